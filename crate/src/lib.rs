@@ -1,0 +1,19 @@
+//! The faultlens engine. Data moves through the stages in this order, and none knows a later one:
+//!
+//! ```text
+//! files -> unpack -> import -> Run -> select -> technique -> ranking -> report, view, study
+//! ```
+
+pub mod limits;
+pub mod ranking;
+pub mod refusal;
+pub mod run;
+pub mod select;
+pub mod study;
+pub mod technique;
+pub mod view;
+pub mod warning;
+pub mod wording;
+
+#[cfg(test)]
+mod testing;

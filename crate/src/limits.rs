@@ -1,0 +1,61 @@
+//! The sizes past which input is refused, chosen so that a run fits in wasm32's 4 GiB.
+
+use crate::wording::grouped;
+
+/// Something of which there can be too much.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub enum Limit {
+    /// Tests in a run.
+    Tests,
+    /// Functions and statements in a run.
+    Elements,
+    /// Non-zero counts in a run.
+    Counts,
+    /// Bytes in one unpacked file.
+    FileBytes,
+    /// Archives inside archives.
+    Nesting,
+    /// Whatever the allocator can give.
+    Memory,
+}
+
+impl Limit {
+    /// The largest amount that is accepted.
+    pub const fn most(self) -> u64 {
+        match self {
+            Self::Tests => 500_000,
+            Self::Elements => 2_000_000,
+            Self::Counts => 200_000_000,
+            Self::FileBytes => 1 << 30,
+            Self::Nesting => 4,
+            Self::Memory => 4 << 30,
+        }
+    }
+
+    /// Fails with this limit if `amount` is past it.
+    pub fn check(self, amount: u64) -> Result<(), Self> {
+        if amount > self.most() { Err(self) } else { Ok(()) }
+    }
+}
+
+impl std::fmt::Display for Limit {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let most = grouped(self.most());
+        match self {
+            Self::Tests => write!(f, "over the limit of {most} tests"),
+            Self::Elements => write!(f, "over the limit of {most} elements (functions and statements)"),
+            Self::Counts => write!(f, "over the limit of {most} non-zero counts"),
+            Self::FileBytes => write!(f, "over the limit of {} GiB for one unpacked file", self.most() >> 30),
+            Self::Nesting => write!(f, "over the limit of archives nested {most} deep"),
+            Self::Memory => write!(f, "over the limit of {} GiB of memory", self.most() >> 30),
+        }
+    }
+}
+
+impl std::error::Error for Limit {}
+
+impl From<std::collections::TryReserveError> for Limit {
+    fn from(_: std::collections::TryReserveError) -> Self {
+        Self::Memory
+    }
+}

@@ -1,0 +1,54 @@
+//! The per-element sums that every formula starts from, gathered in one pass over the matrix.
+
+use super::Coverage;
+use crate::run::TestId;
+
+/// Sums over the tests of one outcome that cover one element.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub struct Tally {
+    /// How many such tests there are: ef or ep.
+    pub tests: u32,
+    /// The element's counts in them: ef* or ep*.
+    pub count: f64,
+    /// All their counts, of any element: the sum of W(t).
+    pub weight: f64,
+}
+
+/// A [`Tally`] per element, for the failing and for the passing tests.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Spectrum {
+    /// Indexed by element.
+    pub failing: Vec<Tally>,
+    /// Indexed by element.
+    pub passing: Vec<Tally>,
+    /// The sum of W(t) over all failing tests.
+    pub failing_weight: f64,
+    /// The sum of W(t) over all passing tests.
+    pub passing_weight: f64,
+}
+
+impl Spectrum {
+    pub(super) fn of(coverage: &Coverage<'_>) -> Self {
+        let (failing, failing_weight) = tally(coverage, coverage.failing());
+        let (passing, passing_weight) = tally(coverage, coverage.passing());
+        Self { failing, passing, failing_weight, passing_weight }
+    }
+}
+
+fn tally(coverage: &Coverage<'_>, tests: &[TestId]) -> (Vec<Tally>, f64) {
+    let mut tallies = vec![Tally::default(); coverage.elements().len()];
+    let mut total_weight = 0.0;
+    for &test in tests {
+        let row = coverage.row(test);
+        let weight = row.total() as f64;
+        total_weight += weight;
+        for (element, count) in row.iter() {
+            if let Some(tally) = tallies.get_mut(element as usize) {
+                tally.tests += 1;
+                tally.count += count as f64;
+                tally.weight += weight;
+            }
+        }
+    }
+    (tallies, total_weight)
+}

@@ -1,0 +1,94 @@
+use super::*;
+use crate::run::Outcome::{Failed, Passed, Skipped, Unknown};
+use crate::run::OutcomeOverride;
+use crate::testing::run_of;
+
+fn analysis(baseline: &[&str], selection: Selection) -> Analysis {
+    let mut run =
+        run_of(&[(Failed, &[1, 2]), (Failed, &[0, 3]), (Passed, &[4, 0]), (Skipped, &[]), (Unknown, &[1])]);
+    run.baseline = Some(baseline.iter().map(|title| title.to_string()).collect());
+    run.selection = selection;
+    Analysis::new(run).unwrap()
+}
+
+fn codes(analysis: &Analysis) -> Vec<WarningCode> {
+    analysis.warnings().iter().map(|warning| warning.code).collect()
+}
+
+#[test]
+fn old_failures_are_set_aside_reversibly() {
+    let mut analysis = analysis(&["t1"], Selection::default());
+    assert_eq!(analysis.roles().totals(), TestTotals { passed: 1, failed: 1, set_aside: 3 });
+    assert_eq!(codes(&analysis), [WarningCode::AlreadyFailing]);
+    for selection in [
+        Selection { ignore_baseline: true, ..Selection::default() },
+        Selection { restored: vec![1], ..Selection::default() },
+    ] {
+        analysis.select(selection).unwrap();
+        assert_eq!(analysis.roles().failing(), [0, 1]);
+        assert_eq!(codes(&analysis), []);
+    }
+}
+
+#[test]
+fn the_baseline_never_leaves_no_failure() {
+    let analysis = analysis(&["t0", "t1"], Selection::default());
+    assert_eq!(analysis.roles().failing(), [0, 1]);
+    assert_eq!(codes(&analysis), [WarningCode::NoNewFailure]);
+}
+
+#[test]
+fn patterns_and_overrides_choose_tests() {
+    let selection = Selection {
+        failing: vec!["t[14]".into()],
+        exclude_tests: vec!["t2".into(), "absent".into()],
+        outcomes: vec![OutcomeOverride { test: 4, outcome: Failed }],
+        ..Selection::default()
+    };
+    let analysis = analysis(&[], selection);
+    let expected = [Role::OtherFailure, Role::Failing, Role::Excluded, Role::Skipped, Role::Failing];
+    assert_eq!(analysis.roles().all(), expected);
+    assert_eq!(codes(&analysis), [WarningCode::UnmatchedPattern]);
+}
+
+#[test]
+fn a_bad_selection_leaves_the_old_one() {
+    let mut analysis = analysis(&[], Selection { focus: vec![1], ..Selection::default() });
+    let error = analysis.select(Selection { set_aside: vec![5], ..Selection::default() }).unwrap_err();
+    assert_eq!(error.to_string(), "There is no test 5: this run has 5 tests.");
+    assert_eq!(analysis.roles().failing(), [1]);
+}
+
+#[test]
+fn excluded_paths_leave_rows_and_cleared_functions_only_the_suspects() {
+    let excluded = analysis(&[], Selection { exclude: vec!["f1.js".into()], ..Selection::default() });
+    let coverage = excluded.coverage(Level::Function, Weights::Calls).unwrap();
+    assert_eq!((coverage.included().collect(), coverage.row(0).total()), (vec![0], 1));
+
+    let cleared = analysis(&[], Selection { cleared_functions: vec![1], ..Selection::default() });
+    let coverage = cleared.coverage(Level::Function, Weights::Calls).unwrap();
+    assert_eq!((coverage.suspects().collect(), coverage.row(0).total()), (vec![0], 3));
+}
+
+#[test]
+fn a_file_sums_its_functions_and_shared_rows_count_for_their_tests() {
+    let mut run = run_of(&[(Failed, &[1, 2]), (Passed, &[1, 0])]);
+    run.functions.elements[1].file = run.functions.elements[0].file.clone();
+    run.functions.matrix.shared.push([(1, 10)].into_iter().collect());
+    run.tests[0].shared.push(0);
+    let analysis = Analysis::new(run).unwrap();
+    let spectrum = analysis.coverage(Level::File, Weights::Calls).unwrap().spectrum();
+    assert_eq!(spectrum.failing, [Tally { tests: 1, count: 13.0, weight: 13.0 }]);
+    assert_eq!(spectrum.passing, [Tally { tests: 1, count: 1.0, weight: 1.0 }]);
+}
+
+#[test]
+fn having_nothing_to_rank_names_the_cause() {
+    let cause = |outcome, counts: &[u64]| {
+        let analysis = Analysis::new(run_of(&[(outcome, counts)])).unwrap();
+        <&str>::from(analysis.require_failure(Level::Function).unwrap_err())
+    };
+    assert_eq!(cause(Passed, &[1]), "no-failing-test");
+    assert_eq!(cause(Unknown, &[1]), "no-outcomes");
+    assert_eq!(cause(Failed, &[0]), "no-failing-coverage");
+}

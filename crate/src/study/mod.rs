@@ -1,0 +1,1 @@
+//! Compares techniques on bugs whose faults are known.

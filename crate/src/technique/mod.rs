@@ -1,0 +1,1 @@
+//! Scores elements by suspicion.

@@ -1,0 +1,1 @@
+//! Data shaped for the views of the page.

@@ -1,0 +1,63 @@
+//! Things that the user should know but that do not stop a ranking.
+
+use serde::{Deserialize, Serialize};
+use tsify::Tsify;
+
+/// One kind of problem, summarised over all the files or tests that have it.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Tsify)]
+pub struct Warning {
+    /// Stable, for programs.
+    pub code: WarningCode,
+    /// For people.
+    pub message: String,
+}
+
+impl Warning {
+    /// A warning with this code and message.
+    pub fn new(code: WarningCode, message: impl Into<String>) -> Self {
+        Self { code, message: message.into() }
+    }
+}
+
+/// What a warning is about.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, Tsify)]
+#[serde(rename_all = "kebab-case")]
+pub enum WarningCode {
+    /// Tests that fail in the baseline too were set aside.
+    AlreadyFailing,
+    /// Every failing test fails in the baseline too, so none was set aside.
+    NoNewFailure,
+    /// A pattern or glob matched nothing.
+    UnmatchedPattern,
+    /// Failing tests have no coverage.
+    FailingWithoutCoverage,
+    /// Tests have coverage but no outcome.
+    MissingOutcome,
+    /// Tests share a title and differ in outcome.
+    AmbiguousOutcome,
+    /// Tests were announced, but their coverage files are not there.
+    MissingCoverage,
+    /// Files were not used.
+    IgnoredFiles,
+    /// A function had more call sequences than are mined.
+    SequenceCap,
+    /// An export format cannot hold all of the run.
+    LossyExport,
+    /// Files ran without being recorded.
+    NotInstrumented,
+    /// Tests overlapped in time, so their coverage may be mixed.
+    ConcurrentTests,
+    /// Work that a test started ran after the test ended.
+    LeakedWork,
+    /// The test process ended during a test.
+    Interrupted,
+    /// Stacks or calls hit the recorder's cap.
+    TruncatedTraces,
+    /// Retries of a test had different outcomes.
+    FlakyTests,
+    /// Another problem met while recording.
+    Recording,
+    /// A code from a run file that this version does not know.
+    #[serde(other)]
+    Other,
+}

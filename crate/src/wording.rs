@@ -1,0 +1,39 @@
+//! Small helpers that keep messages grammatical and short.
+
+use itertools::Itertools;
+
+const EXAMPLES_SHOWN: usize = 3;
+
+/// `18007` as `18,007`.
+pub fn grouped(number: u64) -> String {
+    let digits = number.to_string();
+    digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).join(",")
+}
+
+/// `1 test`, `2 tests`.
+pub fn counted(number: usize, noun: &str) -> String {
+    format!("{} {noun}{}", grouped(number as u64), if number == 1 { "" } else { "s" })
+}
+
+/// The first few names, quoted, and how many more there are.
+pub fn examples<S: AsRef<str>>(names: impl IntoIterator<Item = S>) -> String {
+    let mut names = names.into_iter();
+    let shown = names.by_ref().take(EXAMPLES_SHOWN).map(|name| format!("\"{}\"", name.as_ref())).join(", ");
+    match names.count() {
+        0 => shown,
+        more => format!("{shown} and {} more", grouped(more as u64)),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn counts_and_lists_read_naturally() {
+        assert_eq!(counted(1, "test"), "1 test");
+        assert_eq!(counted(1_234_567, "test"), "1,234,567 tests");
+        assert_eq!(examples(["a", "b"]), r#""a", "b""#);
+        assert_eq!(examples(["a", "b", "c", "d", "e"]), r#""a", "b", "c" and 2 more"#);
+    }
+}
