@@ -1,0 +1,116 @@
+/** Drives a stock Chromium or Firefox through puppeteer-core. */
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { fileURLToPath, pathToFileURL } from "node:url";
+import puppeteer, { type Browser, type ElementHandle, type Page } from "puppeteer-core";
+
+export type BrowserName = "chromium" | "firefox";
+
+export const DIST = fileURLToPath(new URL("../../pkg/dist/", import.meta.url));
+export const PAGE_URL = pathToFileURL(join(DIST, "index.html")).href;
+
+const PATIENCE_MS = 120_000;
+const COMMANDS = {
+  chromium: ["chromium", "chromium-browser", "google-chrome"],
+  firefox: ["firefox", "firefox-esr"],
+};
+
+function executable(name: BrowserName): string {
+  const variable = `FAULTLENS_${name.toUpperCase()}`;
+  const folders = process.env.PATH?.split(delimiter) ?? [];
+  const onPath = COMMANDS[name].flatMap((command) => folders.map((folder) => join(folder, command)));
+  const found = process.env[variable] ?? onPath.find((path) => existsSync(path));
+  if (!found) throw new Error(`No ${name} on PATH. Install it, or set ${variable} to its executable.`);
+  return found;
+}
+
+export function launch(name: BrowserName = "chromium"): Promise<Browser> {
+  const common = { executablePath: executable(name), timeout: PATIENCE_MS };
+  if (name === "firefox") return puppeteer.launch({ ...common, browser: "firefox" });
+  const args = ["--disable-background-networking", "--disable-component-update", "--no-pings"];
+  // Chromium's sandbox refuses to start as root.
+  if (process.getuid?.() === 0) args.push("--no-sandbox");
+  return puppeteer.launch({ ...common, args });
+}
+
+export interface Visit {
+  page: Page;
+  /** Console errors and uncaught exceptions. */
+  errors: string[];
+  /** Every request for anything but a local file, a Blob or a data URL. */
+  requests: string[];
+}
+
+export interface VisitOptions {
+  width?: number;
+  height?: number;
+  /** The system's preference. Chromium only. */
+  scheme?: "light" | "dark";
+}
+
+/** Opens `url` in a new tab and records what goes wrong there. */
+export async function visit(browser: Browser, url = PAGE_URL, options: VisitOptions = {}): Promise<Visit> {
+  const { width = 1440, height = 900, scheme } = options;
+  const page = await browser.newPage();
+  const seen: Visit = { page, errors: [], requests: [] };
+  page.setDefaultTimeout(PATIENCE_MS);
+  page.on("console", (message) => message.type() === "error" && seen.errors.push(message.text()));
+  page.on("pageerror", (error) => seen.errors.push(String(error)));
+  page.on(
+    "request",
+    (request) => /^(file|blob|data):/.test(request.url()) || seen.requests.push(request.url()),
+  );
+  await page.setViewport({ width, height });
+  if (scheme) await page.emulateMediaFeatures([{ name: "prefers-color-scheme", value: scheme }]);
+  await page.goto(url);
+  return seen;
+}
+
+/** Drags files or folders from disk onto the page, as the operating system would. Chromium only. */
+export async function drop(page: Page, paths: string[], at = { x: 240, y: 300 }): Promise<void> {
+  const devtools = await page.createCDPSession();
+  const data = { items: [], files: paths, dragOperationsMask: 1 };
+  for (const type of ["dragEnter", "dragOver", "drop"] as const) {
+    await devtools.send("Input.dispatchDragEvent", { type, data, ...at });
+  }
+  await devtools.detach();
+}
+
+/** The text of everything that matches a selector, with white space collapsed. `>>>` enters shadow roots. */
+export function texts(page: Page, selector: string): Promise<string[]> {
+  return page.$$eval(selector, (all) => all.map((one) => one.textContent.replace(/\s+/g, " ").trim()));
+}
+
+/** Repeats `attempt` until it stops throwing, and gives its last error if it never does. */
+export async function eventually<T>(attempt: () => T | Promise<T>): Promise<T> {
+  const deadline = Date.now() + Number(process.env.FAULTLENS_PATIENCE_MS ?? PATIENCE_MS);
+  for (;;) {
+    try {
+      return await attempt();
+    } catch (error) {
+      if (Date.now() > deadline) throw error;
+      await new Promise((resume) => setTimeout(resume, 50));
+    }
+  }
+}
+
+/** Waits for the first match of `selector` whose text or label holds `text`. */
+export function find(page: Page, selector: string, text: string | RegExp = ""): Promise<ElementHandle> {
+  return eventually(async () => {
+    const all = await page.$$(selector);
+    const labels = await page.evaluate(
+      (...all) => all.map((one) => `${one.ariaLabel ?? ""} ${one.textContent}`.replace(/\s+/g, " ").trim()),
+      ...all,
+    );
+    const found =
+      all[labels.findIndex((one) => (typeof text === "string" ? one.includes(text) : text.test(one)))];
+    if (!found)
+      throw new Error(`No ${selector} shows ${text}. Found: ${JSON.stringify(labels.slice(0, 20))}`);
+    return found;
+  });
+}
+
+/** Clicks, with the mouse, what `find` finds. */
+export function click(page: Page, selector: string, text?: string | RegExp): Promise<void> {
+  return eventually(async () => (await find(page, selector, text)).click());
+}
