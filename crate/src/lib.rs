@@ -4,6 +4,7 @@
 //! files -> unpack -> import -> Run -> select -> technique -> ranking -> report, view, study
 //! ```
 
+pub mod faults;
 pub mod limits;
 pub mod ranking;
 pub mod refusal;

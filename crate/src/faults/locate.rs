@@ -1,0 +1,129 @@
+//! Finds the elements at a place in the source.
+
+use std::collections::BTreeMap;
+
+use itertools::Itertools;
+
+use super::Faulty;
+use crate::run::{Element, ElementId, Run};
+
+/// A place in the buggy revision of a file.
+#[derive(Debug, Clone, Copy)]
+pub enum Site {
+    Line(u32),
+    /// Between this line and the next.
+    After(u32),
+}
+
+impl Site {
+    pub fn is_within(self, element: &Element) -> bool {
+        let Some(start) = element.line else { return false };
+        let end = element.end_line.unwrap_or(start);
+        match self {
+            Self::Line(line) => start <= line && line <= end,
+            Self::After(line) => start <= line && line < end,
+        }
+    }
+}
+
+type Numbered<'a> = (ElementId, &'a Element);
+
+/// A run's elements by file.
+pub struct Code<'a> {
+    files: BTreeMap<&'a str, SourceFile<'a>>,
+}
+
+#[derive(Default)]
+pub struct SourceFile<'a> {
+    pub functions: Vec<Numbered<'a>>,
+    statements: Vec<Numbered<'a>>,
+}
+
+impl<'a> Code<'a> {
+    pub fn of(run: &'a Run) -> Self {
+        let mut files: BTreeMap<_, SourceFile<'_>> = BTreeMap::new();
+        for function in (0..).zip(&run.functions.elements) {
+            files.entry(function.1.path()).or_default().functions.push(function);
+        }
+        for statement in (0..).zip(&run.statements.elements) {
+            files.entry(statement.1.path()).or_default().statements.push(statement);
+        }
+        Self { files }
+    }
+
+    pub fn files(&self) -> impl Iterator<Item = &SourceFile<'a>> {
+        self.files.values()
+    }
+
+    /// The file at a path from the project's root, which the run may know only by its absolute path.
+    pub fn file(&self, path: &str) -> Option<&SourceFile<'a>> {
+        let is_absolute = |known: &str| known.starts_with('/') || known.contains(":/");
+        self.files.get(path).or_else(|| self.only(|known| is_absolute(known) && has_tail(known, path)))
+    }
+
+    /// The file that a person means by a path, who may give more or less of it than the run does.
+    pub fn file_meant(&self, path: &str) -> Option<&SourceFile<'a>> {
+        let within = self.files.iter().filter(|(known, _)| has_tail(path, known));
+        let longest = within.max_by_key(|(known, _)| known.len()).map(|(_, file)| file);
+        self.files.get(path).or_else(|| self.only(|known| has_tail(known, path))).or(longest)
+    }
+
+    fn only(&self, is_wanted: impl Fn(&str) -> bool) -> Option<&SourceFile<'a>> {
+        self.files.iter().filter(|(known, _)| is_wanted(known)).map(|(_, file)| file).exactly_one().ok()
+    }
+}
+
+impl SourceFile<'_> {
+    pub fn has_ends(&self) -> bool {
+        self.functions.iter().any(|(_, function)| function.end_line.is_some())
+    }
+
+    pub fn function_around(&self, site: Site) -> Option<ElementId> {
+        innermost(&self.functions, site).map(|(id, _)| id)
+    }
+
+    /// The statements that start on a changed line, else the one that continues over it. Where code is
+    /// missing, the statement that runs in its place: the function's next one, or its last.
+    pub fn statements_at(&self, site: Site) -> Vec<ElementId> {
+        let (Site::Line(line) | Site::After(line)) = site;
+        let mut own = Vec::new();
+        if let Site::Line(_) = site {
+            own.extend(self.statements.iter().filter(|(_, statement)| statement.line == Some(line)));
+            if !own.is_empty() {
+                return own.iter().map(|(id, _)| *id).collect();
+            }
+        }
+        let function = self.function_around(site);
+        own.extend(self.statements.iter().filter(|(_, statement)| statement.parent == function).copied());
+        let around = innermost(&own, site);
+        let end = around.and_then(|(_, statement)| statement.end_line).unwrap_or(u32::MAX);
+        let later =
+            own.iter().filter(|(_, statement)| statement.line.is_some_and(|at| line < at && at <= end));
+        let next = later.min_by_key(|(_, statement)| statement.start()).copied();
+        let last = own.iter().max_by_key(|(_, statement)| statement.start()).copied();
+        let nearest = match site {
+            Site::Line(_) => around.or(next),
+            Site::After(_) => next.or(around),
+        };
+        // Outside every function, distant statements have nothing to do with the change.
+        let found = if function.is_some() { nearest.or(last) } else { around };
+        found.map(|(id, _)| id).into_iter().collect()
+    }
+}
+
+pub fn in_order(functions: Vec<ElementId>, statements: Vec<ElementId>) -> Faulty {
+    [functions, statements].map(|ids| ids.into_iter().sorted_unstable().dedup().collect()).into()
+}
+
+/// Of the elements that span a site, the one that starts last.
+fn innermost<'a>(elements: &[Numbered<'a>], site: Site) -> Option<Numbered<'a>> {
+    elements
+        .iter()
+        .filter(|(_, element)| site.is_within(element))
+        .max_by_key(|(_, element)| element.start())
+        .copied()
+}
+
+fn has_tail(path: &str, tail: &str) -> bool {
+    path.strip_suffix(tail).is_some_and(|folder| folder.ends_with('/'))
+}
