@@ -99,13 +99,19 @@ impl<'a> Coverage<'a> {
         }
     }
 
-    /// The sums over F and P for every element, computed once per selection.
-    pub fn spectrum(&self) -> &'a Spectrum {
-        self.analysis.views[self.level as usize].spectra[self.weights as usize]
-            .get_or_init(|| Spectrum::of(self))
+    /// One cell of [`Self::row`], without building the row.
+    pub fn count(&self, test: TestId, element: ElementId) -> u64 {
+        let parts = self.matrix.parts(&self.analysis.run, test).filter(|_| self.includes(element));
+        parts.fold(0, |sum, row| sum.saturating_add(row.count(element)))
     }
 
-    fn includes(&self, element: ElementId) -> bool {
+    /// The sums over F and P for every element, computed once per selection.
+    pub fn spectrum(&self) -> &'a Spectrum {
+        self.analysis.views[self.level as usize].spectra[self.weights as usize].get(self)
+    }
+
+    /// Whether an element is in M.
+    pub fn includes(&self, element: ElementId) -> bool {
         self.included.is_none_or(|included| included.get(element as usize) == Some(&true))
     }
 }

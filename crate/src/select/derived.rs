@@ -77,8 +77,12 @@ impl Files {
         Self { elements: files.into_values().collect(), of_part }
     }
 
+    pub fn of_function(&self, function: ElementId) -> Option<ElementId> {
+        *self.of_part.get(function as usize)?
+    }
+
     pub fn containing(&self, functions: &[ElementId]) -> Vec<ElementId> {
-        functions.iter().filter_map(|&function| *self.of_part.get(function as usize)?).unique().collect()
+        functions.iter().filter_map(|&function| self.of_function(function)).unique().collect()
     }
 }
 

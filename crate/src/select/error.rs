@@ -13,6 +13,8 @@ use crate::wording::counted;
 pub enum SelectError {
     #[error("There is no {kind} {id}: this run has {}.", counted(*.count, kind))]
     UnknownId { kind: &'static str, id: u32, count: usize },
+    #[error("There is no failure group {group}: this run has {}.", counted(*.count, "group"))]
+    UnknownGroup { group: u32, count: usize },
     #[error("This run has no statement counts. Record them with `faultlens record -- npm test`.")]
     NoStatements,
     #[error(

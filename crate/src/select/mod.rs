@@ -3,6 +3,7 @@
 mod coverage;
 mod derived;
 mod error;
+mod groups;
 mod patterns;
 mod roles;
 mod spectrum;
@@ -11,12 +12,14 @@ use std::cell::OnceCell;
 
 pub use coverage::{Coverage, Weights};
 pub use error::SelectError;
+pub use groups::FailureGroup;
 pub use roles::{Role, Roles, TestTotals};
 pub use spectrum::{Spectrum, Tally};
 
-use crate::run::{Element, Level, Run, Selection};
+use crate::run::{Element, ElementId, Level, Run, Selection};
 use crate::warning::{Warning, WarningCode};
 use derived::Derived;
+use spectrum::SpectrumCache;
 
 /// A run with the current selection, and what has been worked out from the two.
 #[derive(Debug)]
@@ -26,6 +29,7 @@ pub struct Analysis {
     roles: Roles,
     /// Indexed by level.
     views: [LevelView; 3],
+    groups: OnceCell<Vec<FailureGroup>>,
 }
 
 /// What is cached per level until the selection changes.
@@ -34,32 +38,73 @@ struct LevelView {
     /// Which elements are left in, or nothing if all are.
     included: OnceCell<Option<Vec<bool>>>,
     /// Indexed by weights.
-    spectra: [OnceCell<Spectrum>; 2],
+    spectra: [SpectrumCache; 2],
 }
 
 impl Analysis {
     /// Starts with the selection that the run was saved with.
     pub fn new(run: Run) -> Result<Self, SelectError> {
-        let roles = Roles::assign(&run, &run.selection)?;
-        Ok(Self { run, derived: Derived::default(), roles, views: Default::default() })
+        let (derived, roles, views, groups) = Default::default();
+        let mut analysis = Self { run, derived, roles, views, groups };
+        analysis.apply_selection()?;
+        Ok(analysis)
     }
 
     /// Replaces the selection. On failure the old one stays.
     pub fn select(&mut self, selection: Selection) -> Result<(), SelectError> {
-        if selection != self.run.selection {
-            self.roles = Roles::assign(&self.run, &selection)?;
-            self.run.selection = selection;
+        if selection == self.run.selection {
+            return Ok(());
+        }
+        let old = std::mem::replace(&mut self.run.selection, selection);
+        if old.exclude != self.run.selection.exclude {
             self.views = Default::default();
+        }
+        self.apply_selection().or_else(|error| self.select(old).and(Err(error)))
+    }
+
+    /// Replaces the titles of the tests that failed in an earlier run. That renumbers the failure groups, so
+    /// none stays selected.
+    pub fn set_baseline(&mut self, failed_titles: Vec<String>) -> Result<(), SelectError> {
+        if self.run.baseline.as_ref() != Some(&failed_titles) {
+            self.run.baseline = Some(failed_titles);
+            self.run.selection.group = None;
+        }
+        self.apply_selection()
+    }
+
+    fn apply_selection(&mut self) -> Result<(), SelectError> {
+        let roles = Roles::assign(&self.run, &self.run.selection)?;
+        self.forget_tallies(roles.passing() != self.roles.passing());
+        self.roles = roles;
+        self.groups.take();
+        if let Some(group) = self.run.selection.group {
+            let chosen = self.groups().iter().find(|candidate| candidate.group == group);
+            let tests =
+                chosen.ok_or(SelectError::UnknownGroup { group, count: self.groups().len() })?.tests.clone();
+            self.roles.narrow_to(&tests);
+            self.forget_tallies(false);
         }
         Ok(())
     }
 
-    /// Replaces the titles of the tests that failed in an earlier run.
-    pub fn set_baseline(&mut self, failed_titles: Vec<String>) -> Result<(), SelectError> {
-        self.run.baseline = Some(failed_titles);
-        self.roles = Roles::assign(&self.run, &self.run.selection)?;
-        self.views = Default::default();
-        Ok(())
+    /// Passing tests are most of the matrix, and most changes leave them alone.
+    fn forget_tallies(&mut self, passing_too: bool) {
+        self.views.iter_mut().flat_map(|view| &mut view.spectra).for_each(|cache| cache.forget(passing_too));
+    }
+
+    /// The failing tests by likely cause, as they are before [`Selection::group`] picks one group.
+    pub fn groups(&self) -> &[FailureGroup] {
+        self.groups.get_or_init(|| {
+            let level =
+                if self.run.functions.elements.is_empty() { Level::Statement } else { Level::Function };
+            let coverage = self.coverage(level, Weights::Calls);
+            coverage.map(|coverage| groups::failure_groups(&coverage)).unwrap_or_default()
+        })
+    }
+
+    /// The file, as an element, that holds a function.
+    pub fn file_of(&self, function: ElementId) -> Option<ElementId> {
+        self.derived.files(&self.run).of_function(function)
     }
 
     /// Replaces the functions and statements that are known to be faulty.

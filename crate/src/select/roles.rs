@@ -87,6 +87,12 @@ impl Roles {
         Ok(roles)
     }
 
+    /// Sets aside the failing tests that are not among `tests`, which are in order.
+    pub(super) fn narrow_to(&mut self, tests: &[TestId]) {
+        self.keep_failing(|test| tests.binary_search(&test).is_ok());
+        self.failing = self.with(Role::Failing).collect();
+    }
+
     /// Indexed by test.
     pub fn all(&self) -> &[Role] {
         &self.all

@@ -1,5 +1,7 @@
 //! The per-element sums that every formula starts from, gathered in one pass over the matrix.
 
+use std::cell::OnceCell;
+
 use super::Coverage;
 use crate::run::TestId;
 
@@ -27,11 +29,28 @@ pub struct Spectrum {
     pub passing_weight: f64,
 }
 
-impl Spectrum {
-    pub(super) fn of(coverage: &Coverage<'_>) -> Self {
-        let (failing, failing_weight) = tally(coverage, coverage.failing());
-        let (passing, passing_weight) = tally(coverage, coverage.passing());
-        Self { failing, passing, failing_weight, passing_weight }
+/// A spectrum, computed on first use. Its passing half can outlive its failing half.
+#[derive(Debug, Default)]
+pub struct SpectrumCache {
+    whole: OnceCell<Spectrum>,
+    passing: OnceCell<(Vec<Tally>, f64)>,
+}
+
+impl SpectrumCache {
+    pub fn get(&self, coverage: &Coverage<'_>) -> &Spectrum {
+        self.whole.get_or_init(|| {
+            let (failing, failing_weight) = tally(coverage, coverage.failing());
+            let (passing, passing_weight) =
+                self.passing.get_or_init(|| tally(coverage, coverage.passing())).clone();
+            Spectrum { failing, passing, failing_weight, passing_weight }
+        })
+    }
+
+    pub fn forget(&mut self, passing_too: bool) {
+        self.whole.take();
+        if passing_too {
+            self.passing.take();
+        }
     }
 }
 

@@ -1,0 +1,42 @@
+//! Why a technique cannot be applied.
+
+use crate::refusal::Refusal;
+use crate::select::SelectError;
+
+/// Why a technique cannot be applied.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error, strum::IntoStaticStr)]
+#[strum(serialize_all = "kebab-case")]
+#[allow(missing_docs, reason = "the messages say it")]
+pub enum TechniqueError {
+    #[error("There is no technique \"{id}\". {hint}")]
+    UnknownTechnique { id: String, hint: String },
+    #[error("The formula cannot be read at character {}: {problem}.\n  {text}\n  {}^", .at + 1, " ".repeat(*.at))]
+    BadFormula { text: String, at: usize, problem: String },
+    #[error(
+        "This run does not say which function called which, and call sequences need that. Record it with \
+         `faultlens record -- npm test` (without --counts-only)."
+    )]
+    NoCalls,
+    #[error(
+        "Call sequences belong to functions, not statements. Rank functions or files (--level function)."
+    )]
+    NoStatementSequences,
+    #[error(transparent)]
+    Select(#[from] SelectError),
+}
+
+impl Refusal for TechniqueError {
+    fn code(&self) -> &'static str {
+        match self {
+            Self::Select(error) => error.code(),
+            _ => self.into(),
+        }
+    }
+
+    fn is_usage(&self) -> bool {
+        match self {
+            Self::Select(error) => error.is_usage(),
+            _ => matches!(self, Self::UnknownTechnique { .. } | Self::BadFormula { .. }),
+        }
+    }
+}

@@ -1,0 +1,56 @@
+//! How many failing and passing tests ran something.
+
+use serde::Serialize;
+use tsify::Tsify;
+
+use crate::run::ElementId;
+use crate::select::Coverage;
+use crate::wording::{counted, grouped};
+
+/// The four hit values.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Tsify)]
+pub struct Hits {
+    /// Failing tests that cover it.
+    pub ef: u32,
+    /// Passing tests that cover it.
+    pub ep: u32,
+    /// Failing tests that do not.
+    pub nf: u32,
+    /// Passing tests that do not.
+    pub np: u32,
+}
+
+impl Hits {
+    /// An element's hit values.
+    pub fn of(coverage: &Coverage<'_>, element: ElementId) -> Self {
+        let (spectrum, at) = (coverage.spectrum(), element as usize);
+        Self::among(coverage, spectrum.failing[at].tests, spectrum.passing[at].tests)
+    }
+
+    /// The hit values of whatever `ef` of the failing and `ep` of the passing tests have.
+    pub(super) fn among(coverage: &Coverage<'_>, ef: u32, ep: u32) -> Self {
+        Self { ef, ep, nf: coverage.failing().len() as u32 - ef, np: coverage.passing().len() as u32 - ep }
+    }
+
+    /// In the order in which formulas take them.
+    pub(super) fn values(self) -> [f64; 4] {
+        [self.ef, self.ep, self.nf, self.np].map(f64::from)
+    }
+
+    /// Such as `both failing tests and 3 of 727 passing`.
+    pub fn in_words(self) -> String {
+        let number = |count: u32| grouped(count.into());
+        let failing = match (self.ef, self.nf) {
+            (0, _) => "no failing test".into(),
+            (1, 0) => "the failing test".into(),
+            (2, 0) => "both failing tests".into(),
+            (ef, 0) => format!("all {}", counted(ef as usize, "failing test")),
+            (ef, nf) => format!("{} of {} failing tests", number(ef), number(ef + nf)),
+        };
+        match (self.ep, self.np) {
+            (0, 0) => failing,
+            (0, _) => format!("{failing} and no passing test"),
+            (ep, np) => format!("{failing} and {} of {} passing", number(ep), number(ep + np)),
+        }
+    }
+}

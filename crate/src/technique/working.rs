@@ -1,0 +1,123 @@
+//! How a score came about, as data that views can show.
+
+use serde::Serialize;
+use tsify::Tsify;
+
+use super::Hits;
+use crate::run::{ElementId, TestId};
+use crate::wording::grouped;
+
+/// The arithmetic behind one element's score.
+#[derive(Debug, Clone, PartialEq, Serialize, Tsify)]
+#[serde(tag = "kind", rename_all = "lowercase")]
+pub enum Working {
+    /// A formula over hit values or counts.
+    Formula {
+        /// The formula in symbols. Counts are written `ef*`, `ep*`, `nf*` and `np*`.
+        definition: String,
+        /// The same with the numbers filled in.
+        filled: String,
+        /// What each symbol stands for.
+        terms: Vec<Term>,
+    },
+    /// A graph technique.
+    Graph {
+        /// Four steps, or seven.
+        steps: Vec<GraphStep>,
+    },
+    /// A sequence technique.
+    Sequences {
+        /// How the sequences' scores make the element's, in words.
+        definition: String,
+        /// The most suspicious sequences, best first.
+        sequences: Vec<ScoredSequence>,
+        /// How many there are in all.
+        total: usize,
+    },
+    /// The product of several signals.
+    Combined {
+        /// The signals that this run has data for. Their factors multiply to the score.
+        signals: Vec<Signal>,
+    },
+}
+
+/// A symbol in a formula.
+#[derive(Debug, Clone, PartialEq, Serialize, Tsify)]
+pub struct Term {
+    /// As written in the definition.
+    pub symbol: String,
+    /// Its value for this element.
+    pub value: f64,
+    /// What it counts.
+    pub meaning: String,
+}
+
+/// The state of an element's node and edges after one step.
+#[derive(Debug, Clone, PartialEq, Serialize, Tsify)]
+pub struct GraphStep {
+    /// Counted from 1.
+    pub step: u32,
+    /// What the step does, in a few words.
+    pub title: String,
+    /// The same with this element's numbers.
+    pub detail: String,
+    /// The value on the node, which has none until its edges are summed.
+    pub value: Option<f64>,
+    /// The edge from each failing test that covers the element.
+    pub edges: Vec<EdgeWeight>,
+}
+
+/// The edge from a failing test to an element.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Tsify)]
+pub struct EdgeWeight {
+    /// The failing test.
+    pub test: TestId,
+    /// The edge's weight.
+    pub weight: f64,
+}
+
+/// A set of functions that one function called together.
+#[derive(Debug, Clone, PartialEq, Serialize, Tsify)]
+pub struct ScoredSequence {
+    /// The function that made the calls.
+    pub caller: ElementId,
+    /// The functions called.
+    pub callees: Vec<ElementId>,
+    /// Their names.
+    pub names: Vec<String>,
+    /// The tests that have this sequence.
+    pub hits: Hits,
+    /// The formula's score for those hits.
+    pub score: f64,
+}
+
+/// One kind of evidence that `combined` weighs.
+#[derive(Debug, Clone, PartialEq, Serialize, Tsify)]
+pub struct Signal {
+    /// Stable, for programs.
+    pub id: String,
+    /// For people.
+    pub name: String,
+    /// What it multiplies the score by.
+    pub factor: f64,
+    /// What it found for this element.
+    pub text: String,
+}
+
+/// A number for reading: whole numbers in full, others to at least four significant digits.
+pub(super) fn figure(value: f64) -> String {
+    if value.fract() == 0.0 || !value.is_finite() {
+        return value.to_string();
+    }
+    let decimals = (3.0 - value.abs().log10().floor()).clamp(1.0, 20.0) as usize;
+    format!("{value:.decimals$}").trim_end_matches('0').trim_end_matches('.').to_owned()
+}
+
+/// `once`, `twice`, `1,200 times`.
+pub(super) fn times(count: f64) -> String {
+    match count as u64 {
+        1 => "once".into(),
+        2 => "twice".into(),
+        count => format!("{} times", grouped(count)),
+    }
+}
