@@ -5,6 +5,7 @@
 //! ```
 
 pub mod faults;
+pub mod import;
 pub mod limits;
 pub mod ranking;
 pub mod refusal;
@@ -12,6 +13,7 @@ pub mod run;
 pub mod select;
 pub mod study;
 pub mod technique;
+pub mod unpack;
 pub mod view;
 pub mod warning;
 pub mod wording;

@@ -88,6 +88,22 @@ impl<T> PerRow<T> {
             shared: self.shared.iter().map(&mut convert).collect(),
         }
     }
+
+    /// Like [`Self::map`], for a conversion that takes something out of each value.
+    pub fn map_mut<U>(&mut self, mut convert: impl FnMut(&mut T) -> U) -> PerRow<U> {
+        PerRow {
+            tests: self.tests.iter_mut().map(&mut convert).collect(),
+            shared: self.shared.iter_mut().map(&mut convert).collect(),
+        }
+    }
+
+    /// Like [`Self::map`], for a conversion that can fail.
+    pub fn try_map<U, E>(&self, mut convert: impl FnMut(&T) -> Result<U, E>) -> Result<PerRow<U>, E> {
+        Ok(PerRow {
+            tests: self.tests.iter().map(&mut convert).collect::<Result<_, _>>()?,
+            shared: self.shared.iter().map(&mut convert).collect::<Result<_, _>>()?,
+        })
+    }
 }
 
 impl Run {

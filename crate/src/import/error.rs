@@ -1,0 +1,87 @@
+//! Why files do not make a run.
+
+use crate::limits::Limit;
+use crate::refusal::Refusal;
+use crate::unpack::UnpackError;
+
+/// Why files do not make a run.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error, strum::IntoStaticStr)]
+#[strum(serialize_all = "kebab-case")]
+#[allow(missing_docs, reason = "the messages say it")]
+pub enum ImportError {
+    #[error(transparent)]
+    Unpack(#[from] UnpackError),
+    #[error("The input is {0}.")]
+    OverLimit(#[from] Limit),
+    #[error("{path} is truncated or malformed as {format}: {cause}.")]
+    MalformedFile { path: String, format: &'static str, cause: String },
+    #[error("{path} is a run file of version {found}, and this faultlens reads up to version {newest}. Upgrade it.")]
+    NewerVersion { path: String, found: u64, newest: u64 },
+    #[error("Nothing here can be ranked. {reasons} To record a test suite, run `faultlens record -- npm test`.")]
+    NothingUsable { reasons: String },
+    /// More files could complete the input.
+    #[error("{missing}")]
+    Incomplete { missing: String },
+    #[error("The input holds several bugs ({names}). Rank one at a time, or compare them with `faultlens evaluate`.")]
+    SeveralBugs { names: String },
+    #[error("The baseline holds no test results. Give a run file or a test runner's report.")]
+    EmptyBaseline,
+}
+
+impl Refusal for ImportError {
+    fn code(&self) -> &'static str {
+        match self {
+            Self::Unpack(error) => error.into(),
+            _ => self.into(),
+        }
+    }
+}
+
+/// Why one file cannot be read. The reader adds the file's path and format.
+#[derive(Debug)]
+pub enum ReadError {
+    Malformed(String),
+    OverLimit(Limit),
+    NewerVersion { found: u64, newest: u64 },
+    Unpack(UnpackError),
+}
+
+impl ReadError {
+    pub fn in_file(self, path: &str, format: &'static str) -> ImportError {
+        let path = path.to_owned();
+        match self {
+            Self::Malformed(cause) => ImportError::MalformedFile { path, format, cause },
+            Self::OverLimit(limit) => UnpackError::OverLimit { path, limit }.into(),
+            Self::NewerVersion { found, newest } => ImportError::NewerVersion { path, found, newest },
+            Self::Unpack(error) => error.into(),
+        }
+    }
+}
+
+impl From<Limit> for ReadError {
+    fn from(limit: Limit) -> Self {
+        Self::OverLimit(limit)
+    }
+}
+
+impl From<UnpackError> for ReadError {
+    fn from(error: UnpackError) -> Self {
+        Self::Unpack(error)
+    }
+}
+
+impl From<csv::Error> for ReadError {
+    fn from(error: csv::Error) -> Self {
+        Self::Malformed(error.to_string())
+    }
+}
+
+impl From<serde_json::Error> for ReadError {
+    fn from(error: serde_json::Error) -> Self {
+        // A limit met inside a deserializer can only come out as the error's text.
+        let cause = error.to_string();
+        let limits = [Limit::Tests, Limit::Elements, Limit::Counts, Limit::Memory];
+        let limit = limits.into_iter().find(|limit| cause.starts_with(&limit.to_string()));
+        limit.map_or(Self::Malformed(cause), Self::OverLimit)
+    }
+}

@@ -1,0 +1,31 @@
+//! Turns files into a [`Run`].
+//!
+//! Each file is read on its own by one of the `formats`, which gives a piece. Pieces collect in a partial
+//! run, and partial runs merge, whether they come from threads, drops or shards. `assemble` then puts the
+//! pieces together, since most formats hold only a part of what a ranking needs.
+
+mod assemble;
+mod error;
+mod formats;
+mod inventory;
+mod loader;
+mod nesting;
+mod partial;
+mod paths;
+mod reader;
+mod results;
+
+pub use error::ImportError;
+pub(crate) use formats::run_file::schema as run_file_schema;
+pub use inventory::{Finding, Inventory};
+pub use loader::{Loaded, Loader};
+
+use crate::run::Run;
+use crate::unpack::Input;
+
+/// Reads inputs on this thread.
+pub fn load(inputs: Vec<Input>) -> Result<Run, ImportError> {
+    let mut loader = Loader::new(inputs)?;
+    (0..loader.batch_count()).try_for_each(|batch| loader.read_batch(batch))?;
+    loader.finish().run
+}

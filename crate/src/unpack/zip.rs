@@ -1,0 +1,67 @@
+//! Zip archives, zip64 included.
+
+use std::io::{self, Read};
+use std::rc::Rc;
+
+use flate2::bufread::DeflateDecoder;
+use rawzip::{CompressionMethod, ZipArchive, ZipArchiveEntryWayfinder, ZipLocator};
+
+use super::source::Windowed;
+use super::{Entry, Origin, Source, UnpackError};
+
+pub struct Member {
+    archive: Rc<ZipArchive<Windowed>>,
+    place: ZipArchiveEntryWayfinder,
+    deflated: bool,
+}
+
+pub fn is_zip(head: &[u8]) -> bool {
+    head.starts_with(b"PK\x03\x04") || head.starts_with(b"PK\x05\x06")
+}
+
+pub fn members(path: &str, source: Rc<dyn Source>) -> Result<Vec<Entry>, UnpackError> {
+    let corrupt = |cause: &dyn ToString| UnpackError::corrupt(path, "zip", cause.to_string());
+    let mut buffer = vec![0; rawzip::MAX_CENTRAL_DIRECTORY_RECORD_SIZE];
+    let size = source.size();
+    let archive = ZipLocator::new().locate_in_reader(Windowed::new(source), &mut buffer, size);
+    let archive = Rc::new(archive.map_err(|_| corrupt(&"its list of files is missing"))?);
+
+    let (mut entries, mut listed, mut first_offset) = (Vec::new(), 0, None);
+    let mut records = archive.entries(&mut buffer);
+    while let Some(record) = records.next_entry().map_err(|cause| corrupt(&cause))? {
+        listed += 1;
+        first_offset = Some(record.local_header_offset().min(first_offset.unwrap_or(u64::MAX)));
+        if record.is_dir() {
+            continue;
+        }
+        let name = String::from_utf8_lossy(record.file_path().as_bytes()).replace('\\', "/");
+        let path = format!("{path}/{name}");
+        let deflated = match record.compression_method() {
+            _ if record.flags().is_encrypted() => Err("encrypted".to_owned()),
+            CompressionMethod::STORE => Ok(false),
+            CompressionMethod::DEFLATE => Ok(true),
+            other => Err(format!("compressed with method {other}")),
+        };
+        let deflated = deflated.map_err(|feature| UnpackError::UnsupportedArchive { path: path.clone(), feature })?;
+        let member = Member { archive: archive.clone(), place: record.wayfinder(), deflated };
+        entries.push(Entry { path, size: record.compressed_size_hint(), origin: Origin::Member(member) });
+    }
+
+    // A zip cut short after a stored inner zip would pass for that one, but for where its first file lies.
+    if listed < archive.entries_hint() || first_offset.is_some_and(|offset| offset > 0) {
+        return Err(corrupt(&"its list of files is incomplete"));
+    }
+    Ok(entries)
+}
+
+impl Member {
+    /// The reader fails at its end if the checksum or the size is wrong.
+    pub fn open(&self) -> io::Result<Box<dyn Read + '_>> {
+        let entry = self.archive.get_entry(self.place).map_err(io::Error::other)?;
+        Ok(if self.deflated {
+            Box::new(entry.verifying_reader(DeflateDecoder::new(io::BufReader::new(entry.reader()))))
+        } else {
+            Box::new(entry.verifying_reader(entry.reader()))
+        })
+    }
+}
