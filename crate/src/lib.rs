@@ -9,6 +9,7 @@ pub mod import;
 pub mod limits;
 pub mod ranking;
 pub mod refusal;
+pub mod report;
 pub mod run;
 pub mod select;
 pub mod study;
@@ -16,6 +17,8 @@ pub mod technique;
 pub mod unpack;
 pub mod view;
 pub mod warning;
+#[cfg(target_arch = "wasm32")]
+pub mod wasm;
 pub mod wording;
 
 #[cfg(test)]

@@ -38,7 +38,7 @@ impl<'a> File<'a> {
             return Ok(Cow::Borrowed(self.head));
         }
         let size = self.drain(self.reader()?)?;
-        self.read_exactly(self.reader()?, size).map(Cow::Owned)
+        read_exactly(self.path, self.reader()?, size, |cause| self.failed(cause)).map(Cow::Owned)
     }
 
     /// The error for a stream from [`Self::reader`] that failed.
@@ -60,13 +60,18 @@ impl<'a> File<'a> {
         Limit::FileBytes.check(size).map_err(|limit| UnpackError::over(self.path, limit))?;
         Ok(size)
     }
+}
 
-    pub(super) fn read_exactly(&self, mut reader: impl Read, size: u64) -> Result<Vec<u8>, UnpackError> {
-        Limit::FileBytes.check(size).map_err(|limit| UnpackError::over(self.path, limit))?;
-        let mut bytes = Vec::new();
-        bytes.try_reserve_exact(size as usize).map_err(|limit| UnpackError::over(self.path, limit))?;
-        bytes.resize(size as usize, 0);
-        reader.read_exact(&mut bytes).map_err(|cause| self.failed(cause))?;
-        Ok(bytes)
-    }
+pub(super) fn read_exactly(
+    path: &str,
+    mut reader: impl Read,
+    size: u64,
+    failed: impl Fn(io::Error) -> UnpackError,
+) -> Result<Vec<u8>, UnpackError> {
+    Limit::FileBytes.check(size).map_err(|limit| UnpackError::over(path, limit))?;
+    let mut bytes = Vec::new();
+    bytes.try_reserve_exact(size as usize).map_err(|limit| UnpackError::over(path, limit))?;
+    bytes.resize(size as usize, 0);
+    reader.read_exact(&mut bytes).map_err(failed)?;
+    Ok(bytes)
 }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use flate2::bufread::MultiGzDecoder;
 
-use super::file::Open;
+use super::file::{Open, read_exactly};
 use super::scratch::Scratch;
 use super::{Entry, File, Origin, UnpackError, zip};
 use crate::limits::Limit;
@@ -104,7 +104,7 @@ impl Unpacker {
                 let name = String::from_utf8_lossy(&member.path_bytes()).into_owned();
                 let path = format!("{}/{}", tar.path, name.trim_start_matches("./"));
                 let size = member.size();
-                let bytes = File { path: &path, ..tar }.read_exactly(&mut member, size)?;
+                let bytes = read_exactly(&path, &mut member, size, |cause| tar.failed(cause))?;
                 self.descend(&path, &|| Ok(Box::new(&bytes[..])), nesting.inside_archive("tar archive"), visitor)?;
             }
         }

@@ -1,0 +1,94 @@
+//! A ranking as a table: for a terminal, as CSV and as Markdown.
+
+use super::{RankingReport, Suspect};
+use crate::report::text;
+use crate::select::Weights;
+use crate::wording::{counted, grouped};
+
+const GROUPS_SHOWN: usize = 8;
+/// The name, the location, and the reason that Markdown adds.
+const TEXT_COLUMNS: [usize; 3] = [2, 3, 8];
+
+pub fn terminal(report: &RankingReport, reasons: &[String], chosen_group: Option<u32>) -> String {
+    let table = text::aligned_lines(&rows(report, |cell| text::terminal(cell).into()), is_numeric);
+    let indent = " ".repeat(table.first().and_then(|header| header.find(&name_heading(report))).unwrap_or(0));
+    let mut lines = vec![text::terminal(&caption(report)).into_owned(), String::new()];
+    lines.extend(table.first().cloned());
+    for ((line, reason), suspect) in table.into_iter().skip(1).zip(reasons).zip(&report.ranking) {
+        lines.push(line);
+        if suspect.ef > 0 {
+            lines.push(format!("{indent}  {}", text::terminal(reason)));
+        }
+    }
+    if report.groups.len() > 1 {
+        lines.push(format!("\nThe failures fall into {} groups. Rank one with --group N:", report.groups.len()));
+        lines.extend(report.groups.iter().take(GROUPS_SHOWN).map(|group| {
+            let mark = if Some(group.group) == chosen_group { '>' } else { ' ' };
+            let tests = counted(group.tests.len(), "test");
+            format!("{mark}{:>3}  {} ({tests})", group.group, text::terminal(&group.name))
+        }));
+        if report.groups.len() > GROUPS_SHOWN {
+            lines.push(format!("      and {} more; --format json lists all", report.groups.len() - GROUPS_SHOWN));
+        }
+    }
+    lines.join("\n") + "\n"
+}
+
+pub fn markdown(report: &RankingReport, reasons: &[String]) -> String {
+    let mut rows = rows(report, text::markdown);
+    let reasons = std::iter::once("Why".into()).chain(reasons.iter().map(|reason| text::markdown(reason)));
+    rows.iter_mut().zip(reasons).for_each(|(row, reason)| row.push(reason));
+    format!("{}\n\n{}", text::markdown(&caption(report)), text::markdown_table(&rows, is_numeric))
+}
+
+pub fn csv(report: &RankingReport) -> String {
+    let header = ["rank", "score", "name", "file", "line", "column", "ef", "ep", "nf", "np"].map(String::from);
+    let rows = report.ranking.iter().map(|row| {
+        [
+            row.rank.to_string(),
+            text::exact_score(row.score),
+            text::spreadsheet(&row.name).into(),
+            text::spreadsheet(row.file.as_deref().unwrap_or_default()).into(),
+            row.line.map(|line| line.to_string()).unwrap_or_default(),
+            row.column.map(|column| column.to_string()).unwrap_or_default(),
+            row.ef.to_string(),
+            row.ep.to_string(),
+            row.nf.to_string(),
+            row.np.to_string(),
+        ]
+    });
+    text::csv_table(std::iter::once(header).chain(rows))
+}
+
+fn caption(report: &RankingReport) -> String {
+    let weights = match report.weights {
+        Some(Weights::Calls) => ", weighted by call counts",
+        Some(Weights::Stacks) => ", weighted by call stacks",
+        None => "",
+    };
+    let [failed, passed, set_aside] =
+        [report.tests.failed, report.tests.passed, report.tests.set_aside].map(|tests| grouped(tests as u64));
+    format!("Ranked by {}{weights}. Tests: {failed} failing, {passed} passing, {set_aside} set aside.", report.technique)
+}
+
+fn name_heading(report: &RankingReport) -> String {
+    let level = report.level.to_string();
+    level[..1].to_uppercase() + &level[1..]
+}
+
+fn is_numeric(column: usize) -> bool {
+    !TEXT_COLUMNS.contains(&column)
+}
+
+/// The header, then a row per suspect.
+fn rows(report: &RankingReport, escape: fn(&str) -> String) -> Vec<Vec<String>> {
+    let header = ["Rank", "Score", &name_heading(report), "Location", "ef", "ep", "nf", "np"].map(String::from);
+    let row = |suspect: &Suspect| {
+        let name = escape(&suspect.name) + if suspect.faulty { " (known fault)" } else { "" };
+        let file = escape(suspect.file.as_deref().unwrap_or_default());
+        let location = suspect.line.map(|line| format!("{file}:{line}")).unwrap_or(file);
+        let hits = [suspect.ef, suspect.ep, suspect.nf, suspect.np].map(|tests| tests.to_string());
+        [[suspect.rank.to_string(), text::short_score(suspect.score), name, location], hits].concat()
+    };
+    std::iter::once(header.into()).chain(report.ranking.iter().map(row)).collect()
+}

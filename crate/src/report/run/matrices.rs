@@ -1,0 +1,77 @@
+//! The selected part of a run as a bare matrix, for other tools.
+
+use itertools::Itertools;
+
+use super::RunExport;
+use crate::report::text;
+use crate::run::{Element, ElementId, Row, TestId};
+use crate::select::{Coverage, Role};
+use crate::warning::{Warning, WarningCode};
+
+pub fn tcm(coverage: Coverage<'_>) -> RunExport {
+    let run = coverage.analysis().run();
+    let tests = tests(coverage).map(|(test, failed)| {
+        // A space ends the name, and a leading # would start a section.
+        let name = text::terminal(&run.tests[test as usize].name).replace(char::is_whitespace, "_");
+        let guard = if name.is_empty() || name.starts_with('#') { "_" } else { "" };
+        format!("{guard}{name} {}\n", if failed { "FAILED" } else { "PASSED" })
+    });
+    let elements = coverage.included().map(|id| {
+        let label = text::terminal(&label(&coverage.elements()[id as usize])).replace('|', "¦");
+        label + if run.functions.faults.contains(&id) { " | 0\n" } else { "\n" }
+    });
+    let rows = rows(coverage).map(|row| row.iter().map(|(id, count)| format!("{id} {count}")).join(" ") + "\n");
+    let [tests, elements, rows]: [String; 3] = [tests.collect(), elements.collect(), rows.collect()];
+    lossy("TCM", format!("#tests\n{tests}\n#uuts\n{elements}\n#matrix\n{rows}"), coverage)
+}
+
+pub fn csv(coverage: Coverage<'_>) -> RunExport {
+    let labels = coverage.included().map(|id| text::spreadsheet(&label(&coverage.elements()[id as usize])).into());
+    let header: Vec<String> = ["test".into(), "outcome".into()].into_iter().chain(labels).collect();
+    let columns = header.len();
+    let rows = tests(coverage).zip(rows(coverage)).map(|((test, failed), row)| {
+        let name = text::spreadsheet(&coverage.analysis().run().tests[test as usize].name).into();
+        let mut cells = vec![name, String::from(if failed { "failed" } else { "passed" })];
+        cells.resize(columns, "0".into());
+        row.iter().for_each(|(id, count)| cells[2 + id as usize] = count.to_string());
+        cells
+    });
+    lossy("A CSV matrix", text::csv_table(std::iter::once(header).chain(rows)), coverage)
+}
+
+/// `file:name:line`, or as much of it as is known.
+fn label(element: &Element) -> String {
+    let line = element.line.map(|line| line.to_string());
+    element.file.as_deref().into_iter().chain([&*element.name]).chain(line.as_deref()).join(":")
+}
+
+/// The selected tests, and whether each counts as failing.
+fn tests(coverage: Coverage<'_>) -> impl Iterator<Item = (TestId, bool)> {
+    let roles = (0..).zip(coverage.analysis().roles().all());
+    roles.filter(|(_, role)| matches!(role, Role::Failing | Role::Passing)).map(|(test, &role)| (test, role == Role::Failing))
+}
+
+/// Their rows, numbered as if excluded elements were not there.
+fn rows(coverage: Coverage<'_>) -> impl Iterator<Item = Row> {
+    let mut ids: Vec<Option<ElementId>> = vec![None; coverage.elements().len()];
+    coverage.included().zip(0..).for_each(|(old, new)| ids[old as usize] = Some(new));
+    tests(coverage).map(move |(test, _)| coverage.row(test).renumbered(&ids))
+}
+
+fn lossy(format: &str, text: String, coverage: Coverage<'_>) -> RunExport {
+    let run = coverage.analysis().run();
+    let losses = [
+        (run.functions.elements.iter().any(|function| function.column.is_some()), "functions' columns, ends and sizes"),
+        (coverage.analysis().roles().totals().set_aside > 0, "the tests that are set aside"),
+        (coverage.included().count() < coverage.elements().len(), "excluded functions"),
+        (run.tests.iter().any(|test| test.error.is_some()), "errors"),
+        (!run.statements.elements.is_empty(), "statements"),
+        (run.stacks.is_some(), "call stacks"),
+        (run.calls.is_some(), "calls"),
+        (!run.sources.is_empty(), "sources"),
+        (true, "the selection"),
+    ];
+    let losses = losses.iter().filter(|(is_lost, _)| *is_lost).map(|(_, what)| what).join("; ");
+    let message = format!("{format} holds only names, outcomes and call counts. Lost: {losses}. A run file keeps all.");
+    RunExport { bytes: text.into_bytes(), warnings: vec![Warning::new(WarningCode::LossyExport, message)] }
+}

@@ -1,0 +1,113 @@
+//! A loaded run.
+
+use wasm_bindgen::prelude::*;
+
+use super::{from_js, set, thrown, to_js};
+use crate::import::Inventory;
+use crate::report::{self, RankingReport, RunSummary, TestInfo};
+use crate::run::ElementId;
+use crate::select::Analysis;
+use crate::{ranking, technique};
+
+/// A run and its selection.
+#[wasm_bindgen]
+pub struct RunHandle {
+    pub(super) analysis: Analysis,
+    pub(super) inventory: Inventory,
+}
+
+#[wasm_bindgen]
+impl RunHandle {
+    /// What each file was taken for.
+    #[wasm_bindgen(unchecked_return_type = "Inventory")]
+    pub fn inventory(&self) -> Result<JsValue, JsValue> {
+        to_js(&self.inventory)
+    }
+
+    /// What the run holds.
+    #[wasm_bindgen(unchecked_return_type = "RunSummary")]
+    pub fn summary(&self) -> Result<JsValue, JsValue> {
+        to_js(&RunSummary::of(&self.analysis))
+    }
+
+    /// Every test.
+    #[wasm_bindgen(unchecked_return_type = "TestInfo[]")]
+    pub fn tests(&self) -> Result<JsValue, JsValue> {
+        to_js(&TestInfo::all(&self.analysis))
+    }
+
+    /// Every element of a level.
+    #[wasm_bindgen(unchecked_return_type = "Element[]")]
+    pub fn elements(&self, #[wasm_bindgen(unchecked_param_type = "Level")] level: JsValue) -> Result<JsValue, JsValue> {
+        to_js(&self.analysis.elements(from_js(level)?))
+    }
+
+    /// A file's source text.
+    pub fn source(&self, path: &str) -> Option<String> {
+        self.analysis.run().sources.get(path).cloned()
+    }
+
+    /// The current selection.
+    #[wasm_bindgen(unchecked_return_type = "Required<Selection>")]
+    pub fn selection(&self) -> Result<JsValue, JsValue> {
+        to_js(&self.analysis.run().selection)
+    }
+
+    /// Replaces the selection.
+    pub fn select(&mut self, #[wasm_bindgen(unchecked_param_type = "Selection")] selection: JsValue) -> Result<(), JsValue> {
+        self.analysis.select(from_js(selection)?).map_err(thrown)
+    }
+
+    /// Ranks.
+    #[wasm_bindgen(unchecked_return_type = "RankingReport")]
+    pub fn rank(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "RankOptions")] options: JsValue,
+        top: Option<usize>,
+    ) -> Result<JsValue, JsValue> {
+        to_js(&RankingReport::of(&self.analysis, &from_js(options)?, top).map_err(thrown)?)
+    }
+
+    /// Says how an element got its score.
+    #[wasm_bindgen(unchecked_return_type = "Explanation")]
+    pub fn explain(
+        &self,
+        element: ElementId,
+        #[wasm_bindgen(unchecked_param_type = "RankOptions")] options: JsValue,
+    ) -> Result<JsValue, JsValue> {
+        to_js(&ranking::explain(&self.analysis, &from_js(options)?, element).map_err(thrown)?)
+    }
+
+    /// Every technique, and whether this run has what it needs.
+    #[wasm_bindgen(unchecked_return_type = "TechniqueInfo[]")]
+    pub fn techniques(&self, #[wasm_bindgen(unchecked_param_type = "Level")] level: JsValue) -> Result<JsValue, JsValue> {
+        to_js(&technique::catalogue(Some(&self.analysis), from_js(level)?))
+    }
+
+    /// Ranks and writes the result.
+    #[wasm_bindgen(js_name = exportRanking, unchecked_return_type = "RankingExport")]
+    pub fn export_ranking(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "RankingFormat")] format: JsValue,
+        #[wasm_bindgen(unchecked_param_type = "RankOptions")] options: JsValue,
+        top: Option<usize>,
+    ) -> Result<JsValue, JsValue> {
+        to_js(&report::export_ranking(&self.analysis, &from_js(options)?, from_js(format)?, top).map_err(thrown)?)
+    }
+
+    /// Writes the run.
+    #[wasm_bindgen(js_name = exportRun, unchecked_return_type = "{ bytes: Uint8Array<ArrayBuffer>; warnings: Warning[] }")]
+    pub fn export_run(&self, #[wasm_bindgen(unchecked_param_type = "RunFormat")] format: JsValue) -> Result<JsValue, JsValue> {
+        let export = report::export_run(&self.analysis, from_js(format)?).map_err(thrown)?;
+        let result = js_sys::Object::new().into();
+        set(&result, "bytes", &js_sys::Uint8Array::from(&export.bytes[..]));
+        set(&result, "warnings", &to_js(&export.warnings)?);
+        Ok(result)
+    }
+}
+
+/// Every technique.
+#[wasm_bindgen(unchecked_return_type = "TechniqueInfo[]")]
+pub fn techniques() -> Result<JsValue, JsValue> {
+    to_js(&technique::catalogue(None, Default::default()))
+}
