@@ -1,0 +1,33 @@
+/** Installs what the Rust toolchain lacks for this project. */
+import { existsSync, readFileSync } from "node:fs";
+import { homedir } from "node:os";
+import { delimiter, join } from "node:path";
+import { outputOf, root, run } from "./shell.ts";
+
+export const WASM_TARGET = "wasm32-unknown-unknown";
+
+export function ensureWasmTarget(): void {
+  const libraries = outputOf("rustc", ["--print", "target-libdir", "--target", WASM_TARGET]);
+  if (libraries === undefined) throw new Error("Building faultlens needs Rust: see https://rustup.rs");
+  if (!existsSync(libraries)) run("rustup", ["target", "add", WASM_TARGET]);
+}
+
+export function ensureLinters(): void {
+  if (!outputOf("cargo", ["fmt", "--version"])) run("rustup", ["component", "add", "rustfmt"]);
+  if (!outputOf("cargo", ["clippy", "--version"])) run("rustup", ["component", "add", "clippy"]);
+}
+
+/** Puts the wasm-bindgen tools on PATH. Their version must be that of the crate, so they get a folder of their own. */
+export function ensureWasmBindgen(): void {
+  const version = /name = "wasm-bindgen"\s+version = "(.+)"/.exec(readFileSync(join(root, "Cargo.lock"), "utf8"))?.[1];
+  const home = join(process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache"), "faultlens", `wasm-bindgen-${version}`);
+  process.env.PATH = join(home, "bin") + delimiter + process.env.PATH;
+  if (outputOf("wasm-bindgen", ["--version"]) === `wasm-bindgen ${version}`) return;
+
+  console.error(`Installing wasm-bindgen ${version} in ${home}. This takes a few minutes, once.`);
+  const programs = ["--bin", "wasm-bindgen", "--bin", "wasm-bindgen-test-runner"];
+  run("cargo", ["install", `wasm-bindgen-cli@${version}`, "--root", home, ...programs], {
+    // They run for a moment per build, so compiling them quickly matters more than their speed.
+    env: { ...process.env, CARGO_PROFILE_RELEASE_OPT_LEVEL: "1" },
+  });
+}

@@ -1,0 +1,22 @@
+import { type SpawnSyncOptions, spawnSync } from "node:child_process";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+
+export const root = fileURLToPath(new URL("../../", import.meta.url));
+
+/** Runs a program in the project's root, and throws if it fails. */
+export function run(program: string, args: string[], options: SpawnSyncOptions = {}): void {
+  const { status, error } = spawnSync(program, args, { cwd: root, stdio: ["ignore", "inherit", "inherit"], ...options });
+  if (status !== 0) throw new Error(`${[program, ...args].join(" ")} failed`, { cause: error });
+}
+
+/** Runs a script of an installed package, given by its path under node_modules. */
+export function runTool(script: string, args: string[]): void {
+  run(process.execPath, [join(root, "node_modules", script), ...args]);
+}
+
+/** What a program prints, or undefined if it is missing or fails. */
+export function outputOf(program: string, args: string[]): string | undefined {
+  const { status, stdout } = spawnSync(program, args, { cwd: root, encoding: "utf8" });
+  return status === 0 ? stdout.trim() : undefined;
+}

@@ -1,0 +1,26 @@
+/** What the Node and browser entries both export. */
+export type {
+  Element,
+  Explanation,
+  Finding,
+  GroupReport,
+  Inventory,
+  Level,
+  Outcome,
+  RankOptions,
+  RankingExport,
+  RankingFormat,
+  RankingReport,
+  Role,
+  RunFormat,
+  RunSummary,
+  Selection,
+  Suspect,
+  TechniqueInfo,
+  TestInfo,
+  Warning,
+  WarningCode,
+  Weights,
+} from "../../generated/engine.js";
+export { FaultlensError } from "./error.ts";
+export type { Run, RunExport } from "./run.ts";

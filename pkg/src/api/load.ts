@@ -1,0 +1,49 @@
+import { type EngineInput, LoaderHandle } from "../../generated/engine.js";
+import { type StartHelper, readAllBatches } from "./batches.ts";
+import { guarded } from "./error.ts";
+import { Run } from "./run.ts";
+
+/** A file's bytes and its path, which includes the folders that it was given in. */
+export type InputFile = EngineInput;
+
+export interface ReadOptions {
+  /** Called with the share of the input that has been read, from 0 to 1. */
+  onProgress?: (fraction: number) => void;
+  /** Stops the load. */
+  signal?: AbortSignal;
+}
+
+export interface LoadRunOptions extends ReadOptions {
+  /** Results of an earlier run. */
+  baseline?: InputFile[];
+  /** How to start further threads over the same files, and how many at most. */
+  helpers?: { start: StartHelper; most: number };
+}
+
+/** Loads files with this thread's engine. */
+export async function loadRun(files: InputFile[], options: LoadRunOptions = {}): Promise<Run> {
+  const loader = await readFiles(files, options);
+  const run = new Run(guarded(() => loader.finish()));
+  try {
+    if (options.baseline) {
+      const baseline = await readFiles(options.baseline, { signal: options.signal });
+      guarded(() => baseline.finishAsBaselineOf(run.handle));
+    }
+    return run;
+  } catch (error) {
+    run.dispose();
+    throw error;
+  }
+}
+
+async function readFiles(files: InputFile[], options: LoadRunOptions): Promise<LoaderHandle> {
+  const loader = guarded(() => new LoaderHandle(files));
+  try {
+    await readAllBatches(loader, options);
+    return loader;
+  } catch (error) {
+    // A trap leaves the handle borrowed, and freeing it would hide the real error.
+    if ((error as { code?: string }).code !== "engine-stopped") loader.free();
+    throw error;
+  }
+}

@@ -1,0 +1,123 @@
+import type {
+  Element,
+  Explanation,
+  Inventory,
+  Level,
+  RankOptions,
+  RankingExport,
+  RankingFormat,
+  RankingReport,
+  RunFormat,
+  RunHandle,
+  RunSummary,
+  Selection,
+  TechniqueInfo,
+  TestInfo,
+  Warning,
+} from "../../generated/engine.js";
+import { FaultlensError, guarded } from "./error.ts";
+
+export interface TopOption {
+  /** Keep only this many elements. */
+  top?: number;
+}
+
+export interface RunExport {
+  bytes: Uint8Array<ArrayBuffer>;
+  /** What the format could not hold. */
+  warnings: Warning[];
+}
+
+const LARGEST_INDEX = 2 ** 32 - 1;
+
+/** A loaded run and the current selection of its tests and code. Get one from `load`. */
+export class Run {
+  #handle: RunHandle | undefined;
+
+  /** @internal */
+  constructor(handle: RunHandle) {
+    this.#handle = handle;
+  }
+
+  /** @internal */
+  get handle(): RunHandle {
+    if (this.#handle) return this.#handle;
+    throw new FaultlensError("This run has been disposed of.", { code: "disposed", usage: true });
+  }
+
+  /** What each file was taken for, and what is still missing. */
+  get inventory(): Inventory {
+    return this.handle.inventory();
+  }
+
+  get selection(): Required<Selection> {
+    return this.handle.selection();
+  }
+
+  /** Replaces the selection. To change a part of it, spread the current one. */
+  select(selection: Selection): void {
+    guarded(() => this.handle.select(withoutUndefined(selection)));
+  }
+
+  summary(): RunSummary {
+    return guarded(() => this.handle.summary());
+  }
+
+  /** Every test, indexed by id. */
+  tests(): TestInfo[] {
+    return guarded(() => this.handle.tests());
+  }
+
+  /** Every element of a level, indexed by id. */
+  elements(level: Level = "function"): Element[] {
+    return guarded(() => this.handle.elements(level));
+  }
+
+  source(path: string): string | undefined {
+    return guarded(() => this.handle.source(path));
+  }
+
+  /** Every technique, and whether this run has the data that it needs. */
+  techniques(level: Level = "function"): TechniqueInfo[] {
+    return guarded(() => this.handle.techniques(level));
+  }
+
+  rank({ top, ...options }: RankOptions & TopOption = {}): RankingReport {
+    return guarded(() => this.handle.rank(withoutUndefined(options), checkedTop(top)));
+  }
+
+  /** How the element with this `id` got its score. */
+  explain(id: number, options: RankOptions = {}): Explanation {
+    return guarded(() => this.handle.explain(wholeNumber("id", id), withoutUndefined(options)));
+  }
+
+  exportRanking(format: RankingFormat, { top, ...options }: RankOptions & TopOption = {}): RankingExport {
+    return guarded(() => this.handle.exportRanking(format, withoutUndefined(options), checkedTop(top)));
+  }
+
+  exportRun(format: RunFormat = "run"): RunExport {
+    return guarded(() => this.handle.exportRun(format));
+  }
+
+  /** Frees the run's memory now, rather than when it is garbage-collected. */
+  dispose(): void {
+    this.#handle?.free();
+    this.#handle = undefined;
+  }
+}
+
+/** The engine gives a default to a missing field, but not to one that is `undefined`. */
+export function withoutUndefined<T extends object>(options: T): T {
+  return Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined)) as T;
+}
+
+function checkedTop(top: number | undefined): number | undefined {
+  return top === undefined ? undefined : wholeNumber("top", Math.min(top, LARGEST_INDEX));
+}
+
+/** WebAssembly would silently wrap or truncate anything else. */
+function wholeNumber(name: string, value: number): number {
+  if (Number.isInteger(value) && value >= 0 && value <= LARGEST_INDEX) return value;
+  const message = `Invalid argument: ${name} must be a whole number, not ${value}.`;
+  throw new FaultlensError(message, { code: "invalid-argument", usage: true });
+}

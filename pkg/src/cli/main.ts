@@ -1,0 +1,42 @@
+#!/usr/bin/env node
+import { Command, CommanderError } from "commander";
+import { version } from "../../../package.json";
+import { FaultlensError } from "../api/error.ts";
+import { addExportCommand } from "./export.ts";
+import { printError, printInventory } from "./output.ts";
+import { addRankCommand } from "./rank.ts";
+
+const REFUSED = 1;
+const WRONG_USAGE = 2;
+
+const program = new Command("faultlens")
+  .description("When tests fail, find which functions to look at first, and why.")
+  .version(version)
+  .enablePositionalOptions()
+  .showHelpAfterError("Add --help to see the options.")
+  .exitOverride();
+for (const addCommand of [addRankCommand, addExportCommand]) addCommand(program);
+
+// A reader such as `head` may leave early, which is no error.
+process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  if (error.code !== "EPIPE") throw error;
+});
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  process.exitCode = report(error);
+}
+
+function report(error: unknown): number {
+  if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : WRONG_USAGE;
+  if (error instanceof FaultlensError) {
+    if (error.inventory) printInventory({ ...error.inventory, missing: [] });
+    printError(error.message);
+    return error.usage ? WRONG_USAGE : REFUSED;
+  }
+  // The system's own refusals, such as a folder that cannot be written, need no stack trace.
+  if (!(error instanceof Error && "syscall" in error)) throw error;
+  printError(error.message);
+  return REFUSED;
+}

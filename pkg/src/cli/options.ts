@@ -1,0 +1,79 @@
+/** The options that commands share, and what they mean to the API. */
+import { type Command, InvalidArgumentError, Option } from "commander";
+import type { RankOptions, Run, Selection } from "../api/index.ts";
+import { load } from "../node/load.ts";
+import { printInventory, withProgress } from "./output.ts";
+
+export interface InputFlags {
+  /** A path, or false for `--no-baseline`. */
+  baseline?: string | false;
+  exclude?: string[];
+  excludeTest?: string[];
+  failing?: string[];
+  group?: number;
+  jobs?: number;
+  quiet?: boolean;
+}
+
+export function positiveInteger(value: string): number {
+  if (/^0*[1-9]\d{0,8}$/.test(value)) return Number(value);
+  throw new InvalidArgumentError("It must be a whole number, 1 or more.");
+}
+
+/** For an option that may be given many times. */
+export function repeated(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}
+
+/** Adds the options that say how to read inputs and what to leave out. */
+export function addInputOptions(command: Command): Command {
+  return command
+    .option("--baseline <file>", "results of an earlier run; tests that already failed there are set aside")
+    .option("--no-baseline", "keep the tests that were already failing")
+    .option("--exclude <glob>", "leave out matching paths (repeatable)", repeated)
+    .option("--exclude-test <pattern>", "leave out matching tests (repeatable)", repeated)
+    .option("--failing <pattern>", "keep only the matching failing tests (repeatable)", repeated)
+    .option("--group <n>", "keep only the failing tests of one failure group", positiveInteger)
+    .option("--jobs <n>", "threads for reading (default: the number of cores)", positiveInteger)
+    .option("-q, --quiet", "do not list what each file was taken for");
+}
+
+/** Adds the options of a technique, but not the technique itself, which some commands take many times. */
+export function addScoringOptions(command: Command): Command {
+  const choice = (flags: string, description: string, choices: string[]): Option =>
+    new Option(flags, description).choices(choices);
+  return command
+    .addOption(choice("--level <level>", "what to rank (default: function)", ["function", "statement", "file"]))
+    .addOption(choice("--weights <kind>", "what count techniques count (default: stacks if recorded)", ["calls", "stacks"]))
+    .addOption(
+      choice("--dstar-at-zero <score>", "DStar's score when ep + nf = 0 (default: infinity)", ["infinity", "zero", "numerator"]),
+    )
+    .addOption(choice("--tie-break <by>", "split ties by the failing tests' call counts", ["calls"]));
+}
+
+export function rankOptionsOf({ technique, level, weights, dstarAtZero, tieBreak }: RankOptions): RankOptions {
+  return { technique, level, weights, dstarAtZero, tieBreak };
+}
+
+/** The selection that a run was saved with, plus what the flags add. */
+export function selectionOf(flags: InputFlags, saved: Selection = {}): Selection {
+  return {
+    ...saved,
+    ignoreBaseline: flags.baseline === undefined ? saved.ignoreBaseline : flags.baseline === false,
+    exclude: [...(saved.exclude ?? []), ...(flags.exclude ?? [])],
+    excludeTests: [...(saved.excludeTests ?? []), ...(flags.excludeTest ?? [])],
+    failing: flags.failing ?? saved.failing,
+    focus: flags.failing ? [] : saved.focus,
+    group: flags.group ?? saved.group,
+  };
+}
+
+/** Loads the inputs, prints what they were taken for, and applies the flags. */
+export async function loadSelected(inputs: string[], flags: InputFlags): Promise<Run> {
+  const run = await withProgress("Reading", (onProgress) =>
+    load(inputs, { baseline: flags.baseline || undefined, jobs: flags.jobs, onProgress }),
+  );
+  if (!flags.quiet) printInventory(run.inventory);
+  run.select(selectionOf(flags, run.selection));
+  return run;
+}

@@ -1,0 +1,3 @@
+/** The package's entry in Node. */
+export * from "./api/index.ts";
+export { type Input, type LoadOptions, load } from "./node/load.ts";

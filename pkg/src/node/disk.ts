@@ -1,0 +1,58 @@
+import { closeSync, openSync, readFileSync, readSync, readdirSync, realpathSync, statSync } from "node:fs";
+import { join, normalize, sep } from "node:path";
+import { FaultlensError } from "../api/error.ts";
+import type { InputFile } from "../api/load.ts";
+
+/** A file that is still on disk, or one in memory. Both can be sent to another thread. */
+export type ListedFile = { path: string; size: number } | { path: string; data: Uint8Array };
+
+/** The file at `path`, or all the files under it. */
+export function listFiles(path: string): ListedFile[] {
+  try {
+    const stats = statSync(path);
+    if (stats.isDirectory()) return filesUnder(normalize(path), new Set());
+    // A pipe has no size and can be read only once.
+    return [stats.isFile() ? { path, size: stats.size } : { path, data: readFileSync(path) }];
+  } catch (cause) {
+    const { code, message } = cause as NodeJS.ErrnoException;
+    const reason = code === "ENOENT" ? "there is no such file or folder" : message;
+    throw new FaultlensError(`${path} cannot be read: ${reason}.`, { code: "unreadable", cause });
+  }
+}
+
+function filesUnder(folder: string, visited: Set<string>): ListedFile[] {
+  const real = realpathSync(folder);
+  if (visited.has(real)) return [];
+  visited.add(real);
+  return readdirSync(folder).flatMap((name) => {
+    const path = join(folder, name);
+    const stats = statSync(path, { throwIfNoEntry: false });
+    if (stats?.isDirectory()) return filesUnder(path, visited);
+    return stats?.isFile() ? [{ path, size: stats.size }] : [];
+  });
+}
+
+/** Reads listed files for the engine. It keeps one open at a time, since a folder may hold thousands. */
+export class Disk {
+  #open: { path: string; descriptor: number } | undefined;
+
+  inputs(files: ListedFile[]): InputFile[] {
+    return files.map((file) => ({
+      path: file.path.replaceAll(sep, "/"),
+      data: "data" in file ? file.data : { size: file.size, read: this.#read.bind(this, file.path) },
+    }));
+  }
+
+  close(): void {
+    if (this.#open) closeSync(this.#open.descriptor);
+    this.#open = undefined;
+  }
+
+  #read(path: string, buffer: Uint8Array, offset: number): number {
+    if (this.#open?.path !== path) {
+      this.close();
+      this.#open = { path, descriptor: openSync(path, "r") };
+    }
+    return readSync(this.#open.descriptor, buffer, 0, buffer.length, offset);
+  }
+}

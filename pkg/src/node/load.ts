@@ -1,0 +1,39 @@
+import { availableParallelism } from "node:os";
+import { type ReadOptions, loadRun } from "../api/load.ts";
+import type { Run } from "../api/run.ts";
+import { Disk, type ListedFile, listFiles } from "./disk.ts";
+import { startEngine } from "./engine.ts";
+import { startHelper } from "./helper.ts";
+
+/** The path of a file, folder or archive; or a file in memory. */
+export type Input = string | { path: string; data: Uint8Array };
+
+export interface LoadOptions extends ReadOptions {
+  /** Results of an earlier run. Tests that already failed there are set aside. */
+  baseline?: Input | Input[];
+  /** Threads for reading. The default is the number of cores. */
+  jobs?: number;
+}
+
+/** Reads coverage and results, in any supported format, into a run. */
+export async function load(inputs: Input | Input[], options: LoadOptions = {}): Promise<Run> {
+  const { baseline, jobs = availableParallelism(), ...reading } = options;
+  const module = startEngine();
+  const files = list(inputs);
+  // Each thread would need its own copy of a file in memory.
+  const most = files.some((file) => "data" in file) ? 0 : jobs - 1;
+  const disk = new Disk();
+  try {
+    return await loadRun(disk.inputs(files), {
+      ...reading,
+      baseline: baseline === undefined ? undefined : disk.inputs(list(baseline)),
+      helpers: { start: () => startHelper({ module, files }), most },
+    });
+  } finally {
+    disk.close();
+  }
+}
+
+function list(inputs: Input | Input[]): ListedFile[] {
+  return [inputs].flat().flatMap((input) => (typeof input === "string" ? listFiles(input) : [input]));
+}
