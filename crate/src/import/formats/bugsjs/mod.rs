@@ -29,3 +29,6 @@ pub enum Part {
     /// A function table of `metrics.zip`
     Extents(Vec<Extent>),
 }
+
+#[cfg(test)]
+mod tests;

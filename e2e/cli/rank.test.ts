@@ -1,0 +1,80 @@
+import assert from "node:assert/strict";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { bugsJsArchive, bugsJsFiles } from "../support/bugsjs-archive.ts";
+import { faultlens, scratchFolder } from "../support/cli.ts";
+
+const cwd = scratchFolder({
+  "bug.zip": bugsJsArchive(),
+  "photo.jpg": Buffer.from("ffd8ffe000104a46494600", "hex"),
+  "earlier.json": JSON.stringify({
+    format: "faultlens-run",
+    version: 1,
+    functions: [],
+    tests: [{ name: "entries reads a leap day", outcome: "failed", counts: [] }],
+  }),
+});
+
+function rank(...args) {
+  const { status, stdout, stderr } = faultlens(["rank", "-t", "ochiai", "--format", "json", ...args], { cwd });
+  assert.equal(status, 0, stderr);
+  return JSON.parse(stdout);
+}
+
+const first = (report) => report.ranking.filter((row) => row.rank === report.ranking[0].rank).map((row) => row.name);
+
+test("the table goes to stdout, and findings and warnings to stderr", () => {
+  const { stdout, stderr } = faultlens(["rank", "bug.zip", "-t", "ochiai"], { cwd });
+  assert.match(stdout, /^ +1 +1\.000 +parseDate +lib\/dates\.js:12 +1 +0 +0 +3$/m);
+  assert.match(stderr, /^read: .*maps\.json\.zip \(BugsJS function maps\)$/m);
+  assert.match(stderr, /^warning \[already-failing\]: .*"network fetches a feed"/m);
+});
+
+test("JSON lists every function, unexecuted ones too", () => {
+  const { technique, tests, ranking } = rank("bug.zip");
+  assert.deepEqual([technique, tests, ranking.length], ["ochiai", { passed: 3, failed: 1, setAside: 1 }, 6]);
+  const place = { name: "parseDate", file: "lib/dates.js", line: 12, column: 0, id: 1, faulty: false };
+  assert.deepEqual(ranking[0], { rank: 1, score: 1, ...place, ef: 1, ep: 0, nf: 0, np: 3 });
+});
+
+test("an unpacked folder ranks as its zip does", () => {
+  assert.deepEqual(rank(scratchFolder(bugsJsFiles())), rank("bug.zip"));
+});
+
+test("options choose the baseline, the tests and the paths", () => {
+  assert.deepEqual(first(rank("bug.zip", "--no-baseline")), ["parseDate", "fetchFeed"]);
+  assert.deepEqual(first(rank("bug.zip", "--baseline", "earlier.json")), ["fetchFeed"]);
+  assert.deepEqual(first(rank("bug.zip", "--failing", "network")), ["fetchFeed"]);
+  assert.deepEqual(first(rank("bug.zip", "--exclude", "dates.js")), ["addEntry"]);
+  assert.equal(rank("bug.zip", "--exclude-test", "adds one", "--exclude-test", "^dates").tests.passed, 1);
+  assert.deepEqual(first(rank("bug.zip", "--level", "file", "--no-baseline")), ["lib/feed.js"]);
+  assert.equal(rank("bug.zip", "--top", "2").ranking.length, 2);
+});
+
+test("threads change nothing in the result", () => {
+  writeFileSync(join(cwd, "large.zip"), bugsJsArchive(12_000));
+  const saved = (jobs) => {
+    assert.equal(faultlens(["export", "large.zip", "--jobs", jobs, "--out", "large.json"], { cwd }).status, 0);
+    return readFileSync(join(cwd, "large.json"), "utf8");
+  };
+  assert.ok(saved("1") === saved("3"));
+  assert.equal(rank("large.json").tests.passed, 12_003);
+});
+
+test("a refused input exits with 1, and wrong usage with 2", () => {
+  for (const [args, expected, cause] of [
+    [["photo.jpg"], 1, /photo\.jpg.*image\/jpeg/],
+    [["absent\x1b[2J.zip"], 1, /absent\\u\{1b\}\[2J\.zip cannot be read: there is no such file/],
+    [["bug.zip", "--level", "statement"], 1, /no statement counts/],
+    [["bug.zip", "--exclude-test", "."], 1, /Every failing test is set aside/],
+    [["bug.zip", "-t", "ochai"], 2, /ochai/],
+    [["bug.zip", "--top", "1.5"], 2, /whole number/],
+    [["bug.zip", "--format", "xml"], 2, /choices/],
+    [[], 2, /missing required argument/],
+  ]) {
+    const { status, stdout, stderr } = faultlens(["rank", ...args], { cwd });
+    assert.match(stderr, cause);
+    assert.deepEqual([status, stdout], [expected, ""], stderr);
+  }
+});

@@ -1,0 +1,61 @@
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { cpSync, existsSync, readdirSync } from "node:fs";
+import { join } from "node:path";
+import { describe, test } from "node:test";
+import { pathToFileURL } from "node:url";
+import { build } from "esbuild";
+import { bugsJsArchive } from "../support/bugsjs-archive.ts";
+import { root, scratchFolder } from "../support/cli.ts";
+
+const USER_PROGRAM = `
+import { readFileSync } from "node:fs";
+import { load, type Suspect } from "faultlens";
+const run = await load({ path: "bug.zip", data: readFileSync("bug.zip") });
+const top: Suspect | undefined = run.rank({ technique: "ochiai" }).ranking[0];
+// @ts-expect-error: there is no such level
+export const wrong = () => run.rank({ level: "line" });
+console.log(top?.name);
+`;
+
+function run(cwd, program, args, env = {}) {
+  return execFileSync(program, args, { cwd, encoding: "utf8", stdio: "pipe", env: { ...process.env, ...env } });
+}
+
+function projectWith(dependency, env) {
+  const project = scratchFolder({ "package.json": '{"type": "module"}', "bug.zip": bugsJsArchive(), "main.ts": USER_PROGRAM });
+  run(project, "npm", ["install", "--prefer-offline", "--no-audit", dependency], env);
+  return project;
+}
+
+function assertRanks(project) {
+  const csv = run(project, "npx", ["--no", "--", "faultlens", "rank", "bug.zip", "--format", "csv", "--top", "1"]);
+  assert.match(csv, /^1,.*,parseDate,lib\/dates\.js,12,/m);
+}
+
+describe("installed in an empty folder", () => {
+  test("from a packed tarball, the command line and both typed entries work", async () => {
+    // Packed from a copy, since packing the checkout would rebuild it under the other tests.
+    const copy = scratchFolder();
+    for (const path of ["package.json", "pkg/dist"]) cpSync(join(root, path), join(copy, path), { recursive: true });
+    run(copy, "npm", ["pkg", "delete", "scripts.prepare"]);
+    run(copy, "npm", ["pack"]);
+    const project = projectWith(join(copy, readdirSync(copy).find((name) => name.endsWith(".tgz"))));
+    assertRanks(project);
+    for (const runner of ["mocha", "jest", "vitest"]) assert.ok(!existsSync(join(project, "node_modules", runner)));
+
+    const types = ["--noEmit", "--strict", "--module", "nodenext", "--typeRoots", join(root, "node_modules/@types"), "--types", "node"];
+    run(project, process.execPath, [join(root, "node_modules/typescript/bin/tsc"), ...types, "main.ts"]);
+    for (const [platform, external] of [["node", "faultlens"], ["browser", "node:fs"]]) {
+      const outfile = join(project, `${platform}.js`);
+      await build({ entryPoints: [join(project, "main.ts")], bundle: true, format: "esm", platform, external: [external], outfile });
+      assert.equal(run(project, process.execPath, [outfile]), "parseDate\n", platform);
+    }
+  });
+
+  const inGit = existsSync(join(root, ".git"));
+  test("from a git URL, it builds itself and ranks", { skip: !inGit && "not a git checkout" }, () => {
+    // Sharing the compiled dependencies saves minutes.
+    assertRanks(projectWith(`git+${pathToFileURL(root)}`, { CARGO_TARGET_DIR: join(root, "target") }));
+  });
+});
