@@ -37,7 +37,8 @@ pub fn gzip(bytes: &[u8]) -> Vec<u8> {
 pub fn zip_of(files: &[(&str, &[u8])]) -> Vec<u8> {
     let mut archive = rawzip::ZipArchiveWriter::new(Vec::new());
     for (path, bytes) in files {
-        let (mut entry, config) = archive.new_file(rawzip::path::EntryPath::verbatim(path.as_bytes())).start().unwrap();
+        let (mut entry, config) =
+            archive.new_file(rawzip::path::EntryPath::verbatim(path.as_bytes())).start().unwrap();
         let mut writer = config.wrap(&mut entry);
         writer.write_all(bytes).unwrap();
         let (_, descriptor) = writer.finish().unwrap();

@@ -8,7 +8,8 @@ import { root } from "../support/cli.ts";
 
 const SAMPLE = join(root, "docs/samples/run-v1.json");
 const inMemory = (data) => ({ path: "input", data });
-const scores = (run, options) => run.rank(options).ranking.map(({ name, score }) => [name, Number(score.toFixed(3))]);
+const scores = (run, options) =>
+  run.rank(options).ranking.map(({ name, score }) => [name, Number(score.toFixed(3))]);
 
 test("the version 1 sample opens whole", async () => {
   const run = await load(SAMPLE);
@@ -23,10 +24,20 @@ test("the version 1 sample opens whole", async () => {
     sources: ["src/tax.js"],
     faults: [2],
   });
-  assert.deepEqual(warnings.map(({ code }) => code), ["flaky-tests", "already-failing"]);
-  assert.deepEqual(run.tests().map(({ role }) => role), ["failing", "passing", "passing", "already-failing", "skipped", "no-outcome"]);
+  assert.deepEqual(
+    warnings.map(({ code }) => code),
+    ["flaky-tests", "already-failing"],
+  );
+  assert.deepEqual(
+    run.tests().map(({ role }) => role),
+    ["failing", "passing", "passing", "already-failing", "skipped", "no-outcome"],
+  );
   assert.equal(run.tests()[0].error.message, "expected 20 to equal 12");
-  assert.deepEqual(scores(run, { technique: "ochiai" }), [["tax", 1], ["Cart.total callback", 0.707], ["Cart.total", 0.577]]);
+  assert.deepEqual(scores(run, { technique: "ochiai" }), [
+    ["tax", 1],
+    ["Cart.total callback", 0.707],
+    ["Cart.total", 0.577],
+  ]);
   assert.deepEqual(scores(run, { technique: "barinel:e", weights: "calls" }).at(-1), ["Cart.total", 0]);
   assert.deepEqual(scores(run, { technique: "barinel:e", weights: "stacks" }).at(-1), ["Cart.total", 0.333]);
   assert.equal(run.rank({ technique: "ochiai", level: "statement" }).ranking[0].faulty, true);
@@ -36,13 +47,20 @@ test("saving and reopening keeps every ranking and the selection", async () => {
   const run = await load(SAMPLE);
   run.select({ ...run.selection, ignoreBaseline: true, outcomes: [{ test: 5, outcome: "passed" }] });
   const reopened = await load(inMemory(run.exportRun().bytes));
-  assert.deepEqual([reopened.selection, reopened.tests(), reopened.summary()], [run.selection, run.tests(), run.summary()]);
-  for (const { id } of run.techniques()) assert.deepEqual(reopened.rank({ technique: id }), run.rank({ technique: id }));
+  assert.deepEqual(
+    [reopened.selection, reopened.tests(), reopened.summary()],
+    [run.selection, run.tests(), run.summary()],
+  );
+  for (const { id } of run.techniques())
+    assert.deepEqual(reopened.rank({ technique: id }), run.rank({ technique: id }));
 });
 
 test("a newer run file is refused by its version", async () => {
   const newer = { ...JSON.parse(readFileSync(SAMPLE, "utf8")), version: 2, tests: "a new shape" };
-  await assert.rejects(load(inMemory(Buffer.from(JSON.stringify(newer)))), { code: "newer-version", message: /version 2/ });
+  await assert.rejects(load(inMemory(Buffer.from(JSON.stringify(newer)))), {
+    code: "newer-version",
+    message: /version 2/,
+  });
 });
 
 test("a load reports its progress and can be stopped", async () => {
@@ -53,12 +71,18 @@ test("a load reports its progress and can be stopped", async () => {
   assert.equal(fractions.at(-1), 1);
 
   const controller = new AbortController();
-  await assert.rejects(load(archive, { signal: controller.signal, onProgress: () => controller.abort() }), { name: "AbortError" });
+  await assert.rejects(load(archive, { signal: controller.signal, onProgress: () => controller.abort() }), {
+    name: "AbortError",
+  });
 });
 
 test("wrong calls throw typed errors and leave the run usable", async () => {
   const run = await load(SAMPLE);
-  for (const call of [() => run.rank({ level: "line" }), () => run.rank({ top: -1 }), () => run.explain(0.5)]) {
+  for (const call of [
+    () => run.rank({ level: "line" }),
+    () => run.rank({ top: -1 }),
+    () => run.explain(0.5),
+  ]) {
     assert.throws(call, (error) => error instanceof FaultlensError && error.code === "invalid-argument");
   }
   assert.throws(() => run.select({ focus: [99] }), { code: "unknown-id" });

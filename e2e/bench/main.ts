@@ -7,5 +7,6 @@ const names = readdirSync(new URL(".", import.meta.url))
   .map((file) => file.slice(0, -SUFFIX.length));
 
 const [name = "reading"] = process.argv.splice(2, 1);
-if (!names.includes(name)) throw new Error(`There is no benchmark "${name}". There are: ${names.join(", ")}.`);
+if (!names.includes(name))
+  throw new Error(`There is no benchmark "${name}". There are: ${names.join(", ")}.`);
 await import(`./${name}${SUFFIX}`);

@@ -17,12 +17,15 @@ const cwd = scratchFolder({
 });
 
 function rank(...args) {
-  const { status, stdout, stderr } = faultlens(["rank", "-t", "ochiai", "--format", "json", ...args], { cwd });
+  const { status, stdout, stderr } = faultlens(["rank", "-t", "ochiai", "--format", "json", ...args], {
+    cwd,
+  });
   assert.equal(status, 0, stderr);
   return JSON.parse(stdout);
 }
 
-const first = (report) => report.ranking.filter((row) => row.rank === report.ranking[0].rank).map((row) => row.name);
+const first = (report) =>
+  report.ranking.filter((row) => row.rank === report.ranking[0].rank).map((row) => row.name);
 
 test("the table goes to stdout, and findings and warnings to stderr", () => {
   const { stdout, stderr } = faultlens(["rank", "bug.zip", "-t", "ochiai"], { cwd });
@@ -55,7 +58,10 @@ test("options choose the baseline, the tests and the paths", () => {
 test("threads change nothing in the result", () => {
   writeFileSync(join(cwd, "large.zip"), bugsJsArchive(12_000));
   const saved = (jobs) => {
-    assert.equal(faultlens(["export", "large.zip", "--jobs", jobs, "--out", "large.json"], { cwd }).status, 0);
+    assert.equal(
+      faultlens(["export", "large.zip", "--jobs", jobs, "--out", "large.json"], { cwd }).status,
+      0,
+    );
     return readFileSync(join(cwd, "large.json"), "utf8");
   };
   assert.ok(saved("1") === saved("3"));

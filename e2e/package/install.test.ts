@@ -19,17 +19,36 @@ console.log(top?.name);
 `;
 
 function run(cwd, program, args, env = {}) {
-  return execFileSync(program, args, { cwd, encoding: "utf8", stdio: "pipe", env: { ...process.env, ...env } });
+  return execFileSync(program, args, {
+    cwd,
+    encoding: "utf8",
+    stdio: "pipe",
+    env: { ...process.env, ...env },
+  });
 }
 
 function projectWith(dependency, env) {
-  const project = scratchFolder({ "package.json": '{"type": "module"}', "bug.zip": bugsJsArchive(), "main.ts": USER_PROGRAM });
+  const project = scratchFolder({
+    "package.json": '{"type": "module"}',
+    "bug.zip": bugsJsArchive(),
+    "main.ts": USER_PROGRAM,
+  });
   run(project, "npm", ["install", "--prefer-offline", "--no-audit", dependency], env);
   return project;
 }
 
 function assertRanks(project) {
-  const csv = run(project, "npx", ["--no", "--", "faultlens", "rank", "bug.zip", "--format", "csv", "--top", "1"]);
+  const csv = run(project, "npx", [
+    "--no",
+    "--",
+    "faultlens",
+    "rank",
+    "bug.zip",
+    "--format",
+    "csv",
+    "--top",
+    "1",
+  ]);
   assert.match(csv, /^1,.*,parseDate,lib\/dates\.js,12,/m);
 }
 
@@ -37,18 +56,44 @@ describe("installed in an empty folder", () => {
   test("from a packed tarball, the command line and both typed entries work", async () => {
     // Packed from a copy, since packing the checkout would rebuild it under the other tests.
     const copy = scratchFolder();
-    for (const path of ["package.json", "pkg/dist"]) cpSync(join(root, path), join(copy, path), { recursive: true });
+    for (const path of ["package.json", "pkg/dist"])
+      cpSync(join(root, path), join(copy, path), { recursive: true });
     run(copy, "npm", ["pkg", "delete", "scripts.prepare"]);
     run(copy, "npm", ["pack"]);
-    const project = projectWith(join(copy, readdirSync(copy).find((name) => name.endsWith(".tgz"))));
+    const project = projectWith(
+      join(
+        copy,
+        readdirSync(copy).find((name) => name.endsWith(".tgz")),
+      ),
+    );
     assertRanks(project);
-    for (const runner of ["mocha", "jest", "vitest"]) assert.ok(!existsSync(join(project, "node_modules", runner)));
+    for (const runner of ["mocha", "jest", "vitest"])
+      assert.ok(!existsSync(join(project, "node_modules", runner)));
 
-    const types = ["--noEmit", "--strict", "--module", "nodenext", "--typeRoots", join(root, "node_modules/@types"), "--types", "node"];
+    const types = [
+      "--noEmit",
+      "--strict",
+      "--module",
+      "nodenext",
+      "--typeRoots",
+      join(root, "node_modules/@types"),
+      "--types",
+      "node",
+    ];
     run(project, process.execPath, [join(root, "node_modules/typescript/bin/tsc"), ...types, "main.ts"]);
-    for (const [platform, external] of [["node", "faultlens"], ["browser", "node:fs"]]) {
+    for (const [platform, external] of [
+      ["node", "faultlens"],
+      ["browser", "node:fs"],
+    ]) {
       const outfile = join(project, `${platform}.js`);
-      await build({ entryPoints: [join(project, "main.ts")], bundle: true, format: "esm", platform, external: [external], outfile });
+      await build({
+        entryPoints: [join(project, "main.ts")],
+        bundle: true,
+        format: "esm",
+        platform,
+        external: [external],
+        outfile,
+      });
       assert.equal(run(project, process.execPath, [outfile]), "parseDate\n", platform);
     }
   });

@@ -33,10 +33,14 @@ const TESTS: Test[] = [
 
 /** The bug's files by path, as in its unpacked folder, with `extraTests` more passing tests. */
 export function bugsJsFiles(extraTests = 0): Record<string, Uint8Array> {
-  const extra = Array.from({ length: extraTests }, (_, n): Test => ({ title: `extra ${n}`, counts: [n % 7, 0, n % 2, 0, 0, 0] }));
+  const extra = Array.from({ length: extraTests }, (_, n): Test => ({
+    title: `extra ${n}`,
+    counts: [n % 7, 0, n % 2, 0, 0, 0],
+  }));
   const tests = [...TESTS, ...extra];
   const packed = (value: unknown): Uint8Array => gzipSync(strToU8(JSON.stringify(value)));
-  const counters = (counts: number[]): object => byFile((ids) => ({ s: {}, b: {}, f: keyed(ids, (id) => counts[id]) }));
+  const counters = (counts: number[]): object =>
+    byFile((ids) => ({ s: {}, b: {}, f: keyed(ids, (id) => counts[id]) }));
   const withStartUp = (counts: number[]): number[] => counts.map((count, id) => count + START_UP[id]!);
   const perTest = tests.map(({ counts }, index) => [
     `only_test_changes/test_cov/test_${index + 1}.json.zip`,
@@ -46,9 +50,13 @@ export function bugsJsFiles(extraTests = 0): Record<string, Uint8Array> {
     "buggy/metrics.zip": zipSync({ "Diary-Function.csv": strToU8(metrics()) }),
     "buggy/test_results.json.zip": results(tests.filter((test) => test.fails !== "with the bug's tests")),
     "only_test_changes/test_results.json.zip": results(tests),
-    "only_test_changes/init.json.zip": packed(byFile((ids) => ({ f: keyed(ids, (id) => START_UP[id]), fnMap: fnMap(ids) }))),
+    "only_test_changes/init.json.zip": packed(
+      byFile((ids) => ({ f: keyed(ids, (id) => START_UP[id]), fnMap: fnMap(ids) })),
+    ),
     "only_test_changes/maps.json.zip": packed(JSON.stringify(byFile((ids) => ({ fnMap: fnMap(ids) })))),
-    "only_test_changes/testMap.json.zip": packed(Object.fromEntries(tests.map(({ title }, n) => [`test_${n + 1}`, title]))),
+    "only_test_changes/testMap.json.zip": packed(
+      Object.fromEntries(tests.map(({ title }, n) => [`test_${n + 1}`, title])),
+    ),
     ...Object.fromEntries(perTest),
   };
 }
@@ -59,7 +67,8 @@ export function bugsJsArchive(extraTests = 0): Uint8Array {
 }
 
 function byFile(entry: (functionIds: number[]) => object): object {
-  const idsIn = (file: string): number[] => FUNCTIONS.flatMap((candidate, id) => (candidate.file === file ? [id] : []));
+  const idsIn = (file: string): number[] =>
+    FUNCTIONS.flatMap((candidate, id) => (candidate.file === file ? [id] : []));
   return Object.fromEntries(FUNCTIONS.map(({ file }) => [`${ROOT}/${file}`, entry(idsIn(file))]));
 }
 
@@ -76,17 +85,32 @@ function fnMap(ids: number[]): object {
 
 function metrics(): string {
   const header = ["ID", "Name", "Path", "Line", "Column", "EndLine", "EndColumn", "NOS", "NUMPAR"];
-  const rows = FUNCTIONS.map((f, id) => [id, f.name, f.file.replace("/", "\\"), f.line, 0, f.endLine, 1, f.statements, 1]);
+  const rows = FUNCTIONS.map((f, id) => [
+    id,
+    f.name,
+    f.file.replace("/", "\\"),
+    f.line,
+    0,
+    f.endLine,
+    1,
+    f.statements,
+    1,
+  ]);
   return [header, ...rows].map((row) => row.map((cell) => `"${cell}"`).join(",")).join("\r\n");
 }
 
 function results(tests: Test[]): Uint8Array {
-  const entry = ({ title, fails }: Test): object => ({ fullTitle: title, err: fails ? { message: `${title} went wrong` } : {} });
+  const entry = ({ title, fails }: Test): object => ({
+    fullTitle: title,
+    err: fails ? { message: `${title} went wrong` } : {},
+  });
   const report = {
     stats: { suites: 3, tests: tests.length },
     tests: tests.map(entry),
     failures: tests.filter((test) => test.fails).map(entry),
     passes: tests.filter((test) => !test.fails).map(entry),
   };
-  return zipSync({ "test_results.json": strToU8(`listening on { port: 4000 }\n${JSON.stringify(report, null, 2)}\n`) });
+  return zipSync({
+    "test_results.json": strToU8(`listening on { port: 4000 }\n${JSON.stringify(report, null, 2)}\n`),
+  });
 }

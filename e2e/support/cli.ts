@@ -15,7 +15,11 @@ export interface Finished {
 
 /** Runs the built command line. */
 export function faultlens(args: string[], options: SpawnSyncOptions = {}): Finished {
-  return spawnSync(process.execPath, [cliPath, ...args], { maxBuffer: 1 << 30, ...options, encoding: "utf8" });
+  return spawnSync(process.execPath, [cliPath, ...args], {
+    maxBuffer: 1 << 30,
+    ...options,
+    encoding: "utf8",
+  });
 }
 
 /** A new folder holding `files`, removed when the process ends. */
@@ -30,4 +34,6 @@ export function scratchFolder(files: Record<string, string | Uint8Array> = {}): 
 }
 
 const scratchFolders: string[] = [];
-process.on("exit", () => scratchFolders.forEach((folder) => rmSync(folder, { recursive: true, force: true })));
+process.on("exit", () =>
+  scratchFolders.forEach((folder) => rmSync(folder, { recursive: true, force: true })),
+);

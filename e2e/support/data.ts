@@ -16,7 +16,10 @@ export function dataPath(...parts: string[]): string {
 
 /** The rows of a CSV file of the data that has no quoted cells. */
 export function dataTable(path: string): Record<string, string>[] {
-  const [header = [], ...rows] = readFileSync(dataPath(path), "utf8").trim().split(/\r?\n/).map((line) => line.split(","));
+  const [header = [], ...rows] = readFileSync(dataPath(path), "utf8")
+    .trim()
+    .split(/\r?\n/)
+    .map((line) => line.split(","));
   return rows.map((cells) => Object.fromEntries(header.map((name, column) => [name, cells[column] ?? ""])));
 }
 

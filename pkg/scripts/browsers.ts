@@ -39,11 +39,18 @@ export function ensureBrowsers(): void {
   const missing = BROWSERS.filter((browser) => !find(browser));
   if (missing.length > 0 && outputOf("apt-get", ["--version"])) {
     asRoot(["apt-get", "update", "-qq"]);
-    asRoot(["apt-get", "install", "-qq", "--no-install-recommends", ...missing.map((browser) => browser.debianPackage)]);
+    asRoot([
+      "apt-get",
+      "install",
+      "-qq",
+      "--no-install-recommends",
+      ...missing.map((browser) => browser.debianPackage),
+    ]);
   }
   for (const browser of BROWSERS) {
     const executable = find(browser);
-    if (!executable) throw new Error(`Install ${browser.debianPackage}, or set ${browser.variable} to its executable.`);
+    if (!executable)
+      throw new Error(`Install ${browser.debianPackage}, or set ${browser.variable} to its executable.`);
     process.env[browser.variable] = executable;
   }
 }

@@ -10,9 +10,19 @@ export function buildEngine({ quick }: { quick: boolean }): void {
   const profile = quick ? "quick" : "release";
   run("cargo", ["build", "--locked", "--target", WASM_TARGET, "--profile", profile]);
 
-  const compiled = resolve(root, process.env.CARGO_TARGET_DIR ?? "target", WASM_TARGET, profile, "faultlens.wasm");
+  const compiled = resolve(
+    root,
+    process.env.CARGO_TARGET_DIR ?? "target",
+    WASM_TARGET,
+    profile,
+    "faultlens.wasm",
+  );
   const output = ["--target", "web", "--out-dir", "pkg/generated", "--out-name", "engine"];
-  const trimming = ["--omit-default-module-path", "--remove-producers-section", ...(quick ? [] : ["--remove-name-section"])];
+  const trimming = [
+    "--omit-default-module-path",
+    "--remove-producers-section",
+    ...(quick ? [] : ["--remove-name-section"]),
+  ];
   run("wasm-bindgen", [compiled, ...output, ...trimming]);
   // It types the module's exports, whereas the bundles import the file as bytes.
   rmSync(join(root, "pkg/generated/engine_bg.wasm.d.ts"));

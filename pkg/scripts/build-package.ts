@@ -5,24 +5,42 @@ import { dependencies } from "../../package.json";
 import { root, runTool } from "./shell.ts";
 
 const dist = join(root, "pkg/dist");
-const common: BuildOptions = { absWorkingDir: root, outdir: dist, bundle: true, format: "esm", logLevel: "warning" };
+const common: BuildOptions = {
+  absWorkingDir: root,
+  outdir: dist,
+  bundle: true,
+  format: "esm",
+  logLevel: "warning",
+};
 
 /** Bundles the API and the command line. */
 export async function buildPackage(): Promise<void> {
   cpSync(join(root, "pkg/generated/engine_bg.wasm"), join(dist, "engine.wasm"));
-  for (const stale of readdirSync(dist).filter((name) => name.startsWith("chunk-"))) rmSync(join(dist, stale));
+  for (const stale of readdirSync(dist).filter((name) => name.startsWith("chunk-")))
+    rmSync(join(dist, stale));
   await build({
     ...common,
-    entryPoints: { cli: "pkg/src/cli/main.ts", node: "pkg/src/node.ts", "reading-thread": "pkg/src/node/reading-thread.ts" },
+    entryPoints: {
+      cli: "pkg/src/cli/main.ts",
+      node: "pkg/src/node.ts",
+      "reading-thread": "pkg/src/node/reading-thread.ts",
+    },
     platform: "node",
     target: "node20",
     splitting: true,
     chunkNames: "chunk-[hash]",
     external: Object.keys(dependencies),
     // Bundled CommonJS packages call require, which an ES module lacks.
-    banner: { js: 'import { createRequire as makeRequire } from "node:module"; const require = makeRequire(import.meta.url);' },
+    banner: {
+      js: 'import { createRequire as makeRequire } from "node:module"; const require = makeRequire(import.meta.url);',
+    },
   });
-  await build({ ...common, entryPoints: ["pkg/src/browser.ts"], target: "es2022", loader: { ".wasm": "binary" } });
+  await build({
+    ...common,
+    entryPoints: ["pkg/src/browser.ts"],
+    target: "es2022",
+    loader: { ".wasm": "binary" },
+  });
 }
 
 /** Writes the API's type declarations. */

@@ -19,8 +19,14 @@ export function ensureLinters(): void {
 
 /** Puts the wasm-bindgen tools on PATH. Their version must be that of the crate, so they get a folder of their own. */
 export function ensureWasmBindgen(): void {
-  const version = /name = "wasm-bindgen"\s+version = "(.+)"/.exec(readFileSync(join(root, "Cargo.lock"), "utf8"))?.[1];
-  const home = join(process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache"), "faultlens", `wasm-bindgen-${version}`);
+  const version = /name = "wasm-bindgen"\s+version = "(.+)"/.exec(
+    readFileSync(join(root, "Cargo.lock"), "utf8"),
+  )?.[1];
+  const home = join(
+    process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache"),
+    "faultlens",
+    `wasm-bindgen-${version}`,
+  );
   process.env.PATH = join(home, "bin") + delimiter + process.env.PATH;
   if (outputOf("wasm-bindgen", ["--version"]) === `wasm-bindgen ${version}`) return;
 

@@ -6,7 +6,11 @@ export const root = fileURLToPath(new URL("../../", import.meta.url));
 
 /** Runs a program in the project's root, and throws if it fails. */
 export function run(program: string, args: string[], options: SpawnSyncOptions = {}): void {
-  const { status, error } = spawnSync(program, args, { cwd: root, stdio: ["ignore", "inherit", "inherit"], ...options });
+  const { status, error } = spawnSync(program, args, {
+    cwd: root,
+    stdio: ["ignore", "inherit", "inherit"],
+    ...options,
+  });
   if (status !== 0) throw new Error(`${[program, ...args].join(" ")} failed`, { cause: error });
 }
 

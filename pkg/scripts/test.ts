@@ -25,15 +25,25 @@ function rust(): void {
 function node(): void {
   ensureBrowsers();
   const files = ["pkg/src", "web/src", "e2e"]
-    .flatMap((folder) => readdirSync(join(root, folder), { recursive: true }).map((name) => join(folder, `${name}`)))
+    .flatMap((folder) =>
+      readdirSync(join(root, folder), { recursive: true }).map((name) => join(folder, `${name}`)),
+    )
     .filter((path) => path.endsWith(".test.ts") && !path.startsWith(`e2e${sep}projects${sep}`));
-  run(process.execPath, ["--import", "tsx", "--test", "--test-reporter=spec", "--test-concurrency=2", ...files]);
+  run(process.execPath, [
+    "--import",
+    "tsx",
+    "--test",
+    "--test-reporter=spec",
+    "--test-concurrency=2",
+    ...files,
+  ]);
 }
 
 const suites: Record<string, () => void> = { lint, rust, node };
 const named = process.argv.slice(2);
 for (const name of named.length > 0 ? named : Object.keys(suites)) {
   const suite = suites[name];
-  if (!suite) throw new Error(`There is no suite "${name}". The suites are: ${Object.keys(suites).join(", ")}.`);
+  if (!suite)
+    throw new Error(`There is no suite "${name}". The suites are: ${Object.keys(suites).join(", ")}.`);
   suite();
 }

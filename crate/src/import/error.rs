@@ -15,14 +15,20 @@ pub enum ImportError {
     OverLimit(#[from] Limit),
     #[error("{path} is truncated or malformed as {format}: {cause}.")]
     MalformedFile { path: String, format: &'static str, cause: String },
-    #[error("{path} is a run file of version {found}, and this faultlens reads up to version {newest}. Upgrade it.")]
+    #[error(
+        "{path} is a run file of version {found}, and this faultlens reads up to version {newest}. Upgrade it."
+    )]
     NewerVersion { path: String, found: u64, newest: u64 },
-    #[error("Nothing here can be ranked. {reasons} To record a test suite, run `faultlens record -- npm test`.")]
+    #[error(
+        "Nothing here can be ranked. {reasons} To record a test suite, run `faultlens record -- npm test`."
+    )]
     NothingUsable { reasons: String },
     /// More files could complete the input.
     #[error("{missing}")]
     Incomplete { missing: String },
-    #[error("The input holds several bugs ({names}). Rank one at a time, or compare them with `faultlens evaluate`.")]
+    #[error(
+        "The input holds several bugs ({names}). Rank one at a time, or compare them with `faultlens evaluate`."
+    )]
     SeveralBugs { names: String },
     #[error("The baseline holds no test results. Give a run file or a test runner's report.")]
     EmptyBaseline,

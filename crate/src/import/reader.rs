@@ -23,7 +23,8 @@ impl Reader {
             return Ok((formats::index_of(&bugsjs::COUNTERS), Piece::BugsJs(bugsjs::Part::Test(counters))));
         }
         if !file.is_whole() && run_file::starts(file.head) {
-            let piece = run_file::read_stream(file).map_err(|error| error.in_file(file.path, run_file::FORMAT.name));
+            let piece =
+                run_file::read_stream(file).map_err(|error| error.in_file(file.path, run_file::FORMAT.name));
             return Ok((formats::index_of(&run_file::FORMAT), piece?));
         }
 
@@ -58,7 +59,9 @@ impl Visitor for Reader {
 
 fn why_unrecognised(bytes: &[u8], content: &str) -> String {
     match infer::get(bytes).filter(|_| content.contains('\0')) {
-        Some(kind) => format!("a {} file ({}), not test data", kind.extension().to_uppercase(), kind.mime_type()),
+        Some(kind) => {
+            format!("a {} file ({}), not test data", kind.extension().to_uppercase(), kind.mime_type())
+        }
         None if content.trim().is_empty() => "an empty file".into(),
         None => "not coverage or test results in a known format".into(),
     }

@@ -14,7 +14,8 @@ pub struct Results {
 impl Results {
     /// The titles under which some test failed.
     pub fn failed_titles(&self) -> impl Iterator<Item = &str> {
-        let failed = self.tests.iter().filter(|test| matches!(test.outcome, Outcome::Failed | Outcome::Unknown));
+        let failed =
+            self.tests.iter().filter(|test| matches!(test.outcome, Outcome::Failed | Outcome::Unknown));
         failed.map(|test| test.name.as_str())
     }
 }

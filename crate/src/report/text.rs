@@ -21,7 +21,9 @@ pub fn inert_json(json: String) -> String {
     if !json.contains(is_unescaped) {
         return json;
     }
-    json.chars().map(|c| if is_unescaped(c) { format!("\\u{:04x}", u32::from(c)) } else { c.to_string() }).collect()
+    json.chars()
+        .map(|c| if is_unescaped(c) { format!("\\u{:04x}", u32::from(c)) } else { c.to_string() })
+        .collect()
 }
 
 /// Text for a line or table cell of Markdown, with no markup, HTML, link or mention left active.
@@ -32,7 +34,9 @@ pub fn markdown(text: &str) -> String {
             '<' => escaped.push_str("&lt;"),
             '>' => escaped.push_str("&gt;"),
             '&' => escaped.push_str("&amp;"),
-            '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '~' | '#' | '!' | '$' | '@' => escaped.extend(['\\', character]),
+            '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '~' | '#' | '!' | '$' | '@' => {
+                escaped.extend(['\\', character])
+            }
             _ => escaped.push(character),
         }
     }
@@ -59,7 +63,8 @@ pub fn csv_table<Row: IntoIterator<Item: AsRef<[u8]>>>(rows: impl IntoIterator<I
 pub fn markdown_table(rows: &[Vec<String>], is_numeric: impl Fn(usize) -> bool) -> String {
     let line = |cells: &[String]| format!("| {} |\n", cells.join(" | "));
     let Some((header, body)) = rows.split_first() else { return String::new() };
-    let rule: Vec<_> = (0..header.len()).map(|column| if is_numeric(column) { "---:" } else { "---" }.into()).collect();
+    let rule: Vec<_> =
+        (0..header.len()).map(|column| if is_numeric(column) { "---:" } else { "---" }.into()).collect();
     [header, &rule].into_iter().chain(body).map(|cells| line(cells)).collect()
 }
 
@@ -67,13 +72,16 @@ pub fn markdown_table(rows: &[Vec<String>], is_numeric: impl Fn(usize) -> bool) 
 pub fn aligned_lines(rows: &[Vec<String>], is_numeric: impl Fn(usize) -> bool) -> Vec<String> {
     let length = |cell: &String| cell.chars().count();
     let columns = rows.iter().map(Vec::len).max().unwrap_or(0);
-    let widths: Vec<_> =
-        (0..columns).map(|column| rows.iter().filter_map(|row| row.get(column)).map(length).max().unwrap_or(0)).collect();
+    let widths: Vec<_> = (0..columns)
+        .map(|column| rows.iter().filter_map(|row| row.get(column)).map(length).max().unwrap_or(0))
+        .collect();
     let pad = |(column, cell): (usize, &String)| {
         let padding = " ".repeat(widths[column] - length(cell));
         if is_numeric(column) { padding + cell } else { cell.clone() + &padding }
     };
-    rows.iter().map(|row| row.iter().enumerate().map(pad).collect::<Vec<_>>().join("  ").trim_end().into()).collect()
+    rows.iter()
+        .map(|row| row.iter().enumerate().map(pad).collect::<Vec<_>>().join("  ").trim_end().into())
+        .collect()
 }
 
 /// A score for people: four significant digits or so.

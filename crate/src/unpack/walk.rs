@@ -55,12 +55,21 @@ impl Unpacker {
         self.descend(&entry.path, &|| entry.open(), nesting, visitor)
     }
 
-    fn descend<V: Visitor>(&mut self, path: &str, open: Open<'_>, nesting: Nesting, visitor: &mut V) -> Result<(), V::Error> {
-        Limit::Nesting.check(nesting.archives.max(nesting.gzips)).map_err(|limit| UnpackError::over(path, limit))?;
+    fn descend<V: Visitor>(
+        &mut self,
+        path: &str,
+        open: Open<'_>,
+        nesting: Nesting,
+        visitor: &mut V,
+    ) -> Result<(), V::Error> {
+        Limit::Nesting
+            .check(nesting.archives.max(nesting.gzips))
+            .map_err(|limit| UnpackError::over(path, limit))?;
         let mut scratch = self.spare.pop().unwrap_or_default();
         let reopen = || open();
         let unread = File { path, head: &[], container: nesting.container, open: &reopen };
-        let head = open().and_then(|mut reader| scratch.fill(&mut reader)).map_err(|cause| unread.failed(cause))?;
+        let head =
+            open().and_then(|mut reader| scratch.fill(&mut reader)).map_err(|cause| unread.failed(cause))?;
         let file = File { head, ..unread };
 
         if head.starts_with(&GZIP_MAGIC) {
@@ -76,7 +85,12 @@ impl Unpacker {
         Ok(())
     }
 
-    fn gunzip<V: Visitor>(&mut self, file: File<'_>, nesting: Nesting, visitor: &mut V) -> Result<(), V::Error> {
+    fn gunzip<V: Visitor>(
+        &mut self,
+        file: File<'_>,
+        nesting: Nesting,
+        visitor: &mut V,
+    ) -> Result<(), V::Error> {
         let open = || -> std::io::Result<Box<dyn Read>> {
             Ok(if file.is_whole() {
                 Box::new(MultiGzDecoder::new(file.head))
@@ -88,14 +102,24 @@ impl Unpacker {
         self.descend(file.path, &open, nesting, visitor)
     }
 
-    fn unzip<V: Visitor>(&mut self, file: File<'_>, nesting: Nesting, visitor: &mut V) -> Result<(), V::Error> {
+    fn unzip<V: Visitor>(
+        &mut self,
+        file: File<'_>,
+        nesting: Nesting,
+        visitor: &mut V,
+    ) -> Result<(), V::Error> {
         let mut members = zip::members(file.path, Rc::new(file.bytes()?.into_owned()))?;
         visitor.choose(&mut members);
         let nesting = nesting.inside_archive("zip entry");
         members.iter().try_for_each(|member| self.descend(&member.path, &|| member.open(), nesting, visitor))
     }
 
-    fn untar<V: Visitor>(&mut self, file: File<'_>, nesting: Nesting, visitor: &mut V) -> Result<(), V::Error> {
+    fn untar<V: Visitor>(
+        &mut self,
+        file: File<'_>,
+        nesting: Nesting,
+        visitor: &mut V,
+    ) -> Result<(), V::Error> {
         let tar = File { container: Some("tar archive"), ..file };
         let mut archive = tar::Archive::new(tar.reader()?);
         for member in archive.entries().map_err(|cause| tar.failed(cause))? {
@@ -105,7 +129,12 @@ impl Unpacker {
                 let path = format!("{}/{}", tar.path, name.trim_start_matches("./"));
                 let size = member.size();
                 let bytes = read_exactly(&path, &mut member, size, |cause| tar.failed(cause))?;
-                self.descend(&path, &|| Ok(Box::new(&bytes[..])), nesting.inside_archive("tar archive"), visitor)?;
+                self.descend(
+                    &path,
+                    &|| Ok(Box::new(&bytes[..])),
+                    nesting.inside_archive("tar archive"),
+                    visitor,
+                )?;
             }
         }
         // A whole tar ends in two empty blocks, of which the reader has taken one.

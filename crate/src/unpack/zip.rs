@@ -42,7 +42,8 @@ pub fn members(path: &str, source: Rc<dyn Source>) -> Result<Vec<Entry>, UnpackE
             CompressionMethod::DEFLATE => Ok(true),
             other => Err(format!("compressed with method {other}")),
         };
-        let deflated = deflated.map_err(|feature| UnpackError::UnsupportedArchive { path: path.clone(), feature })?;
+        let deflated =
+            deflated.map_err(|feature| UnpackError::UnsupportedArchive { path: path.clone(), feature })?;
         let member = Member { archive: archive.clone(), place: record.wayfinder(), deflated };
         entries.push(Entry { path, size: record.compressed_size_hint(), origin: Origin::Member(member) });
     }

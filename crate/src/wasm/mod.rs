@@ -42,6 +42,10 @@ fn to_js(value: &impl Serialize) -> Result<JsValue, JsValue> {
 
 fn from_js<T: DeserializeOwned>(value: JsValue) -> Result<T, JsValue> {
     serde_wasm_bindgen::from_value(value).map_err(|cause| {
-        error(&format!("Invalid argument: {}.", cause.to_string().trim_start_matches("Error: ")), "invalid-argument", true)
+        error(
+            &format!("Invalid argument: {}.", cause.to_string().trim_start_matches("Error: ")),
+            "invalid-argument",
+            true,
+        )
     })
 }

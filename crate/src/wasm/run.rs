@@ -38,7 +38,10 @@ impl RunHandle {
 
     /// Every element of a level.
     #[wasm_bindgen(unchecked_return_type = "Element[]")]
-    pub fn elements(&self, #[wasm_bindgen(unchecked_param_type = "Level")] level: JsValue) -> Result<JsValue, JsValue> {
+    pub fn elements(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "Level")] level: JsValue,
+    ) -> Result<JsValue, JsValue> {
         to_js(&self.analysis.elements(from_js(level)?))
     }
 
@@ -54,7 +57,10 @@ impl RunHandle {
     }
 
     /// Replaces the selection.
-    pub fn select(&mut self, #[wasm_bindgen(unchecked_param_type = "Selection")] selection: JsValue) -> Result<(), JsValue> {
+    pub fn select(
+        &mut self,
+        #[wasm_bindgen(unchecked_param_type = "Selection")] selection: JsValue,
+    ) -> Result<(), JsValue> {
         self.analysis.select(from_js(selection)?).map_err(thrown)
     }
 
@@ -80,7 +86,10 @@ impl RunHandle {
 
     /// Every technique, and whether this run has what it needs.
     #[wasm_bindgen(unchecked_return_type = "TechniqueInfo[]")]
-    pub fn techniques(&self, #[wasm_bindgen(unchecked_param_type = "Level")] level: JsValue) -> Result<JsValue, JsValue> {
+    pub fn techniques(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "Level")] level: JsValue,
+    ) -> Result<JsValue, JsValue> {
         to_js(&technique::catalogue(Some(&self.analysis), from_js(level)?))
     }
 
@@ -92,12 +101,18 @@ impl RunHandle {
         #[wasm_bindgen(unchecked_param_type = "RankOptions")] options: JsValue,
         top: Option<usize>,
     ) -> Result<JsValue, JsValue> {
-        to_js(&report::export_ranking(&self.analysis, &from_js(options)?, from_js(format)?, top).map_err(thrown)?)
+        to_js(
+            &report::export_ranking(&self.analysis, &from_js(options)?, from_js(format)?, top)
+                .map_err(thrown)?,
+        )
     }
 
     /// Writes the run.
     #[wasm_bindgen(js_name = exportRun, unchecked_return_type = "{ bytes: Uint8Array<ArrayBuffer>; warnings: Warning[] }")]
-    pub fn export_run(&self, #[wasm_bindgen(unchecked_param_type = "RunFormat")] format: JsValue) -> Result<JsValue, JsValue> {
+    pub fn export_run(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "RunFormat")] format: JsValue,
+    ) -> Result<JsValue, JsValue> {
         let export = report::export_run(&self.analysis, from_js(format)?).map_err(thrown)?;
         let result = js_sys::Object::new().into();
         set(&result, "bytes", &js_sys::Uint8Array::from(&export.bytes[..]));

@@ -66,7 +66,8 @@ impl Source for Blob {
 
     fn read_at(&self, buffer: &mut [u8], offset: u64) -> io::Result<usize> {
         let range = self.slice_with_f64_and_f64(offset as f64, offset as f64 + buffer.len() as f64);
-        let bytes = range.and_then(|range| FileReaderSync::new()?.read_as_array_buffer(&range)).map_err(io_error)?;
+        let bytes =
+            range.and_then(|range| FileReaderSync::new()?.read_as_array_buffer(&range)).map_err(io_error)?;
         Ok(copy(&Uint8Array::new(&bytes), buffer))
     }
 }
@@ -88,5 +89,9 @@ fn copy(bytes: &Uint8Array, buffer: &mut [u8]) -> usize {
 }
 
 fn io_error(thrown: JsValue) -> io::Error {
-    io::Error::other(thrown.dyn_ref::<js_sys::Error>().map_or("unknown error".into(), |error| String::from(error.message())))
+    io::Error::other(
+        thrown
+            .dyn_ref::<js_sys::Error>()
+            .map_or("unknown error".into(), |error| String::from(error.message())),
+    )
 }

@@ -31,9 +31,12 @@ export function guarded<T>(call: () => T): T {
     return call();
   } catch (error) {
     if (error instanceof WebAssembly.RuntimeError) {
-      const message = "The engine stopped, most likely because the input is over the limit of 4 GiB of memory.";
+      const message =
+        "The engine stopped, most likely because the input is over the limit of 4 GiB of memory.";
       throw new FaultlensError(message, { code: "engine-stopped", cause: error });
     }
-    throw error instanceof Error && "code" in error ? new FaultlensError(error.message, error as Details) : error;
+    throw error instanceof Error && "code" in error
+      ? new FaultlensError(error.message, error as Details)
+      : error;
   }
 }

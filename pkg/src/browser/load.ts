@@ -19,14 +19,18 @@ export function startEngine(): Promise<void> {
 }
 
 /** Reads coverage and results, in any supported format, into a run. For large inputs, call it in a worker. */
-export async function load(inputs: Input | Input[], { baseline, ...reading }: LoadOptions = {}): Promise<Run> {
+export async function load(
+  inputs: Input | Input[],
+  { baseline, ...reading }: LoadOptions = {},
+): Promise<Run> {
   await startEngine();
   return loadRun(await readable(inputs), { ...reading, baseline: baseline && (await readable(baseline)) });
 }
 
 function readable(inputs: Input | Input[]): Promise<InputFile[]> {
   const files = [inputs].flat().map(async (input): Promise<InputFile> => {
-    const { path, data } = "data" in input ? input : { path: input.webkitRelativePath || input.name, data: input };
+    const { path, data } =
+      "data" in input ? input : { path: input.webkitRelativePath || input.name, data: input };
     // Only a worker can read a Blob a range at a time.
     const mustCopy = data instanceof Blob && !("FileReaderSync" in globalThis);
     return { path, data: mustCopy ? new Uint8Array(await data.arrayBuffer()) : data };

@@ -9,10 +9,18 @@ interface ExportFlags extends InputFlags {
   format?: RunFormat;
 }
 
-const FORMAT_OF_EXTENSION: Record<string, RunFormat> = { gz: "run", json: "run-json", tcm: "tcm", csv: "csv" };
+const FORMAT_OF_EXTENSION: Record<string, RunFormat> = {
+  gz: "run",
+  json: "run-json",
+  tcm: "tcm",
+  csv: "csv",
+};
 
 export function addExportCommand(program: Command): void {
-  const format = new Option("--format <format>", "what to write (default: by the file's extension, else run)");
+  const format = new Option(
+    "--format <format>",
+    "what to write (default: by the file's extension, else run)",
+  );
   const command = program
     .command("export")
     .description("convert inputs to a run file, TCM or a CSV matrix")
@@ -24,7 +32,9 @@ export function addExportCommand(program: Command): void {
 
 async function exportRun(inputs: string[], flags: ExportFlags): Promise<void> {
   const run = await loadSelected(inputs, flags);
-  const byExtension = Object.entries(FORMAT_OF_EXTENSION).find(([end]) => flags.out.toLowerCase().endsWith(`.${end}`));
+  const byExtension = Object.entries(FORMAT_OF_EXTENSION).find(([end]) =>
+    flags.out.toLowerCase().endsWith(`.${end}`),
+  );
   const { bytes, warnings } = run.exportRun(flags.format ?? byExtension?.[1]);
   printWarnings([...run.summary().warnings, ...warnings]);
   await replaceFile(flags.out, bytes);

@@ -43,15 +43,32 @@ export function addScoringOptions(command: Command): Command {
   const choice = (flags: string, description: string, choices: string[]): Option =>
     new Option(flags, description).choices(choices);
   return command
-    .addOption(choice("--level <level>", "what to rank (default: function)", ["function", "statement", "file"]))
-    .addOption(choice("--weights <kind>", "what count techniques count (default: stacks if recorded)", ["calls", "stacks"]))
     .addOption(
-      choice("--dstar-at-zero <score>", "DStar's score when ep + nf = 0 (default: infinity)", ["infinity", "zero", "numerator"]),
+      choice("--level <level>", "what to rank (default: function)", ["function", "statement", "file"]),
+    )
+    .addOption(
+      choice("--weights <kind>", "what count techniques count (default: stacks if recorded)", [
+        "calls",
+        "stacks",
+      ]),
+    )
+    .addOption(
+      choice("--dstar-at-zero <score>", "DStar's score when ep + nf = 0 (default: infinity)", [
+        "infinity",
+        "zero",
+        "numerator",
+      ]),
     )
     .addOption(choice("--tie-break <by>", "split ties by the failing tests' call counts", ["calls"]));
 }
 
-export function rankOptionsOf({ technique, level, weights, dstarAtZero, tieBreak }: RankOptions): RankOptions {
+export function rankOptionsOf({
+  technique,
+  level,
+  weights,
+  dstarAtZero,
+  tieBreak,
+}: RankOptions): RankOptions {
   return { technique, level, weights, dstarAtZero, tieBreak };
 }
 

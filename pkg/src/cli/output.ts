@@ -23,7 +23,8 @@ export function printWarnings(warnings: Warning[]): void {
 
 export function printInventory({ files, missing }: Inventory): void {
   for (const { what, used, count, paths } of files) {
-    const shown = count > PATHS_SHOWN ? `${paths[0]} and ${(count - 1).toLocaleString("en")} more` : paths.join(", ");
+    const shown =
+      count > PATHS_SHOWN ? `${paths[0]} and ${(count - 1).toLocaleString("en")} more` : paths.join(", ");
     printNote(used ? "read" : "ignored", `${shown} (${what})`);
   }
   for (const sentence of missing) printNote("missing", sentence);

@@ -35,7 +35,10 @@ export function printSuspects(runFile: string, flags: RankFlags = {}): Promise<v
 
 async function rank(inputs: string[], flags: RankFlags): Promise<void> {
   const run = await loadSelected(inputs, flags);
-  const { text, warnings } = run.exportRanking(flags.format ?? "table", { ...rankOptionsOf(flags), top: flags.top });
+  const { text, warnings } = run.exportRanking(flags.format ?? "table", {
+    ...rankOptionsOf(flags),
+    top: flags.top,
+  });
   printWarnings(warnings);
   process.stdout.write(text);
 }

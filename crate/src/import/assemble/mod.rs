@@ -33,7 +33,13 @@ pub fn run(partial: PartialRun, inventory: &mut Inventory) -> Result<Run, Import
 pub fn baseline(partial: PartialRun) -> Result<Vec<String>, ImportError> {
     let titles = partial.into_sorted().0.into_iter().filter_map(|found| match found.piece {
         Piece::Results(results) => Some(results.failed_titles().map(String::from).collect_vec()),
-        Piece::Run(run) => Some(run.tests.into_iter().filter(|test| test.outcome == Outcome::Failed).map(|test| test.name).collect()),
+        Piece::Run(run) => Some(
+            run.tests
+                .into_iter()
+                .filter(|test| test.outcome == Outcome::Failed)
+                .map(|test| test.name)
+                .collect(),
+        ),
         _ => None,
     });
     titles.reduce(|all, more| [all, more].concat()).ok_or(ImportError::EmptyBaseline)
@@ -51,7 +57,8 @@ fn whole_run(found: Vec<Found>, inventory: &mut Inventory) -> Result<Run, Import
         }
     }
     first.ok_or_else(|| {
-        let mut reasons = inventory.files.iter().map(|files| format!("{}: {}.", examples(&files.paths), files.what));
+        let mut reasons =
+            inventory.files.iter().map(|files| format!("{}: {}.", examples(&files.paths), files.what));
         ImportError::NothingUsable { reasons: reasons.join(" ") }
     })
 }

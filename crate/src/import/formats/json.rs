@@ -37,7 +37,9 @@ impl<'de> Deserialize<'de> for Count {
 
             fn visit_f64<E: de::Error>(self, count: f64) -> Result<Count, E> {
                 let is_whole = count >= 0.0 && count.fract() == 0.0;
-                is_whole.then_some(Count(count as u64)).ok_or_else(|| E::invalid_value(de::Unexpected::Float(count), &self))
+                is_whole
+                    .then_some(Count(count as u64))
+                    .ok_or_else(|| E::invalid_value(de::Unexpected::Float(count), &self))
             }
         }
         deserializer.deserialize_f64(WholeNumber)

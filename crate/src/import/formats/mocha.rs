@@ -60,9 +60,11 @@ impl Report<'_> {
     /// Entries have no status: it follows from the lists that their title is in.
     fn results(&self) -> Results {
         let passed: FxHashSet<&str> = self.passes.iter().map(|entry| &*entry.full_title).collect();
-        let failed: FxHashMap<&str, &Entry<'_>> = self.failures.iter().map(|entry| (&*entry.full_title, entry)).collect();
+        let failed: FxHashMap<&str, &Entry<'_>> =
+            self.failures.iter().map(|entry| (&*entry.full_title, entry)).collect();
         let listed: FxHashSet<&str> = self.tests.iter().map(|entry| &*entry.full_title).collect();
-        let unlisted = self.passes.iter().chain(&self.failures).filter(|entry| !listed.contains(&*entry.full_title));
+        let unlisted =
+            self.passes.iter().chain(&self.failures).filter(|entry| !listed.contains(&*entry.full_title));
 
         let tests = self.tests.iter().chain(unlisted).map(|entry| {
             let failure = failed.get(&*entry.full_title);
@@ -75,7 +77,8 @@ impl Report<'_> {
                 (true, Some(_), Some(_)) => Outcome::Failed,
             };
             let error = entry.error().or_else(|| failure?.error()).filter(|_| outcome == Outcome::Failed);
-            let hook = outcome == Outcome::Failed && !listed.is_empty() && !listed.contains(&*entry.full_title);
+            let hook =
+                outcome == Outcome::Failed && !listed.is_empty() && !listed.contains(&*entry.full_title);
             Test { file: entry.file.clone(), error, hook, ..Test::new(&*entry.full_title, outcome) }
         });
         Results { tests: tests.collect() }

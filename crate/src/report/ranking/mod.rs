@@ -98,7 +98,11 @@ pub enum RankingFormat {
 
 impl RankingReport {
     /// Ranks, keeping the first `top` elements if that is given.
-    pub fn of(analysis: &Analysis, options: &RankOptions, top: Option<usize>) -> Result<Self, TechniqueError> {
+    pub fn of(
+        analysis: &Analysis,
+        options: &RankOptions,
+        top: Option<usize>,
+    ) -> Result<Self, TechniqueError> {
         let ranked = ranking::rank(analysis, options)?;
         let (elements, faults) = (analysis.elements(ranked.level), analysis.faults(ranked.level));
         let suspects = ranked.entries.iter().take(top.unwrap_or(usize::MAX)).map(|entry| {
@@ -154,7 +158,8 @@ pub fn export_ranking(
 ) -> Result<RankingExport, TechniqueError> {
     let is_for_programs = matches!(format, RankingFormat::Json | RankingFormat::Csv);
     let report = RankingReport::of(analysis, options, top.or((!is_for_programs).then_some(DEFAULT_TOP)))?;
-    let reasons = || ranking::reasons(analysis, options, &report.ranking.iter().map(|row| row.id).collect::<Vec<_>>());
+    let reasons =
+        || ranking::reasons(analysis, options, &report.ranking.iter().map(|row| row.id).collect::<Vec<_>>());
     let text = match format {
         RankingFormat::Table => tables::terminal(&report, &reasons()?, analysis.run().selection.group),
         RankingFormat::Json => json::write(&report),

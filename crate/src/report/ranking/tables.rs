@@ -21,14 +21,20 @@ pub fn terminal(report: &RankingReport, reasons: &[String], chosen_group: Option
         }
     }
     if report.groups.len() > 1 {
-        lines.push(format!("\nThe failures fall into {} groups. Rank one with --group N:", report.groups.len()));
+        lines.push(format!(
+            "\nThe failures fall into {} groups. Rank one with --group N:",
+            report.groups.len()
+        ));
         lines.extend(report.groups.iter().take(GROUPS_SHOWN).map(|group| {
             let mark = if Some(group.group) == chosen_group { '>' } else { ' ' };
             let tests = counted(group.tests.len(), "test");
             format!("{mark}{:>3}  {} ({tests})", group.group, text::terminal(&group.name))
         }));
         if report.groups.len() > GROUPS_SHOWN {
-            lines.push(format!("      and {} more; --format json lists all", report.groups.len() - GROUPS_SHOWN));
+            lines.push(format!(
+                "      and {} more; --format json lists all",
+                report.groups.len() - GROUPS_SHOWN
+            ));
         }
     }
     lines.join("\n") + "\n"
@@ -42,7 +48,8 @@ pub fn markdown(report: &RankingReport, reasons: &[String]) -> String {
 }
 
 pub fn csv(report: &RankingReport) -> String {
-    let header = ["rank", "score", "name", "file", "line", "column", "ef", "ep", "nf", "np"].map(String::from);
+    let header =
+        ["rank", "score", "name", "file", "line", "column", "ef", "ep", "nf", "np"].map(String::from);
     let rows = report.ranking.iter().map(|row| {
         [
             row.rank.to_string(),
@@ -68,7 +75,10 @@ fn caption(report: &RankingReport) -> String {
     };
     let [failed, passed, set_aside] =
         [report.tests.failed, report.tests.passed, report.tests.set_aside].map(|tests| grouped(tests as u64));
-    format!("Ranked by {}{weights}. Tests: {failed} failing, {passed} passing, {set_aside} set aside.", report.technique)
+    format!(
+        "Ranked by {}{weights}. Tests: {failed} failing, {passed} passing, {set_aside} set aside.",
+        report.technique
+    )
 }
 
 fn name_heading(report: &RankingReport) -> String {
@@ -82,7 +92,8 @@ fn is_numeric(column: usize) -> bool {
 
 /// The header, then a row per suspect.
 fn rows(report: &RankingReport, escape: fn(&str) -> String) -> Vec<Vec<String>> {
-    let header = ["Rank", "Score", &name_heading(report), "Location", "ef", "ep", "nf", "np"].map(String::from);
+    let header =
+        ["Rank", "Score", &name_heading(report), "Location", "ef", "ep", "nf", "np"].map(String::from);
     let row = |suspect: &Suspect| {
         let name = escape(&suspect.name) + if suspect.faulty { " (known fault)" } else { "" };
         let file = escape(suspect.file.as_deref().unwrap_or_default());

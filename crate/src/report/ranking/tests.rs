@@ -35,7 +35,8 @@ fn csv_has_a_row_per_element() {
 fn sarif_locates_each_suspect() {
     let log: Value = serde_json::from_str(&export("ochiai", RankingFormat::Sarif, Some(2))).unwrap();
     let results = log["runs"][0]["results"].as_array().unwrap();
-    let place = json!({"artifactLocation": {"uri": "src/a%20b.js"}, "region": {"startLine": 1, "startColumn": 1}});
+    let place =
+        json!({"artifactLocation": {"uri": "src/a%20b.js"}, "region": {"startLine": 1, "startColumn": 1}});
     assert_eq!((results.len(), &results[0]["locations"][0]["physicalLocation"]), (2, &place));
     assert!(results[1]["message"]["text"].as_str().unwrap().contains(r"\[a\](b)"));
 }

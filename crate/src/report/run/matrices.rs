@@ -20,13 +20,15 @@ pub fn tcm(coverage: Coverage<'_>) -> RunExport {
         let label = text::terminal(&label(&coverage.elements()[id as usize])).replace('|', "¦");
         label + if run.functions.faults.contains(&id) { " | 0\n" } else { "\n" }
     });
-    let rows = rows(coverage).map(|row| row.iter().map(|(id, count)| format!("{id} {count}")).join(" ") + "\n");
+    let rows =
+        rows(coverage).map(|row| row.iter().map(|(id, count)| format!("{id} {count}")).join(" ") + "\n");
     let [tests, elements, rows]: [String; 3] = [tests.collect(), elements.collect(), rows.collect()];
     lossy("TCM", format!("#tests\n{tests}\n#uuts\n{elements}\n#matrix\n{rows}"), coverage)
 }
 
 pub fn csv(coverage: Coverage<'_>) -> RunExport {
-    let labels = coverage.included().map(|id| text::spreadsheet(&label(&coverage.elements()[id as usize])).into());
+    let labels =
+        coverage.included().map(|id| text::spreadsheet(&label(&coverage.elements()[id as usize])).into());
     let header: Vec<String> = ["test".into(), "outcome".into()].into_iter().chain(labels).collect();
     let columns = header.len();
     let rows = tests(coverage).zip(rows(coverage)).map(|((test, failed), row)| {
@@ -48,7 +50,9 @@ fn label(element: &Element) -> String {
 /// The selected tests, and whether each counts as failing.
 fn tests(coverage: Coverage<'_>) -> impl Iterator<Item = (TestId, bool)> {
     let roles = (0..).zip(coverage.analysis().roles().all());
-    roles.filter(|(_, role)| matches!(role, Role::Failing | Role::Passing)).map(|(test, &role)| (test, role == Role::Failing))
+    roles
+        .filter(|(_, role)| matches!(role, Role::Failing | Role::Passing))
+        .map(|(test, &role)| (test, role == Role::Failing))
 }
 
 /// Their rows, numbered as if excluded elements were not there.
@@ -61,7 +65,10 @@ fn rows(coverage: Coverage<'_>) -> impl Iterator<Item = Row> {
 fn lossy(format: &str, text: String, coverage: Coverage<'_>) -> RunExport {
     let run = coverage.analysis().run();
     let losses = [
-        (run.functions.elements.iter().any(|function| function.column.is_some()), "functions' columns, ends and sizes"),
+        (
+            run.functions.elements.iter().any(|function| function.column.is_some()),
+            "functions' columns, ends and sizes",
+        ),
         (coverage.analysis().roles().totals().set_aside > 0, "the tests that are set aside"),
         (coverage.included().count() < coverage.elements().len(), "excluded functions"),
         (run.tests.iter().any(|test| test.error.is_some()), "errors"),
@@ -72,6 +79,7 @@ fn lossy(format: &str, text: String, coverage: Coverage<'_>) -> RunExport {
         (true, "the selection"),
     ];
     let losses = losses.iter().filter(|(is_lost, _)| *is_lost).map(|(_, what)| what).join("; ");
-    let message = format!("{format} holds only names, outcomes and call counts. Lost: {losses}. A run file keeps all.");
+    let message =
+        format!("{format} holds only names, outcomes and call counts. Lost: {losses}. A run file keeps all.");
     RunExport { bytes: text.into_bytes(), warnings: vec![Warning::new(WarningCode::LossyExport, message)] }
 }

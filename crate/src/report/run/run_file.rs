@@ -56,19 +56,28 @@ impl Serialize for Rows<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match *self {
             Self::Shared(run) => serializer.collect_seq(
-                run.shared_names.iter().enumerate().map(|(row, name)| RowRecord { name: name.clone(), ..self.coverage(row) }),
+                run.shared_names
+                    .iter()
+                    .enumerate()
+                    .map(|(row, name)| RowRecord { name: name.clone(), ..self.coverage(row) }),
             ),
-            Self::Tests(run) => serializer.collect_seq(run.tests.iter().cloned().enumerate().map(|(row, test)| RowRecord {
-                name: test.name,
-                outcome: Some(test.outcome),
-                file: test.file,
-                error: test.error.map(|error| ErrorRecord { message: Some(error.message), stack: Some(error.stack) }),
-                flaky: test.flaky,
-                hook: test.hook,
-                shared: test.shared,
-                truncated: test.truncated,
-                ..self.coverage(row)
-            })),
+            Self::Tests(run) => {
+                serializer.collect_seq(run.tests.iter().cloned().enumerate().map(|(row, test)| RowRecord {
+                    name: test.name,
+                    outcome: Some(test.outcome),
+                    file: test.file,
+                    error:
+                        test.error.map(|error| ErrorRecord {
+                            message: Some(error.message),
+                            stack: Some(error.stack),
+                        }),
+                    flaky: test.flaky,
+                    hook: test.hook,
+                    shared: test.shared,
+                    truncated: test.truncated,
+                    ..self.coverage(row)
+                }))
+            }
         }
     }
 }
@@ -79,7 +88,8 @@ impl Rows<'_> {
         let call_sets = run.calls.as_ref().map(|calls| self.value(&calls.sets, row));
         RowRecord {
             counts: Counts(self.value(&run.functions.matrix, row)),
-            statement_counts: (!run.statements.elements.is_empty()).then(|| Counts(self.value(&run.statements.matrix, row))),
+            statement_counts: (!run.statements.elements.is_empty())
+                .then(|| Counts(self.value(&run.statements.matrix, row))),
             stack_nodes: run.stacks.as_ref().map(|stacks| self.value(&stacks.ends, row)),
             call_sets: call_sets.map(|sets| sets.iter().map(|set| (set.caller, set.callees)).collect()),
             ..RowRecord::default()

@@ -23,7 +23,8 @@ impl<'a> Functions<'a> {
 
     pub fn row(&mut self, counters: Counters) -> Result<Row, ImportError> {
         let layout = self.layouts.get(&counters.layout).map_or(&[][..], Layout::as_slice);
-        let keys = || layout.iter().flat_map(|(path, keys)| keys.iter().map(move |&key| (path.as_str(), key)));
+        let keys =
+            || layout.iter().flat_map(|(path, keys)| keys.iter().map(move |&key| (path.as_str(), key)));
         let renumbering = self.renumberings.entry(counters.layout).or_insert_with(|| {
             let ids = keys().map(|key| self.ids.get(&key).copied()).collect_vec();
             (0..).zip(&ids).any(|(position, &id)| id != Some(position)).then_some(ids)

@@ -7,7 +7,9 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
-use crate::import::formats::bugsjs::{Counters, Extent, Layouts, MappedFunction, Part, UNNEEDED, Variant, test_number};
+use crate::import::formats::bugsjs::{
+    Counters, Extent, Layouts, MappedFunction, Part, UNNEEDED, Variant, test_number,
+};
 use crate::import::partial::{Found, Piece};
 use crate::import::paths::base_name;
 use crate::import::results::Results;
@@ -32,12 +34,16 @@ struct Bug {
 /// Takes the pieces that belong to the bug, and lists the others as ignored.
 pub fn assemble(found: Vec<Found>, layouts: &Layouts, inventory: &mut Inventory) -> Result<Run, ImportError> {
     let maps = found.iter().filter(|found| matches!(found.piece, Piece::BugsJs(Part::Maps(_))));
-    let maps = maps.map(|found| (Variant::of(&found.path).0, &found.path)).min_set_by_key(|(variant, _)| *variant);
+    let maps =
+        maps.map(|found| (Variant::of(&found.path).0, &found.path)).min_set_by_key(|(variant, _)| *variant);
     if maps.len() > 1 {
-        return Err(ImportError::SeveralBugs { names: examples(maps.iter().map(|(_, path)| bug_name(path))) });
+        return Err(ImportError::SeveralBugs {
+            names: examples(maps.iter().map(|(_, path)| bug_name(path))),
+        });
     }
     let with_coverage = found.iter().filter(|found| matches!(found.piece, Piece::BugsJs(Part::Test(_))));
-    let ranked = with_coverage.map(|found| Variant::of(&found.path).0).min().unwrap_or(Variant::OnlyTestChanges);
+    let ranked =
+        with_coverage.map(|found| Variant::of(&found.path).0).min().unwrap_or(Variant::OnlyTestChanges);
 
     let mut bug = Bug::default();
     for Found { path, format, piece } in found {
@@ -61,14 +67,17 @@ impl Bug {
         let has_same_code = (variant == Variant::Fixed) == (ranked == Variant::Fixed);
         match piece {
             Piece::BugsJs(Part::Extents(extents)) if has_same_code => self.extents.extend(extents),
-            Piece::Results(results) if variant == Variant::Buggy && ranked < variant => fill(&mut self.baseline, results)?,
+            Piece::Results(results) if variant == Variant::Buggy && ranked < variant => {
+                fill(&mut self.baseline, results)?
+            }
             _ if variant != ranked && variant != Variant::Unnamed => return Err(UNNEEDED),
             Piece::Results(results) => fill(&mut self.results, results)?,
             Piece::BugsJs(Part::StartUp(counters)) => fill(&mut self.start_up, counters)?,
             Piece::BugsJs(Part::Maps(maps)) => fill(&mut self.maps, maps)?,
             Piece::BugsJs(Part::Titles(titles)) => fill(&mut self.titles, titles)?,
             Piece::BugsJs(Part::Test(counters)) => {
-                let number = test_number(base_name(path)).ok_or("not named test_N, so its test is unknown")?;
+                let number =
+                    test_number(base_name(path)).ok_or("not named test_N, so its test is unknown")?;
                 if self.tests.insert(number, counters).is_some() {
                     return Err(REPEATED);
                 }
@@ -79,13 +88,19 @@ impl Bug {
     }
 
     fn into_run(mut self, layouts: &Layouts) -> Result<Run, ImportError> {
-        let incomplete = |missing: &str| ImportError::Incomplete { missing: format!("This BugsJS bug has no {missing}.") };
+        let incomplete =
+            |missing: &str| ImportError::Incomplete { missing: format!("This BugsJS bug has no {missing}.") };
         if self.tests.is_empty() {
-            return Err(incomplete("coverage: there are no test_cov/test_N.json.zip files, so it cannot be ranked"));
+            return Err(incomplete(
+                "coverage: there are no test_cov/test_N.json.zip files, so it cannot be ranked",
+            ));
         }
         let maps = self.maps.ok_or_else(|| incomplete("maps.json.zip, which names its functions. Add it"))?;
-        let mut titles = self.titles.ok_or_else(|| incomplete("testMap.json.zip, which names its tests. Add it"))?;
-        let results = self.results.ok_or_else(|| incomplete("test_results.json.zip, which says what failed. Add it"))?;
+        let mut titles =
+            self.titles.ok_or_else(|| incomplete("testMap.json.zip, which names its tests. Add it"))?;
+        let results = self
+            .results
+            .ok_or_else(|| incomplete("test_results.json.zip, which says what failed. Add it"))?;
 
         let mut run = Run::default();
         let mut functions = Functions::new(&maps, layouts);
@@ -99,16 +114,21 @@ impl Bug {
             };
             let row = functions.row(counters)?;
             // The counters were not reset before the first test.
-            let row = start_up.as_ref().filter(|_| number == 1).map(|start_up| row.minus(start_up)).unwrap_or(row);
+            let row =
+                start_up.as_ref().filter(|_| number == 1).map(|start_up| row.minus(start_up)).unwrap_or(row);
             run.push_test(Test { name: title, ..Test::default() }, row);
         }
         for (number, counters) in self.tests {
-            run.push_test(Test { name: format!("test_{number}"), ..Test::default() }, functions.row(counters)?);
+            run.push_test(
+                Test { name: format!("test_{number}"), ..Test::default() },
+                functions.row(counters)?,
+            );
         }
 
         if !without_file.is_empty() {
             let files = counted(without_file.len(), "coverage file");
-            let message = format!("The ranking is incomplete: test_cov lacks {files} ({}).", examples(without_file));
+            let message =
+                format!("The ranking is incomplete: test_cov lacks {files} ({}).", examples(without_file));
             run.warnings.push(Warning::new(WarningCode::MissingCoverage, message));
         }
         if let Some(row) = start_up {

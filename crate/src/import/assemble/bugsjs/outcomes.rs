@@ -46,12 +46,27 @@ pub fn assign(tests: &mut [Test], results: &Results) -> Vec<Warning> {
 
     let unknown = |is_ambiguous| {
         let tests = tests.iter().zip(&ambiguous).filter(|(test, _)| test.outcome == Outcome::Unknown);
-        tests.filter(|(_, ambiguous)| **ambiguous == is_ambiguous).map(|(test, _)| test.name.as_str()).collect_vec()
+        tests
+            .filter(|(_, ambiguous)| **ambiguous == is_ambiguous)
+            .map(|(test, _)| test.name.as_str())
+            .collect_vec()
     };
     let uncovered = results.failed_titles().filter(|title| by_title[title].covered.is_empty()).collect();
     [
-        (WarningCode::FailingWithoutCoverage, uncovered, "The results list", "failing test", "with no coverage"),
-        (WarningCode::AmbiguousOutcome, unknown(true), "Set aside", "test", "whose title both passed and failed"),
+        (
+            WarningCode::FailingWithoutCoverage,
+            uncovered,
+            "The results list",
+            "failing test",
+            "with no coverage",
+        ),
+        (
+            WarningCode::AmbiguousOutcome,
+            unknown(true),
+            "Set aside",
+            "test",
+            "whose title both passed and failed",
+        ),
         (WarningCode::MissingOutcome, unknown(false), "Set aside", "test", "with coverage but no result"),
     ]
     .into_iter()

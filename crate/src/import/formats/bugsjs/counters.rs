@@ -20,7 +20,8 @@ pub const COUNTERS: Format = Format {
     name: "BugsJS coverage of one test",
     detect: |text| {
         let first_file = json::first_value(text.content);
-        let has_no_maps = |file| json::after(file, &["{", "\"s\"", ":", "{", "}", ",", "\"b\"", ":", "{", "}"]).is_some();
+        let has_no_maps =
+            |file| json::after(file, &["{", "\"s\"", ":", "{", "}", ",", "\"b\"", ":", "{", "}"]).is_some();
         first_file.is_some_and(has_no_maps) && !text.content.contains("\"fnMap\"")
     },
     read: |text| Ok(Piece::BugsJs(Part::Test(read(text)?))),
@@ -29,7 +30,11 @@ pub const COUNTERS: Format = Format {
 /// By content it is ordinary coverage from Istanbul 0.x, whose functions have no `decl`.
 pub const START_UP: Format = Format {
     name: "BugsJS coverage before the first test",
-    detect: |text| base_name(text.path) == "init" && text.content.contains("\"fnMap\"") && !text.content.contains("\"decl\""),
+    detect: |text| {
+        base_name(text.path) == "init"
+            && text.content.contains("\"fnMap\"")
+            && !text.content.contains("\"decl\"")
+    },
     read: |text| Ok(Piece::BugsJs(Part::StartUp(read(text)?))),
 };
 

@@ -11,8 +11,11 @@ use crate::import::formats::{Format, Text, json};
 use crate::import::partial::Piece;
 use crate::run::Element;
 
-pub const MAPS: Format =
-    Format { name: "BugsJS function maps", detect: |text| json::after(text.content, &["\"{"]).is_some(), read };
+pub const MAPS: Format = Format {
+    name: "BugsJS function maps",
+    detect: |text| json::after(text.content, &["\"{"]).is_some(),
+    read,
+};
 
 /// A function, and the file and key under which its counter is found.
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
@@ -47,7 +50,8 @@ struct Position {
 }
 
 fn read(text: Text<'_>) -> Result<Piece, ReadError> {
-    let files: IndexMap<Arc<str>, FileMaps> = serde_json::from_str(&serde_json::from_str::<String>(text.content)?)?;
+    let files: IndexMap<Arc<str>, FileMaps> =
+        serde_json::from_str(&serde_json::from_str::<String>(text.content)?)?;
     let mut functions = Vec::new();
     for (recorded_path, maps) in files {
         let file: Arc<str> = project_path(&recorded_path).into();

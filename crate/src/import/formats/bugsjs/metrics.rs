@@ -31,6 +31,8 @@ fn read(text: Text<'_>) -> Result<Piece, ReadError> {
     if !table.headers()?.iter().any(|column| column == "NUMPAR") {
         return Ok(Piece::Ignored("metrics of something other than functions".into()));
     }
-    let rows = table.deserialize().map(|row| row.map(|row: Extent| Extent { path: row.path.replace('\\', "/"), ..row }));
+    let rows = table
+        .deserialize()
+        .map(|row| row.map(|row: Extent| Extent { path: row.path.replace('\\', "/"), ..row }));
     Ok(Piece::BugsJs(Part::Extents(rows.collect::<Result<_, _>>()?)))
 }

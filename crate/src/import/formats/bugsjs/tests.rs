@@ -6,7 +6,8 @@ use crate::testing::{gzip, load, zip_of};
 use crate::warning::WarningCode;
 
 const PATH: &str = "/data/Run_1/project/lib/a.js";
-const METRICS: &str = "\"ID\",\"Name\",\"Path\",\"Line\",\"Column\",\"EndLine\",\"EndColumn\",\"NOS\",\"NUMPAR\"
+const METRICS: &str =
+    "\"ID\",\"Name\",\"Path\",\"Line\",\"Column\",\"EndLine\",\"EndColumn\",\"NOS\",\"NUMPAR\"
 \"L1\",\"inner\",\"lib\\a.js\",\"1\",\"31\",\"2\",\"1\",\"1\",\"0\"
 \"L2\",\"outer\",\"lib\\a.js\",\"1\",\"0\",\"9\",\"1\",\"4\",\"0\"";
 
@@ -21,14 +22,22 @@ fn bug(titles: &[&str], mut report: Value) -> Files {
     let mut files = vec![
         ("maps".to_owned(), json!(json!({PATH: {"fnMap": fn_map}}).to_string())),
         ("init".to_owned(), json!({PATH: {"f": {"1": 5, "2": 0}, "fnMap": fn_map}})),
-        ("testMap".to_owned(), (1..).zip(titles).map(|(n, title)| (format!("test_{n}"), json!(title))).collect()),
+        (
+            "testMap".to_owned(),
+            (1..).zip(titles).map(|(n, title)| (format!("test_{n}"), json!(title))).collect(),
+        ),
         ("test_results".to_owned(), results),
     ];
     for n in 1..=titles.len() {
         let calls = if n == 1 { 6 } else { n };
-        files.push((format!("test_cov/test_{n}"), json!({PATH: {"s": {}, "b": {}, "f": {"1": calls, "2": 0}}})));
+        files.push((
+            format!("test_cov/test_{n}"),
+            json!({PATH: {"s": {}, "b": {}, "f": {"1": calls, "2": 0}}}),
+        ));
     }
-    let packed = |(name, value): (_, Value)| (format!("only_test_changes/{name}.json.zip"), gzip(value.to_string().as_bytes()));
+    let packed = |(name, value): (_, Value)| {
+        (format!("only_test_changes/{name}.json.zip"), gzip(value.to_string().as_bytes()))
+    };
     let metrics = ("buggy/metrics.zip".into(), zip_of(&[("P-Function.csv", METRICS.as_bytes())]));
     files.into_iter().map(packed).chain([metrics]).collect()
 }
@@ -56,7 +65,10 @@ fn counts_lose_start_up_and_functions_gain_their_extent() {
     let run = load(&borrowed(&simple_bug())).unwrap();
     assert_eq!(run.functions.matrix.tests.iter().map(|row| row.count(0)).collect::<Vec<_>>(), [1, 2]);
     let facts = run.functions.elements.iter().map(|f| (f.path(), f.end_line, f.statements, f.parent));
-    assert_eq!(facts.collect::<Vec<_>>(), [("lib/a.js", Some(9), Some(4), None), ("lib/a.js", Some(2), Some(1), Some(0))]);
+    assert_eq!(
+        facts.collect::<Vec<_>>(),
+        [("lib/a.js", Some(9), Some(4), None), ("lib/a.js", Some(2), Some(1), Some(0))]
+    );
     assert_eq!(run.tests[1].error.as_ref().unwrap().message, "boom");
 }
 
@@ -65,7 +77,8 @@ fn a_zip_a_folder_and_picked_files_give_the_same_run() {
     let files = simple_bug();
     let from_folder = load(&borrowed(&files)).unwrap();
     assert_eq!(load(&[("Bug-1.zip", zip_of(&borrowed(&files)))]).unwrap(), from_folder);
-    let picked: Vec<_> = files.iter().rev().map(|(path, bytes)| (path.rsplit('/').next().unwrap(), bytes)).collect();
+    let picked: Vec<_> =
+        files.iter().rev().map(|(path, bytes)| (path.rsplit('/').next().unwrap(), bytes)).collect();
     assert_eq!(load(&picked).unwrap(), from_folder);
 }
 
@@ -92,10 +105,14 @@ fn tests_in_only_one_of_results_and_coverage_are_reported() {
 
 #[test]
 fn a_missing_file_is_named() {
-    let without = |name: &str| simple_bug().into_iter().filter(|(path, _)| !path.contains(name)).collect::<Files>();
+    let without =
+        |name: &str| simple_bug().into_iter().filter(|(path, _)| !path.contains(name)).collect::<Files>();
     for name in ["maps.json", "testMap.json", "test_results.json", "test_cov"] {
         let message = load(&borrowed(&without(name))).unwrap_err().to_string();
         assert!(message.contains(name), "{message}");
     }
-    assert_eq!(outcomes_and_codes(&without("test_1.json")), (vec![Failed], vec![WarningCode::MissingCoverage]));
+    assert_eq!(
+        outcomes_and_codes(&without("test_1.json")),
+        (vec![Failed], vec![WarningCode::MissingCoverage])
+    );
 }

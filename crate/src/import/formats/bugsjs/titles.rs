@@ -16,7 +16,8 @@ pub fn test_number(name: &str) -> Option<u32> {
 
 fn detect(text: Text<'_>) -> bool {
     let key = json::after(text.content, &["{", "\""]).and_then(|rest| rest.split('"').next());
-    key.and_then(test_number).is_some() && json::first_value(text.content).is_some_and(|value| json::after(value, &["\""]).is_some())
+    key.and_then(test_number).is_some()
+        && json::first_value(text.content).is_some_and(|value| json::after(value, &["\""]).is_some())
 }
 
 fn read(text: Text<'_>) -> Result<Piece, ReadError> {

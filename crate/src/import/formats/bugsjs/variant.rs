@@ -22,7 +22,9 @@ pub enum Variant {
 impl Variant {
     /// The variant that a file is in, and the path of the bug around it.
     pub fn of(path: &str) -> (Self, &str) {
-        let folders = path.rmatch_indices('/').map(|(end, _)| path[..end].rsplit_once('/').unwrap_or(("", &path[..end])));
+        let folders = path
+            .rmatch_indices('/')
+            .map(|(end, _)| path[..end].rsplit_once('/').unwrap_or(("", &path[..end])));
         let named = folders.filter_map(|(bug, folder)| match folder.trim_end_matches(".zip") {
             "only_test_changes" => Some((Self::OnlyTestChanges, bug)),
             "buggy" => Some((Self::Buggy, bug)),
@@ -43,7 +45,8 @@ pub fn remove_unneeded(entries: &mut Vec<Entry>) -> Vec<String> {
         (Variant::Fixed, bug) => bugs.contains(bug),
         (Variant::Buggy, bug) => {
             let name = base_name(&entry.path);
-            bugs.contains(bug) && (super::test_number(name).is_some() || ["init", "maps", "testMap"].contains(&name))
+            bugs.contains(bug)
+                && (super::test_number(name).is_some() || ["init", "maps", "testMap"].contains(&name))
         }
         _ => false,
     };

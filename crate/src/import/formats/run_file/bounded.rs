@@ -36,7 +36,10 @@ impl<'de> Deserialize<'de> for Rows {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let mut cells = 0;
         let check = |length, row: &RowRecord| {
-            cells += std::iter::once(&row.counts).chain(&row.statement_counts).map(|row| row.0.len() as u64).sum::<u64>();
+            cells += std::iter::once(&row.counts)
+                .chain(&row.statement_counts)
+                .map(|row| row.0.len() as u64)
+                .sum::<u64>();
             Limit::Tests.check(length).and(Limit::Counts.check(cells))
         };
         list(deserializer, check).map(Self)
@@ -54,7 +57,9 @@ fn list<'de, D: Deserializer<'de>, T: Deserialize<'de>>(
 ) -> Result<Vec<T>, D::Error> {
     struct Checked<T, Check>(Check, PhantomData<T>);
 
-    impl<'de, T: Deserialize<'de>, Check: FnMut(u64, &T) -> Result<(), Limit>> Visitor<'de> for Checked<T, Check> {
+    impl<'de, T: Deserialize<'de>, Check: FnMut(u64, &T) -> Result<(), Limit>> Visitor<'de>
+        for Checked<T, Check>
+    {
         type Value = Vec<T>;
 
         fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -6,7 +6,9 @@ use super::bounded::Rows;
 use super::schema::{ElementRecord, RowRecord, RunFile};
 use crate::import::error::ReadError;
 use crate::limits::Limit;
-use crate::run::{CallSet, Calls, Element, Layer, Matrix, PerRow, Run, Stacks, Test, TestError, TraceInterner};
+use crate::run::{
+    CallSet, Calls, Element, Layer, Matrix, PerRow, Run, Stacks, Test, TestError, TraceInterner,
+};
 
 pub fn into_run(file: RunFile<Rows>) -> Result<Run, ReadError> {
     Limit::Elements.check((file.functions.len() + file.statements.len()) as u64)?;
@@ -26,7 +28,18 @@ pub fn into_run(file: RunFile<Rows>) -> Result<Run, ReadError> {
     let tests = rows.tests.into_iter().map(|row| test(row, shared_names.len())).try_collect()?;
     let (sources, baseline, warnings) = (file.sources, file.baseline, file.warnings);
     let selection = file.selection.unwrap_or_default();
-    Ok(Run { tests, shared_names, functions, statements, stacks, calls, sources, baseline, selection, warnings })
+    Ok(Run {
+        tests,
+        shared_names,
+        functions,
+        statements,
+        stacks,
+        calls,
+        sources,
+        baseline,
+        selection,
+        warnings,
+    })
 }
 
 fn checked(kind: &str, index: u32, count: usize) -> Result<u32, ReadError> {
@@ -36,7 +49,10 @@ fn checked(kind: &str, index: u32, count: usize) -> Result<u32, ReadError> {
     Err(ReadError::Malformed(format!("it refers to {kind} {index}, but lists {count} (they count from 0)")))
 }
 
-fn elements(functions: Vec<ElementRecord>, statements: Vec<ElementRecord>) -> Result<(Vec<Element>, Vec<Element>), ReadError> {
+fn elements(
+    functions: Vec<ElementRecord>,
+    statements: Vec<ElementRecord>,
+) -> Result<(Vec<Element>, Vec<Element>), ReadError> {
     if let Some(index) = functions.iter().position(|function| function.name.is_none()) {
         return Err(ReadError::Malformed(format!("function {index} has no name")));
     }
@@ -79,9 +95,13 @@ fn layer(kind: &str, elements: Vec<Element>, matrix: Matrix, faults: Vec<u32>) -
 fn test(row: RowRecord, shared_rows: usize) -> Result<Test, ReadError> {
     let RowRecord { name, outcome, file, error, flaky, hook, shared, truncated, .. } = row;
     let outcome = outcome.ok_or_else(|| ReadError::Malformed(format!("test \"{name}\" has no outcome")))?;
-    let shared = shared.into_iter().unique().map(|row| checked("shared row", row, shared_rows)).try_collect()?;
+    let shared =
+        shared.into_iter().unique().map(|row| checked("shared row", row, shared_rows)).try_collect()?;
     let error = error.map(|error| {
-        Box::new(TestError { message: error.message.unwrap_or_default(), stack: error.stack.unwrap_or_default() })
+        Box::new(TestError {
+            message: error.message.unwrap_or_default(),
+            stack: error.stack.unwrap_or_default(),
+        })
     });
     Ok(Test { name, outcome, file, error, flaky, hook, shared, truncated })
 }
@@ -94,19 +114,28 @@ fn traces(
     function_count: usize,
 ) -> Result<(Option<Stacks>, Option<Calls>), ReadError> {
     let function = |index: u32| checked("function", index, function_count);
-    let functions = |indexes: &[u32]| indexes.iter().map(|&index| function(index)).collect::<Result<Vec<_>, _>>();
-    let look_up = |kind, index: u32, ids: &[u32]| checked(kind, index, ids.len()).map(|index| ids[index as usize]);
+    let functions =
+        |indexes: &[u32]| indexes.iter().map(|&index| function(index)).collect::<Result<Vec<_>, _>>();
+    let look_up =
+        |kind, index: u32, ids: &[u32]| checked(kind, index, ids.len()).map(|index| ids[index as usize]);
     let mut interner = TraceInterner::default();
 
     let mut nodes = Vec::new();
     for &(parent, frame) in tree {
-        let parent = (parent >= 0).then(|| look_up("earlier stack node", parent.try_into().unwrap_or(u32::MAX), &nodes));
+        let parent = (parent >= 0)
+            .then(|| look_up("earlier stack node", parent.try_into().unwrap_or(u32::MAX), &nodes));
         nodes.push(interner.node(parent.transpose()?, function(frame)?));
     }
-    let sets: Vec<_> = callee_sets.iter().map(|set| functions(set).map(|set| interner.callee_set(set))).try_collect()?;
+    let sets: Vec<_> =
+        callee_sets.iter().map(|set| functions(set).map(|set| interner.callee_set(set))).try_collect()?;
 
     let ends = rows.try_map(|row| {
-        let mut ends: Vec<_> = row.stack_nodes.iter().flatten().map(|&node| look_up("stack node", node, &nodes)).try_collect()?;
+        let mut ends: Vec<_> = row
+            .stack_nodes
+            .iter()
+            .flatten()
+            .map(|&node| look_up("stack node", node, &nodes))
+            .try_collect()?;
         for stack in row.stacks.iter().flatten() {
             ends.extend(interner.stack(functions(stack)?));
         }
@@ -120,7 +149,10 @@ fn traces(
         let calls = row.calls.iter().flatten().sorted_unstable().collect_vec();
         for on_one_receiver in calls.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)) {
             let callees = functions(&on_one_receiver.iter().map(|call| call.2).collect_vec())?;
-            used.push(CallSet { caller: function(on_one_receiver[0].1)?, callees: interner.callee_set(callees) });
+            used.push(CallSet {
+                caller: function(on_one_receiver[0].1)?,
+                callees: interner.callee_set(callees),
+            });
         }
         Ok::<_, ReadError>(used.into_iter().sorted_unstable().dedup().collect())
     })?;
@@ -128,5 +160,8 @@ fn traces(
     let (tree, callee_sets) = interner.finish();
     let has_stacks = rows.iter().any(|row| row.stacks.is_some() || row.stack_nodes.is_some());
     let has_calls = rows.iter().any(|row| row.calls.is_some() || row.call_sets.is_some());
-    Ok((has_stacks.then_some(Stacks { tree, ends }), has_calls.then_some(Calls { callee_sets, sets: call_sets })))
+    Ok((
+        has_stacks.then_some(Stacks { tree, ends }),
+        has_calls.then_some(Calls { callee_sets, sets: call_sets }),
+    ))
 }

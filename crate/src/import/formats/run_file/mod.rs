@@ -40,8 +40,11 @@ pub fn read_stream(file: File<'_>) -> Result<Piece, ReadError> {
 
 fn names_the_format(content: &str) -> bool {
     let value = format!("\"{FORMAT_NAME}\"");
-    let is_value_of_format = |at: usize| content[..at].trim_end().strip_suffix(':').is_some_and(|key| key.trim_end().ends_with("\"format\""));
-    json::after(content, &["{", "\""]).is_some() && memchr::memmem::find_iter(content.as_bytes(), &value).any(is_value_of_format)
+    let is_value_of_format = |at: usize| {
+        content[..at].trim_end().strip_suffix(':').is_some_and(|key| key.trim_end().ends_with("\"format\""))
+    };
+    json::after(content, &["{", "\""]).is_some()
+        && memchr::memmem::find_iter(content.as_bytes(), &value).any(is_value_of_format)
 }
 
 /// Far quicker than parsing, so a bomb that only starts like a run file is refused at once.
