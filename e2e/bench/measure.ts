@@ -17,10 +17,19 @@ export function median(values: number[]): number {
 
 export function costOf(command: string[]): Cost {
   const started = performance.now();
-  const { status, stderr, error } = spawnSync("time", ["-f", "%U %S %M", ...command], { encoding: "utf8", maxBuffer: 1 << 30 });
+  const { status, stderr, error } = spawnSync("time", ["-f", "%U %S %M", ...command], {
+    encoding: "utf8",
+    maxBuffer: 1 << 30,
+  });
   const clock = (performance.now() - started) / 1000;
-  if (status !== 0) throw new Error(`${command.join(" ")} failed under GNU time:\n${stderr}`, { cause: error });
-  const [user = NaN, system = NaN, kibibytes = NaN] = stderr.trim().split("\n").at(-1)!.split(" ").map(Number);
+  if (status !== 0)
+    throw new Error(`${command.join(" ")} failed under GNU time:\n${stderr}`, { cause: error });
+  const [user = NaN, system = NaN, kibibytes = NaN] = stderr
+    .trim()
+    .split("\n")
+    .at(-1)!
+    .split(" ")
+    .map(Number);
   return { cpu: user + system, clock, memory: (kibibytes * 1024) / 1e6 };
 }
 

@@ -19,7 +19,9 @@ const afterSelecting: number[] = [];
 for (let round = 0; round < ROUNDS; round++) {
   // A new selection empties the engine's caches, so no round profits from the one before.
   run.select({});
-  afterSelecting.push(milliseconds(() => (run.select({ ignoreBaseline: true }), run.rank({ technique: "ochiai" }))));
+  afterSelecting.push(
+    milliseconds(() => (run.select({ ignoreBaseline: true }), run.rank({ technique: "ochiai" }))),
+  );
   for (const [technique, samples] of times) samples.push(milliseconds(() => run.rank({ technique })));
 }
 
@@ -28,5 +30,10 @@ for (const { id, family } of available) {
   const ms = Number(median(times.get(id)!).toFixed(1));
   if (ms > (slowest[family]?.ms ?? -1)) slowest[family] = { technique: id, ms };
 }
-console.log(`The slowest of each family, with ${run.summary().tests.failed} failing tests (median of ${ROUNDS}):`);
-console.table({ ...slowest, "a new selection": { technique: "ochiai", ms: Number(median(afterSelecting).toFixed(1)) } });
+console.log(
+  `The slowest of each family, with ${run.summary().tests.failed} failing tests (median of ${ROUNDS}):`,
+);
+console.table({
+  ...slowest,
+  "a new selection": { technique: "ochiai", ms: Number(median(afterSelecting).toFixed(1)) },
+});

@@ -5,6 +5,6 @@ mod run;
 mod summary;
 pub mod text;
 
-pub use ranking::{RankingFormat, RankingReport, export_ranking};
+pub use ranking::{GroupReport, RankingExport, RankingFormat, RankingReport, Suspect, export_ranking};
 pub use run::{RunExport, RunFormat, export_run};
 pub use summary::{RunSummary, TestInfo};

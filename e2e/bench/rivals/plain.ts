@@ -12,7 +12,8 @@ const json = <T>(name: string): T => JSON.parse(text(`only_test_changes/${name}`
 function titles(variant: string): Record<"passes" | "failures", Set<string>> {
   const log = text(`${variant}/test_results`);
   const report = JSON.parse(log.slice(log.search(/\{\s*"stats"/), log.lastIndexOf("}") + 1));
-  const of = (entries: { fullTitle: string }[]): Set<string> => new Set(entries.map((entry) => entry.fullTitle));
+  const of = (entries: { fullTitle: string }[]): Set<string> =>
+    new Set(entries.map((entry) => entry.fullTitle));
   return { passes: of(report.passes), failures: of(report.failures) };
 }
 
