@@ -1,0 +1,113 @@
+// Reads back what each thread wrote. Coverage stays on disk until it is needed.
+import { closeSync, openSync, readdirSync, readFileSync, readSync } from "node:fs";
+import { basename, join } from "node:path";
+import {
+  CHUNKS_EXTENSION,
+  type CoverageChunk,
+  EVENTS_EXTENSION,
+  IDLE_ROW,
+  type JournalEvent,
+  type Problem,
+  type Result,
+} from "../protocol.ts";
+
+export interface ChunkPlace {
+  journal: JournalRecord;
+  offset: number;
+  length: number;
+}
+
+export interface RowRecord {
+  name: string;
+  sharedWith?: number;
+  openedAt: number;
+  closedAt: number;
+  chunks: ChunkPlace[];
+}
+
+export class JournalRecord {
+  startedAt = 0;
+  ancestors: string[] = [];
+  readonly units: { key: string; base: number }[] = [];
+  /** Parent and function slot of each node, alternating. */
+  readonly tree: number[] = [];
+  readonly rows = new Map<number, RowRecord>([
+    [IDLE_ROW, { name: "", openedAt: 0, closedAt: 0, chunks: [] }],
+  ]);
+  readonly results = new Map<number, Result>();
+  readonly problems: { problem: Problem; subject: string }[] = [];
+
+  constructor(readonly path: string) {
+    // The last piece is empty, or a line that a kill cut short.
+    const lines = readFileSync(path + EVENTS_EXTENSION, "utf8")
+      .split("\n")
+      .slice(0, -1);
+    for (const line of lines) this.#apply(JSON.parse(line) as JournalEvent);
+  }
+
+  #apply(event: JournalEvent): void {
+    const row = "row" in event ? this.rows.get(event.row) : undefined;
+    switch (event.type) {
+      case "start":
+        this.startedAt = event.at;
+        this.ancestors = event.ancestors;
+        break;
+      case "unit":
+        this.units.push(event);
+        break;
+      case "tree":
+        for (const value of event.nodes) this.tree.push(value);
+        break;
+      case "open":
+        this.rows.set(event.row, { ...event, openedAt: event.at, closedAt: Infinity, chunks: [] });
+        break;
+      case "close":
+        if (row) row.closedAt = event.at;
+        break;
+      case "coverage":
+        row?.chunks.push({ journal: this, offset: event.offset, length: event.length });
+        break;
+      case "result":
+        this.results.set(event.result.id, event.result);
+        break;
+      case "problem":
+        this.problems.push(event);
+    }
+  }
+}
+
+export function readChunk({ journal, offset, length }: ChunkPlace): CoverageChunk {
+  const bytes = Buffer.allocUnsafe(length);
+  const file = openSync(journal.path + CHUNKS_EXTENSION, "r");
+  try {
+    readSync(file, bytes, 0, length, offset);
+  } finally {
+    closeSync(file);
+  }
+  return JSON.parse(bytes.toString("latin1")) as CoverageChunk;
+}
+
+/** A process or worker that a test starts is part of that test, even if it runs tests of its own. */
+function adoptChildren(journals: JournalRecord[]): void {
+  const byId = new Map(journals.map((journal) => [basename(journal.path), journal]));
+  for (const child of journals) {
+    const runningAtStart = (id: string): RowRecord | undefined =>
+      [...(byId.get(id)?.rows.values() ?? [])].findLast(
+        ({ openedAt, closedAt }) => openedAt <= child.startedAt && child.startedAt <= closedAt,
+      );
+    const adopter = child.ancestors.map(runningAtStart).find(Boolean);
+    // Started by a process that runs tests, but between them.
+    const isHelper = child.ancestors.some((id) => byId.get(id)?.results.size);
+    if (adopter || isHelper) child.results.clear();
+    if (adopter) for (const row of child.rows.values()) adopter.chunks.push(...row.chunks.splice(0));
+  }
+}
+
+export function readJournals(folder: string): JournalRecord[] {
+  const journals = readdirSync(folder)
+    .filter((name) => name.endsWith(EVENTS_EXTENSION))
+    .map((name) => new JournalRecord(join(folder, basename(name, EVENTS_EXTENSION))))
+    .sort((a, b) => a.startedAt - b.startedAt);
+  adoptChildren(journals);
+  return journals;
+}

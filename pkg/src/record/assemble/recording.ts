@@ -1,0 +1,90 @@
+// Everything that the journals hold, as the text of one run file.
+import type { Warning } from "../../api/index.ts";
+import type { Settings } from "../settings.ts";
+import { CoverageMerger } from "./coverage.ts";
+import { Elements } from "./elements.ts";
+import { type JournalRecord, readJournals, type RowRecord } from "./journals.ts";
+import { type PlannedTest, planTests } from "./tests.ts";
+import { summarise, type WarningCode } from "./warnings.ts";
+
+const OUTSIDE_TESTS = "Module loading and other work outside tests";
+
+function* field<T>(name: string, items: Iterable<T>, toValue = (item: T): unknown => item): Iterable<string> {
+  yield `,\n"${name}":[`;
+  let separator = "";
+  for (const item of items) {
+    yield separator + JSON.stringify(toValue(item));
+    separator = ",";
+  }
+  yield "]";
+}
+
+export class Recording {
+  readonly tests: PlannedTest[];
+  readonly elements: Elements;
+  readonly #journals: JournalRecord[];
+  readonly #findings: [WarningCode, string][];
+
+  constructor(private readonly settings: Settings) {
+    this.#journals = readJournals(settings.journalFolder);
+    this.tests = planTests(this.#journals, settings.root);
+    const testFiles = new Set(this.tests.map(({ file }) => file));
+    this.elements = new Elements(this.#journals, settings.cacheFolder, ({ path, text }) => {
+      return testFiles.has(path) && !text.includes("import.meta.vitest");
+    });
+    this.#findings = this.#journals.flatMap(({ problems }) =>
+      problems.map((p): [WarningCode, string] => [p.problem, p.subject]),
+    );
+    for (const { name, flaky, unfinished } of this.tests) {
+      if (flaky) this.#findings.push(["flaky-tests", name]);
+      if (unfinished) this.#findings.push(["interrupted", name]);
+    }
+  }
+
+  /** Complete once the text has been read to its end. */
+  get warnings(): Warning[] {
+    return summarise(this.#findings);
+  }
+
+  /** Piece by piece, so that only one test's coverage is in memory at a time. */
+  *text({ sources }: { sources: boolean }): Iterable<string> {
+    const { tests, elements } = this;
+    const merger = new CoverageMerger(elements);
+    const coverageOf = (name: string, rows: RowRecord[], traces = this.settings.traces): object => {
+      const coverage = merger.merge(
+        rows.flatMap(({ chunks }) => chunks),
+        traces,
+      );
+      if (coverage.truncated) this.#findings.push(["truncated-traces", name]);
+      return coverage;
+    };
+    const shared = new Map(
+      [...new Set(tests.flatMap((test) => test.shared))].map((row, index) => [row, index]),
+    );
+    const charged = new Set([...shared.keys(), ...tests.flatMap((test) => test.own)]);
+    const outside = this.#journals
+      .flatMap(({ rows }) => [...rows.values()])
+      .filter((row) => !charged.has(row));
+
+    yield `{"format":"faultlens-run","version":1`;
+    yield* field("functions", elements.functions);
+    yield* field("statements", elements.statements);
+    yield* field("shared", [...shared.keys(), undefined], (row) =>
+      row
+        ? { name: row.name, ...coverageOf(row.name, [row]) }
+        : { name: OUTSIDE_TESTS, ...coverageOf(OUTSIDE_TESTS, outside, false) },
+    );
+    yield* field("tests", tests, ({ name, outcome, file, error, flaky, hook, ...rows }) => ({
+      ...{ name, outcome, file, error, flaky, hook },
+      shared: rows.shared.length > 0 ? rows.shared.map((row) => shared.get(row)) : undefined,
+      ...coverageOf(name, rows.own),
+    }));
+    if (this.settings.traces) {
+      yield* field("stackTree", merger.stackTree());
+      yield* field("calleeSets", merger.calleeSets);
+    }
+    yield* field("warnings", this.warnings);
+    if (sources) yield `,\n"sources":${JSON.stringify(Object.fromEntries(elements.sources))}`;
+    yield "}\n";
+  }
+}

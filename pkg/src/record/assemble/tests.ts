@@ -1,0 +1,72 @@
+// Works out which rows make up each test, and which are shared.
+import { sep } from "node:path";
+import { pathToFileURL } from "node:url";
+import { stripVTControlCharacters } from "node:util";
+import type { Failure, Outcome, Result } from "../protocol.ts";
+import { projectPath } from "../settings.ts";
+import type { JournalRecord, RowRecord } from "./journals.ts";
+
+export interface PlannedTest {
+  name: string;
+  outcome: Outcome;
+  file?: string;
+  error?: Failure;
+  flaky?: true;
+  hook?: true;
+  unfinished: boolean;
+  own: RowRecord[];
+  shared: RowRecord[];
+}
+
+const UNFINISHED: Failure = { message: "The process ended before this finished." };
+
+/** Leaves out colours, the recorder's own frames and where the project happens to be. */
+function tidy(text: string, root: string): string {
+  return stripVTControlCharacters(text)
+    .replace(/\n\s+at .*[\\/]record[\\/]preload\.cjs:.*/g, "")
+    .replaceAll(`${pathToFileURL(root).href}/`, "")
+    .replaceAll(root + sep, "");
+}
+
+function grouped<T>(entries: [number, T][]): (key: number) => T[] {
+  const groups = new Map<number, T[]>();
+  for (const [key, value] of entries) groups.get(key)?.push(value) ?? groups.set(key, [value]);
+  return (key) => groups.get(key) ?? [];
+}
+
+function testsOf(journal: JournalRecord, root: string): PlannedTest[] {
+  const results = [...journal.results.values()];
+  const rowOf = ({ row }: Result): RowRecord[] => [journal.rows.get(row ?? -1) ?? []].flat();
+  const setUpOf = grouped([...journal.rows.values()].map((row) => [row.sharedWith ?? -1, row]));
+  const within = grouped(
+    results.flatMap((result) => result.scopes.map((id): [number, Result] => [id, result])),
+  );
+
+  return results.flatMap((result): PlannedTest[] => {
+    const { id, name, outcome, file, scopes, unfinished = false } = result;
+    if (!outcome) return [];
+    const error = unfinished ? UNFINISHED : result.error;
+    // A test with subtests fails with them, so it has their coverage too.
+    const own = outcome === "skipped" ? [] : [result, ...within(id)].flatMap(rowOf);
+    const shared = outcome === "skipped" ? [] : scopes.flatMap(setUpOf);
+    return [
+      {
+        name,
+        outcome,
+        file: file && projectPath(root, file),
+        error: error && { message: tidy(error.message, root), stack: error.stack && tidy(error.stack, root) },
+        flaky: result.flaky || undefined,
+        hook: result.hook || undefined,
+        unfinished,
+        own: [...new Set(own)],
+        shared: shared.filter((row) => row.chunks.length > 0 && !own.includes(row)),
+      },
+    ];
+  });
+}
+
+/** In order of their files, so that a run doesn't depend on which worker was first. */
+export function planTests(journals: JournalRecord[], root: string): PlannedTest[] {
+  const order = (a = "", b = ""): number => Number(a > b) - Number(a < b);
+  return journals.flatMap((journal) => testsOf(journal, root)).sort((a, b) => order(a.file, b.file));
+}

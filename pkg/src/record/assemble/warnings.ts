@@ -1,0 +1,33 @@
+// Words for whatever makes a recording less than exact.
+import type { Warning } from "../../api/index.ts";
+import type { Problem } from "../protocol.ts";
+import { MAX_CALLS, MAX_STACK_FRAMES } from "../runtime/row.ts";
+
+export type WarningCode = Problem | "interrupted" | "truncated-traces" | "flaky-tests";
+
+const number = (value: number): string => value.toLocaleString("en");
+
+const EXPLANATIONS: Record<WarningCode, string> = {
+  "not-instrumented": "Files that could not be instrumented ran as they are, and are not ranked",
+  "concurrent-tests":
+    "Tests ran concurrently. Each is charged with the work that it started, which can be wrong where they share a queue or a server",
+  "leaked-work":
+    "Tests left work running after they ended. Their timers are charged to them, and other work to whichever test was running",
+  interrupted: "A process ended before these finished, so they count as failures",
+  "truncated-traces": `Tests reached the cap of ${number(MAX_STACK_FRAMES)} distinct stack frames or ${number(MAX_CALLS)} distinct calls. Their counts are exact`,
+  "flaky-tests": "Tests had different outcomes when retried, and their last attempts are used",
+};
+
+const EXAMPLES = 3;
+
+/** One warning for each code that has subjects. */
+export function summarise(findings: [WarningCode, subject: string][]): Warning[] {
+  return Object.entries(EXPLANATIONS).flatMap(([code, explanation]) => {
+    const subjects = [...new Set(findings.filter(([found]) => found === code).map(([, subject]) => subject))];
+    const named = subjects.slice(0, EXAMPLES).map((subject) => `"${subject}"`);
+    const rest = subjects.length > EXAMPLES ? ` and ${number(subjects.length - EXAMPLES)} more` : "";
+    return subjects.length > 0
+      ? [{ code: code as WarningCode, message: `${explanation}: ${named.join(", ")}${rest}.` }]
+      : [];
+  });
+}

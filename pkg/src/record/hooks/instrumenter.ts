@@ -1,0 +1,116 @@
+// Hands out instrumented code, from the cache where it can.
+import fs from "node:fs";
+import { createRequire } from "node:module";
+import { dirname, join, resolve } from "node:path";
+import type { instrument, Job, SourceMapText } from "../instrument/instrument.ts";
+import { PROBE_START } from "../protocol.ts";
+import type { Journal } from "../runtime/journal.ts";
+import { withRealFs } from "../runtime/real-fs.ts";
+import { fileFilter, projectPath, type Settings } from "../settings.ts";
+
+const load = createRequire(__filename);
+const MAP_COMMENT = "//# sourceMappingURL=";
+
+export interface Output {
+  code: string;
+  mapFile: string;
+  /** Whether the input had a source map, which no longer fits. */
+  hadMap: boolean;
+}
+
+const withoutMark = (text: string): string => text.replace(/^\uFEFF/, "");
+const readText = (file: string): string | undefined =>
+  fs.existsSync(file) ? withoutMark(fs.readFileSync(file, "utf8")) : undefined;
+
+/** The source map that a comment on the last line holds or names. */
+export function mapInComment(code: string, file: string): SourceMapText | undefined {
+  const at = code.lastIndexOf(MAP_COMMENT);
+  const url =
+    at < 0 ? undefined : /^([^\s"'`]+)\s*(\/\/.*\s*)*$/.exec(code.slice(at + MAP_COMMENT.length))?.[1];
+  if (!url) return undefined;
+  if (url.startsWith("data:")) {
+    return {
+      json: Buffer.from(url.slice(url.indexOf(",") + 1), "base64").toString(),
+      file,
+      fromComment: true,
+    };
+  }
+  const mapFile = resolve(dirname(file), decodeURIComponent(url));
+  const json = readText(mapFile);
+  return json ? { json, file: mapFile, fromComment: true } : undefined;
+}
+
+export class Instrumenter {
+  /** Files that a runner has named as tests or set-up. */
+  readonly testFiles = new Set<string>();
+  readonly #chosen: (file: string) => boolean;
+
+  constructor(
+    private readonly settings: Settings,
+    private readonly journal: Journal,
+  ) {
+    this.#chosen = fileFilter(settings);
+  }
+
+  /** Built files are looked at too, since their source maps may lead to chosen files. */
+  wants(file: string): boolean {
+    return this.#chosen(file) && !this.testFiles.has(file) && dirname(file) !== __dirname;
+  }
+
+  /** Returns nothing for code that is to run as it is. */
+  instrument(code: string, file: string, mapFile?: string | null): Output | undefined {
+    if (!this.wants(file) || code.includes(PROBE_START)) return undefined;
+    try {
+      return withRealFs(() => this.#cached(withoutMark(code), file, mapFile));
+    } catch (error) {
+      const subject = `${projectPath(this.settings.root, file)} (${(error as Error).message.split("\n")[0]})`;
+      this.journal.write({ type: "problem", problem: "not-instrumented", subject });
+      return undefined;
+    }
+  }
+
+  /** For Node.js itself, which finds source maps in comments. */
+  instrumentForNode(code: string, file: string): string {
+    const output = this.instrument(code, file);
+    if (!output) return code;
+    if (!output.hadMap && !process.env.NODE_V8_COVERAGE) return output.code;
+    const map = withRealFs(() => fs.readFileSync(output.mapFile, "base64"));
+    return `${output.code}\n${MAP_COMMENT}data:application/json;base64,${map}`;
+  }
+
+  isUnchanged(code: string, file: string): boolean {
+    return withRealFs(() => readText(file)) === withoutMark(code);
+  }
+
+  #cached(code: string, file: string, mapFile?: string | null): Output | undefined {
+    const text = readText(file);
+    if (text === undefined) return undefined;
+    const json = mapFile ? readText(mapFile) : undefined;
+    const map = json ? { json, file, fromComment: false } : mapInComment(code, file);
+    const { root, traces, files, cacheFolder } = this.settings;
+    const hash = (load("node:crypto") as typeof import("node:crypto")).createHash("sha1");
+    for (const part of [JSON.stringify([root, traces, files, file]), code, text, map?.json ?? ""]) {
+      hash.update(part).update("\0");
+    }
+    const key = hash.digest("hex");
+    const entry = join(cacheFolder, key);
+    const output = readText(`${entry}.js`) ?? this.#create({ key, file, code, text, map }, entry);
+    return { code: output, mapFile: `${entry}.map`, hadMap: !!map };
+  }
+
+  #create(job: Job, entry: string): string {
+    const bundle = load("./instrument.cjs") as { instrument: typeof instrument };
+    const { code, map, manifest } = bundle.instrument(job, this.settings);
+    // Other processes read the cache meanwhile: each file appears whole, and the code last.
+    for (const [extension, content] of [
+      [".json", JSON.stringify(manifest)],
+      [".map", map],
+      [".js", code],
+    ] as const) {
+      const draft = `${entry}.${this.journal.id}`;
+      fs.writeFileSync(draft, content);
+      fs.renameSync(draft, entry + extension);
+    }
+    return code;
+  }
+}

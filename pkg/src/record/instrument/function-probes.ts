@@ -1,0 +1,113 @@
+// The probes that count a function's calls and keep the shadow stack in step with it.
+import type { Node } from "@babel/types";
+import { spelling, type Path } from "./names.ts";
+import { around, FRAME, inside, UNIT, type Wrap } from "./probe-writer.ts";
+import { withLabels } from "./statement-probes.ts";
+import { childrenOf, endOf, type FunctionNode, isFunction } from "./syntax.ts";
+
+export type AddWrap = (node: Node, wrap: Wrap) => void;
+
+/** One function of the running code, and what it stands for. */
+export interface FunctionProbe {
+  path: Path<FunctionNode>;
+  original: FunctionNode;
+  slot: number;
+  /** The expression that counts a call. */
+  count: string;
+  stepper?: FunctionNode;
+}
+
+const RESUME = `${UNIT}.resume(${FRAME}`;
+const SUSPEND = `${UNIT}.suspend(${FRAME}`;
+
+/** Everything in a function's body that is not inside another function. */
+function ownCode(owner: Path<FunctionNode>): Path[] {
+  const paths: Path[] = [{ node: owner.node.body, parent: owner }];
+  for (const parent of paths) {
+    if (!isFunction(parent.node)) for (const node of childrenOf(parent.node)) paths.push({ node, parent });
+  }
+  return paths;
+}
+
+function boundNames(pattern: Node): string[] {
+  return pattern.type === "Identifier" ? [pattern.name] : childrenOf(pattern).flatMap(boundNames);
+}
+
+/** A `try` block forbids declaring a function's name twice, and can't see the pause in `await using`. */
+function canWrapInTry({ body }: FunctionNode, code: Path[]): boolean {
+  const declared = body.type === "BlockStatement" ? body.body : [];
+  const names = declared.flatMap((node) =>
+    node.type === "FunctionDeclaration" && node.id ? [spelling(node.id)] : [],
+  );
+  if (new Set(names).size < names.length) return false;
+  return !code.some(({ node }) => {
+    if (node.type !== "VariableDeclaration") return false;
+    if (node.kind !== "var" || names.length === 0) return node.kind === "await using";
+    return node.declarations.some(({ id }) => boundNames(id).some((name) => names.includes(name)));
+  });
+}
+
+function wrapBody({ body }: FunctionNode, before: string, after: string, add: AddWrap): void {
+  const block = body.type === "BlockStatement";
+  add(body, block ? inside(body, before, after) : around(body, `{${before}return `, `${after}}`));
+}
+
+/** Takes the frame off the stack wherever the function pauses, and puts it back wherever it goes on. */
+function probePause(path: Path, owner: FunctionNode, add: AddWrap): void {
+  const { node } = path;
+  const iterate = (async: boolean): string => `${UNIT}.iterate(${FRAME},${async},`;
+  if (node.type === "AwaitExpression" || node.type === "YieldExpression") {
+    add(node, around(node, `${RESUME},`, ")"));
+    const delegates = node.type === "YieldExpression" && node.delegate;
+    const pause = delegates ? iterate(!!owner.async) : `${SUSPEND},`;
+    if (node.argument) add(node.argument, around(node.argument, pause, ")"));
+    else add(node, { from: endOf(node), before: ` ${SUSPEND})`, to: endOf(node), after: "" });
+  } else if (node.type === "ReturnStatement" && node.argument && owner.async && owner.generator) {
+    add(node.argument, around(node.argument, `${SUSPEND},(`, "))"));
+  } else if (node.type === "ForOfStatement" && node.await) {
+    const loop = withLabels(path).node;
+    add(loop, around(loop, "try{", `}finally{${RESUME})}`));
+    add(node.right, around(node.right, iterate(true), ")"));
+    add(node.body, around(node.body, `{${RESUME});`, "}"));
+  } else if (node.type === "TryStatement") {
+    for (const block of [node.handler?.body, node.finalizer])
+      if (block) add(block, inside(block, `${RESUME});`));
+  }
+}
+
+export function countFunction({ path, count }: FunctionProbe, add: AddWrap): void {
+  wrapBody(path.node, `${count};`, "", add);
+}
+
+export function traceFunction({ path, original, slot, count, stepper }: FunctionProbe, add: AddWrap): void {
+  const { node } = path;
+  const code = ownCode(path);
+  const superCalls = code.filter((p) => p.node.type === "CallExpression" && p.node.callee.type === "Super");
+  const owningClass = path.parent?.parent?.node;
+  const derived =
+    "kind" in node && node.kind === "constructor" && !!(owningClass as { superClass?: Node }).superClass;
+  const isArrow = [original, node].some(({ type }) => type === "ArrowFunctionExpression");
+  const receiver = isArrow || derived ? "void 0" : "this";
+
+  if (!canWrapInTry(node, code)) {
+    wrapBody(node, `${count};${UNIT}.exit(${UNIT}.enter(${slot},${receiver}));`, "", add);
+  } else if (stepper || node.async || node.generator) {
+    const begin = `${count};const ${FRAME}=${UNIT}.begin(${slot},${receiver},${!!original.async},${!!original.generator});`;
+    wrapBody(
+      node,
+      `${begin}try{`,
+      stepper ? `}finally{${SUSPEND})}` : `}finally{${UNIT}.end(${FRAME})}`,
+      add,
+    );
+    if (stepper) wrapBody(stepper, `${RESUME});try{`, `}finally{${SUSPEND})}`, add);
+    else for (const inner of code) probePause(inner, node, add);
+  } else {
+    // A derived constructor has no `this` until `super()` returns, so its receiver is noted then.
+    const deferred = derived && superCalls.length > 0;
+    const enter = deferred ? `push(${slot})` : `enter(${slot},${receiver})`;
+    wrapBody(node, `${count};const ${FRAME}=${UNIT}.${enter};try{`, `}finally{${UNIT}.exit(${FRAME})}`, add);
+    for (const { node: call } of deferred ? superCalls : []) {
+      add(call, around(call, `${UNIT}.constructed(${FRAME},${slot},`, ")"));
+    }
+  }
+}

@@ -1,0 +1,126 @@
+// Pairs compiled code with one of its original sources through a source map.
+import { decodedMappings, type TraceMap } from "@jridgewell/trace-mapping";
+import type { FunctionSite, Outline, Site } from "./outline.ts";
+import type { Pairing } from "./pairing.ts";
+import { columnOf, endPlace, lineOf, type Place, place, startPlace } from "./syntax.ts";
+
+/** The index of the first item that passes a test which, once passed, all later items pass. */
+function firstWhere<T>(items: readonly T[], passes: (item: T) => boolean): number {
+  let [low, high] = [0, items.length];
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (passes(items[middle] as T)) high = middle;
+    else low = middle + 1;
+  }
+  return low;
+}
+
+/** The original of the first mapped token in a stretch of compiled code, if it is in the given source. */
+type Tracer = (from: Place, to: Place) => Place | undefined;
+
+function tracerFor(map: TraceMap, source: number): Tracer {
+  const lines = decodedMappings(map);
+  return (from, to) => {
+    for (let line = lineOf(from); line <= lineOf(to); line++) {
+      const segments = lines[line - 1] ?? [];
+      for (
+        let i = firstWhere(segments, ([column]) => place(line, column) >= from);
+        i < segments.length;
+        i++
+      ) {
+        const segment = segments[i];
+        if (!segment || place(line, segment[0]) >= to) return undefined;
+        if (segment.length !== 1)
+          return segment[1] === source ? place(segment[2] + 1, segment[3]) : undefined;
+      }
+    }
+    return undefined;
+  };
+}
+
+/** The innermost site that reaches from its lead, past a place, to `end`. */
+function siteAt<S extends Site>(sites: S[], at: Place, end: (site: S) => Place): S | undefined {
+  for (let i = firstWhere(sites, (site) => site.lead > at) - 1; i >= 0; i--) {
+    const site = sites[i];
+    if (site && at < end(site)) return site;
+  }
+  return undefined;
+}
+
+const bodyStart = (site: FunctionSite): Place => startPlace(site.path.node.body);
+const siteEnd = (site: Site): Place => endPlace(site.path.node);
+const canSuspend = ({ path: { node } }: FunctionSite): boolean => !!(node.async || node.generator);
+
+function pairFunctions(original: Outline, compiled: Outline, trace: Tracer): Pairing["functions"] {
+  const pairs: Pairing["functions"] = new Map();
+  const vague: [Place, FunctionSite][] = [];
+  for (const candidate of compiled.functions) {
+    const at = trace(startPlace(candidate.path.node), bodyStart(candidate));
+    if (at === undefined) continue;
+    const site = siteAt(original.functions, at, bodyStart);
+    if (site && !pairs.has(site)) pairs.set(site, candidate);
+    else if (columnOf(at) === 0) vague.push([at, candidate]);
+  }
+  // Some maps know only lines.
+  for (const [at, candidate] of vague) {
+    const site = original.functions.find(
+      (f) => !pairs.has(f) && lineOf(startPlace(f.path.node)) === lineOf(at),
+    );
+    if (site) pairs.set(site, candidate);
+  }
+  return pairs;
+}
+
+/**
+ * A compiler that lowers an async function or generator moves its statements into an inner generator or
+ * state machine. That, and not the shell left behind, is where the call begins and ends.
+ */
+function followLoweredBodies(pairing: Pairing, traced: [original: Site, compiled: Site][]): void {
+  const votes = new Map<FunctionSite, Map<FunctionSite, number>>();
+  for (const [{ owner }, { owner: holder }] of traced) {
+    if (!owner || !holder || !canSuspend(owner)) continue;
+    const shell = pairing.functions.get(owner)?.path.node;
+    if (shell && shell.async === owner.path.node.async && shell.generator === owner.path.node.generator)
+      continue;
+    const holders = votes.get(owner) ?? new Map<FunctionSite, number>();
+    votes.set(owner, holders.set(holder, (holders.get(holder) ?? 0) + 1));
+  }
+  for (const [site, holders] of votes) {
+    const [holder] = [...holders].reduce((best, next) => (next[1] >= best[1] ? next : best));
+    if (canSuspend(holder)) {
+      pairing.functions.set(site, holder);
+    } else if (holder.owner) {
+      pairing.functions.set(site, holder.owner);
+      pairing.steppers.set(site, holder);
+    }
+  }
+}
+
+export function pairBySourceMap(
+  original: Outline,
+  compiled: Outline,
+  map: TraceMap,
+  source: number,
+): Pairing {
+  const trace = tracerFor(map, source);
+  const functions = pairFunctions(original, compiled, trace);
+  const pairing: Pairing = { functions, statements: new Map(), steppers: new Map() };
+
+  const traced = compiled.statements.flatMap((candidate): [Site, Site][] => {
+    const at = trace(candidate.lead, siteEnd(candidate));
+    const site = at === undefined ? undefined : siteAt(original.statements, at, siteEnd);
+    return site ? [[site, candidate]] : [];
+  });
+  followLoweredBodies(pairing, traced);
+
+  // One statement may compile to several. The best stand-in is in the same function, and of the same kind.
+  const fit = (site: Site, candidate: Site): number => {
+    const home = site.owner && (pairing.steppers.get(site.owner) ?? functions.get(site.owner));
+    return Number(candidate.owner === home) * 2 + Number(candidate.path.node.type === site.path.node.type);
+  };
+  for (const [site, candidate] of traced) {
+    const rival = pairing.statements.get(site);
+    if (!rival || fit(site, candidate) > fit(site, rival)) pairing.statements.set(site, candidate);
+  }
+  return pairing;
+}

@@ -1,0 +1,111 @@
+// Names for functions, as a developer would say them: `Cart.total`, `Cart.total > reduce callback`.
+import type { Node } from "@babel/types";
+import { type FunctionNode, isTransparent, unwrapped } from "./syntax.ts";
+
+/** A node with the nodes around it. */
+export interface Path<Kind extends Node = Node> {
+  node: Kind;
+  parent?: Path;
+}
+
+/** The text of an identifier, a key or a chain of members. */
+export function spelling(wrapped: Node): string | undefined {
+  const node = unwrapped(wrapped);
+  switch (node.type) {
+    case "Identifier":
+      return node.name;
+    case "PrivateName":
+      return `#${node.id.name}`;
+    case "StringLiteral":
+    case "NumericLiteral":
+      return String(node.value);
+    case "MemberExpression":
+    case "OptionalMemberExpression":
+      return joined(spelling(node.object), keyName(node.property, node.computed));
+    default:
+      return undefined;
+  }
+}
+
+function keyName(key: Node, computed?: boolean | null): string {
+  const name = spelling(key) ?? "computed";
+  return computed && key.type !== "StringLiteral" ? `[${name}]` : name;
+}
+
+function joined(owner: string | undefined, member: string): string {
+  return owner ? `${owner}${member.startsWith("[") ? "" : "."}${member}` : member;
+}
+
+function holderOf({ parent }: Path): Path | undefined {
+  return parent && isTransparent(parent.node) ? holderOf(parent) : parent;
+}
+
+const ownName = (node: Node): string | undefined => ("id" in node && node.id ? spelling(node.id) : undefined);
+
+/** The name of a method or property, with that of its class or object. */
+function memberName({ node, parent }: Path): string | undefined {
+  if (!("key" in node)) return undefined;
+  const owner = parent?.node.type === "ClassBody" ? parent.parent : parent;
+  const key = keyName(node.key, "computed" in node && node.computed);
+  const name = joined(owner && (ownName(owner.node) ?? boundName(owner)), key);
+  return "kind" in node && node.kind === "set" ? `${name} (setter)` : name;
+}
+
+/** The name under which a value is stored. */
+function boundName(path: Path): string | undefined {
+  const holder = holderOf(path);
+  switch (holder?.node.type) {
+    case "VariableDeclarator":
+      return spelling(holder.node.id);
+    case "AssignmentExpression":
+    case "AssignmentPattern":
+      return spelling(holder.node.left)
+        ?.replace(/^(module\.)?exports(\.|$)/, "")
+        .replace(/\.prototype\b/, "");
+    case "ObjectProperty":
+    case "ClassProperty":
+    case "ClassPrivateProperty":
+    case "ClassAccessorProperty":
+      return memberName(holder);
+    case "JSXExpressionContainer":
+      return holder.parent?.node.type === "JSXAttribute" ? String(holder.parent.node.name.name) : undefined;
+    default:
+      return undefined;
+  }
+}
+
+/** The name that the code itself gives a function, if any. */
+export function givenName(path: Path<FunctionNode>): string | undefined {
+  if ("key" in path.node) return memberName(path);
+  const bound = boundName(path) || undefined;
+  return bound?.includes(".") ? bound : (ownName(path.node) ?? bound);
+}
+
+function roleOf(path: Path): string {
+  const holder = holderOf(path)?.node;
+  switch (holder?.type) {
+    case "CallExpression":
+    case "OptionalCallExpression":
+    case "NewExpression": {
+      if (unwrapped(holder.callee) === path.node) return "immediately invoked function";
+      const callee = spelling(holder.callee)?.split(".").at(-1);
+      return callee ? `${callee} callback` : "callback";
+    }
+    case "ReturnStatement":
+    case "ArrowFunctionExpression":
+      return "returned function";
+    case "ExportDefaultDeclaration":
+      return "default export";
+    case "AssignmentExpression":
+      return spelling(holder.left) ?? "inner function";
+    default:
+      return "inner function";
+  }
+}
+
+/** Describes a function that has no name by its role within the nearest thing that has one. */
+export function descriptiveName(path: Path<FunctionNode>, enclosing: string | undefined): string {
+  let context = enclosing;
+  for (let outer = path.parent; outer && !context; outer = outer.parent) context = boundName(outer);
+  return context ? `${context} > ${roleOf(path)}` : roleOf(path);
+}

@@ -1,0 +1,64 @@
+// Inserts text into code. It never deletes or adds a line, so line numbers stay true.
+import type { Node } from "@babel/types";
+import MagicString from "magic-string";
+import { PROBE_END, PROBE_START } from "../protocol.ts";
+import { endOf, startOf } from "./syntax.ts";
+
+/** The variables that probes use: the file's `Unit`, its counters, its initialiser and the current frame. */
+export const UNIT = "$fl";
+export const COUNTERS = "$flc";
+export const INITIALISE = "$fli";
+export const FRAME = "$flf";
+
+/** Text to put at two offsets, around everything that is inserted between them. */
+export interface Wrap {
+  from: number;
+  before: string;
+  to: number;
+  after: string;
+}
+
+export function around(node: Node, before: string, after = ""): Wrap {
+  return { from: startOf(node), before, to: endOf(node), after };
+}
+
+/** Wraps the statements of a block, which come after directives such as "use strict". */
+export function inside(block: Node, before: string, after = ""): Wrap {
+  const directive = "directives" in block ? block.directives.at(-1) : undefined;
+  const from = directive ? endOf(directive) : startOf(block) + 1;
+  return { from, before: directive ? `;${before}` : before, to: endOf(block) - 1, after };
+}
+
+export class ProbeWriter {
+  readonly output: MagicString;
+  #pending = { at: 0, text: "" };
+
+  constructor(code: string) {
+    this.output = new MagicString(code);
+  }
+
+  /** Applies wraps, the first outermost, around whatever `writeInner` inserts. */
+  nest(wraps: Wrap[], writeInner: () => void): void {
+    for (const { from, before } of wraps) this.#insert(from, before);
+    writeInner();
+    for (const { to, after } of wraps.toReversed()) this.#insert(to, after);
+  }
+
+  finish(): MagicString {
+    const { at, text } = this.#pending;
+    // The space keeps the comment from joining a slash before it.
+    if (text)
+      this.output.appendLeft(
+        at,
+        `${this.output.original[at - 1] === "/" ? " " : ""}${PROBE_START}${text}${PROBE_END}`,
+      );
+    this.#pending = { at, text: "" };
+    return this.output;
+  }
+
+  #insert(at: number, text: string): void {
+    if (!text) return;
+    if (at !== this.#pending.at) this.finish();
+    this.#pending = { at, text: this.#pending.text + text };
+  }
+}

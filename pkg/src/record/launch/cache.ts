@@ -1,0 +1,49 @@
+// Where instrumented code is kept between runs. It is outside the project, and private to the user.
+import { createHash } from "node:crypto";
+import {
+  accessSync,
+  constants,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  utimesSync,
+} from "node:fs";
+import { homedir } from "node:os";
+import { join } from "node:path";
+
+const KEPT_FOR_MS = 14 * 24 * 60 * 60 * 1000;
+const FOLDER_NAME = /^instrumented-[\da-f]{16}$/;
+
+function cacheHome(): string {
+  const { FAULTLENS_CACHE, XDG_CACHE_HOME, LOCALAPPDATA } = process.env;
+  return FAULTLENS_CACHE || join(XDG_CACHE_HOME || LOCALAPPDATA || join(homedir(), ".cache"), "faultlens");
+}
+
+function removeUnused(home: string): void {
+  for (const name of readdirSync(home).filter((entry) => FOLDER_NAME.test(entry))) {
+    const folder = join(home, name);
+    if (Date.now() - statSync(folder).mtimeMs > KEPT_FOR_MS) rmSync(folder, { recursive: true, force: true });
+  }
+}
+
+/** One folder for each project and version of the instrumenter, or `fallback` if there is nowhere to keep one. */
+export function openCache(root: string, instrumenter: string, fallback: string): string {
+  const version = createHash("sha1")
+    .update(root)
+    .update(readFileSync(instrumenter))
+    .digest("hex")
+    .slice(0, 16);
+  try {
+    const home = cacheHome();
+    const folder = join(home, `instrumented-${version}`);
+    mkdirSync(folder, { recursive: true, mode: 0o700 });
+    accessSync(folder, constants.W_OK);
+    utimesSync(folder, new Date(), new Date());
+    removeUnused(home);
+    return folder;
+  } catch {
+    return fallback;
+  }
+}

@@ -1,0 +1,112 @@
+// Jest: joins each test file's Runtime, which has the transformer and the environment that gets test events.
+import type { ModuleListener } from "../hooks/commonjs.ts";
+import type { Instrumenter } from "../hooks/instrumenter.ts";
+import { intercept } from "../runtime/intercept.ts";
+import type { Subject } from "../runtime/recorder.ts";
+import { projectPath } from "../settings.ts";
+import { type CircusEvent, type CircusState, circusListener } from "./jest-events.ts";
+import type { Session } from "./session.ts";
+
+interface Transformed {
+  code: string;
+  sourceMapPath?: string | null;
+}
+
+interface Transformer {
+  transform(file: string): Transformed;
+  transformAsync(file: string): Promise<Transformed>;
+}
+
+interface Environment {
+  global: object;
+  handleTestEvent?(event: CircusEvent, state: CircusState): unknown;
+}
+
+interface Runtime {
+  requireModule(from: string, name?: string): unknown;
+  unstable_importModule(from: string, name?: string): Promise<unknown>;
+  teardown(): void;
+}
+
+type RuntimeArguments = [
+  config: { setupFiles: string[]; setupFilesAfterEnv: string[] },
+  environment: Environment,
+  resolver: unknown,
+  transformer: Transformer,
+  cacheFs: unknown,
+  coverageOptions: unknown,
+  testFile: string,
+];
+
+/** Jest keeps each file's transform for the life of a worker. */
+const instrumented = new WeakMap<Transformed, Transformed>();
+
+function instrumentAfter(transformer: Transformer, instrumenter: Instrumenter): void {
+  const finish = (input: Transformed, file: string): Transformed => {
+    if (!instrumenter.wants(file) || file.endsWith(".json")) return input;
+    let result = instrumented.get(input);
+    if (!result) {
+      const output = instrumenter.instrument(input.code, file, input.sourceMapPath);
+      result = output ? { ...input, code: output.code, sourceMapPath: output.mapFile } : input;
+      instrumented.set(input, result);
+    }
+    return result;
+  };
+  intercept(transformer, "transform", (proceed, [file]) => finish(proceed(), file));
+  intercept(transformer, "transformAsync", async (proceed, [file]) => finish(await proceed(), file));
+}
+
+/** A test file that throws while loading is a failure with the coverage of that load. */
+function watchLoading(runtime: Runtime, testFile: string, { recorder, root }: Session): () => void {
+  const load: Subject = { key: {}, name: projectPath(root, testFile), file: testFile, suites: [] };
+  const fail = (error: unknown, name: string | undefined): never => {
+    // Only Jest's own requests, for the test file and set-up files, have no module name.
+    if (name === undefined) recorder.failHook(load, error);
+    throw error;
+  };
+  intercept(runtime, "requireModule", (proceed, [, name]) => {
+    try {
+      return proceed();
+    } catch (error) {
+      return fail(error, name);
+    }
+  });
+  intercept(runtime, "unstable_importModule", (proceed, [, name]) =>
+    proceed().catch((error) => fail(error, name)),
+  );
+  intercept(runtime, "teardown", (proceed) => (recorder.stopHook(load), proceed()));
+  recorder.startHook(load, { kind: "load" });
+  return () => recorder.stopHook(load);
+}
+
+function join(runtime: Runtime, values: RuntimeArguments, session: Session): void {
+  const [config, environment, , transformer, , , testFile] = values;
+  const { instrumenter, recorder } = session;
+  for (const file of [testFile, ...config.setupFiles, ...config.setupFilesAfterEnv])
+    instrumenter.testFiles.add(file);
+  session.exposeTo(environment.global);
+  instrumentAfter(transformer, instrumenter);
+
+  const loaded = watchLoading(runtime, testFile, session);
+  const listener = circusListener(recorder, testFile);
+  intercept(environment, "handleTestEvent", (proceed, [event, state]) => {
+    if (event.name === "run_start") loaded();
+    listener(event, state);
+    return proceed();
+  });
+}
+
+export function watchJest(session: Session): ModuleListener {
+  return (file, exports) => {
+    if (!/[\\/]jest-runtime[\\/]build[\\/]index\.js$/.test(file)) return;
+    const module = exports as { default?: new (...values: RuntimeArguments) => Runtime };
+    if (!module.default) return;
+    module.default = new Proxy(module.default, {
+      construct(target, values: RuntimeArguments, newTarget) {
+        const runtime = Reflect.construct(target, values, newTarget) as Runtime;
+        join(runtime, values, session);
+        return runtime;
+      },
+    });
+  };
+}

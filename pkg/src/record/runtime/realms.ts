@@ -1,0 +1,37 @@
+// The global that instrumented code calls, in the main realm and in those that runners create.
+import { PROBE_END, PROBE_START } from "../protocol.ts";
+import { RUNTIME_GLOBAL } from "../settings.ts";
+import { intercept } from "./intercept.ts";
+import type { Timeline } from "./timeline.ts";
+import { Unit } from "./unit.ts";
+
+/** An arrow function's text may end in the middle of a probe. */
+function withoutProbes(text: string): string {
+  const [head = "", ...probed] = text.split(PROBE_START);
+  return head + probed.map((part) => part.split(PROBE_END)[1] ?? "").join("");
+}
+
+/** Functions are turned into text to be compared, parsed or run elsewhere, where probes would break them. */
+function hideProbes(functionPrototype: { toString(): string }): void {
+  if (Object.isFrozen(functionPrototype)) return;
+  intercept(functionPrototype, "toString", (proceed) => withoutProbes(proceed()));
+}
+
+/** Makes the recorder reachable from a global object. The property is not enumerable, so it is no leak. */
+export function exposeRuntime(realm: object, { ledger, loads }: Timeline): void {
+  const loaded = new Set<string>();
+  let self: unknown;
+  const createUnit = (key: string, size: number, sample: () => void): Unit => {
+    if (loaded.size === 0) {
+      const functionPrototype = Object.getPrototypeOf(sample) as {
+        constructor: (code: string) => () => unknown;
+      };
+      hideProbes(functionPrototype);
+      self = realm === globalThis ? realm : functionPrototype.constructor("return this")();
+    }
+    const reloaded = loaded.has(key);
+    loaded.add(key);
+    return new Unit({ ...ledger.countersOf(key, size), stack: ledger.stack, loads, realm: self, reloaded });
+  };
+  Object.defineProperty(realm, RUNTIME_GLOBAL, { value: createUnit, configurable: true, writable: true });
+}

@@ -1,0 +1,128 @@
+// What every runner's adapter reports to: tests and hooks starting, stopping and getting their outcomes.
+import { inspect } from "node:util";
+import { type Failure, IDLE_ROW, type Outcome, type Result } from "../protocol.ts";
+import type { Row } from "./row.ts";
+import type { Activity, Timeline } from "./timeline.ts";
+
+/** A test or hook. Its key and its suites are the runner's own objects, and only their identity matters. */
+export interface Subject {
+  key: object;
+  name: string;
+  file?: string;
+  /** The suites and tests around it. */
+  suites: object[];
+}
+
+export interface HookOptions {
+  /** The suite whose tests this hook sets up. */
+  setsUp?: object;
+  kind?: "hook" | "load";
+  concurrent?: boolean;
+}
+
+interface Entry {
+  id: number;
+  row?: Row;
+  outcome?: Outcome;
+  earlierOutcomes: Outcome[];
+}
+
+function describeFailure(error: unknown): Failure {
+  const { message, stack } = Object(error) as Partial<Record<keyof Failure, unknown>>;
+  const fallback = (): string => (typeof error === "string" ? error : inspect(error));
+  return {
+    message: typeof message === "string" ? message : fallback(),
+    stack: typeof stack === "string" ? stack : undefined,
+  };
+}
+
+export class Recorder {
+  readonly #entries = new WeakMap<object, Entry>();
+  /** Ids whose latest result is a failure, or that have not finished. */
+  readonly #failing = new Set<number>();
+  #ids = 0;
+
+  constructor(private readonly timeline: Timeline) {}
+
+  /** Starting a test again is a retry, which replaces the earlier attempt. */
+  startTest(test: Subject, concurrent = false): void {
+    const entry = this.#entry(test.key);
+    if (entry.outcome) entry.earlierOutcomes.push(entry.outcome);
+    if (concurrent) {
+      this.timeline.ledger.journal.write({
+        type: "problem",
+        problem: "concurrent-tests",
+        subject: test.name,
+      });
+    }
+    this.#start(test, { name: test.name, kind: "test", sharedWith: entry.id, concurrent });
+  }
+
+  /** Stops charging a test. Its outcome may come before or after. */
+  stopTest(key: object): void {
+    const { row } = this.#entry(key);
+    if (row) this.timeline.close(row);
+  }
+
+  /** The last outcome reported is the one that counts. */
+  report(test: Subject, outcome: Outcome, error?: unknown): void {
+    const entry = this.#entry(test.key);
+    if (entry.outcome === outcome) return;
+    entry.outcome = outcome;
+    const flaky = entry.earlierOutcomes.some((earlier) => earlier !== outcome);
+    this.#write(test, { outcome, flaky, error: outcome === "failed" ? describeFailure(error) : undefined });
+  }
+
+  hasOutcome(key: object): boolean {
+    return this.#entry(key).outcome !== undefined;
+  }
+
+  hasFailure(): boolean {
+    return this.#failing.size > 0;
+  }
+
+  /** For work outside any one test: hooks that run once for a suite, and the loading of a test file. */
+  startHook(hook: Subject, { setsUp, kind = "hook", concurrent }: HookOptions = {}): void {
+    this.#start(hook, { name: hook.name, kind, sharedWith: setsUp && this.#entry(setsUp).id, concurrent });
+  }
+
+  stopHook(hook: Subject): void {
+    this.stopTest(hook.key);
+    if (!this.hasOutcome(hook.key)) this.#write(hook, {});
+  }
+
+  /** Records a failure with the coverage of the hook, or of the test that it ran for. */
+  failHook(hook: Subject, error: unknown, ranFor = hook.key): void {
+    this.#entry(hook.key).outcome = "failed";
+    const row = this.#entry(ranFor).row?.id ?? IDLE_ROW;
+    this.#write(hook, { outcome: "failed", hook: true, error: describeFailure(error), row });
+  }
+
+  /** Says that the code about to run belongs to one of several concurrent tests. */
+  focus(key: object): void {
+    this.timeline.focus(this.#entry(key).row);
+  }
+
+  #start(subject: Subject, activity: Activity): void {
+    const entry = this.#entry(subject.key);
+    this.stopTest(subject.key);
+    entry.outcome = undefined;
+    entry.row = this.timeline.open(activity);
+    this.#write(subject, { outcome: "failed", unfinished: true, hook: activity.kind !== "test" });
+  }
+
+  #write({ key, name, file, suites }: Subject, details: Partial<Result>): void {
+    const { id, row } = this.#entry(key);
+    const scopes = suites.map((suite) => this.#entry(suite).id);
+    const result = { id, name, file, scopes, row: row?.id, ...details };
+    if (result.outcome === "failed") this.#failing.add(id);
+    else this.#failing.delete(id);
+    this.timeline.ledger.journal.write({ type: "result", result });
+  }
+
+  #entry(key: object): Entry {
+    let entry = this.#entries.get(key);
+    if (!entry) this.#entries.set(key, (entry = { id: ++this.#ids, earlierOutcomes: [] }));
+    return entry;
+  }
+}

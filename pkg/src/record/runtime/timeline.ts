@@ -1,0 +1,94 @@
+// Decides which row is charged as tests and hooks start, overlap and end.
+import { createHook, executionAsyncResource } from "node:async_hooks";
+import { now } from "./journal.ts";
+import type { Ledger } from "./ledger.ts";
+import { Loads } from "./loads.ts";
+import { Row } from "./row.ts";
+
+export interface Activity {
+  name: string;
+  /** A `load` is the loading of a test file. */
+  kind: "test" | "hook" | "load";
+  /** The id of the suite or test whose inner tests it counts for. */
+  sharedWith?: number;
+  concurrent?: boolean;
+}
+
+export class Timeline {
+  readonly loads: Loads;
+  readonly #running = new Map<Row, Activity>();
+  #rows = 0;
+  readonly #origins = new WeakMap<object, Row>();
+  /** Follows callbacks back to the test that caused them. It slows promises, so it is on only while needed. */
+  readonly #follower = createHook({
+    init: (_id, _type, _trigger, resource) => this.#origins.set(resource, this.ledger.current),
+    before: () => this.focus(this.#origins.get(executionAsyncResource())),
+  });
+
+  constructor(readonly ledger: Ledger) {
+    this.loads = new Loads(ledger, () => [...this.#running.values()].some(({ kind }) => kind !== "load"));
+  }
+
+  open(activity: Activity): Row {
+    const { ledger } = this;
+    const { name, sharedWith, concurrent } = activity;
+    const row = new Row(++this.#rows);
+    this.#running.set(row, activity);
+    if (concurrent) this.#follower.enable();
+    ledger.chargeTo(concurrent ? row : this.#foreground());
+    ledger.save(ledger.idle);
+    ledger.journal.write({ type: "open", row: row.id, at: now(), name, sharedWith });
+    return row;
+  }
+
+  close(row: Row): void {
+    const { ledger } = this;
+    const activity = this.#running.get(row);
+    if (!activity) return;
+    this.#running.delete(row);
+    if (activity.kind === "test") row.endedTest = activity.name;
+    if (activity.concurrent && ![...this.#running.values()].some((other) => other.concurrent)) {
+      this.#follower.disable();
+    }
+    if (ledger.current.id === row.id || ledger.current.endedTest) ledger.chargeTo(this.#foreground());
+    this.loads.saveUnfinished(row);
+    ledger.save(row);
+    ledger.journal.write({ type: "close", row: row.id, at: now() });
+  }
+
+  /** Charges one of several rows that are running at once. */
+  focus(row: Row | undefined): void {
+    if (row && this.#running.has(row)) this.ledger.chargeTo(row);
+  }
+
+  /** Runs a timer's callback. If the test that set it has ended, that test is charged all the same. */
+  runFor<T>(origin: Row, callback: () => T): T {
+    if (origin.endedTest === undefined) return callback();
+    const { ledger } = this;
+    const interrupted = ledger.current;
+    ledger.chargeTo(origin);
+    try {
+      return callback();
+    } finally {
+      // The callback may be the runner's own, and have started the next test.
+      if (ledger.current === origin)
+        ledger.chargeTo(interrupted.endedTest ? this.#foreground() : interrupted);
+      if (ledger.save(origin)) ledger.noteLeak(origin);
+    }
+  }
+
+  /** Saves what is unsaved, as the process exits. */
+  saveAll(): void {
+    for (const row of [this.ledger.current, ...this.#running.keys(), this.ledger.idle]) {
+      this.ledger.save(row);
+      this.loads.saveUnfinished(row);
+    }
+  }
+
+  /** The innermost activity. A test that starts during a hook is only waiting for it. */
+  #foreground(): Row {
+    const running = [...this.#running];
+    const hook = running.findLast(([, { kind, concurrent }]) => kind === "hook" && !concurrent);
+    return (hook ?? running.at(-1))?.[0] ?? this.ledger.idle;
+  }
+}

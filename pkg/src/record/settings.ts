@@ -1,0 +1,49 @@
+// What the command line tells every Node.js process that the test command starts.
+import { relative, sep } from "node:path";
+
+/** Holds the `Settings` as JSON. */
+export const SETTINGS_VARIABLE = "FAULTLENS_RECORDING";
+/** Holds the journal ids of the processes above this one, outermost first. */
+export const ANCESTORS_VARIABLE = "FAULTLENS_ANCESTORS";
+/** The global through which instrumented code reaches the recorder. */
+export const RUNTIME_GLOBAL = "__faultlens__";
+
+/** Sources of regular expressions over project paths. */
+export interface FilePatterns {
+  include: string[];
+  /** Included even if `notByDefault` matches. */
+  insist: string[];
+  exclude: string[];
+  notByDefault: string[];
+}
+
+export interface Settings {
+  root: string;
+  journalFolder: string;
+  cacheFolder: string;
+  /** Whether stacks and calls are recorded as well as counts. */
+  traces: boolean;
+  files: FilePatterns;
+}
+
+/** A path as run files have it: relative to the project, with forward slashes. */
+export function projectPath(root: string, file: string): string {
+  return relative(root, file).replaceAll(sep, "/");
+}
+
+/** Returns a test of whether a file's functions are to be recorded. */
+export function fileFilter({ root, files }: Pick<Settings, "root" | "files">): (file: string) => boolean {
+  const anyOf = (sources: string[]): ((path: string) => boolean) => {
+    const patterns = sources.map((source) => new RegExp(source));
+    return (path) => patterns.some((pattern) => pattern.test(path));
+  };
+  const [included, insisted] = [anyOf(files.include), anyOf(files.insist)];
+  const [excluded, notByDefault] = [anyOf(files.exclude), anyOf(files.notByDefault)];
+  // Most files that load are dependencies, so they are turned away before any path arithmetic.
+  const dependencies = files.insist.length === 0 && !root.includes("node_modules");
+  return (file) => {
+    if (dependencies && file.includes(`${sep}node_modules${sep}`)) return false;
+    const path = projectPath(root, file);
+    return (insisted(path) || (included(path) && !notByDefault(path))) && !excluded(path);
+  };
+}
