@@ -1,0 +1,152 @@
+//! Measures one bug under every technique of a study.
+
+use indexmap::IndexMap;
+use serde::Serialize;
+use tsify::Tsify;
+
+use super::catalog::Labels;
+use super::measure::{Measure, with_technique};
+use super::{Knowledge, ReferenceKind, StudyPlan};
+use crate::ranking;
+use crate::run::{Element, Level, Selection, TestId};
+use crate::select::{Analysis, TestTotals, Weights};
+use crate::warning::{Warning, WarningCode};
+
+/// Values by technique id, in the study's order.
+pub type ByTechnique<T> = IndexMap<String, T>;
+
+/// How the techniques did on one bug.
+#[derive(Debug, Clone, PartialEq, Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct BugResult {
+    /// Its name.
+    pub bug: String,
+    /// Whether a failing test runs a faulty element. If none does, the bug is in no summary.
+    pub reachable: bool,
+    /// The best rank of its faulty elements.
+    pub ranks: ByTechnique<f64>,
+    /// The other metrics.
+    pub measures: ByTechnique<Measure>,
+    /// Why techniques could not rank it.
+    pub refused: ByTechnique<String>,
+    /// Its project and classes.
+    pub labels: Labels,
+    /// Its faulty elements.
+    pub faults: Vec<Element>,
+    /// What told where they are; nothing if the run itself did.
+    pub fault_source: Option<ReferenceKind>,
+    /// How many tests took part.
+    pub tests: TestTotals,
+    /// If asked for, a ranking for each failing test that runs a faulty element.
+    pub per_failing_test: Vec<SingleFailure>,
+    /// What the user should know.
+    pub warnings: Vec<Warning>,
+}
+
+/// The result of ranking with one failing test and the passing ones.
+#[derive(Debug, Clone, PartialEq, Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct SingleFailure {
+    /// The failing test's title.
+    pub test: String,
+    /// The elements inspected in vain.
+    pub wasted_effort: ByTechnique<f64>,
+}
+
+impl BugResult {
+    /// The error is the reason for skipping the bug.
+    pub(super) fn measure(
+        bug: &str,
+        analysis: &mut Analysis,
+        knowledge: &Knowledge,
+        plan: &StudyPlan,
+    ) -> Result<Self, String> {
+        let level = plan.ranking.level;
+        let (fault_source, problem) = knowledge.mark(bug, analysis);
+        analysis.require_failure(level).map_err(|error| error.to_string())?;
+        let faults = analysis.faults(level);
+        if faults.is_empty() {
+            let hint = problem.unwrap_or_else(|| match fault_source {
+                Some(_) => "The places that are given hold none.".into(),
+                None => format!(
+                    "Give a catalogue or a table of faults that lists \"{bug}\", or its fix as {bug}.diff."
+                ),
+            });
+            return Err(format!("No faulty {level} is known. {hint}"));
+        }
+        let reaching = tests_reaching(analysis, level, &faults)?;
+        let mut result = Self {
+            bug: bug.into(),
+            reachable: !reaching.is_empty(),
+            ranks: ByTechnique::new(),
+            measures: ByTechnique::new(),
+            refused: ByTechnique::new(),
+            labels: knowledge.labels(bug),
+            faults: faults
+                .iter()
+                .filter_map(|&id| analysis.elements(level).get(id as usize))
+                .cloned()
+                .collect(),
+            fault_source,
+            tests: analysis.roles().totals(),
+            per_failing_test: Vec::new(),
+            warnings: analysis.warnings(),
+        };
+        result.warnings.extend(problem.map(|message| Warning::new(WarningCode::UnmatchedPattern, message)));
+        result.rank_all(analysis, plan)?;
+        if plan.per_failing_test {
+            result.rank_singly(analysis, plan, &reaching)?;
+        }
+        Ok(result)
+    }
+
+    fn rank_all(&mut self, analysis: &Analysis, plan: &StudyPlan) -> Result<(), String> {
+        for technique in &plan.techniques {
+            match ranking::rank(analysis, &with_technique(&plan.ranking, technique)) {
+                Ok(ranking) => {
+                    let measure = Measure::of(&ranking, analysis).ok_or_else(|| {
+                        format!("Every faulty {} is left out of the ranking.", ranking.level)
+                    })?;
+                    self.ranks.insert(technique.clone(), measure.rank);
+                    self.measures.insert(technique.clone(), measure);
+                    for warning in ranking.warnings {
+                        if !self.warnings.contains(&warning) {
+                            self.warnings.push(warning);
+                        }
+                    }
+                }
+                Err(error) => drop(self.refused.insert(technique.clone(), error.to_string())),
+            }
+        }
+        self.refused.values().next().filter(|_| self.ranks.is_empty()).cloned().map_or(Ok(()), Err)
+    }
+
+    /// The protocol of Laghari et al. (2015).
+    fn rank_singly(
+        &mut self,
+        analysis: &mut Analysis,
+        plan: &StudyPlan,
+        tests: &[TestId],
+    ) -> Result<(), String> {
+        let whole = analysis.run().selection.clone();
+        for &test in tests {
+            let alone = Selection { focus: vec![test], group: None, ..whole.clone() };
+            analysis.select(alone).map_err(|error| error.to_string())?;
+            let wasted = |technique: &String| {
+                let ranking = ranking::rank(analysis, &with_technique(&plan.ranking, technique)).ok()?;
+                Some((technique.clone(), Measure::of(&ranking, analysis)?.wasted_effort))
+            };
+            let wasted_effort = self.ranks.keys().filter_map(wasted).collect();
+            let test = analysis.run().tests[test as usize].name.clone();
+            self.per_failing_test.push(SingleFailure { test, wasted_effort });
+        }
+        analysis.select(whole).map_err(|error| error.to_string())
+    }
+}
+
+/// The failing tests that run a faulty element.
+fn tests_reaching(analysis: &Analysis, level: Level, faults: &[u32]) -> Result<Vec<TestId>, String> {
+    let coverage = analysis.coverage(level, Weights::Calls).map_err(|error| error.to_string())?;
+    let reaches = |&test: &TestId| coverage.row(test).elements().any(|element| faults.contains(&element));
+    Ok(coverage.failing().iter().copied().filter(reaches).collect())
+}

@@ -1,0 +1,30 @@
+//! Why a study cannot be made. A bug that cannot be studied is no error: it is skipped, with the reason.
+
+use crate::refusal::Refusal;
+use crate::technique::TechniqueError;
+
+/// Why a study cannot be made.
+#[derive(Debug, Clone, PartialEq, thiserror::Error, strum::IntoStaticStr)]
+#[strum(serialize_all = "kebab-case")]
+#[allow(missing_docs, reason = "the messages say it")]
+pub enum StudyError {
+    #[error(transparent)]
+    Technique(#[from] TechniqueError),
+    #[error("{path} cannot be read as {kind}: {cause}.")]
+    MalformedFile { path: String, kind: super::ReferenceKind, cause: String },
+    #[error("This study has no table \"{id}\". It has {known}.")]
+    UnknownTable { id: String, known: String },
+}
+
+impl Refusal for StudyError {
+    fn code(&self) -> &'static str {
+        match self {
+            Self::Technique(error) => error.code(),
+            _ => self.into(),
+        }
+    }
+
+    fn is_usage(&self) -> bool {
+        !matches!(self, Self::MalformedFile { .. })
+    }
+}

@@ -1,0 +1,145 @@
+//! What is known of bugs apart from their runs: where their faults are, and what kind they are.
+
+use std::collections::BTreeMap;
+
+use itertools::Itertools;
+use serde::{Deserialize, Serialize};
+use tsify::Tsify;
+
+use super::catalog::{self, CatalogEntry, Labels};
+use super::{StudyError, names};
+use crate::faults::{FaultTable, FaultsError, Faulty, Patch};
+use crate::run::Run;
+use crate::select::Analysis;
+use crate::wording::examples;
+
+/// A kind of file that tells about bugs.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Tsify, strum::Display)]
+#[serde(rename_all = "lowercase")]
+pub enum ReferenceKind {
+    /// `bugsjs-bugs.json`.
+    #[strum(to_string = "a catalogue of bugs")]
+    Catalog,
+    /// A CSV file of faulty places.
+    #[strum(to_string = "a table of faults")]
+    Faults,
+    /// One bug's fix, in a file named after the bug.
+    #[strum(to_string = "a diff")]
+    Patch,
+}
+
+impl ReferenceKind {
+    /// What a file is, judged by how it begins.
+    pub fn of(beginning: &[u8]) -> Option<Self> {
+        let text = encoding_rs::UTF_8.decode(beginning).0;
+        if catalog::looks_like(&text) {
+            Some(Self::Catalog)
+        } else if Patch::looks_like(text.as_bytes()) {
+            Some(Self::Patch)
+        } else {
+            (FaultTable::parse(&text) != Err(FaultsError::NoHeader)).then_some(Self::Faults)
+        }
+    }
+}
+
+/// Everything is filed under [`names::key`].
+#[derive(Debug, Default)]
+pub struct Knowledge {
+    catalog: BTreeMap<String, CatalogEntry>,
+    tables: BTreeMap<String, FaultTable>,
+    patches: BTreeMap<String, Patch>,
+}
+
+/// The faults of one bug in its run.
+struct Located {
+    faulty: Faulty,
+    source: ReferenceKind,
+    /// Why nothing was found, or what was not.
+    problem: Option<String>,
+}
+
+impl Knowledge {
+    /// Reads a file. A diff belongs to `bug`, or else to the bug that its file is named after.
+    pub fn learn(
+        &mut self,
+        kind: ReferenceKind,
+        path: &str,
+        bytes: &[u8],
+        bug: Option<&str>,
+    ) -> Result<(), StudyError> {
+        let text = encoding_rs::UTF_8.decode(bytes).0;
+        let malformed = |cause: &dyn ToString| StudyError::MalformedFile {
+            path: path.into(),
+            kind,
+            cause: cause.to_string(),
+        };
+        match kind {
+            ReferenceKind::Catalog => {
+                for entry in catalog::parse(&text).map_err(|cause| malformed(&cause))? {
+                    self.catalog.insert(names::key(&entry.bug), entry);
+                }
+            }
+            ReferenceKind::Faults => {
+                for row in FaultTable::parse(&text).map_err(|cause| malformed(&cause))?.rows {
+                    self.tables.entry(names::key(&row.bug)).or_default().rows.push(row);
+                }
+            }
+            ReferenceKind::Patch => {
+                let files = Patch::parse(&text).map_err(|cause| malformed(&cause))?.files;
+                let key = names::key(bug.unwrap_or(names::bug_in_file(path)));
+                self.patches.entry(key).or_insert(Patch { files: Vec::new() }).files.extend(files);
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether any file tells about this bug.
+    pub fn knows(&self, bug: &str) -> bool {
+        let key = names::key(bug);
+        self.catalog.contains_key(&key) || self.tables.contains_key(&key) || self.patches.contains_key(&key)
+    }
+
+    /// The catalogue's bugs, by project and number.
+    pub fn catalog(&self) -> Vec<&CatalogEntry> {
+        self.catalog.values().sorted_by_cached_key(|entry| names::order(&entry.bug)).collect()
+    }
+
+    /// The catalogue's entry for a bug.
+    pub fn entry(&self, bug: &str) -> Option<&CatalogEntry> {
+        self.catalog.get(&names::key(bug))
+    }
+
+    pub(super) fn labels(&self, bug: &str) -> Labels {
+        self.entry(bug).map_or_else(|| Labels::from_name(bug), |entry| entry.labels.clone())
+    }
+
+    /// Replaces the run's own faults, if the bug is known. Gives their source, and any trouble in finding them.
+    pub(super) fn mark(&self, bug: &str, analysis: &mut Analysis) -> (Option<ReferenceKind>, Option<String>) {
+        let Some(Located { faulty, source, problem }) = self.locate(bug, analysis.run()) else {
+            return (None, None);
+        };
+        analysis.set_faults(faulty.0, faulty.1);
+        (Some(source), problem)
+    }
+
+    /// The most specific source decides: a table, then a diff of the bug's own, then the catalogue.
+    fn locate(&self, bug: &str, run: &Run) -> Option<Located> {
+        let key = names::key(bug);
+        if let Some(table) = self.tables.get(&key) {
+            let lost = table.unmatched(run);
+            let problem =
+                (!lost.is_empty()).then(|| format!("The run has no function at {}.", examples(lost)));
+            return Some(Located { faulty: table.faulty(run), source: ReferenceKind::Faults, problem });
+        }
+        let by_diff = |patch: &Patch, source| {
+            let faulty = patch.faulty(run);
+            Located { problem: faulty.0.is_empty().then(|| patch.why_no_fault(run)), faulty, source }
+        };
+        if let Some(patch) = self.patches.get(&key) {
+            return Some(by_diff(patch, ReferenceKind::Patch));
+        }
+        let entry = self.catalog.get(&key)?;
+        let located = by_diff(&Patch { files: entry.diff.clone() }, ReferenceKind::Catalog);
+        Some(Located { problem: entry.diff_problem.clone().or(located.problem), ..located })
+    }
+}

@@ -1,0 +1,103 @@
+//! The tables that have a row per technique.
+
+use super::{Better, Cell, Table, mark_best};
+use crate::study::Evaluation;
+use crate::study::summary::{EffortSummary, HeadToHead, Summary};
+
+#[rustfmt::skip]
+pub const SUMMARY: [&str; 11] = [
+    "Technique", "Bugs", "Mean rank", "Median", "Top-1", "Top-3", "Top-5", "Top-10", "EXAM", "Wasted effort",
+    "Wasted statements",
+];
+pub const SHARES: [&str; 7] = ["Technique", "Bugs", "Top-1", "Top-3", "Top-5", "Top-10", "Other"];
+pub const COMPARISON: [&str; 8] =
+    ["Technique", "Reference", "Wins", "Losses", "Ties", "Into Top-5", "Out of Top-5", "p"];
+
+/// From rank 1 to the ranks past 10.
+const SHADES: [&str; 5] = ["█", "▓", "▒", "░", "·"];
+const BAR_WIDTH: usize = 40;
+
+pub fn tables(evaluation: &Evaluation) -> Vec<Table> {
+    vec![summary(evaluation), distribution(evaluation), comparisons(evaluation), per_failing_test(evaluation)]
+}
+
+fn summary(evaluation: &Evaluation) -> Table {
+    let mut rows: Vec<_> = evaluation.summary.iter().map(summary_row).collect();
+    for (column, heading) in SUMMARY.iter().enumerate().skip(2) {
+        let better: Better = if heading.starts_with("Top") { f64::max } else { f64::min };
+        mark_best(rows.iter_mut().map(|row| &mut row[column]), better);
+    }
+    let mut note = "EXAM, wasted effort and wasted statements are means; lower is better.".to_owned();
+    let measures = evaluation.bugs.iter().flat_map(|bug| bug.measures.values());
+    let weights: std::collections::BTreeSet<_> =
+        measures.filter_map(|at| Some(at.weights?.to_string())).collect();
+    if !weights.is_empty() {
+        note += &format!(" Techniques that use counts counted {}.", itertools::join(weights, " or "));
+    }
+    Table::new("summary", "Summary", &SUMMARY, rows).noted(&note)
+}
+
+pub fn summary_row((technique, summary): (&String, &Summary)) -> Vec<Cell> {
+    let mut row = vec![Cell::text(technique), Cell::count(summary.bugs)];
+    row.extend([summary.mean_rank, summary.median_rank].map(Cell::rounded));
+    row.extend(tops(summary).map(Cell::count));
+    row.push(Cell::number(summary.mean_exam, format!("{:.4}", summary.mean_exam)));
+    row.extend([summary.mean_wasted_effort, summary.mean_wasted_statements].map(Cell::rounded));
+    row
+}
+
+fn distribution(evaluation: &Evaluation) -> Table {
+    let with_bar = |entry: (&String, &Summary)| [shares_row(entry), vec![Cell::text(&bar(entry.1))]].concat();
+    let rows = evaluation.summary.iter().map(with_bar).collect();
+    let [first, third, fifth, tenth, rest] = SHADES;
+    Table::new("distribution", "Distribution of ranks", &[&SHARES[..], &["Plot"]].concat(), rows).noted(
+        &format!("{first} rank 1, {third} up to 3, {fifth} up to 5, {tenth} up to 10, {rest} past 10."),
+    )
+}
+
+pub fn shares_row((technique, summary): (&String, &Summary)) -> Vec<Cell> {
+    let counts = tops(summary).into_iter().chain([summary.bugs - summary.top10]);
+    let shares = counts.map(|count| Cell::percent(count as f64 / summary.bugs as f64));
+    [Cell::text(technique), Cell::count(summary.bugs)].into_iter().chain(shares).collect()
+}
+
+fn tops(summary: &Summary) -> [usize; 4] {
+    [summary.top1, summary.top3, summary.top5, summary.top10]
+}
+
+fn bar(summary: &Summary) -> String {
+    let ends = tops(summary).map(|count| (count * BAR_WIDTH + summary.bugs / 2) / summary.bugs);
+    (0..BAR_WIDTH).map(|position| SHADES[ends.partition_point(|&end| end <= position)]).collect()
+}
+
+fn comparisons(evaluation: &Evaluation) -> Table {
+    let rows = evaluation.comparisons.iter().map(comparison_row).collect();
+    Table::new("comparisons", "Against the reference", &COMPARISON, rows).noted(
+        "A win is a bug that the technique ranks better. p is from a two-sided Wilcoxon signed-rank test.",
+    )
+}
+
+pub fn comparison_row(comparison: &HeadToHead) -> Vec<Cell> {
+    let HeadToHead { wins, losses, ties, entered_top5, left_top5, .. } = *comparison;
+    let p_value = |p: f64| Cell::number(p, if p < 0.001 { format!("{p:.1e}") } else { format!("{p:.3}") });
+    let mut row = vec![Cell::text(&comparison.technique), Cell::text(&comparison.reference)];
+    row.extend([wins, losses, ties, entered_top5, left_top5].map(Cell::count));
+    row.push(comparison.p_value.map(p_value).unwrap_or_default());
+    row
+}
+
+fn per_failing_test(evaluation: &Evaluation) -> Table {
+    let row = |(technique, effort): (&String, &EffortSummary)| {
+        vec![
+            Cell::text(technique),
+            Cell::count(effort.rankings),
+            Cell::rounded(effort.mean_wasted_effort),
+            effort.deviation.map(Cell::rounded).unwrap_or_default(),
+            Cell::rounded(effort.median_wasted_effort),
+        ]
+    };
+    let columns = ["Technique", "Rankings", "Mean", "Deviation", "Median"];
+    let rows = evaluation.per_failing_test.iter().map(row).collect();
+    Table::new("per-failing-test", "Wasted effort, one failing test at a time", &columns, rows)
+        .noted("Each ranking has the passing tests and one failing test that runs a fault.")
+}

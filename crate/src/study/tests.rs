@@ -1,0 +1,166 @@
+use super::*;
+use crate::run::Outcome::{Failed, Passed};
+use crate::run::Run;
+use crate::testing::run_of;
+use crate::warning::WarningCode;
+
+const CATALOG: &str = r#"[
+  {"project": "Shop", "bugId": 1, "tax": "G-T", "pan_cat": ["IF-CC", "IF-APC", "ask Kim"],
+   "diff": "--- a/src/f1.js\n+++ b/src/f1.js\n@@ -1 +1 @@\n-a\n+b\n"},
+  {"project": "Shop", "bugId": 2, "tax": "G-DP", "pan_cat": ["AS-CE"],
+   "diff": "--- a/src/f4.js\n+++ b/src/f4.js\n@@ -1 +1 @@\n-a\n+b\n"},
+  {"project": "Shop", "bugId": 3, "tax": "PM", "pan_cat": [],
+   "diff": "--- a/README\n+++ b/README\n@@ -1 +1 @@\n-a\n+b\n"}]"#;
+
+/// Ochiai puts f0 first, ties f1 to f3, and has f4 unreached. Russell-Rao ties f0 to f3.
+fn run() -> Run {
+    let mut run = run_of(&[(Failed, &[1, 1, 1, 1, 0]), (Passed, &[0, 1, 1, 1, 1])]);
+    for (function, statements) in run.functions.elements.iter_mut().zip([10, 20, 3, 5, 7]) {
+        function.statements = Some(statements);
+    }
+    run
+}
+
+fn study(techniques: &[&str]) -> Study {
+    let techniques = techniques.iter().map(|&id| id.into()).collect();
+    Study::new(StudyPlan { techniques, per_failing_test: true, ..StudyPlan::default() }).unwrap()
+}
+
+fn learn(study: &mut Study, path: &str, text: &str) {
+    let kind = ReferenceKind::of(text.as_bytes()).unwrap();
+    study.knowledge.learn(kind, path, text.as_bytes(), None).unwrap();
+}
+
+fn add(study: &mut Study, bug: &str, mut run: Run, faults: &[u32]) {
+    run.functions.faults = faults.into();
+    study.add(bug, &mut Analysis::new(run).unwrap());
+}
+
+fn catalogued() -> Evaluation {
+    let mut study = study(&["ochiai", "russell-rao"]);
+    learn(&mut study, "bugs.json", CATALOG);
+    ["Shop-1", "shop_2", "Shop-3", "Shop-4"].into_iter().for_each(|bug| add(&mut study, bug, run(), &[]));
+    add(&mut study, "=Cart-1", run(), &[0]);
+    study.evaluation(Contest::default())
+}
+
+#[test]
+fn other_faults_in_a_tie_waste_no_effort() {
+    let mut study = study(&["ochiai"]);
+    add(&mut study, "one", run(), &[1]);
+    add(&mut study, "two", run(), &[1, 2, 4]);
+    let figures = |bug: &BugResult| {
+        let measure = &bug.measures["ochiai"];
+        [measure.rank, measure.exam, measure.wasted_effort, measure.wasted_statements]
+    };
+    assert_eq!(figures(&study.bugs[0]), [3.0, 0.6, 2.0, 11.0 + (4.0 + 6.0) / 2.0]);
+    assert_eq!(figures(&study.bugs[1]), [3.0, 0.6, 1.5, 11.0 + 6.0 / 2.0]);
+}
+
+#[test]
+fn unreachable_and_skipped_bugs_stay_out_of_the_summary() {
+    let evaluation = catalogued();
+    let listed = evaluation.bugs.iter().map(|bug| (&*bug.bug, bug.reachable)).collect_vec();
+    assert_eq!(listed, [("Shop-1", true), ("shop_2", false), ("=Cart-1", true)]);
+    assert!(evaluation.skipped[0].reason.contains("no coverage: \"README\""));
+    assert!(evaluation.skipped[1].reason.contains("Shop-4.diff"));
+    let summary = &evaluation.summary["ochiai"];
+    assert_eq!((summary.bugs, summary.mean_rank, summary.top1, summary.top3), (2, 2.0, 1, 2));
+    assert_eq!(evaluation.distributions["ochiai"], [(1.0, 0.5), (3.0, 1.0)]);
+}
+
+#[test]
+fn a_bug_counts_once_in_each_of_its_classes() {
+    let evaluation = catalogued();
+    let sizes = |parts: &[breakdown::Part]| {
+        parts.iter().map(|part| format!("{} {}", part.class.code, part.bugs)).join(", ")
+    };
+    assert_eq!(sizes(&evaluation.breakdowns.project), "=Cart 1, Shop 1");
+    assert_eq!(sizes(&evaluation.breakdowns.fix_pattern), "IF 1, IF-APC 1, IF-CC 1, Other 1");
+    assert_eq!(sizes(&evaluation.breakdowns.taxonomy), "G 1, G-T 1");
+    let cross = export_tables(&evaluation.tables, TableFormat::Csv, &["catalog-cross".into()]).unwrap();
+    assert!(cross.starts_with(
+        "Taxonomy class,Bugs,AS,IF,Other\nGeneric (G),2,1,1,1\nData processing (G-DP),1,1,0,0\n"
+    ));
+}
+
+#[test]
+fn moves_across_the_top_5_are_counted() {
+    // Ochiai ranks the ten functions 1, 6 (nine of them tied); Russell-Rao ties all at 5.5.
+    let wide = run_of(&[(Failed, &[1; 10]), (Passed, &[0, 1, 1, 1, 1, 1, 1, 1, 1, 1])]);
+    let mut study = study(&["russell-rao", "ochiai"]);
+    [0, 1, 2].into_iter().for_each(|fault| add(&mut study, &format!("B-{fault}"), wide.clone(), &[fault]));
+    let against = |references: &[&str]| {
+        let references = references.iter().map(|&id| id.into()).collect();
+        let found = study.evaluation(Contest { references, ..Contest::default() }).comparisons.remove(0);
+        (found.reference, [found.wins, found.losses, found.ties, found.entered_top5, found.left_top5])
+    };
+    assert_eq!(against(&[]), ("ochiai".into(), [2, 1, 0, 0, 1]));
+    assert_eq!(against(&["russell-rao"]), ("russell-rao".into(), [1, 2, 0, 1, 0]));
+}
+
+#[test]
+fn each_failing_test_that_reaches_a_fault_gets_a_ranking() {
+    let run =
+        run_of(&[(Failed, &[1, 0, 0]), (Failed, &[1, 1, 1]), (Failed, &[0, 1, 0]), (Passed, &[1, 0, 0])]);
+    let mut study = study(&["ochiai"]);
+    add(&mut study, "B", run, &[0]);
+    let evaluation = study.evaluation(Contest::default());
+    let efforts =
+        evaluation.bugs[0].per_failing_test.iter().map(|one| (&*one.test, one.wasted_effort["ochiai"]));
+    assert_eq!(efforts.collect_vec(), [("t0", 0.0), ("t1", 2.0)]);
+    let effort = &evaluation.per_failing_test["ochiai"];
+    assert_eq!(
+        (effort.rankings, effort.mean_wasted_effort, effort.deviation),
+        (2, 1.0, Some(2.0_f64.sqrt()))
+    );
+}
+
+#[test]
+fn the_most_specific_source_of_faults_decides() {
+    let mut study = study(&["ochiai"]);
+    learn(&mut study, "bugs.json", CATALOG);
+    for path in ["fixes/Shop-1.diff", "Shop-2.patch"] {
+        learn(&mut study, path, "--- src/f2.js\n+++ src/f2.js\n@@ -1 +1 @@\n-a\n+b\n");
+    }
+    learn(&mut study, "faults.csv", "bug,file,name\nShop-1,src/f3.js,f3\nShop-1,src/f3.js,gone\n");
+    ["Shop-1", "Shop-2", "Shop-2"].into_iter().for_each(|bug| add(&mut study, bug, run(), &[0]));
+    let evaluation = study.evaluation(Contest::default());
+    assert_eq!(
+        evaluation.bugs.iter().flat_map(|bug| &bug.faults).map(|fault| &fault.name).collect_vec(),
+        ["f3", "f2"]
+    );
+    assert_eq!(evaluation.warnings[0].message, "Shop-1: The run has no function at \"src/f3.js:gone\".");
+    assert!(evaluation.skipped[0].reason.contains("same name"));
+}
+
+#[test]
+fn a_technique_that_lacks_its_data_is_reported_only_if_it_was_named() {
+    let codes = |techniques| {
+        let mut study = study(techniques);
+        add(&mut study, "B", run(), &[0]);
+        let evaluation = study.evaluation(Contest::default());
+        assert!(
+            evaluation.summary.contains_key("ochiai") && !evaluation.summary.contains_key("sequences:ochiai")
+        );
+        evaluation.warnings.into_iter().map(|warning| warning.code).collect_vec()
+    };
+    assert_eq!(codes(&["ochiai", "sequences:ochiai"]), [WarningCode::Other]);
+    assert_eq!(codes(&["all"]), []);
+    assert!(Study::new(StudyPlan { references: vec!["ochai".into()], ..StudyPlan::default() }).is_err());
+}
+
+#[test]
+fn exports_keep_names_as_text() {
+    let tables = catalogued().tables;
+    let export = |format, ids: &[String]| export_tables(&tables, format, ids);
+    let csv = "bug,ochiai,russell-rao\nShop-1,3,2.5\nshop_2,5,5\n'=Cart-1,1,2.5\n";
+    assert_eq!(export(TableFormat::Csv, &[]).unwrap(), csv);
+    assert!(
+        export(TableFormat::Markdown, &[])
+            .unwrap()
+            .contains("| Shop-1 | 3 | **2.5** |\n| shop\\_2 | 5 | 5 |")
+    );
+    assert!(export(TableFormat::Table, &[]).unwrap().contains(&("█".repeat(20) + &"▓".repeat(20))));
+    assert!(export(TableFormat::Csv, &["rank".into()]).unwrap_err().to_string().contains("ranks, faults"));
+}
