@@ -1,8 +1,10 @@
 //! Opens zip, gzip and tar, however nested, and hands over the plain files inside one at a time.
 
+mod checksum;
 mod error;
 mod file;
 mod scratch;
+mod small_gzip;
 mod source;
 mod walk;
 mod zip;

@@ -13,6 +13,14 @@ pub struct Scratch {
 }
 
 impl Scratch {
+    /// Room for exactly `size` bytes.
+    pub fn room(&mut self, size: usize) -> &mut [u8] {
+        if self.bytes.len() < size {
+            self.bytes.resize(size, 0);
+        }
+        &mut self.bytes[..size]
+    }
+
     /// Reads to the end, or [`HEAD_BYTES`] if that comes first.
     pub fn fill(&mut self, reader: &mut dyn Read) -> io::Result<&[u8]> {
         let mut filled = 0;

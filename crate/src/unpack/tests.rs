@@ -62,6 +62,11 @@ fn checksums_are_verified() {
 }
 
 #[test]
+fn every_member_of_a_gzip_is_read() {
+    assert_eq!(unpack(&[gzip(b"same"), gzip(b"same")].concat()).unwrap()[0].1, b"samesame");
+}
+
+#[test]
 fn four_archives_deep_is_the_limit() {
     let wrappers: [fn(Vec<u8>) -> Vec<u8>; 2] = [|inner| zip_of(&[("z", &inner)]), |inner| gzip(&inner)];
     for wrap in wrappers {

@@ -7,6 +7,7 @@ use flate2::bufread::MultiGzDecoder;
 
 use super::file::{Open, read_exactly};
 use super::scratch::Scratch;
+use super::small_gzip::SmallGzip;
 use super::{Entry, File, Origin, UnpackError, zip};
 use crate::limits::Limit;
 
@@ -29,6 +30,7 @@ pub trait Visitor {
 #[derive(Default)]
 pub struct Unpacker {
     spare: Vec<Scratch>,
+    small_gzip: SmallGzip,
 }
 
 /// What is around a file. Gzip is counted apart, so that a tar.gz or a gzipped member is no deeper for it.
@@ -62,43 +64,46 @@ impl Unpacker {
         nesting: Nesting,
         visitor: &mut V,
     ) -> Result<(), V::Error> {
-        Limit::Nesting
-            .check(nesting.archives.max(nesting.gzips))
-            .map_err(|limit| UnpackError::over(path, limit))?;
         let mut scratch = self.spare.pop().unwrap_or_default();
         let reopen = || open();
         let unread = File { path, head: &[], container: nesting.container, open: &reopen };
-        let head =
-            open().and_then(|mut reader| scratch.fill(&mut reader)).map_err(|cause| unread.failed(cause))?;
-        let file = File { head, ..unread };
-
-        if head.starts_with(&GZIP_MAGIC) {
-            self.gunzip(file, nesting, visitor)?;
-        } else if zip::is_zip(head) {
-            self.unzip(file, nesting, visitor)?;
-        } else if head.get(TAR_MAGIC_AT) == Some(b"ustar") && head[..TAR_MAGIC_AT.start].contains(&0) {
-            self.untar(file, nesting, visitor)?;
-        } else {
-            visitor.visit(file)?;
-        }
+        let head = open().and_then(|mut reader| scratch.fill(&mut reader)).map_err(|cause| unread.failed(cause))?;
+        self.open_up(File { head, ..unread }, nesting, visitor)?;
         self.spare.push(scratch);
         Ok(())
     }
 
-    fn gunzip<V: Visitor>(
-        &mut self,
-        file: File<'_>,
-        nesting: Nesting,
-        visitor: &mut V,
-    ) -> Result<(), V::Error> {
-        let open = || -> std::io::Result<Box<dyn Read>> {
-            Ok(if file.is_whole() {
-                Box::new(MultiGzDecoder::new(file.head))
-            } else {
-                Box::new(MultiGzDecoder::new(BufReader::with_capacity(1 << 16, file.reopen()?)))
-            })
-        };
+    fn open_up<V: Visitor>(&mut self, file: File<'_>, nesting: Nesting, visitor: &mut V) -> Result<(), V::Error> {
+        let File { path, head, .. } = file;
+        Limit::Nesting.check(nesting.archives.max(nesting.gzips)).map_err(|limit| UnpackError::over(path, limit))?;
+        if head.starts_with(&GZIP_MAGIC) {
+            self.gunzip(file, nesting, visitor)
+        } else if zip::is_zip(head) {
+            self.unzip(file, nesting, visitor)
+        } else if head.get(TAR_MAGIC_AT) == Some(b"ustar") && head[..TAR_MAGIC_AT.start].contains(&0) {
+            self.untar(file, nesting, visitor)
+        } else {
+            visitor.visit(file)
+        }
+    }
+
+    fn gunzip<V: Visitor>(&mut self, file: File<'_>, nesting: Nesting, visitor: &mut V) -> Result<(), V::Error> {
         let nesting = Nesting { gzips: nesting.gzips + 1, container: Some("gzip file"), ..nesting };
+        if let Some(size) = SmallGzip::size_of(file.head).filter(|_| file.is_whole()) {
+            let mut scratch = self.spare.pop().unwrap_or_default();
+            let head = scratch.room(size);
+            let visited = self.small_gzip.inflate(file.head, head).map(|()| {
+                let open = || -> std::io::Result<Box<dyn Read>> { Ok(Box::new(&*head)) };
+                self.open_up(File { path: file.path, head, container: nesting.container, open: &open }, nesting, visitor)
+            });
+            self.spare.push(scratch);
+            if let Some(result) = visited {
+                return result;
+            }
+        }
+        let open = || -> std::io::Result<Box<dyn Read>> {
+            Ok(Box::new(MultiGzDecoder::new(BufReader::with_capacity(1 << 16, file.reopen()?))))
+        };
         self.descend(file.path, &open, nesting, visitor)
     }
 

@@ -1,8 +1,6 @@
 /** What goes to stderr: findings, warnings, errors and progress. */
 import type { Inventory, Warning } from "../api/index.ts";
 
-const PATHS_SHOWN = 2;
-
 /** Spells out the characters that would move a terminal's cursor or reorder its text. */
 export function inert(text: string): string {
   const unsafe = /[\p{Cc}\u2028-\u202e\u2066-\u2069]/gu;
@@ -23,9 +21,8 @@ export function printWarnings(warnings: Warning[]): void {
 
 export function printInventory({ files, missing }: Inventory): void {
   for (const { what, used, count, paths } of files) {
-    const shown =
-      count > PATHS_SHOWN ? `${paths[0]} and ${(count - 1).toLocaleString("en")} more` : paths.join(", ");
-    printNote(used ? "read" : "ignored", `${shown} (${what})`);
+    const where = count === 1 ? paths[0] : `${count.toLocaleString("en")} files such as ${paths[0]}`;
+    printNote(used ? "read" : "ignored", `${where} (${what})`);
   }
   for (const sentence of missing) printNote("missing", sentence);
 }

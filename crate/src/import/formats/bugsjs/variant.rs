@@ -25,7 +25,7 @@ impl Variant {
         let folders = path
             .rmatch_indices('/')
             .map(|(end, _)| path[..end].rsplit_once('/').unwrap_or(("", &path[..end])));
-        let named = folders.filter_map(|(bug, folder)| match folder.trim_end_matches(".zip") {
+        let named = folders.filter_map(|(bug, folder)| match folder.strip_suffix(".zip").unwrap_or(folder) {
             "only_test_changes" => Some((Self::OnlyTestChanges, bug)),
             "buggy" => Some((Self::Buggy, bug)),
             "fixed" => Some((Self::Fixed, bug)),

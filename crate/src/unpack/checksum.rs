@@ -1,0 +1,87 @@
+//! CRC-32 at the speed of XOR. WebAssembly has no carry-less multiplication, and with look-up tables alone
+//! the checksum of well-packed JSON takes longer than inflating it.
+//!
+//! The CRC-32 polynomial divides x^300 + x^155 + x^117 + x^89 + 1, and so, squaring six times, the same with
+//! 64-bit words for bits. Subtracting that multiple clears a word by XORing it into four later ones, and leaves
+//! the remainder unchanged. Only the last 300 words then need the tables.
+
+use wide::u8x16;
+
+const WORD: usize = 8;
+/// How far ahead, in bytes, a cleared word lands: 300 less each of the other exponents.
+const DISTANCES: [usize; 4] = [145 * WORD, 183 * WORD, 211 * WORD, 300 * WORD];
+const REACH: usize = DISTANCES[3];
+/// Bytes in a SIMD register.
+const LANE: usize = 16;
+/// Shorter than every distance, so that no byte of a block depends on another.
+const BLOCK: usize = 1024;
+
+/// Computes checksums, reusing one buffer.
+#[derive(Default)]
+pub struct Checksummer {
+    /// The cleared words, between [`REACH`] zeros on either side.
+    cleared: Vec<u8>,
+}
+
+impl Checksummer {
+    pub fn crc32(&mut self, bytes: &[u8]) -> u32 {
+        let length = bytes.len().saturating_sub(REACH) / LANE * LANE;
+        if length == 0 {
+            return by_tables(0, bytes);
+        }
+        let (body, tail) = bytes.split_at(length);
+        if self.cleared.len() < length + 2 * REACH {
+            self.cleared.resize(length + 2 * REACH, 0);
+        }
+        for (index, block) in body.chunks(BLOCK).enumerate() {
+            let start = index * BLOCK;
+            let (earlier, later) = self.cleared.split_at_mut(start + REACH);
+            gather(block, &earlier[start..], later);
+            if index == 0 {
+                // CRC-32 starts from all ones, which is the same as inverting the first four bytes.
+                later[..4].iter_mut().for_each(|byte| *byte = !*byte);
+            }
+        }
+        // The tail takes what lands in it, but passes nothing on.
+        self.cleared[length + REACH..][..REACH].fill(0);
+        let mut remainder = [0; REACH];
+        gather(&tail[..REACH], &self.cleared[length..], &mut remainder);
+        by_tables(by_tables(u32::MAX, &remainder), &tail[REACH..])
+    }
+}
+
+/// XORs `bytes` with what lands on them from `cleared`, which starts [`REACH`] bytes before they do.
+fn gather(bytes: &[u8], cleared: &[u8], output: &mut [u8]) {
+    let bytes = bytes.as_chunks::<LANE>().0;
+    let from = |distance: usize| &cleared[REACH - distance..].as_chunks::<LANE>().0[..bytes.len()];
+    let (a, b, c, d) = (from(DISTANCES[0]), from(DISTANCES[1]), from(DISTANCES[2]), from(DISTANCES[3]));
+    let output = &mut output.as_chunks_mut::<LANE>().0[..bytes.len()];
+    for at in 0..bytes.len() {
+        let lane = |of: &[[u8; LANE]]| u8x16::new(of[at]);
+        output[at] = (lane(bytes) ^ lane(a) ^ lane(b) ^ lane(c) ^ lane(d)).to_array();
+    }
+}
+
+fn by_tables(so_far: u32, bytes: &[u8]) -> u32 {
+    zlib_rs::crc32::crc32(so_far, bytes)
+}
+
+#[cfg(all(test, not(target_arch = "wasm32")))]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::testing::seeded;
+
+    proptest! {
+        #![proptest_config(seeded(32))]
+
+        #[test]
+        fn equals_the_table_method(files in prop::collection::vec(prop::collection::vec(any::<u8>(), 0..9000), 3)) {
+            let mut checksummer = Checksummer::default();
+            for bytes in files {
+                prop_assert_eq!(checksummer.crc32(&bytes), by_tables(0, &bytes));
+            }
+        }
+    }
+}
