@@ -2,10 +2,14 @@
 import { parseArgs } from "node:util";
 import { buildEngine } from "./build-engine.ts";
 import { buildPackage, buildTypes } from "./build-package.ts";
+import { buildRecorder } from "./build-recorder.ts";
+import { buildExample } from "./build-example.ts";
 
 const steps: Record<string, (options: { quick: boolean }) => void | Promise<void>> = {
   engine: buildEngine,
   package: buildPackage,
+  recorder: buildRecorder,
+  example: buildExample,
   types: buildTypes,
 };
 

@@ -38,7 +38,11 @@ impl SmallGzip {
         };
         self.inflater.reset(false);
         let status = self.inflater.decompress(deflated, output, InflateFlush::Finish).ok()?;
-        let is_exact = (self.inflater.total_in(), self.inflater.total_out()) == (deflated.len() as u64, output.len() as u64);
-        (status == Status::StreamEnd && is_exact && self.checksummer.crc32(output) == u32::from_le_bytes(*checksum)).then_some(())
+        let is_exact = (self.inflater.total_in(), self.inflater.total_out())
+            == (deflated.len() as u64, output.len() as u64);
+        (status == Status::StreamEnd
+            && is_exact
+            && self.checksummer.crc32(output) == u32::from_le_bytes(*checksum))
+        .then_some(())
     }
 }

@@ -67,15 +67,23 @@ impl Unpacker {
         let mut scratch = self.spare.pop().unwrap_or_default();
         let reopen = || open();
         let unread = File { path, head: &[], container: nesting.container, open: &reopen };
-        let head = open().and_then(|mut reader| scratch.fill(&mut reader)).map_err(|cause| unread.failed(cause))?;
+        let head =
+            open().and_then(|mut reader| scratch.fill(&mut reader)).map_err(|cause| unread.failed(cause))?;
         self.open_up(File { head, ..unread }, nesting, visitor)?;
         self.spare.push(scratch);
         Ok(())
     }
 
-    fn open_up<V: Visitor>(&mut self, file: File<'_>, nesting: Nesting, visitor: &mut V) -> Result<(), V::Error> {
+    fn open_up<V: Visitor>(
+        &mut self,
+        file: File<'_>,
+        nesting: Nesting,
+        visitor: &mut V,
+    ) -> Result<(), V::Error> {
         let File { path, head, .. } = file;
-        Limit::Nesting.check(nesting.archives.max(nesting.gzips)).map_err(|limit| UnpackError::over(path, limit))?;
+        Limit::Nesting
+            .check(nesting.archives.max(nesting.gzips))
+            .map_err(|limit| UnpackError::over(path, limit))?;
         if head.starts_with(&GZIP_MAGIC) {
             self.gunzip(file, nesting, visitor)
         } else if zip::is_zip(head) {
@@ -87,14 +95,23 @@ impl Unpacker {
         }
     }
 
-    fn gunzip<V: Visitor>(&mut self, file: File<'_>, nesting: Nesting, visitor: &mut V) -> Result<(), V::Error> {
+    fn gunzip<V: Visitor>(
+        &mut self,
+        file: File<'_>,
+        nesting: Nesting,
+        visitor: &mut V,
+    ) -> Result<(), V::Error> {
         let nesting = Nesting { gzips: nesting.gzips + 1, container: Some("gzip file"), ..nesting };
         if let Some(size) = SmallGzip::size_of(file.head).filter(|_| file.is_whole()) {
             let mut scratch = self.spare.pop().unwrap_or_default();
             let head = scratch.room(size);
             let visited = self.small_gzip.inflate(file.head, head).map(|()| {
                 let open = || -> std::io::Result<Box<dyn Read>> { Ok(Box::new(&*head)) };
-                self.open_up(File { path: file.path, head, container: nesting.container, open: &open }, nesting, visitor)
+                self.open_up(
+                    File { path: file.path, head, container: nesting.container, open: &open },
+                    nesting,
+                    visitor,
+                )
             });
             self.spare.push(scratch);
             if let Some(result) = visited {

@@ -3,6 +3,7 @@
 mod loader;
 mod run;
 mod source;
+mod study;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;

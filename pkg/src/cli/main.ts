@@ -2,12 +2,24 @@
 import { Command, CommanderError } from "commander";
 import { version } from "../../../package.json";
 import { FaultlensError } from "../api/error.ts";
+import { addBugsjsCommand } from "./bugsjs.ts";
+import { addEvaluateCommand } from "./evaluate.ts";
 import { addExportCommand } from "./export.ts";
 import { printError, printInventory } from "./output.ts";
 import { addRankCommand } from "./rank.ts";
+import { addRecordCommand } from "./record.ts";
+import { addSiteCommand } from "./site.ts";
 
 const REFUSED = 1;
 const WRONG_USAGE = 2;
+const COMMANDS = [
+  addRecordCommand,
+  addRankCommand,
+  addExportCommand,
+  addEvaluateCommand,
+  addSiteCommand,
+  addBugsjsCommand,
+];
 
 const program = new Command("faultlens")
   .description("When tests fail, find which functions to look at first, and why.")
@@ -15,7 +27,7 @@ const program = new Command("faultlens")
   .enablePositionalOptions()
   .showHelpAfterError("Add --help to see the options.")
   .exitOverride();
-for (const addCommand of [addRankCommand, addExportCommand]) addCommand(program);
+for (const addCommand of COMMANDS) addCommand(program);
 
 // A reader such as `head` may leave early, which is no error.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {
