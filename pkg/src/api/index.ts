@@ -24,3 +24,13 @@ export type {
 } from "../../generated/engine.js";
 export { FaultlensError } from "./error.ts";
 export type { Run, RunExport } from "./run.ts";
+export type {
+  BugResult,
+  Evaluation,
+  HeadToHead,
+  SkippedBug,
+  Summary,
+  Table,
+  TableFormat,
+} from "../../generated/engine.js";
+export { type NamedBug, type StudyProgress, exportEvaluation } from "./evaluate.ts";
