@@ -1,11 +1,9 @@
 //! Finds the elements at a place in the source.
 
-use std::collections::BTreeMap;
-
 use itertools::Itertools;
 
 use super::Faulty;
-use crate::run::{Element, ElementId, Run};
+use crate::run::{Element, ElementId, Row, Run};
 
 /// A place in the buggy revision of a file.
 #[derive(Debug, Clone, Copy)]
@@ -30,46 +28,63 @@ type Numbered<'a> = (ElementId, &'a Element);
 
 /// A run's elements by file.
 pub struct Code<'a> {
-    files: BTreeMap<&'a str, SourceFile<'a>>,
+    /// In order of paths.
+    files: Vec<SourceFile<'a>>,
 }
 
 #[derive(Default)]
 pub struct SourceFile<'a> {
+    path: &'a str,
     pub functions: Vec<Numbered<'a>>,
     statements: Vec<Numbered<'a>>,
 }
 
 impl<'a> Code<'a> {
     pub fn of(run: &'a Run) -> Self {
-        let mut files: BTreeMap<_, SourceFile<'_>> = BTreeMap::new();
+        let mut code = Self { files: Vec::new() };
         for function in (0..).zip(&run.functions.elements) {
-            files.entry(function.1.path()).or_default().functions.push(function);
+            code.opened(function.1.path()).functions.push(function);
         }
         for statement in (0..).zip(&run.statements.elements) {
-            files.entry(statement.1.path()).or_default().statements.push(statement);
+            code.opened(statement.1.path()).statements.push(statement);
         }
-        Self { files }
+        code
     }
 
-    pub fn files(&self) -> impl Iterator<Item = &SourceFile<'a>> {
-        self.files.values()
+    pub fn files(&self) -> &[SourceFile<'a>] {
+        &self.files
     }
 
     /// The file at a path from the project's root, which the run may know only by its absolute path.
     pub fn file(&self, path: &str) -> Option<&SourceFile<'a>> {
-        let is_absolute = |known: &str| known.starts_with('/') || known.contains(":/");
-        self.files.get(path).or_else(|| self.only(|known| is_absolute(known) && has_tail(known, path)))
+        let is_absolute = |known: &str| matches!(known.as_bytes(), [b'/', ..] | [_, b':', ..]);
+        self.exactly(path).or_else(|| self.only(|known| is_absolute(known) && has_tail(known, path)))
     }
 
     /// The file that a person means by a path, who may give more or less of it than the run does.
     pub fn file_meant(&self, path: &str) -> Option<&SourceFile<'a>> {
-        let within = self.files.iter().filter(|(known, _)| has_tail(path, known));
-        let longest = within.max_by_key(|(known, _)| known.len()).map(|(_, file)| file);
-        self.files.get(path).or_else(|| self.only(|known| has_tail(known, path))).or(longest)
+        let tails = || path.match_indices('/').find_map(|(slash, _)| self.exactly(&path[slash + 1..]));
+        self.exactly(path).or_else(|| self.only(|known| has_tail(known, path))).or_else(tails)
+    }
+
+    fn exactly(&self, path: &str) -> Option<&SourceFile<'a>> {
+        self.position(path).ok().map(|index| &self.files[index])
     }
 
     fn only(&self, is_wanted: impl Fn(&str) -> bool) -> Option<&SourceFile<'a>> {
-        self.files.iter().filter(|(known, _)| is_wanted(known)).map(|(_, file)| file).exactly_one().ok()
+        self.files.iter().filter(|file| is_wanted(file.path)).exactly_one().ok()
+    }
+
+    fn opened(&mut self, path: &'a str) -> &mut SourceFile<'a> {
+        let index = self.position(path).unwrap_or_else(|index| {
+            self.files.insert(index, SourceFile { path, ..SourceFile::default() });
+            index
+        });
+        &mut self.files[index]
+    }
+
+    fn position(&self, path: &str) -> Result<usize, usize> {
+        self.files.binary_search_by_key(&path, |file| file.path)
     }
 }
 
@@ -112,7 +127,9 @@ impl SourceFile<'_> {
 }
 
 pub fn in_order(functions: Vec<ElementId>, statements: Vec<ElementId>) -> Faulty {
-    [functions, statements].map(|ids| ids.into_iter().sorted_unstable().dedup().collect()).into()
+    let ascending =
+        |ids: Vec<ElementId>| ids.into_iter().map(|id| (id, 1)).collect::<Row>().elements().collect();
+    (ascending(functions), ascending(statements))
 }
 
 /// Of the elements that span a site, the one that starts last.

@@ -15,7 +15,7 @@ use crate::wording::examples;
 const BYTES_SNIFFED: usize = 1 << 16;
 
 /// A unified diff from the buggy revision to the fixed one.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Patch {
     /// The files that it changes.
     pub files: Vec<FileDiff>,
@@ -81,7 +81,9 @@ impl Patch {
         }
         let roots =
             existing().flat_map(names).flat_map(|path| path.match_indices('/').map(|(at, _)| &path[..=at]));
-        let candidates = roots.unique().map(|root| (under(root), root.len()));
+        let mut tried = Vec::new();
+        roots.for_each(|root| tried.extend((!tried.contains(&root)).then_some(root)));
+        let candidates = tried.into_iter().map(|root| (under(root), root.len()));
         candidates.min_by_key(|(files, depth)| (Reverse(files.len()), *depth)).unwrap_or_default().0
     }
 }

@@ -101,7 +101,7 @@ impl FaultRow {
             Some(path) => {
                 code.file_meant(path).or(self.name.as_ref().and(code.file(""))).into_iter().collect()
             }
-            None => code.files().collect(),
+            None => code.files().iter().collect(),
         }
     }
 

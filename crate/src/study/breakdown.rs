@@ -1,14 +1,12 @@
 //! Splits bugs by project, fix pattern and taxonomy class.
 
-use std::collections::BTreeMap;
-
 use itertools::Itertools;
 use serde::Serialize;
 use tsify::Tsify;
 
-use super::bug::ByTechnique;
 use super::catalog::Labels;
 use super::classes::Class;
+use super::lists::{ByTechnique, ascending, slot};
 use super::summary::{HeadToHead, Summary};
 use super::{BugResult, Contest};
 
@@ -83,7 +81,7 @@ impl CrossTable {
     /// Nothing if no bug has both kinds of label.
     pub(super) fn of(bugs: &[&Labels]) -> Option<Self> {
         let families = bugs.iter().flat_map(|bug| &bug.fix_patterns).filter(|class| class.depth == 0);
-        let fix_patterns = families.cloned().sorted().dedup().collect_vec();
+        let fix_patterns = ascending(families.cloned());
         let row = |(class, bugs): (Class, Vec<&Labels>)| {
             let count = |family| bugs.iter().filter(|bug| bug.fix_patterns.contains(family)).count();
             CrossRow { class, bugs: bugs.len(), counts: fix_patterns.iter().map(count).collect() }
@@ -98,9 +96,9 @@ fn split<'a, T>(
     items: &[&'a T],
     classes: impl Fn(&T) -> Vec<Class>,
 ) -> impl Iterator<Item = (Class, Vec<&'a T>)> {
-    let mut parts: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    let mut parts: Vec<(_, Vec<_>)> = Vec::new();
     for &item in items {
-        classes(item).into_iter().for_each(|class| parts.entry(class).or_default().push(item));
+        classes(item).into_iter().for_each(|class| slot(&mut parts, class).push(item));
     }
     parts.into_iter()
 }

@@ -1,19 +1,16 @@
 //! Measures one bug under every technique of a study.
 
-use indexmap::IndexMap;
 use serde::Serialize;
 use tsify::Tsify;
 
 use super::catalog::Labels;
+use super::lists::{ByTechnique, distinct};
 use super::measure::{Measure, with_technique};
 use super::{Knowledge, ReferenceKind, StudyPlan};
 use crate::ranking;
 use crate::run::{Element, Level, Selection, TestId};
 use crate::select::{Analysis, TestTotals, Weights};
 use crate::warning::{Warning, WarningCode};
-
-/// Values by technique id, in the study's order.
-pub type ByTechnique<T> = IndexMap<String, T>;
 
 /// How the techniques did on one bug.
 #[derive(Debug, Clone, PartialEq, Serialize, Tsify)]
@@ -78,9 +75,9 @@ impl BugResult {
         let mut result = Self {
             bug: bug.into(),
             reachable: !reaching.is_empty(),
-            ranks: ByTechnique::new(),
-            measures: ByTechnique::new(),
-            refused: ByTechnique::new(),
+            ranks: ByTechnique::default(),
+            measures: ByTechnique::default(),
+            refused: ByTechnique::default(),
             labels: knowledge.labels(bug),
             faults: faults
                 .iter()
@@ -107,18 +104,18 @@ impl BugResult {
                     let measure = Measure::of(&ranking, analysis).ok_or_else(|| {
                         format!("Every faulty {} is left out of the ranking.", ranking.level)
                     })?;
-                    self.ranks.insert(technique.clone(), measure.rank);
-                    self.measures.insert(technique.clone(), measure);
-                    for warning in ranking.warnings {
-                        if !self.warnings.contains(&warning) {
-                            self.warnings.push(warning);
-                        }
-                    }
+                    self.ranks.0.push((technique.clone(), measure.rank));
+                    self.measures.0.push((technique.clone(), measure));
+                    self.warnings.extend(ranking.warnings);
                 }
-                Err(error) => drop(self.refused.insert(technique.clone(), error.to_string())),
+                Err(error) => self.refused.0.push((technique.clone(), error.to_string())),
             }
         }
-        self.refused.values().next().filter(|_| self.ranks.is_empty()).cloned().map_or(Ok(()), Err)
+        self.warnings = distinct(self.warnings.drain(..));
+        match self.refused.0.first() {
+            Some((_, reason)) if self.ranks.0.is_empty() => Err(reason.clone()),
+            _ => Ok(()),
+        }
     }
 
     /// The protocol of Laghari et al. (2015).
@@ -132,11 +129,11 @@ impl BugResult {
         for &test in tests {
             let alone = Selection { focus: vec![test], group: None, ..whole.clone() };
             analysis.select(alone).map_err(|error| error.to_string())?;
-            let wasted = |technique: &String| {
+            let wasted = |(technique, _): &(String, f64)| {
                 let ranking = ranking::rank(analysis, &with_technique(&plan.ranking, technique)).ok()?;
                 Some((technique.clone(), Measure::of(&ranking, analysis)?.wasted_effort))
             };
-            let wasted_effort = self.ranks.keys().filter_map(wasted).collect();
+            let wasted_effort = ByTechnique(self.ranks.0.iter().filter_map(wasted).collect());
             let test = analysis.run().tests[test as usize].name.clone();
             self.per_failing_test.push(SingleFailure { test, wasted_effort });
         }

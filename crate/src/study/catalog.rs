@@ -1,11 +1,11 @@
 //! The catalogue of BugsJS Dissection, `bugsjs-bugs.json`.
 
-use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use tsify::Tsify;
 
 use super::classes::{self, Class};
+use super::lists::ascending;
 use super::names;
 use crate::faults::{FileDiff, Patch};
 
@@ -92,12 +92,7 @@ impl Written {
             bug: format!("{}-{}", self.project.trim(), texts(&self.id).concat()),
             labels: Labels {
                 project: self.project.trim().into(),
-                taxonomy: texts(&self.tax)
-                    .iter()
-                    .flat_map(|label| classes::taxonomy(label))
-                    .sorted()
-                    .dedup()
-                    .collect(),
+                taxonomy: ascending(texts(&self.tax).iter().flat_map(|label| classes::taxonomy(label))),
                 fix_patterns: classes::fix_patterns(&fix_labels),
             },
             stray_labels: fix_labels.into_iter().filter(|label| !classes::is_fix_pattern(label)).collect(),

@@ -1,11 +1,9 @@
 //! The tables of the BugsJS dataset: `Projects.csv`, and each project's bugs and commands.
 
-use indexmap::IndexMap;
-
 use super::names;
 
-/// The row whose first cell is this project's name or this bug's number, by heading. Empty cells are left out.
-pub fn dataset_row(bytes: &[u8], wanted: &str) -> Option<IndexMap<String, String>> {
+/// The row whose first cell is this project's name or this bug's number, with its headings. Empty cells are left out.
+pub fn dataset_row(bytes: &[u8], wanted: &str) -> Option<Vec<(String, String)>> {
     let text = encoding_rs::UTF_8.decode(bytes).0;
     // The dataset uses semicolons, and a spreadsheet that saves it again may not.
     let separator = text.bytes().find(|byte| b";,\t".contains(byte))?;
@@ -27,7 +25,7 @@ mod tests {
         let table = "\u{feff}Name;Command;Version\r\nHexo;a;8\r\nNode-redis;\"a; b,c\";\r\n".as_bytes();
         let cells = [("Name", "Node-redis"), ("Command", "a; b,c")]
             .map(|(heading, cell)| (heading.into(), cell.into()));
-        assert_eq!(dataset_row(table, "node_redis"), Some(IndexMap::from(cells)));
+        assert_eq!(dataset_row(table, "node_redis"), Some(cells.into()));
         assert_eq!(dataset_row(table, "Name"), None);
     }
 }

@@ -1,12 +1,11 @@
 //! The outcome of a study.
 
-use indexmap::IndexMap;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
 use super::breakdown::{Breakdowns, CrossTable};
-use super::bug::ByTechnique;
+use super::lists::{ByTechnique, distinct, slot};
 use super::summary::{self, EffortSummary, HeadToHead, Summary};
 use super::tables::{self, Table};
 use super::{BugResult, Study};
@@ -71,7 +70,8 @@ pub struct Evaluation {
 
 impl Contest {
     pub(super) fn each<T>(&self, value: impl Fn(&str) -> Option<T>) -> ByTechnique<T> {
-        self.techniques.iter().filter_map(|technique| Some((technique.clone(), value(technique)?))).collect()
+        let entry = |technique: &String| Some((technique.clone(), value(technique)?));
+        ByTechnique(self.techniques.iter().filter_map(entry).collect())
     }
 
     pub(super) fn comparisons(&self, bugs: &[&BugResult]) -> Vec<HeadToHead> {
@@ -112,9 +112,9 @@ impl Study {
         if techniques.is_empty() {
             techniques.clone_from(&self.plan.techniques);
         }
-        techniques.retain(|technique| self.bugs.iter().any(|bug| bug.ranks.contains_key(technique)));
+        techniques.retain(|technique| self.bugs.iter().any(|bug| bug.ranks.get(technique).is_some()));
         if references.is_empty() {
-            references = self.plan.references.iter().unique().cloned().collect();
+            references = distinct(self.plan.references.clone());
         }
         if references.is_empty() {
             references
@@ -125,7 +125,7 @@ impl Study {
 
     fn warnings(&self, contest: &Contest) -> Vec<Warning> {
         let mut warnings = Vec::new();
-        for technique in self.wanted.iter().chain(&contest.techniques).unique() {
+        for technique in distinct(self.wanted.iter().chain(&contest.techniques)) {
             let refusals = self
                 .bugs
                 .iter()
@@ -137,13 +137,14 @@ impl Study {
                 Warning::new(WarningCode::Other, message)
             }));
         }
-        let mut by_code: IndexMap<_, Vec<_>> = IndexMap::new();
+        let mut by_code: Vec<(_, Vec<_>)> = Vec::new();
         for bug in &self.bugs {
-            for warning in bug.warnings.iter().unique_by(|warning| warning.code) {
-                by_code.entry(warning.code).or_default().push((&bug.bug, &warning.message));
-            }
+            bug.warnings
+                .iter()
+                .for_each(|warning| slot(&mut by_code, warning.code).push((&bug.bug, &warning.message)));
         }
-        warnings.extend(by_code.into_iter().map(|(code, all)| {
+        warnings.extend(by_code.into_iter().map(|(code, mut all)| {
+            all.dedup_by_key(|(bug, _)| *bug);
             let (bug, message) = all[0];
             let others = if all.len() > 1 {
                 format!(" (and {})", counted(all.len() - 1, "other bug"))

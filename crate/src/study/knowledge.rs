@@ -1,13 +1,12 @@
 //! What is known of bugs apart from their runs: where their faults are, and what kind they are.
 
-use std::collections::BTreeMap;
-
-use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
+use super::StudyError;
 use super::catalog::{self, CatalogEntry, Labels};
-use super::{StudyError, names};
+use super::lists::slot;
+use super::names::{self, BugKey};
 use crate::faults::{FaultTable, FaultsError, Faulty, Patch};
 use crate::run::Run;
 use crate::select::Analysis;
@@ -42,12 +41,18 @@ impl ReferenceKind {
     }
 }
 
-/// Everything is filed under [`names::key`].
+/// What catalogues, tables and diffs have told.
 #[derive(Debug, Default)]
 pub struct Knowledge {
-    catalog: BTreeMap<String, CatalogEntry>,
-    tables: BTreeMap<String, FaultTable>,
-    patches: BTreeMap<String, Patch>,
+    /// In order of keys.
+    bugs: Vec<(BugKey, Known)>,
+}
+
+#[derive(Debug, Default)]
+struct Known {
+    entry: Option<CatalogEntry>,
+    table: Option<FaultTable>,
+    patch: Option<Patch>,
 }
 
 /// The faults of one bug in its run.
@@ -76,18 +81,23 @@ impl Knowledge {
         match kind {
             ReferenceKind::Catalog => {
                 for entry in catalog::parse(&text).map_err(|cause| malformed(&cause))? {
-                    self.catalog.insert(names::key(&entry.bug), entry);
+                    let known = slot(&mut self.bugs, names::bug_key(&entry.bug));
+                    known.entry = Some(entry);
                 }
             }
             ReferenceKind::Faults => {
                 for row in FaultTable::parse(&text).map_err(|cause| malformed(&cause))?.rows {
-                    self.tables.entry(names::key(&row.bug)).or_default().rows.push(row);
+                    slot(&mut self.bugs, names::bug_key(&row.bug))
+                        .table
+                        .get_or_insert_default()
+                        .rows
+                        .push(row);
                 }
             }
             ReferenceKind::Patch => {
                 let files = Patch::parse(&text).map_err(|cause| malformed(&cause))?.files;
-                let key = names::key(bug.unwrap_or(names::bug_in_file(path)));
-                self.patches.entry(key).or_insert(Patch { files: Vec::new() }).files.extend(files);
+                let key = names::bug_key(bug.unwrap_or(names::bug_in_file(path)));
+                slot(&mut self.bugs, key).patch.get_or_insert_default().files.extend(files);
             }
         }
         Ok(())
@@ -95,18 +105,22 @@ impl Knowledge {
 
     /// Whether any file tells about this bug.
     pub fn knows(&self, bug: &str) -> bool {
-        let key = names::key(bug);
-        self.catalog.contains_key(&key) || self.tables.contains_key(&key) || self.patches.contains_key(&key)
+        self.known(bug).is_some()
     }
 
     /// The catalogue's bugs, by project and number.
     pub fn catalog(&self) -> Vec<&CatalogEntry> {
-        self.catalog.values().sorted_by_cached_key(|entry| names::order(&entry.bug)).collect()
+        self.bugs.iter().filter_map(|(_, known)| known.entry.as_ref()).collect()
     }
 
     /// The catalogue's entry for a bug.
     pub fn entry(&self, bug: &str) -> Option<&CatalogEntry> {
-        self.catalog.get(&names::key(bug))
+        self.known(bug)?.entry.as_ref()
+    }
+
+    fn known(&self, bug: &str) -> Option<&Known> {
+        let key = names::bug_key(bug);
+        self.bugs.iter().find(|(other, _)| *other == key).map(|(_, known)| known)
     }
 
     pub(super) fn labels(&self, bug: &str) -> Labels {
@@ -124,8 +138,8 @@ impl Knowledge {
 
     /// The most specific source decides: a table, then a diff of the bug's own, then the catalogue.
     fn locate(&self, bug: &str, run: &Run) -> Option<Located> {
-        let key = names::key(bug);
-        if let Some(table) = self.tables.get(&key) {
+        let known = self.known(bug)?;
+        if let Some(table) = &known.table {
             let lost = table.unmatched(run);
             let problem =
                 (!lost.is_empty()).then(|| format!("The run has no function at {}.", examples(lost)));
@@ -135,10 +149,10 @@ impl Knowledge {
             let faulty = patch.faulty(run);
             Located { problem: faulty.0.is_empty().then(|| patch.why_no_fault(run)), faulty, source }
         };
-        if let Some(patch) = self.patches.get(&key) {
+        if let Some(patch) = &known.patch {
             return Some(by_diff(patch, ReferenceKind::Patch));
         }
-        let entry = self.catalog.get(&key)?;
+        let entry = known.entry.as_ref()?;
         let located = by_diff(&Patch { files: entry.diff.clone() }, ReferenceKind::Catalog);
         Some(Located { problem: entry.diff_problem.clone().or(located.problem), ..located })
     }

@@ -11,6 +11,7 @@ mod dataset;
 mod error;
 mod evaluation;
 mod knowledge;
+mod lists;
 mod measure;
 mod names;
 mod statistics;
@@ -18,7 +19,6 @@ mod summary;
 mod tables;
 mod wilcoxon;
 
-use itertools::Itertools;
 use serde::Deserialize;
 use tsify::Tsify;
 
@@ -86,7 +86,7 @@ impl Study {
                 techniques.extend(wanted.last().cloned());
             }
         }
-        plan.techniques = techniques.into_iter().unique().collect();
+        plan.techniques = lists::distinct(techniques);
         Ok(Self { knowledge: Knowledge::default(), plan, wanted, bugs: Vec::new(), skipped: Vec::new() })
     }
 

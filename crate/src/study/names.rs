@@ -33,9 +33,12 @@ pub fn project_of(bug: &str) -> &str {
     stem.strip_suffix(['-', '_', ' ']).filter(|project| !project.is_empty()).unwrap_or(bug)
 }
 
-/// Sorts by project, then by number.
-pub fn order(bug: &str) -> (String, usize, String) {
-    (key(project_of(bug)), bug.len(), bug.to_owned())
+/// The [`key`] of a bug, in a form that sorts by project and then by number.
+pub type BugKey = (String, usize, String);
+
+pub fn bug_key(bug: &str) -> BugKey {
+    let key = key(bug);
+    (project_of(&key).into(), key.len(), key)
 }
 
 #[cfg(test)]
@@ -57,6 +60,6 @@ mod tests {
             ["Node-redis", "Lang", "cart", "-1"]
         );
         assert_eq!(key("Node_redis-7"), key("node-redis-7"));
-        assert!(order("Hexo-2") < order("Hexo-10") && order("Hexo-10") < order("Karma-1"));
+        assert!(bug_key("Hexo-2") < bug_key("Hexo-10") && bug_key("Hexo-10") < bug_key("Karma-1"));
     }
 }

@@ -32,6 +32,10 @@ impl Sample {
     pub fn count_up_to(&self, limit: f64) -> usize {
         self.0.partition_point(|&value| value <= limit)
     }
+    /// From 1, and the mean of their positions for equal values.
+    pub fn rank_of(&self, value: f64) -> f64 {
+        (self.0.partition_point(|&other| other < value) + self.count_up_to(value) + 1) as f64 / 2.0
+    }
 
     /// Each distinct value with the share of the sample that is at most that.
     pub fn cumulative(&self) -> Vec<(f64, f64)> {

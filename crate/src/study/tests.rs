@@ -1,3 +1,5 @@
+use itertools::Itertools;
+
 use super::*;
 use crate::run::Outcome::{Failed, Passed};
 use crate::run::Run;
@@ -141,7 +143,8 @@ fn a_technique_that_lacks_its_data_is_reported_only_if_it_was_named() {
         add(&mut study, "B", run(), &[0]);
         let evaluation = study.evaluation(Contest::default());
         assert!(
-            evaluation.summary.contains_key("ochiai") && !evaluation.summary.contains_key("sequences:ochiai")
+            evaluation.summary.get("ochiai").is_some()
+                && evaluation.summary.get("sequences:ochiai").is_none()
         );
         evaluation.warnings.into_iter().map(|warning| warning.code).collect_vec()
     };

@@ -1,6 +1,6 @@
 //! The two-sided Wilcoxon signed-rank test, with the choices that SciPy's `wilcoxon` makes by default.
 
-use itertools::Itertools;
+use super::statistics::Sample;
 
 /// Up to this many pairs the p-value is exact.
 const EXACT_PAIRS: usize = 50;
@@ -10,23 +10,17 @@ const EXACT_TIED_PAIRS: usize = 13;
 /// The chance of differences at least this one-sided if their signs were coin tosses. Zeros are dropped, and
 /// there is no continuity correction. There is no value for no pairs, or for many that are all equal.
 pub fn p_value(differences: &[f64]) -> Option<f64> {
-    let signed = differences.iter().copied().filter(|&difference| difference != 0.0);
-    let signed = signed.sorted_by(|a, b| a.abs().total_cmp(&b.abs())).collect_vec();
+    let signed = || differences.iter().copied().filter(|&difference| difference != 0.0);
+    let Some(sizes) = Sample::of(signed().map(f64::abs)) else {
+        return (1..=EXACT_TIED_PAIRS).contains(&differences.len()).then_some(1.0);
+    };
     // Ranks are doubled, which keeps the mean ranks of ties whole.
-    let (mut ranks, mut positive_sum, mut has_ties) = (Vec::new(), 0.0, false);
-    for tie in signed.chunk_by(|a, b| a.abs() == b.abs()) {
-        let rank = 2 * ranks.len() + tie.len() + 1;
-        ranks.extend(std::iter::repeat_n(rank, tie.len()));
-        positive_sum += rank as f64 * tie.iter().filter(|&&difference| difference > 0.0).count() as f64;
-        has_ties |= tie.len() > 1;
-    }
-    let most_exact =
-        if has_ties || signed.len() < differences.len() { EXACT_TIED_PAIRS } else { EXACT_PAIRS };
-    match differences.len() {
-        0 => None,
-        pairs if pairs <= most_exact => Some(exact(&ranks, positive_sum as usize)),
-        _ => (!ranks.is_empty()).then(|| approximate(&ranks, positive_sum)),
-    }
+    let rank = |difference: f64| 2.0 * sizes.rank_of(difference.abs());
+    let ranks: Vec<_> = signed().map(|difference| rank(difference) as usize).collect();
+    let positive_sum: f64 = signed().filter(|&difference| difference > 0.0).map(rank).sum();
+    let has_ties_or_zeros = sizes.cumulative().len() < differences.len();
+    let is_exact = differences.len() <= if has_ties_or_zeros { EXACT_TIED_PAIRS } else { EXACT_PAIRS };
+    Some(if is_exact { exact(&ranks, positive_sum as usize) } else { approximate(&ranks, positive_sum) })
 }
 
 fn exact(ranks: &[usize], positive_sum: usize) -> f64 {
@@ -92,7 +86,7 @@ mod tests {
 
         #[test]
         fn swapping_the_samples_changes_nothing(halves in proptest::collection::vec(-40..40, 0..60)) {
-            let scaled = |by: f64| halves.iter().map(|&half| f64::from(half) * by).collect_vec();
+            let scaled = |by: f64| halves.iter().map(|&half| f64::from(half) * by).collect::<Vec<_>>();
             let p = p_value(&scaled(0.5));
             proptest::prop_assert_eq!(p, p_value(&scaled(-0.5)));
             proptest::prop_assert!(p.is_none_or(|p| p > 0.0 && p <= 1.0));

@@ -104,7 +104,7 @@ pub fn export_tables(
 }
 
 /// A row of one of the BugsJS dataset's tables.
-#[wasm_bindgen(js_name = datasetRow, unchecked_return_type = "Record<string, string> | null")]
+#[wasm_bindgen(js_name = datasetRow, unchecked_return_type = "[string, string][] | null")]
 pub fn dataset_row(table: &[u8], wanted: &str) -> Result<JsValue, JsValue> {
     to_js(&study::dataset_row(table, wanted))
 }

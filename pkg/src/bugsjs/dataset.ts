@@ -25,7 +25,7 @@ export class DatasetBug {
         `There is no ${projects}. Give --dataset the folder of a copy of BugsJS/bug-dataset.`,
       );
     }
-    const row: Row | null = datasetRow(readFileSync(projects), project);
+    const row = rowIn(projects, project);
     if (!row) throw notInDataset(`${projects} lists no project "${project}".`);
     this.project = row.Name ?? project;
     this.id = id;
@@ -40,7 +40,7 @@ export class DatasetBug {
   /** The bug's row in one of its project's tables, if the table is there and has one. */
   row(table: TableName): Row | undefined {
     const path = this.#paths(table).find((candidate) => existsSync(candidate));
-    return (path && datasetRow(readFileSync(path), String(this.id))) || undefined;
+    return path === undefined ? undefined : rowIn(path, String(this.id));
   }
 
   /** The refusal for a row that is not there. */
@@ -54,6 +54,11 @@ export class DatasetBug {
     const file = `${this.project}_${table}.csv`;
     return [join(this.#folder, "Projects", this.project, file), join(this.#folder, file)];
   }
+}
+
+function rowIn(table: string, first: string): Row | undefined {
+  const cells = datasetRow(readFileSync(table), first);
+  return cells ? Object.fromEntries(cells) : undefined;
 }
 
 export function notInDataset(message: string): FaultlensError {

@@ -9,7 +9,8 @@ pub fn tables(evaluation: &Evaluation) -> Vec<Table> {
 
 fn ranks(evaluation: &Evaluation) -> Table {
     let row = |bug: &BugResult| {
-        let rank = |technique| bug.ranks.get(technique).copied().map(Cell::exact).unwrap_or_default();
+        let rank =
+            |technique: &String| bug.ranks.get(technique).copied().map(Cell::exact).unwrap_or_default();
         let mut row: Vec<_> =
             [Cell::text(&bug.bug)].into_iter().chain(evaluation.techniques.iter().map(rank)).collect();
         mark_best(row.iter_mut(), f64::min);

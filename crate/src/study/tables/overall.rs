@@ -2,6 +2,7 @@
 
 use super::{Better, Cell, Table, mark_best};
 use crate::study::Evaluation;
+use crate::study::lists::distinct;
 use crate::study::summary::{EffortSummary, HeadToHead, Summary};
 
 #[rustfmt::skip]
@@ -22,22 +23,21 @@ pub fn tables(evaluation: &Evaluation) -> Vec<Table> {
 }
 
 fn summary(evaluation: &Evaluation) -> Table {
-    let mut rows: Vec<_> = evaluation.summary.iter().map(summary_row).collect();
+    let mut rows: Vec<_> = evaluation.summary.0.iter().map(summary_row).collect();
     for (column, heading) in SUMMARY.iter().enumerate().skip(2) {
         let better: Better = if heading.starts_with("Top") { f64::max } else { f64::min };
         mark_best(rows.iter_mut().map(|row| &mut row[column]), better);
     }
     let mut note = "EXAM, wasted effort and wasted statements are means; lower is better.".to_owned();
-    let measures = evaluation.bugs.iter().flat_map(|bug| bug.measures.values());
-    let weights: std::collections::BTreeSet<_> =
-        measures.filter_map(|at| Some(at.weights?.to_string())).collect();
+    let measures = evaluation.bugs.iter().flat_map(|bug| &bug.measures.0);
+    let weights = distinct(measures.filter_map(|(_, measure)| measure.weights));
     if !weights.is_empty() {
         note += &format!(" Techniques that use counts counted {}.", itertools::join(weights, " or "));
     }
     Table::new("summary", "Summary", &SUMMARY, rows).noted(&note)
 }
 
-pub fn summary_row((technique, summary): (&String, &Summary)) -> Vec<Cell> {
+pub fn summary_row((technique, summary): &(String, Summary)) -> Vec<Cell> {
     let mut row = vec![Cell::text(technique), Cell::count(summary.bugs)];
     row.extend([summary.mean_rank, summary.median_rank].map(Cell::rounded));
     row.extend(tops(summary).map(Cell::count));
@@ -47,15 +47,15 @@ pub fn summary_row((technique, summary): (&String, &Summary)) -> Vec<Cell> {
 }
 
 fn distribution(evaluation: &Evaluation) -> Table {
-    let with_bar = |entry: (&String, &Summary)| [shares_row(entry), vec![Cell::text(&bar(entry.1))]].concat();
-    let rows = evaluation.summary.iter().map(with_bar).collect();
+    let with_bar = |entry: &(String, Summary)| [shares_row(entry), vec![Cell::text(&bar(&entry.1))]].concat();
+    let rows = evaluation.summary.0.iter().map(with_bar).collect();
     let [first, third, fifth, tenth, rest] = SHADES;
     Table::new("distribution", "Distribution of ranks", &[&SHARES[..], &["Plot"]].concat(), rows).noted(
         &format!("{first} rank 1, {third} up to 3, {fifth} up to 5, {tenth} up to 10, {rest} past 10."),
     )
 }
 
-pub fn shares_row((technique, summary): (&String, &Summary)) -> Vec<Cell> {
+pub fn shares_row((technique, summary): &(String, Summary)) -> Vec<Cell> {
     let counts = tops(summary).into_iter().chain([summary.bugs - summary.top10]);
     let shares = counts.map(|count| Cell::percent(count as f64 / summary.bugs as f64));
     [Cell::text(technique), Cell::count(summary.bugs)].into_iter().chain(shares).collect()
@@ -87,7 +87,7 @@ pub fn comparison_row(comparison: &HeadToHead) -> Vec<Cell> {
 }
 
 fn per_failing_test(evaluation: &Evaluation) -> Table {
-    let row = |(technique, effort): (&String, &EffortSummary)| {
+    let row = |(technique, effort): &(String, EffortSummary)| {
         vec![
             Cell::text(technique),
             Cell::count(effort.rankings),
@@ -97,7 +97,7 @@ fn per_failing_test(evaluation: &Evaluation) -> Table {
         ]
     };
     let columns = ["Technique", "Rankings", "Mean", "Deviation", "Median"];
-    let rows = evaluation.per_failing_test.iter().map(row).collect();
+    let rows = evaluation.per_failing_test.0.iter().map(row).collect();
     Table::new("per-failing-test", "Wasted effort, one failing test at a time", &columns, rows)
         .noted("Each ranking has the passing tests and one failing test that runs a fault.")
 }

@@ -27,10 +27,10 @@ pub fn tables(evaluation: &Evaluation) -> Vec<Table> {
         tables.extend([
             split.mean_ranks(&evaluation.techniques),
             split.detail("summary", "All metrics", &SUMMARY, |part| {
-                part.summary.iter().map(summary_row).collect()
+                part.summary.0.iter().map(summary_row).collect()
             }),
             split.detail("distribution", "Distribution of ranks", &SHARES, |part| {
-                part.summary.iter().map(shares_row).collect()
+                part.summary.0.iter().map(shares_row).collect()
             }),
             split.detail("comparisons", "Against the reference", &COMPARISON, |part| {
                 part.comparisons.iter().map(comparison_row).collect()
@@ -48,8 +48,9 @@ pub fn tables(evaluation: &Evaluation) -> Vec<Table> {
 impl Split<'_> {
     fn mean_ranks(&self, techniques: &[String]) -> Table {
         let row = |part: &Part| {
-            let mean =
-                |technique| part.summary.get(technique).map(|summary| Cell::rounded(summary.mean_rank));
+            let mean = |technique: &String| {
+                part.summary.get(technique).map(|summary| Cell::rounded(summary.mean_rank))
+            };
             let mut row = vec![name(&part.class), Cell::count(part.bugs)];
             row.extend(techniques.iter().map(|technique| mean(technique).unwrap_or_default()));
             mark_best(row[2..].iter_mut(), f64::min);
