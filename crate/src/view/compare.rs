@@ -1,0 +1,70 @@
+//! The ranks of a few suspects under every technique.
+
+use itertools::Itertools;
+use serde::Serialize;
+use tsify::Tsify;
+
+use crate::ranking::{RankOptions, Ranking, rank};
+use crate::run::ElementId;
+use crate::select::Analysis;
+use crate::technique::{TechniqueError, catalogue};
+
+/// Ranks up to this count as near the top.
+const NEAR_THE_TOP: f64 = 5.0;
+
+/// A table of techniques by suspects.
+#[derive(Debug, Clone, PartialEq, Serialize, Tsify)]
+pub struct Comparison {
+    /// The ids of the techniques that this run has the data for.
+    pub techniques: Vec<String>,
+    /// The suspects that were asked for.
+    pub suspects: Vec<Verdicts>,
+}
+
+/// What the techniques say of one suspect.
+#[derive(Debug, Clone, PartialEq, Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct Verdicts {
+    /// Its rank under each technique.
+    pub ranks: Vec<f64>,
+    /// The middle one of those.
+    pub median: f64,
+    /// How many techniques put nothing above it.
+    pub first: usize,
+    /// How many rank it 5 or better.
+    pub top_five: usize,
+}
+
+/// Ranks with every technique of the catalogue, and with the one in `options` if that is not among them.
+pub fn compare(
+    analysis: &Analysis,
+    options: &RankOptions,
+    elements: &[ElementId],
+) -> Result<Comparison, TechniqueError> {
+    let available =
+        catalogue(Some(analysis), options.level).into_iter().filter(|info| info.unavailable.is_none());
+    let techniques = available.map(|info| info.id).chain(options.technique.clone()).unique().collect_vec();
+    let mut best = Vec::new();
+    let mut ranks = vec![Vec::new(); elements.len()];
+    for id in &techniques {
+        let ranking = rank(analysis, &RankOptions { technique: Some(id.clone()), ..options.clone() })?;
+        best.push(ranking.entries.first().map(|entry| entry.rank));
+        ranks.iter_mut().zip(elements).for_each(|(ranks, &element)| ranks.push(rank_of(&ranking, element)));
+    }
+    Ok(Comparison { techniques, suspects: ranks.into_iter().map(|ranks| verdicts(ranks, &best)).collect() })
+}
+
+fn rank_of(ranking: &Ranking, element: ElementId) -> f64 {
+    ranking.entries.iter().find(|entry| entry.element == element).map_or(f64::INFINITY, |entry| entry.rank)
+}
+
+fn verdicts(ranks: Vec<f64>, best: &[Option<f64>]) -> Verdicts {
+    let sorted = ranks.iter().copied().sorted_by(f64::total_cmp).collect_vec();
+    let at = |index: usize| sorted.get(index).copied().unwrap_or_default();
+    Verdicts {
+        median: f64::midpoint(at(sorted.len().saturating_sub(1) / 2), at(sorted.len() / 2)),
+        first: ranks.iter().zip(best).filter(|(rank, best)| Some(**rank) == **best).count(),
+        top_five: ranks.iter().filter(|&&rank| rank <= NEAR_THE_TOP).count(),
+        ranks,
+    }
+}

@@ -1,0 +1,70 @@
+//! What the page's views ask of a run.
+
+use wasm_bindgen::prelude::*;
+
+use super::{RunHandle, from_js, thrown, to_js};
+use crate::run::{ElementId, TestId};
+use crate::view;
+
+#[wasm_bindgen]
+impl RunHandle {
+    /// The part that each test plays.
+    #[wasm_bindgen(unchecked_return_type = "Role[]")]
+    pub fn roles(&self) -> Result<JsValue, JsValue> {
+        to_js(&self.analysis.roles().all())
+    }
+
+    /// The failing tests by likely cause.
+    #[wasm_bindgen(js_name = failureGroups, unchecked_return_type = "FailureGroup[]")]
+    pub fn failure_groups(&self) -> Result<JsValue, JsValue> {
+        to_js(&self.analysis.groups())
+    }
+
+    /// A ranking for drawing, of the whole run or of one file.
+    #[wasm_bindgen(unchecked_return_type = "Standings")]
+    pub fn standings(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "RankOptions")] options: JsValue,
+        file: Option<String>,
+    ) -> Result<JsValue, JsValue> {
+        to_js(&view::standings(&self.analysis, &from_js(options)?, file.as_deref()).map_err(thrown)?)
+    }
+
+    /// The coverage graph.
+    #[wasm_bindgen(unchecked_return_type = "Graph")]
+    pub fn graph(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "GraphRequest")] request: JsValue,
+    ) -> Result<JsValue, JsValue> {
+        to_js(&view::graph(&self.analysis, &from_js(request)?).map_err(thrown)?)
+    }
+
+    /// The heat map's folded rows.
+    #[wasm_bindgen(unchecked_return_type = "Grid")]
+    pub fn grid(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "Slice")] slice: JsValue,
+    ) -> Result<JsValue, JsValue> {
+        to_js(&view::grid(&self.analysis, &from_js(slice)?).map_err(thrown)?)
+    }
+
+    /// The heat map's rows for single tests.
+    #[wasm_bindgen(unchecked_return_type = "Bundle[]")]
+    pub fn unfolded(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "Slice")] slice: JsValue,
+        tests: &[TestId],
+    ) -> Result<JsValue, JsValue> {
+        to_js(&view::unfolded(&self.analysis, &from_js(slice)?, tests).map_err(thrown)?)
+    }
+
+    /// The ranks of some elements under every technique.
+    #[wasm_bindgen(unchecked_return_type = "Comparison")]
+    pub fn compare(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "RankOptions")] options: JsValue,
+        elements: &[ElementId],
+    ) -> Result<JsValue, JsValue> {
+        to_js(&view::compare(&self.analysis, &from_js(options)?, elements).map_err(thrown)?)
+    }
+}
