@@ -129,6 +129,36 @@ export const controls = css`
     color: var(--fault);
   }
 
+  .search {
+    flex: 1 1 140px;
+    min-width: 0;
+    max-width: 320px;
+  }
+
+  .swatch {
+    display: inline-block;
+    flex: none;
+    width: 10px;
+    height: 10px;
+    border-radius: 3px;
+  }
+
+  .legend {
+    display: inline-flex;
+    align-items: center;
+    gap: 6px;
+    color: var(--text-muted);
+    font-size: 12px;
+    white-space: nowrap;
+  }
+
+  .ramp {
+    width: 56px;
+    height: 8px;
+    border-radius: 4px;
+    background: linear-gradient(90deg in oklab, var(--heat-low), var(--heat-mid), var(--heat-high));
+  }
+
   .notice {
     display: flex;
     align-items: center;

@@ -37,7 +37,7 @@ export const tokens = css`
     --heat-mid: light-dark(#f5a54a, #b8662b);
     --heat-high: light-dark(#c9302c, #ff9d5c);
 
-    --font: system-ui, -apple-system, "Segoe UI", Roboto, "Helvetica Neue", Arial, sans-serif;
+    --font: -apple-system, "Segoe UI", Inter, Roboto, "Helvetica Neue", Arial, sans-serif;
     --mono: ui-monospace, "SF Mono", "Cascadia Mono", Menlo, Consolas, "DejaVu Sans Mono", monospace;
     --radius: 6px;
     --shadow: 0 1px 2px rgb(0 0 0 / 8%), 0 8px 28px light-dark(rgb(20 25 40 / 14%), rgb(0 0 0 / 55%));

@@ -1,0 +1,96 @@
+import type * as engine from "../../../pkg/generated/engine.js";
+import { guarded } from "../../../pkg/src/api/error.ts";
+import { type Run, type RunExport, withoutUndefined } from "../../../pkg/src/api/run.ts";
+import { asFailure, type Failure } from "./failure.ts";
+
+/** What does not change while a run is open. */
+export interface Contents {
+  inventory: engine.Inventory;
+  summary: engine.RunSummary;
+  tests: engine.TestInfo[];
+  selection: engine.Selection;
+  /** Why the run cannot be ranked as it was loaded, if so. */
+  obstacle?: Failure;
+}
+
+/** Everything that follows from one selection and one set of options. */
+export interface Appraisal {
+  summary: engine.RunSummary;
+  roles: engine.Role[];
+  groups: engine.FailureGroup[];
+  standings?: engine.Standings;
+  /** Why there are no standings. */
+  obstacle?: Failure;
+}
+
+/** A run inside its worker, with one method for each question that the page asks. */
+export class OpenRun {
+  constructor(private readonly run: Run) {}
+
+  contents(): Contents {
+    const { run } = this;
+    const summary = run.summary();
+    const level = summary.functions === 0 ? "statement" : "function";
+    const { obstacle } = this.attemptRanking({ technique: "ochiai", level });
+    return { inventory: run.inventory, summary, tests: run.tests(), selection: run.selection, obstacle };
+  }
+
+  appraise(selection: engine.Selection, options: engine.RankOptions): Appraisal {
+    const { run } = this;
+    run.select(selection);
+    const groups = guarded(() => run.handle.failureGroups());
+    return { summary: run.summary(), roles: run.handle.roles(), groups, ...this.attemptRanking(options) };
+  }
+
+  elements(level: engine.Level): engine.Element[] {
+    return this.run.elements(level);
+  }
+
+  techniques(level: engine.Level): engine.TechniqueInfo[] {
+    return this.run.techniques(level);
+  }
+
+  source(path: string): string | undefined {
+    return this.run.source(path);
+  }
+
+  explain(id: number, options: engine.RankOptions): engine.Explanation {
+    return this.run.explain(id, options);
+  }
+
+  standings(options: engine.RankOptions, file?: string): engine.Standings {
+    return guarded(() => this.run.handle.standings(withoutUndefined(options), file));
+  }
+
+  graph(request: engine.GraphRequest): engine.Graph {
+    return guarded(() => this.run.handle.graph(request));
+  }
+
+  grid(slice: engine.Slice): engine.Grid {
+    return guarded(() => this.run.handle.grid(slice));
+  }
+
+  unfolded(slice: engine.Slice, tests: number[]): engine.Bundle[] {
+    return guarded(() => this.run.handle.unfolded(slice, Uint32Array.from(tests)));
+  }
+
+  compare(options: engine.RankOptions, elements: number[]): engine.Comparison {
+    return guarded(() => this.run.handle.compare(withoutUndefined(options), Uint32Array.from(elements)));
+  }
+
+  exportRanking(format: engine.RankingFormat, options: engine.RankOptions): engine.RankingExport {
+    return this.run.exportRanking(format, options);
+  }
+
+  exportRun(format: engine.RunFormat): RunExport {
+    return this.run.exportRun(format);
+  }
+
+  private attemptRanking(options: engine.RankOptions): Pick<Appraisal, "standings" | "obstacle"> {
+    try {
+      return { standings: this.standings(options) };
+    } catch (error) {
+      return { obstacle: asFailure(error) };
+    }
+  }
+}

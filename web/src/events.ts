@@ -1,0 +1,47 @@
+/** What a viewer tells its host. The names carry a prefix, since a bubbling `error` would reach `window.onerror`. */
+import type { Level, RunSummary } from "../../pkg/generated/engine.js";
+import type { Suspect } from "./state/snapshot.ts";
+import type { Store } from "./state/store.ts";
+
+interface Details {
+  "faultlens-load": { name: string; summary: RunSummary };
+  "faultlens-error": { code: string; message: string };
+  "faultlens-select": Pick<Suspect, "id" | "name" | "file" | "line" | "column" | "rank" | "score"> & {
+    level: Level;
+  };
+}
+
+type ViewerEvents = { [Name in keyof Details]: CustomEvent<Details[Name]> };
+
+declare global {
+  // eslint-disable-next-line @typescript-eslint/no-empty-object-type -- merges into the DOM's own interface
+  interface HTMLElementEventMap extends ViewerEvents {}
+}
+
+export function announceChanges(viewer: HTMLElement, store: Store): void {
+  const emit = <Name extends keyof Details>(name: Name, detail: Details[Name]): void =>
+    queueMicrotask(() =>
+      viewer.dispatchEvent(new CustomEvent(name, { detail, bubbles: true, composed: true })),
+    );
+  let before = { ...store.state, selectedId: store.selected?.id };
+
+  store.subscribe(() => {
+    const { snapshot, notice } = store.state;
+    const { selected } = store;
+    if (snapshot && snapshot.session !== before.snapshot?.session) {
+      emit("faultlens-load", { name: snapshot.session.input.name, summary: snapshot.summary });
+    }
+    if (notice?.failure && notice !== before.notice) {
+      emit("faultlens-error", { code: notice.failure.code, message: notice.failure.message });
+    }
+    if (
+      selected &&
+      snapshot?.ranked &&
+      (selected.id !== before.selectedId || snapshot.elements !== before.snapshot?.elements)
+    ) {
+      const { id, name, file, line, column, rank, score } = selected;
+      emit("faultlens-select", { level: snapshot.ranked.level, id, name, file, line, column, rank, score });
+    }
+    before = { ...store.state, selectedId: selected?.id };
+  });
+}

@@ -1,0 +1,83 @@
+import { css } from "lit";
+
+export const appStyles = css`
+  :host {
+    container: viewer / inline-size;
+  }
+
+  .app {
+    display: flex;
+    flex: 1;
+    flex-direction: column;
+    min-height: 0;
+    overflow: hidden;
+    outline: none;
+  }
+
+  .app > * {
+    flex: none;
+  }
+
+  .app > :is(fl-landing, faultlens-study, .workspace) {
+    flex: 1;
+    min-height: 0;
+  }
+
+  faultlens-study {
+    overflow: auto;
+  }
+
+  .workspace {
+    display: flex;
+  }
+
+  .view {
+    display: grid;
+    flex: 1;
+    grid-template: minmax(0, 1fr) / minmax(0, 1fr);
+    min-width: 0;
+    min-height: 0;
+  }
+
+  fl-why {
+    flex: none;
+    width: clamp(320px, 28cqw, 560px);
+    border-left: 1px solid var(--line);
+  }
+
+  .drop-target {
+    position: absolute;
+    inset: 0;
+    z-index: 10;
+    display: grid;
+    place-content: center;
+    padding: 32px;
+    outline: 2px dashed var(--accent);
+    outline-offset: -14px;
+    background: color-mix(in srgb, var(--accent-soft) 94%, transparent);
+    text-align: center;
+  }
+
+  .drop-target div {
+    pointer-events: none;
+  }
+
+  .drop-target h2 {
+    margin-bottom: 4px;
+    color: var(--accent);
+    font-size: 22px;
+  }
+
+  @container viewer (width < 860px) {
+    .workspace {
+      flex-direction: column;
+    }
+
+    fl-why {
+      width: auto;
+      height: 34%;
+      border-top: 1px solid var(--line-strong);
+      border-left: 0;
+    }
+  }
+`;

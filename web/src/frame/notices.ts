@@ -1,0 +1,142 @@
+import { css, html, nothing, type TemplateResult } from "lit";
+import { customElement, state } from "lit/decorators.js";
+import { useBaseline } from "../state/edits.ts";
+import type { Snapshot } from "../state/snapshot.ts";
+import type { Notice, State } from "../state/store.ts";
+import { counted } from "../ui/format.ts";
+import { icon, iconButton } from "../ui/icons.ts";
+import { prose } from "../ui/parts.ts";
+import { StoreElement } from "../ui/store-element.ts";
+import { inventoryList, inventoryStyles } from "../files/inventory.ts";
+
+/** Progress, refusals, and what the user should know about the open run. */
+@customElement("fl-notices")
+export class Notices extends StoreElement {
+  static override styles = [
+    StoreElement.styles,
+    inventoryStyles,
+    css`
+      :host {
+        max-height: 45%;
+        overflow: auto;
+      }
+
+      .notice {
+        flex: none;
+        padding-right: 8px;
+      }
+
+      .notice p {
+        flex: 1;
+        padding: 4px 0;
+      }
+
+      .notice .link {
+        margin-left: 10px;
+      }
+
+      .notice.calm {
+        background: var(--surface-sunken);
+        color: var(--text-muted);
+      }
+
+      .error > .icon {
+        color: var(--fail);
+      }
+
+      .warning > .icon {
+        color: var(--warn);
+      }
+
+      progress {
+        flex: 1;
+        height: 6px;
+        margin: 0 8px;
+        overflow: hidden;
+        border: 0;
+        border-radius: 3px;
+        background: var(--surface);
+        appearance: none;
+      }
+
+      progress::-webkit-progress-bar {
+        background: none;
+      }
+
+      progress::-webkit-progress-value {
+        background: var(--accent);
+        transition: width 0.1s;
+      }
+
+      progress::-moz-progress-bar {
+        background: var(--accent);
+      }
+
+      .inventory {
+        padding: 4px 12px 8px 36px;
+        border-bottom: 1px solid var(--line);
+        background: var(--surface);
+      }
+    `,
+  ];
+
+  /** The session whose standing notices the user has closed. */
+  @state() private dismissed?: object;
+  @state() private detailed?: Notice;
+
+  override render(): TemplateResult {
+    const { loading, notice, snapshot, view } = this.store.state;
+    const standing = snapshot && view !== "study" && snapshot.session !== this.dismissed;
+    return html`${loading ? this.renderProgress(loading) : nothing}
+    ${notice ? this.renderNotice(notice) : nothing} ${standing ? this.renderStanding(snapshot) : nothing}`;
+  }
+
+  private renderProgress({ name, fraction = 0 }: NonNullable<State["loading"]>): TemplateResult {
+    return html`<div class="notice">
+      <span class="clip" role="status">Reading ${name}</span>
+      <progress aria-label="Reading" .value=${fraction}></progress>
+      <button class="button" @click=${() => this.store.loader.cancel()}>Cancel</button>
+    </div>`;
+  }
+
+  private renderNotice(notice: Notice): TemplateResult {
+    const { text, failure, actions = [] } = notice;
+    const { waiting, snapshot } = this.store.state;
+    const waits = failure !== undefined && failure === waiting?.failure;
+    const inventory = failure?.inventory?.files.length ? failure.inventory : undefined;
+    const showsFiles = this.detailed === notice || (waits && !snapshot);
+    const dismiss = (): void => this.store.set({ notice: undefined, ...(waits && { waiting: undefined }) });
+    return html`<div class="notice ${waits ? "warning" : failure ? "error" : ""}">
+        ${icon(failure ? "warning" : "info")}
+        <p role=${failure ? "alert" : "status"}>
+          ${prose(text)} ${waits ? "Drop more files to add them to these." : nothing}
+          ${actions.map(({ label, run }) => html`<button class="link" @click=${run}>${label}</button>`)}
+          ${inventory && !showsFiles ? html`<button class="link" @click=${() => (this.detailed = notice)}>Show what was read</button>` : nothing}
+        </p>
+        ${iconButton("cross", waits ? "Forget these files" : "Dismiss", dismiss)}
+      </div>
+      ${inventory && showsFiles ? inventoryList(inventory) : nothing}`;
+  }
+
+  private renderStanding({ roles, history, summary, ranked, session }: Snapshot): unknown {
+    const { store } = this;
+    const old = roles.filter((role) => role === "already-failing").length;
+    const ignored = summary.hasBaseline && history.value.ignoreBaseline;
+    const [first, ...more] = [...(ranked?.warnings ?? []), ...summary.warnings].filter(
+      ({ code }) => code !== "already-failing",
+    );
+    const link = (label: string, run: () => void): TemplateResult =>
+      html`<button class="link" @click=${run}>${label}</button>`;
+    if (old === 0 && !ignored && !first) return nothing;
+    return html`<div class="notice calm">
+      ${icon("info")}
+      <p>
+        ${old > 0 ? html`Set aside ${counted(old, "test")} that already failed before the bug.${link("Put back", () => store.edit(useBaseline(false)))}` : nothing}
+        ${ignored ? html`Tests that already failed before the bug count as failing.${link("Set aside", () => store.edit(useBaseline(true)))}` : nothing}
+        ${first && old === 0 && !ignored ? html`${prose(first.message)}${more.length > 0 ? link(`${more.length} more`, () => store.show("files")) : nothing}` : nothing}
+        ${first && (old > 0 || ignored) ? link(counted(more.length + 1, "other note"), () => store.show("files")) : nothing}
+      </p>
+      ${iconButton("cross", "Hide these notes", () => (this.dismissed = session))}
+    </div>`;
+  }
+}

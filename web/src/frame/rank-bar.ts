@@ -1,0 +1,138 @@
+import { css, html, nothing, type TemplateResult } from "lit";
+import { customElement } from "lit/decorators.js";
+import { chooseGroup } from "../state/edits.ts";
+import type { Snapshot } from "../state/snapshot.ts";
+import { menu } from "../styles/menu.ts";
+import { arrowsThrough } from "../ui/arrows.ts";
+import { counted, grouped } from "../ui/format.ts";
+import { icon } from "../ui/icons.ts";
+import { segmented } from "../ui/parts.ts";
+import type { Popover } from "../ui/popover.ts";
+import { StoreElement } from "../ui/store-element.ts";
+import { LEVELS } from "./keys.ts";
+import "./options-menu.ts";
+import type { TechniquePicker } from "./technique-picker.ts";
+import "./technique-picker.ts";
+
+const LEVEL_LABELS = { function: "Functions", statement: "Statements", file: "Files" };
+
+/** What is ranked, by which technique, and against which tests. */
+@customElement("fl-rank-bar")
+export class RankBar extends StoreElement {
+  static override styles = [
+    StoreElement.styles,
+    menu,
+    css`
+      .toolbar {
+        column-gap: 8px;
+        border-top: 1px solid var(--line);
+      }
+
+      #groups .button {
+        max-width: 280px;
+        padding-right: 6px;
+      }
+
+      #groups .narrowed {
+        border-color: var(--accent);
+        background: var(--accent-soft);
+      }
+
+      button.badge {
+        font-size: 12px;
+        line-height: 24px;
+        border-radius: 12px;
+        padding: 0 10px;
+      }
+
+      .totals {
+        gap: 10px;
+        font-variant-numeric: tabular-nums;
+      }
+
+      .totals .icon {
+        width: 14px;
+      }
+
+      @container viewer (width < 1000px) {
+        .wide {
+          display: none;
+        }
+
+        #groups .button {
+          max-width: 190px;
+        }
+      }
+    `,
+  ];
+
+  showTechniques(): void {
+    this.find<TechniquePicker>("fl-technique-picker")?.show();
+  }
+
+  override render(): unknown {
+    const { store } = this;
+    const { snapshot } = store;
+    if (!snapshot) return nothing;
+    const { passed, failed, setAside } = snapshot.summary.tests;
+    const fault = snapshot.ranked?.suspects.find((suspect) => suspect.fault);
+    const levels = LEVELS.map((value) => {
+      const disabled = !snapshot.session.hasLevel(value);
+      return {
+        value,
+        label: LEVEL_LABELS[value],
+        disabled,
+        title: disabled ? `This run has no ${value} counts. "faultlens record" records them.` : undefined,
+      };
+    });
+    const showFault = (): void =>
+      store.set({ picked: fault?.id, view: store.selected === fault ? "compare" : store.state.view });
+    return html`<div class="toolbar">
+      <span class="muted wide">Rank</span>
+      ${segmented("Level", levels, store.state.options.level, (level) => store.setOptions({ level }))}
+      <span class="muted wide">by</span>
+      <fl-technique-picker .store=${store}></fl-technique-picker>
+      ${snapshot.ranked?.weights ? html`<span class="muted">counting ${snapshot.ranked.weights}</span>` : nothing}
+      <fl-options-menu .store=${store}></fl-options-menu>
+      ${this.renderGroups(snapshot)}
+      <span class="spacer"></span>
+      ${fault ? html`<button class="badge fault" title="Select it; then compare its rank under every technique" @click=${showFault}>Known fault: rank ${grouped(fault.rank)}</button>` : nothing}
+      <button class="button quiet totals" title="Show the tests" @click=${() => store.show("tests")}>
+        <span class="fail">${icon("cross")} ${grouped(failed)} failing</span>
+        <span class="pass">${icon("check")} ${grouped(passed)} passing</span>
+        ${setAside > 0 ? html`<span class="wide">${grouped(setAside)} set aside</span>` : nothing}
+      </button>
+    </div>`;
+  }
+
+  private renderGroups({ groups, history, session }: Snapshot): unknown {
+    const { group = null, focus = [], failing = [] } = history.value;
+    const narrowed = group !== null || focus.length > 0 || failing.length > 0;
+    if (groups.length < 2 && !narrowed) return nothing;
+    const choose = (choice: number | null): void => {
+      this.find<Popover>("#groups")?.hide();
+      this.store.edit(chooseGroup(choice));
+    };
+    const item = (choice: number | null, current: boolean, name: string, line: string): TemplateResult =>
+      html`<button class="item" aria-current=${current} @click=${() => choose(choice)}>
+        <b>${name}</b> <small>${line}</small>
+      </button>`;
+    const focused = focus.length === 1 ? session.testName(focus[0] ?? 0) : "chosen failures";
+    const label =
+      groups.find((one) => one.group === group)?.name ??
+      (narrowed ? focused : `all ${groups.length} failure groups`);
+    // Under a focus the engine groups only the focused tests, so its groups would not be the run's.
+    const listed = group === null && narrowed ? [] : groups;
+    return html`<span class="muted wide">for</span>
+      <fl-popover id="groups" label="Failure groups" width="480">
+        <button slot="trigger" class="button ${narrowed ? "narrowed" : ""}" aria-label="Failures: ${label}">
+          <span class="clip">${label}</span>${icon("down")}
+        </button>
+        <div class="menu" @keydown=${arrowsThrough(".item")}>
+          ${item(null, !narrowed, "All failures", "Best when the tests fail for one reason")}
+          ${listed.length > 0 ? html`<h3>Failures that probably share a cause</h3>` : nothing}
+          ${listed.map((one) => item(one.group, one.group === group, one.name, `Group ${one.group} · ${counted(one.tests.length, "failing test")}`))}
+        </div>
+      </fl-popover>`;
+  }
+}

@@ -1,0 +1,21 @@
+/** The standalone page: one viewer, plus what only the owner of a document may do with its URL, title and keys. */
+import { readRunSlot, reportPage } from "../../../pkg/src/report-page.ts";
+import { fromBase64 } from "../engine/base64.ts";
+import "../viewer.ts";
+import { keepInHash } from "./hash.ts";
+
+const viewer = document.querySelector("faultlens-viewer");
+if (viewer) {
+  const pristine = `<!doctype html>\n${document.documentElement.outerHTML}`;
+  viewer.reportPage = (name, runFileBase64) => reportPage(pristine, name, runFileBase64);
+
+  const report = readRunSlot(document.getElementById("run")?.textContent ?? "");
+  if (report) viewer.files = [new File([fromBase64(report.runFileBase64)], `${report.name}.json.gz`)];
+  keepInHash(viewer);
+
+  viewer.addEventListener("faultlens-load", ({ detail }) => (document.title = `${detail.name} · faultlens`));
+  document.addEventListener("keydown", (event) => {
+    // Focus falls to the body at the start, and whenever the focused element goes away.
+    if (event.target === document.body) viewer.handleKey(event);
+  });
+}

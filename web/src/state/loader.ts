@@ -1,0 +1,178 @@
+import type { Inventory } from "../../../pkg/generated/engine.js";
+import type { InputFile } from "../../../pkg/src/api/load.ts";
+import { asFailure, type Failure } from "../engine/failure.ts";
+import { nameOf } from "../files/gather.ts";
+import { counted } from "../ui/format.ts";
+import { type Input, Session } from "./session.ts";
+import type { Snapshot } from "./snapshot.ts";
+import type { Notice, Store } from "./store.ts";
+
+/** Files, or a way to get them that takes time. */
+export type Source = InputFile[] | ((signal: AbortSignal) => Promise<InputFile[]>);
+
+type Attempt = (input: Input) => Promise<Session | Failure>;
+
+/** Refusals that the company of other files could lift. */
+const PARTIAL = ["incomplete", "nothing-usable"];
+
+/** Decides what new files mean: a run of their own, more for the open run, or the start of one. */
+export class Loader {
+  private controller?: AbortController;
+
+  constructor(private readonly store: Store) {}
+
+  cancel(): void {
+    this.controller?.abort();
+    this.store.set({ loading: undefined });
+  }
+
+  /** Opens these files and no others. */
+  open(source: Source): Promise<void> {
+    return this.job(source, async (files, attempt) => this.settle(files, await attempt(inputOf(files))));
+  }
+
+  /** A complete run replaces the open one. Anything less joins the files that wait, or the open run, if it is of use there. */
+  drop(source: Source): Promise<void> {
+    return this.job(source, async (files, attempt) => {
+      const { waiting, snapshot, study, view } = this.store.state;
+      const alone = await attempt(inputOf(files));
+      const isPartial =
+        alone instanceof Session
+          ? alone.contents.obstacle?.code === "no-outcomes"
+          : PARTIAL.includes(alone.code);
+      if (isPartial && study && view === "study" && !(alone instanceof Session)) {
+        return this.store.set({ study: joined(study, files) });
+      }
+      if (isPartial && waiting) {
+        const all = joined(waiting.files, files);
+        const together = await attempt(inputOf(all));
+        if (gains(together, waiting.failure.inventory)) return this.settle(all, together);
+      }
+      if (isPartial && snapshot && (snapshot.obstacle || !(alone instanceof Session))) {
+        const together = await attempt(extended(snapshot, files));
+        const isUpdate = files.every(({ path }) =>
+          snapshot.session.input.files.some((file) => file.path === path),
+        );
+        if (
+          together instanceof Session &&
+          (isUpdate || gains(together, snapshot.session.contents.inventory))
+        ) {
+          return this.extend(snapshot, together, files);
+        }
+      }
+      return this.settle(files, alone, snapshot);
+    });
+  }
+
+  /** Reads a run again, with more files or with the results of an earlier run. */
+  add(files: InputFile[], as: "files" | "baseline", to = this.store.snapshot): Promise<void> {
+    if (!to) return this.drop(files);
+    return this.job(files, async (_, attempt) => {
+      const together = await attempt(
+        as === "files" ? extended(to, files) : { ...to.session.input, baseline: files },
+      );
+      return together instanceof Session ? this.extend(to, together, files, as) : this.store.refuse(together);
+    });
+  }
+
+  /** Only the latest job counts. Of the runs that it loads, all but the one that ends up open are closed. */
+  private async job(
+    source: Source,
+    decide: (files: InputFile[], attempt: Attempt) => Promise<void>,
+  ): Promise<void> {
+    this.controller?.abort();
+    const { signal } = (this.controller = new AbortController());
+    const loaded: Session[] = [];
+    const attempt: Attempt = async (input) => {
+      const progress = (fraction: number): void =>
+        void (signal.aborted || this.store.set({ loading: { name: input.name, fraction } }));
+      progress(0);
+      const result = await Session.load(input, progress, signal).catch(asFailure);
+      if (result instanceof Session) loaded.push(result);
+      signal.throwIfAborted();
+      return result;
+    };
+    try {
+      this.store.set({ loading: { name: "the files" }, notice: undefined });
+      const files = Array.isArray(source) ? source : await source(signal);
+      signal.throwIfAborted();
+      if (files.length === 0)
+        this.store.refuse({ code: "nothing-usable", message: "There are no files in what you gave." });
+      else await decide(files, attempt);
+    } catch (error) {
+      if (!signal.aborted) this.store.refuse(asFailure(error));
+    }
+    for (const session of loaded) if (session !== this.store.snapshot?.session) session.close();
+    if (!signal.aborted) this.cancel();
+  }
+
+  private async settle(files: InputFile[], result: Session | Failure, replaced?: Snapshot): Promise<void> {
+    if (!(result instanceof Session)) {
+      if (result.code === "several-bugs") return this.store.set({ study: files, view: "study" });
+      if (result.code === "incomplete") this.store.set({ waiting: { files, failure: result } });
+      return this.store.refuse(result);
+    }
+    const { obstacle, inventory } = result.contents;
+    if (obstacle?.code === "no-failing-coverage") return this.store.refuse({ ...obstacle, inventory });
+    await this.store.adopt(result);
+    const { view } = this.store.state;
+    this.store.set({
+      waiting: undefined,
+      notice: replaced && this.replacement(replaced, result.input),
+      view:
+        obstacle?.code === "no-outcomes" ? "tests" : view === "study" || view === "files" ? "ranking" : view,
+    });
+  }
+
+  private replacement(old: Snapshot, { name, files }: Input): Notice {
+    return {
+      text: `Opened ${name} in place of ${old.session.input.name}.`,
+      actions: [
+        { label: "Merge the two", run: () => this.add(files, "files", old) },
+        { label: "Use it as the baseline instead", run: () => this.add(files, "baseline", old) },
+      ],
+    };
+  }
+
+  private async extend(old: Snapshot, session: Session, files: InputFile[], as = "files"): Promise<void> {
+    const keepsChoices = session.numbersLike(old.session);
+    await this.store.adopt(session, keepsChoices ? old.history : undefined);
+    const added = as === "files" ? counted(files.length, "file") : "a baseline";
+    const lost =
+      !keepsChoices && old.history.undoLabel ? " Its tests changed, so your choices were reset." : "";
+    const actions = [{ label: "Show the files", run: () => this.store.show("files") }];
+    if (as === "files")
+      actions.push({
+        label: "Start a new run instead",
+        run: () => void this.store.adopt().then(() => this.open(files)),
+      });
+    const view = old.obstacle && this.store.snapshot?.ranked ? "ranking" : this.store.state.view;
+    this.store.set({
+      waiting: undefined,
+      view,
+      notice: { text: `Added ${added} to ${session.input.name}.${lost}`, actions },
+    });
+  }
+}
+
+function inputOf(files: InputFile[]): Input {
+  return { name: nameOf(files), files };
+}
+
+/** A file that is given again replaces its older self. */
+function joined(old: InputFile[], added: InputFile[]): InputFile[] {
+  const paths = new Set(added.map((file) => file.path));
+  return [...old.filter((file) => !paths.has(file.path)), ...added];
+}
+
+function extended({ session: { input } }: Snapshot, files: InputFile[]): Input {
+  return { ...input, files: joined(input.files, files) };
+}
+
+/** Whether more files are of use now than before. */
+function gains(result: Session | Failure, before?: Inventory): boolean {
+  const used = (inventory?: Inventory): number =>
+    (inventory?.files ?? []).reduce((sum, { used, count }) => sum + (used ? count : 0), 0);
+  if (result instanceof Session) return used(result.contents.inventory) > used(before);
+  return result.code === "incomplete" && used(result.inventory) > used(before);
+}

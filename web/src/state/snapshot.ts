@@ -1,0 +1,66 @@
+import type {
+  Element,
+  ElementId,
+  RankOptions,
+  Selection,
+  Slice,
+  Standing,
+  Standings,
+} from "../../../pkg/generated/engine.js";
+import type { Appraisal } from "../engine/open-run.ts";
+import type { History } from "./history.ts";
+import type { LevelInfo, Session } from "./session.ts";
+
+/** An element together with its place in a ranking. */
+export type Suspect = Element & Standing;
+
+export interface Ranked extends Omit<Standings, "entries"> {
+  /** Best first. */
+  suspects: Suspect[];
+  /** Those of them that a failing test ran. */
+  reached: Suspect[];
+  byId: Map<ElementId, Suspect>;
+}
+
+/** One consistent state of everything that the views show. */
+export interface Snapshot extends Omit<Appraisal, "standings">, LevelInfo {
+  session: Session;
+  history: History<Selection>;
+  options: RankOptions;
+  ranked?: Ranked;
+}
+
+export async function takeSnapshot(
+  session: Session,
+  history: History<Selection>,
+  options: RankOptions,
+): Promise<Snapshot> {
+  const [level, { standings, ...appraisal }] = await Promise.all([
+    session.level(options.level ?? "function"),
+    session.run.appraise(history.value, options),
+  ]);
+  return {
+    session,
+    history,
+    options,
+    ...level,
+    ...appraisal,
+    ranked: standings && withElements(standings, level.elements),
+  };
+}
+
+export function withElements({ entries, ...standings }: Standings, elements: Element[]): Ranked {
+  const suspects = entries.map((entry): Suspect => Object.assign(entry, elements[entry.id]));
+  const reached = suspects.filter((suspect) => suspect.ef > 0);
+  return { ...standings, suspects, reached, byId: new Map(suspects.map((suspect) => [suspect.id, suspect])) };
+}
+
+/** The matrix behind a ranking, cut to some of its suspects. */
+export function sliceOf({ level, weights }: Ranked, suspects: Suspect[]): Slice {
+  return { level, weights: weights ?? "calls", elements: suspects.map((suspect) => suspect.id) };
+}
+
+/** What people call the technique of a ranking. */
+export function techniqueName({ techniques }: Snapshot, id: string): string {
+  return techniques.find((info) => info.id === id)?.name ?? id;
+}

@@ -1,0 +1,164 @@
+import type { ElementId, RankOptions, Selection, TestId } from "../../../pkg/generated/engine.js";
+import type { InputFile } from "../../../pkg/src/api/load.ts";
+import { asFailure, type Failure } from "../engine/failure.ts";
+import type { Edit } from "./edits.ts";
+import { History } from "./history.ts";
+import { Loader } from "./loader.ts";
+import type { Session } from "./session.ts";
+import { type Snapshot, type Suspect, takeSnapshot } from "./snapshot.ts";
+
+export type Theme = "auto" | "light" | "dark";
+
+export interface Notice {
+  text: string;
+  /** Set if the notice reports a refusal. */
+  failure?: Failure;
+  actions?: { label: string; run(): unknown }[];
+}
+
+export interface State {
+  snapshot?: Snapshot;
+  /** What the user asked for. The snapshot catches up. */
+  options: RankOptions;
+  /** The element that the user picked. Without one, the top suspect is selected. */
+  picked?: ElementId;
+  /** The test whose details the Tests view shows. */
+  test?: TestId;
+  view: string;
+  theme: Theme;
+  whyOpen: boolean;
+  notice?: Notice;
+  /** The load that is under way. */
+  loading?: { name: string; fraction?: number };
+  /** Files that make no run yet, and why. */
+  waiting?: { files: InputFile[]; failure: Failure };
+  /** Several bugs, for the Study view. */
+  study?: InputFile[];
+}
+
+/** All the state of one viewer, and every way to change it. */
+export class Store {
+  state: Readonly<State> = { options: {}, view: "ranking", theme: "auto", whyOpen: true };
+  readonly loader = new Loader(this);
+  private readonly listeners = new Set<() => void>();
+  private readonly work = new Set<Promise<unknown>>();
+  private queue: Promise<unknown> = Promise.resolve();
+
+  get snapshot(): Snapshot | undefined {
+    return this.state.snapshot;
+  }
+
+  get selected(): Suspect | undefined {
+    const ranked = this.snapshot?.ranked;
+    return ranked?.byId.get(this.state.picked ?? -1) ?? ranked?.suspects[0];
+  }
+
+  /** Whether the engine still owes an answer. */
+  get busy(): boolean {
+    return this.work.size > 0 || this.state.loading !== undefined;
+  }
+
+  subscribe(listener: () => void): () => void {
+    this.listeners.add(listener);
+    return () => this.listeners.delete(listener);
+  }
+
+  set(change: Partial<State>): void {
+    this.state = { ...this.state, ...change };
+    for (const listener of this.listeners) listener();
+  }
+
+  /** Counts as busy until `task` is done, and shows its failure if it has one. */
+  async track(task: Promise<unknown>): Promise<void> {
+    this.work.add(task);
+    queueMicrotask(() => this.set({}));
+    await task.catch((error) => this.refuse(asFailure(error)));
+    this.work.delete(task);
+    this.set({});
+  }
+
+  refuse(failure: Failure, actions?: Notice["actions"]): void {
+    this.set({ notice: { text: failure.message, failure, actions } });
+  }
+
+  show(view: string): void {
+    this.set({ view });
+  }
+
+  showTest(test: TestId): void {
+    this.set({ test, view: "tests" });
+  }
+
+  select(picked: ElementId): void {
+    this.set({ picked });
+  }
+
+  /** Selects the next suspect down the ranking, or up it. */
+  step(by: 1 | -1): void {
+    const suspects = this.snapshot?.ranked?.suspects ?? [];
+    const next = suspects[suspects.findIndex((suspect) => suspect === this.selected) + by];
+    if (next) this.select(next.id);
+  }
+
+  setOptions(change: RankOptions): void {
+    const options = { ...this.state.options, ...change };
+    this.set({ options: this.snapshot ? suited(options, this.snapshot.session) : options });
+    this.revise((history) => history);
+  }
+
+  edit({ label, apply }: Edit): void {
+    this.revise((history) => history.push({ ...history.value, ...apply(history.value) }, label));
+  }
+
+  undo(): void {
+    this.revise((history) => history.undo());
+  }
+
+  redo(): void {
+    this.revise((history) => history.redo());
+  }
+
+  /** Makes a loaded run the open one, or with no argument closes the open one. */
+  async adopt(session?: Session, history = History.of(session?.contents.selection ?? {})): Promise<void> {
+    const options = session ? suited(this.state.options, session) : this.state.options;
+    const snapshot = session && (await takeSnapshot(session, history, options));
+    this.snapshot?.session.close();
+    // What was asked of the old worker will never be answered.
+    this.work.clear();
+    this.queue = Promise.resolve();
+    this.set({ snapshot, options, picked: undefined, test: undefined });
+  }
+
+  /** Changes run one after another, each on the outcome of the last, and one that is refused changes nothing. */
+  private revise(change: (history: History<Selection>) => History<Selection>): void {
+    const revised = this.queue.then(async () => {
+      const before = this.snapshot;
+      if (!before) return;
+      const snapshot = await takeSnapshot(before.session, change(before.history), this.state.options);
+      if (this.snapshot !== before) return;
+      this.set({
+        snapshot,
+        picked: snapshot.elements === before.elements ? this.successor(snapshot) : undefined,
+      });
+    });
+    this.queue = this.track(revised);
+  }
+
+  /** The picked element or, if that has left the ranking, the next one that has not. */
+  private successor({ ranked }: Snapshot): ElementId | undefined {
+    const { picked } = this.state;
+    const before = this.snapshot?.ranked?.suspects ?? [];
+    if (picked === undefined || !ranked) return picked;
+    return before.slice(before.findIndex(({ id }) => id === picked)).find(({ id }) => ranked.byId.has(id))
+      ?.id;
+  }
+}
+
+/** Drops a level or weights that a run has no data for, since its controls could not undo them. */
+function suited(options: RankOptions, session: Session): RankOptions {
+  const level = [options.level ?? "function", "function" as const, "statement" as const].find((level) =>
+    session.hasLevel(level),
+  );
+  const hasWeights = session.contents.summary.hasStacks && level !== "statement";
+  return { ...options, level, weights: hasWeights ? options.weights : undefined };
+}

@@ -1,0 +1,46 @@
+import type { Element } from "../../../pkg/generated/engine.js";
+
+const GROUPED = new Intl.NumberFormat("en", { maximumFractionDigits: 1 });
+const SMALL = new Intl.NumberFormat("en", { minimumFractionDigits: 3, maximumFractionDigits: 3 });
+const TRIMMED = new Intl.NumberFormat("en", { maximumSignificantDigits: 3 });
+
+/** `18007` as `18,007`; a shared rank keeps its half. */
+export function grouped(number: number): string {
+  return GROUPED.format(number);
+}
+
+/** `1 test`, `2 tests`. */
+export function counted(number: number, noun: string): string {
+  return `${grouped(number)} ${noun}${number === 1 ? "" : "s"}`;
+}
+
+/** A number to about three digits. Infinities arrive from the engine as strings. */
+export function brief(value: number | string): string {
+  const number = Number(value);
+  const size = Math.abs(number);
+  if (size === Infinity) return number > 0 ? "∞" : "−∞";
+  if (size >= 1e7 || (size > 0 && size < 1e-3)) return number.toExponential(1);
+  return size >= 100 ? grouped(Math.round(number)) : TRIMMED.format(number);
+}
+
+/** Like `brief`, but ordinary scores keep three decimals so that a column of them lines up. */
+export function scoreText(score: number | string): string {
+  const size = Math.abs(Number(score));
+  return size >= 1e-3 && size < 100 ? SMALL.format(Number(score)) : brief(score);
+}
+
+/** `file:line`, or as much of it as is known. */
+export function location({ file, line }: Pick<Element, "file" | "line">): string {
+  return [file, line].filter((part) => part != null).join(":");
+}
+
+/** The last part of a path. */
+export function baseName(path: string): string {
+  return path.slice(path.lastIndexOf("/") + 1);
+}
+
+/** Whether a text holds every word of a search, in any case. */
+export function matcher(search: string): (text: string) => boolean {
+  const words = search.toLowerCase().split(/\s+/).filter(Boolean);
+  return (text) => words.every((word) => text.toLowerCase().includes(word));
+}

@@ -1,0 +1,108 @@
+/** Small pieces of markup that several views share. */
+import { html, nothing, type TemplateResult } from "lit";
+import type { Bundle } from "../../../pkg/generated/engine.js";
+import type { Suspect } from "../state/snapshot.ts";
+import type { Session } from "../state/session.ts";
+import { heatColour } from "../styles/tokens.ts";
+import { counted, grouped } from "./format.ts";
+import { icon } from "./icons.ts";
+import { fieldValue } from "./store-element.ts";
+
+/** Outcomes differ in shape as well as in colour. */
+export function outcomeMark(failing: boolean): TemplateResult {
+  return html`<span
+    class=${failing ? "fail" : "pass"}
+    role="img"
+    aria-label=${failing ? "failing" : "passing"}
+    >${icon(failing ? "cross" : "check")}</span
+  >`;
+}
+
+export function faultBadge(suspect: Suspect): TemplateResult | typeof nothing {
+  return suspect.fault
+    ? html`<span class="badge fault" title="The fix changes this code">known fault</span>`
+    : nothing;
+}
+
+/** `3`, or `=2.5` for a rank that several share. */
+export function rankText({ rank, tied }: Suspect): string {
+  return `${tied > 1 ? "=" : ""}${grouped(rank)}`;
+}
+
+export function swatch(heat: number): TemplateResult {
+  return html`<span class="swatch" .style=${`background:${heatColour(heat)}`}></span>`;
+}
+
+export function heatLegend(): TemplateResult {
+  return html`<span class="legend">Suspicion: low <span class="ramp"></span> high</span>`;
+}
+
+export function bundleName({ tests }: Bundle, session: Session, adjective: string): string {
+  return tests.length === 1 ? session.testName(tests[0] ?? 0) : counted(tests.length, `${adjective} test`);
+}
+
+export function placeholder(title: string, text: unknown, action: unknown = nothing): TemplateResult {
+  return html`<div class="placeholder">
+    <h2>${title}</h2>
+    <p>${text}</p>
+    ${action}
+  </div>`;
+}
+
+/** The engine's messages mark commands with backticks. */
+export function prose(message: string): unknown[] {
+  return message.split("`").map((part, index) => (index % 2 ? html`<code>${part}</code>` : part));
+}
+
+export interface Choice<T> {
+  value: T;
+  label: unknown;
+  title?: string;
+  disabled?: boolean;
+}
+
+export function segmented<T>(
+  label: string,
+  choices: Choice<T>[],
+  current: T,
+  choose: (value: T) => void,
+): TemplateResult {
+  return html`<div class="segmented" role="group" aria-label=${label}>
+    ${choices.map(
+      (choice) =>
+        html`<button
+          aria-pressed=${choice.value === current}
+          title=${choice.title ?? nothing}
+          ?disabled=${choice.disabled}
+          @click=${() => choose(choice.value)}
+        >
+          ${choice.label}
+        </button>`,
+    )}
+  </div>`;
+}
+
+/** Escape clears the field, and Enter or the down arrow moves on to the results. */
+export function searchField(
+  label: string,
+  value: string,
+  change: (text: string) => void,
+  leave: () => void,
+): TemplateResult {
+  const keydown = (event: KeyboardEvent): void => {
+    if (!["Escape", "Enter", "ArrowDown"].includes(event.key)) return;
+    event.preventDefault();
+    if (event.key === "Escape") change("");
+    leave();
+  };
+  return html`<input
+    type="search"
+    class="search"
+    aria-label=${label}
+    placeholder=${label}
+    spellcheck="false"
+    .value=${value}
+    @input=${(event: Event) => change(fieldValue(event))}
+    @keydown=${keydown}
+  />`;
+}

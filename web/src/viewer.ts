@@ -1,0 +1,114 @@
+import { css, html, LitElement, type PropertyValues, type TemplateResult } from "lit";
+import { customElement, property, query } from "lit/decorators.js";
+import type { Level } from "../../pkg/generated/engine.js";
+import type { InputFile } from "../../pkg/src/api/load.ts";
+import { engineProgram } from "./engine/assets.ts";
+import { announceChanges } from "./events.ts";
+import { asInput, fetched } from "./files/gather.ts";
+import type { App } from "./frame/app.ts";
+import "./frame/app.ts";
+import { LEVELS } from "./frame/keys.ts";
+import type { ReportPage } from "./frame/save-menu.ts";
+import { Store, type Theme } from "./state/store.ts";
+import { tokens } from "./styles/tokens.ts";
+
+/** The whole of faultlens as one element. Its attributes and its store follow each other. */
+@customElement("faultlens-viewer")
+export class FaultlensViewer extends LitElement {
+  static override styles = [
+    css`
+      :host {
+        all: initial;
+        display: grid;
+        grid-template: minmax(0, 1fr) / minmax(0, 1fr);
+        height: 640px;
+        isolation: isolate;
+      }
+
+      :host([hidden]) {
+        display: none;
+      }
+    `,
+    tokens,
+  ];
+
+  /** The URL of an input to load. */
+  @property({ reflect: true }) src?: string | null;
+  /** A technique's id, or a formula. */
+  @property({ reflect: true }) technique?: string | null;
+  @property({ reflect: true }) level?: Level | null;
+  @property({ reflect: true }) view?: string | null;
+  @property({ reflect: true }) theme?: Theme | null;
+  /** Inputs to load, in place of whatever is open. */
+  @property({ attribute: false }) files?: Iterable<File | InputFile> | null;
+  /** @internal Only the standalone page has a copy of itself to make reports from. */
+  @property({ attribute: false }) reportPage?: ReportPage;
+
+  @query("fl-app") private app?: App;
+  private readonly store = new Store();
+  /** The file that `src` gave. Once another run is open, `src` no longer describes the viewer. */
+  private fromSrc?: InputFile;
+
+  constructor() {
+    super();
+    announceChanges(this, this.store);
+    let before = this.store.state;
+    this.store.subscribe(() => {
+      const { view, theme, options, snapshot } = this.store.state;
+      if (view !== before.view) this.view = view;
+      if (theme !== before.theme) this.theme = theme;
+      if (options.technique !== before.options.technique) this.technique = options.technique;
+      if ((options.level ?? "function") !== (before.options.level ?? "function")) this.level = options.level;
+      const { name, files } = snapshot?.session.input ?? {};
+      if (name && snapshot?.session !== before.snapshot?.session && files?.[0] !== this.fromSrc)
+        this.src = null;
+      before = this.store.state;
+    });
+  }
+
+  /** Closes the run and frees its worker. */
+  close(): void {
+    this.store.loader.cancel();
+    this.store.set({ study: undefined, waiting: undefined, notice: undefined });
+    void this.store.adopt();
+  }
+
+  /** @internal For keys that the standalone page receives outside the viewer. */
+  handleKey(event: KeyboardEvent): void {
+    this.app?.handleKey(event);
+  }
+
+  override connectedCallback(): void {
+    super.connectedCallback();
+    // Compile while the user looks for a file. A failure is reported by the first load.
+    engineProgram().catch(() => undefined);
+  }
+
+  protected override willUpdate(changed: PropertyValues<this>): void {
+    const { store, src, files } = this;
+    const wanted = {
+      view: this.view || "ranking",
+      theme: this.theme || "auto",
+      technique: this.technique || undefined,
+      level: LEVELS.find((level) => level === this.level) ?? "function",
+    };
+    const { view, theme, options } = store.state;
+    if (wanted.view !== view || wanted.theme !== theme) store.set({ view: wanted.view, theme: wanted.theme });
+    if (wanted.technique !== options.technique || wanted.level !== (options.level ?? "function")) {
+      store.setOptions({ technique: wanted.technique, level: wanted.level });
+    }
+    if (changed.has("files") && files) void store.loader.open([...files].map(asInput));
+    else if (changed.has("src") && src)
+      void store.loader.open(async (signal) => [(this.fromSrc = await fetched(src, signal))]);
+  }
+
+  override render(): TemplateResult {
+    return html`<fl-app .store=${this.store} .reportPage=${this.reportPage}></fl-app>`;
+  }
+}
+
+declare global {
+  interface HTMLElementTagNameMap {
+    "faultlens-viewer": FaultlensViewer;
+  }
+}

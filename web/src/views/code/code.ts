@@ -1,0 +1,169 @@
+import { html, nothing, type TemplateResult } from "lit";
+import { customElement, state } from "lit/decorators.js";
+import { ref } from "lit/directives/ref.js";
+import { pickFiles } from "../../files/pick.ts";
+import type { Ranked, Suspect } from "../../state/snapshot.ts";
+import { grouped, scoreText } from "../../ui/format.ts";
+import { type Line, renderLine, syntaxStyles } from "../../ui/highlight.ts";
+import { icon } from "../../ui/icons.ts";
+import { memo } from "../../ui/memo.ts";
+import { heatLegend, placeholder, prose, rankText } from "../../ui/parts.ts";
+import { Query } from "../../ui/query.ts";
+import { fieldValue } from "../../ui/store-element.ts";
+import { gridStyles, VirtualRows } from "../../ui/virtual-rows.ts";
+import { RankedView } from "../view.ts";
+import { codeStyles } from "./code.styles.ts";
+import "./line-tests.ts";
+import { lineShade, type Listing, listingOf } from "./listing.ts";
+
+/** Code that ranks this well is labelled in the margin. */
+const LABELLED_RANKS = 10;
+
+/** The selected suspect's file, tinted by suspicion. */
+@customElement("fl-code")
+export class CodeView extends RankedView {
+  static override styles = [RankedView.styles, gridStyles, syntaxStyles, codeStyles];
+
+  /** The line whose tests are listed. */
+  @state() private line?: number;
+  private readonly rows = new VirtualRows(this, 21);
+  private readonly listing = new Query(this, () => [this.store.selected?.file], listingOf);
+  /** The suspect that the view last scrolled to, or need not scroll to. */
+  private revealed?: string;
+
+  /** Each file's best suspect, best first. */
+  private readonly files = memo((suspects: Suspect[]) => {
+    const best = new Map<string, Suspect>();
+    for (const suspect of suspects)
+      if (suspect.file && !best.has(suspect.file)) best.set(suspect.file, suspect);
+    return best;
+  });
+
+  private readonly labelled = memo((suspects: Suspect[], path: string) =>
+    suspects.filter(
+      ({ file, fault, rank, ef }) => file === path && (fault || (ef > 0 && rank <= LABELLED_RANKS)),
+    ),
+  );
+
+  protected override updated(): void {
+    const { selected } = this.store;
+    if (!selected || this.listing.value?.path !== selected.file || this.revealed === placeOf(selected))
+      return;
+    this.revealed = placeOf(selected);
+    this.line = undefined;
+    requestAnimationFrame(() => this.rows.reveal((selected.line ?? 1) - 1, "center"));
+  }
+
+  /** Moves the cursor, and the shared selection with it. */
+  private goTo(line: number): void {
+    this.line = line;
+    const { ranked } = this.store.snapshot ?? {};
+    const [here] = this.listing.value?.byLine.get(line) ?? [];
+    const startsHere = ranked?.suspects.find(
+      (suspect) => suspect.file === this.listing.value?.path && suspect.line === line,
+    );
+    const id =
+      ranked?.level === this.listing.value?.options.level
+        ? here?.id
+        : ranked?.level === "function"
+          ? (startsHere?.id ?? here?.parent)
+          : undefined;
+    const suspect = ranked?.byId.get(id ?? -1);
+    if (!suspect) return;
+    this.revealed = placeOf(suspect);
+    this.store.select(suspect.id);
+  }
+
+  private keydown(event: KeyboardEvent): void {
+    const index = this.rows.navigate(event, (this.line ?? this.store.selected?.line ?? 1) - 1);
+    if (index !== undefined) this.goTo(index + 1);
+    else if (event.key === "Enter") this.goTo(this.line ?? this.store.selected?.line ?? 1);
+    else if (event.key === "Escape") this.line = undefined;
+  }
+
+  protected renderRanked(ranked: Ranked): TemplateResult {
+    const files = this.files(ranked.suspects);
+    const path = this.store.selected?.file;
+    const { value: listing, failure } = this.listing;
+    const choose = (event: Event): void => this.store.select(files.get(fieldValue(event))?.id ?? 0);
+    return html`<div class="toolbar" ?hidden=${files.size === 0}>
+        <select aria-label="File, most suspicious first" @change=${choose}>
+          ${[...files.keys()].map((file) => html`<option .value=${file} .selected=${file === path}>${file}</option>`)}
+        </select>
+        <span class="spacer"></span>
+        ${listing ? html`<span class="muted hint">Click a line for the tests that ran it</span>${heatLegend()}` : nothing}
+      </div>
+      ${failure ? placeholder("No code to show", prose(failure.message)) : nothing}
+      ${!this.store.snapshot?.session.hasSource(path) ? this.renderNoSource(path) : listing ? this.renderListing(listing, ranked) : nothing}`;
+  }
+
+  private renderNoSource(path?: string | null): TemplateResult {
+    const how =
+      "Drop the project's source folder here, and its files are matched by path. Runs made by `faultlens record` bring their sources along.";
+    const choose = html`<button class="button" @click=${() => pickFiles(this, "folder")}>
+      ${icon("folder")} Choose the source folder
+    </button>`;
+    return placeholder(`This run has no source for ${path ?? "this code"}`, prose(how), choose);
+  }
+
+  private renderListing(listing: Listing, ranked: Ranked): TemplateResult {
+    const labelled = this.labelled(ranked.suspects, listing.path);
+    return html`<div
+        role="grid"
+        aria-label=${listing.path}
+        tabindex="0"
+        aria-rowcount=${listing.lines.length + 1}
+        aria-activedescendant=${this.rows.activeId((this.line ?? 0) - 1) ?? nothing}
+        ${ref(this.rows.scroller)}
+        @keydown=${this.keydown}
+      >
+        <div role="row" class="head" aria-rowindex="1">
+          <div role="columnheader" class="number">Line</div>
+          <div role="columnheader" class="number score">Score</div>
+          <div role="columnheader" class="number" title="Failing tests that ran the line">ef</div>
+          <div role="columnheader" class="number" title="Passing tests that ran the line">ep</div>
+          <div role="columnheader" class="text">Suspicion by ${listing.options.level}</div>
+        </div>
+        ${this.rows.render(listing.lines, (tokens, index) => this.renderRow(listing, tokens, index + 1, labelled))}
+      </div>
+      ${this.line ? html`<fl-line-tests .store=${this.store} .listing=${listing} .line=${this.line} @close=${() => (this.line = undefined)}></fl-line-tests>` : nothing}`;
+  }
+
+  private renderRow(listing: Listing, tokens: Line, line: number, labelled: Suspect[]): TemplateResult {
+    const best = listing.byLine.get(line)?.[0];
+    const own = best?.line === line ? best : undefined;
+    const { selected } = this.store;
+    const inside =
+      selected?.file === listing.path &&
+      selected.line &&
+      line >= selected.line &&
+      line <= (selected.endLine ?? selected.line);
+    const label = (suspect: Suspect): TemplateResult =>
+      html`<span class="badge ${suspect.fault ? "fault" : ""}"
+        >${suspect.fault ? "known fault, " : ""}rank ${rankText(suspect)}</span
+      >`;
+    return html`<div
+      role="row"
+      id="row-${line - 1}"
+      class=${inside ? "inside" : ""}
+      aria-rowindex=${line + 1}
+      aria-selected=${line === this.line}
+      @click=${() => this.goTo(line)}
+    >
+      <div role="gridcell" class="number line">${line}</div>
+      <div role="gridcell" class="number score">${own?.ef ? scoreText(own.score) : nothing}</div>
+      <div role="gridcell" class="number fail">${own?.ef ? grouped(own.ef) : nothing}</div>
+      <div role="gridcell" class="number pass">${own?.ep ? grouped(own.ep) : nothing}</div>
+      <div role="gridcell" class="text" .style=${lineShade(listing, line)}>
+        <code>${renderLine(tokens)}</code>${labelled
+          .filter((suspect) => suspect.line === line)
+          .slice(0, 1)
+          .map(label)}
+      </div>
+    </div>`;
+  }
+}
+
+function placeOf({ file, line, column }: Suspect): string {
+  return `${file}:${line}:${column}`;
+}

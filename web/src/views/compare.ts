@@ -1,0 +1,138 @@
+import { html, nothing, type TemplateResult } from "lit";
+import { customElement } from "lit/decorators.js";
+import { guard } from "lit/directives/guard.js";
+import type { Comparison, Verdicts } from "../../../pkg/generated/engine.js";
+import { FAMILIES } from "../frame/technique-picker.ts";
+import { type Snapshot, type Suspect, techniqueName } from "../state/snapshot.ts";
+import { heatColour } from "../styles/tokens.ts";
+import { arrowsThrough } from "../ui/arrows.ts";
+import { baseName, grouped, location } from "../ui/format.ts";
+import { faultBadge, placeholder, prose } from "../ui/parts.ts";
+import { Query } from "../ui/query.ts";
+import { compareStyles } from "./compare.styles.ts";
+import { RankedView } from "./view.ts";
+
+const TOP_SUSPECTS = 7;
+const MOST_FAULTS = 4;
+/** Ranks from here on are not coloured. */
+const COLD_RANK = 20;
+
+interface Table extends Comparison {
+  snapshot: Snapshot;
+  columns: Suspect[];
+}
+
+/** Every technique side by side, for the top suspects and any known faults. */
+@customElement("fl-compare")
+export class CompareView extends RankedView {
+  static override styles = [RankedView.styles, compareStyles];
+
+  private readonly table = new Query(
+    this,
+    () => [],
+    async (snapshot): Promise<Table | undefined> => {
+      const { ranked, session, options } = snapshot;
+      if (!ranked) return undefined;
+      const faults = ranked.suspects.filter(({ fault }) => fault).slice(0, MOST_FAULTS);
+      const columns = [...new Set([...ranked.reached.slice(0, TOP_SUSPECTS), ...faults])];
+      const comparison = await session.run.compare(
+        { ...options, technique: ranked.technique },
+        columns.map(({ id }) => id),
+      );
+      return { ...comparison, snapshot, columns };
+    },
+  );
+
+  protected renderRanked(): unknown {
+    const { value: table, failure } = this.table;
+    if (failure) return placeholder("No comparison", prose(failure.message));
+    if (!table?.suspects[0]) return nothing;
+    const { techniques, suspects, columns } = table;
+    const summary = (title: string, cell: (verdicts: Verdicts) => unknown): TemplateResult =>
+      html`<tr>
+        <th scope="row">${title}</th>
+        ${suspects.map((verdicts) => html`<td>${cell(verdicts)}</td>`)}
+      </tr>`;
+    const share = (count: number): TemplateResult =>
+      html`${count}<span class="share"
+          ><span .style=${`width:${(100 * count) / techniques.length}%`}></span
+        ></span>`;
+    return html`<div class="toolbar">
+        <p>
+          <b>${table.suspects[0].first} of ${techniques.length}</b> techniques put
+          <code>${columns[0]?.name}</code> first or joint first.
+          <span class="muted">Each cell is a rank; click a technique to rank by it.</span>
+        </p>
+      </div>
+      <div
+        class="scroller"
+        tabindex="0"
+        role="region"
+        aria-label="Ranks by technique"
+        @keydown=${arrowsThrough("tbody button")}
+      >
+        <table>
+          <thead>
+            <tr>
+              <th scope="col">Technique</th>
+              ${columns.map((suspect) => this.renderHeading(suspect))}
+            </tr>
+          </thead>
+          <tbody class="agreement">
+            ${summary("Put first by", ({ first }) => share(first))}
+            ${summary("In the top five of", ({ topFive }) => share(topFive))}
+            ${summary("Median rank", ({ median }) => grouped(median))}
+          </tbody>
+          ${guard([table], () => this.renderFamilies(table))}
+        </table>
+      </div>`;
+  }
+
+  private renderHeading(suspect: Suspect): TemplateResult {
+    return html`<th scope="col">
+      <button
+        aria-pressed=${suspect.id === this.store.selected?.id}
+        title="${suspect.name}
+${location(suspect)}"
+        @click=${() => this.store.select(suspect.id)}
+      >
+        <span class="clip mono">${suspect.name}</span>
+        ${suspect.fault ? faultBadge(suspect) : html`<small class="clip">${baseName(location(suspect))}</small>`}
+      </button>
+    </th>`;
+  }
+
+  private renderFamilies({ snapshot, techniques, suspects }: Table): TemplateResult[] {
+    const families = techniques.map((id) => snapshot.techniques.find((info) => info.id === id)?.family);
+    const row = (technique: string, index: number): TemplateResult =>
+      html`<tr>
+        <th scope="row">
+          <button
+            class="clip"
+            aria-pressed=${technique === snapshot.ranked?.technique}
+            @click=${() => this.store.setOptions({ technique })}
+          >
+            ${techniqueName(snapshot, technique)}
+          </button>
+        </th>
+        ${suspects.map(({ ranks }) => rankCell(ranks[index] ?? Infinity))}
+      </tr>`;
+    return [...new Set(families)].map(
+      (family) =>
+        html`<tbody>
+          <tr>
+            <th scope="rowgroup" class="family" colspan=${suspects.length + 1}>
+              <span>${family ? FAMILIES[family] : "Your own"}</span>
+            </th>
+          </tr>
+          ${techniques.map((technique, index) => (families[index] === family ? row(technique, index) : nothing))}
+        </tbody>`,
+    );
+  }
+}
+
+function rankCell(rank: number): TemplateResult {
+  const heat = 1 - Math.log(rank) / Math.log(COLD_RANK);
+  const tint = heat > 0 ? `background:color-mix(in srgb,${heatColour(heat)} 45%,var(--surface))` : "";
+  return html`<td class=${heat > 0 ? "" : "muted"} .style=${tint}>${grouped(rank)}</td>`;
+}

@@ -1,0 +1,158 @@
+import { html, nothing, type TemplateResult } from "lit";
+import { customElement, state } from "lit/decorators.js";
+import { ref } from "lit/directives/ref.js";
+import type { Ranked, Suspect } from "../state/snapshot.ts";
+import { heatColour } from "../styles/tokens.ts";
+import { counted, grouped, location, matcher, scoreText } from "../ui/format.ts";
+import { icon } from "../ui/icons.ts";
+import { memo } from "../ui/memo.ts";
+import { faultBadge, placeholder, rankText, searchField } from "../ui/parts.ts";
+import { gridStyles, VirtualRows } from "../ui/virtual-rows.ts";
+import { rankingStyles } from "./ranking.styles.ts";
+import { RankedView } from "./view.ts";
+
+interface Column {
+  key: string;
+  label?: string;
+  meaning?: string;
+  order(a: Suspect, b: Suspect): number;
+}
+
+const COUNTS = {
+  ef: "Failing tests that run it",
+  ep: "Passing tests that run it",
+  nf: "Failing tests that do not run it",
+  np: "Passing tests that do not run it",
+};
+const COUNT_KEYS = Object.keys(COUNTS) as (keyof typeof COUNTS)[];
+const { compare } = new Intl.Collator("en", { numeric: true });
+
+const RANK: Column = { key: "rank", label: "Rank", order: (a, b) => a.rank - b.rank };
+const COLUMNS: Column[] = [
+  RANK,
+  { ...RANK, key: "score", label: "Score" },
+  { key: "name", label: "Name", order: (a, b) => compare(a.name, b.name) },
+  { key: "location", label: "Location", order: (a, b) => compare(location(a), location(b)) },
+  ...COUNT_KEYS.map((key) => ({
+    key,
+    meaning: COUNTS[key],
+    order: (a: Suspect, b: Suspect) => b[key] - a[key],
+  })),
+];
+
+@customElement("fl-ranking")
+export class RankingView extends RankedView {
+  static override styles = [RankedView.styles, gridStyles, rankingStyles];
+
+  @state() private search = "";
+  @state() private column = RANK;
+  @state() private reversed = false;
+  private readonly rows = new VirtualRows(this, 32);
+  private shown: Suspect[] = [];
+  private revealed?: Suspect;
+
+  private readonly arrange = memo((all: Suspect[], search: string, column: Column, reversed: boolean) => {
+    const matches = matcher(search);
+    const found = search ? all.filter((suspect) => matches(`${suspect.name} ${location(suspect)}`)) : all;
+    return found.toSorted((a, b) => (reversed ? column.order(b, a) : column.order(a, b)));
+  });
+
+  private get position(): number {
+    return this.shown.findIndex((suspect) => suspect === this.store.selected);
+  }
+
+  protected override updated(): void {
+    if (this.revealed !== this.store.selected) this.rows.reveal(this.position);
+    this.revealed = this.store.selected;
+  }
+
+  private sortBy(column: Column): void {
+    this.reversed = column === this.column && !this.reversed;
+    this.column = column;
+    this.rows.reveal(0);
+  }
+
+  private keydown(event: KeyboardEvent): void {
+    const target = this.shown[this.rows.navigate(event, this.position) ?? -1];
+    if (target) this.store.select(target.id);
+    else if (event.key === "Enter" && event.target === event.currentTarget) this.store.show("code");
+  }
+
+  protected renderRanked({ suspects, level }: Ranked): TemplateResult {
+    this.shown = this.arrange(suspects, this.search, this.column, this.reversed);
+    const total = counted(suspects.length, level);
+    return html`<div class="toolbar">
+        ${searchField("Filter by name or path", this.search, (text) => (this.search = text), this.focusContent)}
+        <span class="spacer"></span>
+        <span class="muted" role="status"
+          >${this.search ? `${grouped(this.shown.length)} of ${total}` : total}</span
+        >
+      </div>
+      <div
+        role="grid"
+        class=${level}
+        aria-label="Ranking"
+        tabindex="0"
+        aria-rowcount=${this.shown.length + 1}
+        aria-activedescendant=${this.rows.activeId(this.position) ?? nothing}
+        ?hidden=${this.shown.length === 0}
+        ${ref(this.rows.scroller)}
+        @keydown=${this.keydown}
+      >
+        <div role="row" class="head" aria-rowindex="1">
+          ${COLUMNS.map((column) => this.renderHeading(column))}
+        </div>
+        ${this.rows.render(this.shown, (suspect, index) => this.renderRow(suspect, index))}
+      </div>
+      ${this.shown.length === 0 ? placeholder("No match", `No ${level} has these words in its name or path.`) : nothing}`;
+  }
+
+  private renderHeading(column: Column): TemplateResult {
+    const sorted = column === this.column;
+    const descending = this.reversed !== (column.meaning !== undefined || column.key === "score");
+    return html`<div
+      role="columnheader"
+      class=${column.key}
+      aria-sort=${sorted ? (descending ? "descending" : "ascending") : nothing}
+    >
+      <button title=${column.meaning ?? nothing} @click=${() => this.sortBy(column)}>
+        ${column.label ?? column.key}${sorted && (column !== RANK || this.reversed) ? icon(descending ? "down" : "up") : nothing}
+      </button>
+    </div>`;
+  }
+
+  private renderRow(suspect: Suspect, index: number): TemplateResult {
+    const tiedWith = (offset: number): boolean => this.shown[index + offset]?.rank === suspect.rank;
+    const tie = `${tiedWith(-1) ? "tie-above" : ""} ${tiedWith(1) ? "tie-below" : ""}`;
+    return html`<div
+      role="row"
+      id="row-${index}"
+      class=${suspect.ef === 0 ? "muted" : ""}
+      aria-rowindex=${index + 2}
+      aria-selected=${suspect === this.store.selected}
+      @click=${() => this.store.select(suspect.id)}
+      @dblclick=${() => this.store.show("code")}
+    >
+      <div
+        role="gridcell"
+        class="rank ${tie}"
+        title=${suspect.tied > 1 ? `${grouped(suspect.tied)} tie and share the mean of their places` : nothing}
+      >
+        ${rankText(suspect)}
+      </div>
+      <div role="gridcell" class="score">
+        <span class="number">${scoreText(suspect.score)}</span>
+        <span class="bar"
+          ><span .style=${`width:${suspect.heat * 100}%;background:${heatColour(suspect.heat)}`}></span
+        ></span>
+      </div>
+      <div role="gridcell" class="name">
+        <span class="clip mono" title=${suspect.name}>${suspect.name}</span>${faultBadge(suspect)}
+      </div>
+      <div role="gridcell" class="location clip muted" title=${location(suspect)}>
+        <bdi>${location(suspect)}</bdi>
+      </div>
+      ${COUNT_KEYS.map((key) => html`<div role="gridcell" class="${key} ${suspect[key] ? "" : "zero"}">${grouped(suspect[key])}</div>`)}
+    </div>`;
+  }
+}

@@ -1,0 +1,180 @@
+import { html, nothing, type TemplateResult } from "lit";
+import { customElement, state } from "lit/decorators.js";
+import { ref } from "lit/directives/ref.js";
+import { keyOf } from "../../frame/keys.ts";
+import { markAs, resetTests } from "../../state/edits.ts";
+import type { Session } from "../../state/session.ts";
+import type { Snapshot } from "../../state/snapshot.ts";
+import { counted, grouped, matcher } from "../../ui/format.ts";
+import { icon } from "../../ui/icons.ts";
+import { memo } from "../../ui/memo.ts";
+import { outcomeMark, placeholder, prose, searchField, segmented } from "../../ui/parts.ts";
+import { gridStyles, VirtualRows } from "../../ui/virtual-rows.ts";
+import { View } from "../view.ts";
+import { actionsFor, isCounted, ROLES, type TestAction, type TestRow, testRows } from "./rows.ts";
+import { testsStyles } from "./tests.styles.ts";
+
+const FILTERS = {
+  All: () => true,
+  Failing: ({ role }: TestRow) => role === "failing",
+  Passing: ({ role }: TestRow) => role === "passing",
+  "Set aside": (test: TestRow) => !isCounted(test),
+};
+type Filter = keyof typeof FILTERS;
+
+/** Every test, and the ways to change the part that it plays. */
+@customElement("fl-tests")
+export class TestsView extends View {
+  static override styles = [View.styles, gridStyles, testsStyles];
+
+  @state() private search = "";
+  @state() private filter: Filter = "All";
+  private readonly rows = new VirtualRows(this, 32);
+  private readonly tests = memo(testRows);
+  private shown: TestRow[] = [];
+  private revealed?: number;
+
+  /** By the roles that the run was loaded with, so that no row moves from under the pointer when it is changed. */
+  private readonly order = memo(({ contents }: Session) => {
+    const roles = Object.keys(ROLES);
+    return roles.flatMap((role) => contents.tests.filter((test) => test.role === role).map(({ id }) => id));
+  });
+
+  private readonly arrange = memo((snapshot: Snapshot, search: string, filter: Filter) => {
+    const [tests, matches] = [this.tests(snapshot), matcher(search)];
+    const ordered = this.order(snapshot.session).map((id) => tests[id]);
+    return ordered.filter(
+      (test): test is TestRow =>
+        test !== undefined && FILTERS[filter](test) && matches(`${test.name} ${test.file ?? ""}`),
+    );
+  });
+
+  private get position(): number {
+    return Math.max(
+      0,
+      this.shown.findIndex(({ id }) => id === this.store.state.test),
+    );
+  }
+
+  protected override willUpdate(): void {
+    const { test, snapshot } = this.store.state;
+    if (!snapshot) return;
+    // Another view has asked for a test that the filters hide.
+    if (test !== this.revealed && !this.shown.some(({ id }) => id === test))
+      [this.search, this.filter] = ["", "All"];
+    this.shown = this.arrange(snapshot, this.search, this.filter);
+  }
+
+  protected override updated(): void {
+    if (this.revealed !== this.store.state.test) requestAnimationFrame(() => this.rows.reveal(this.position));
+    this.revealed = this.store.state.test;
+  }
+
+  private keydown(event: KeyboardEvent): void {
+    const target = this.shown[this.rows.navigate(event, this.position) ?? -1];
+    if (target) return this.store.set({ test: target.id });
+    const action = actionsFor(this.shown.slice(this.position, this.position + 1)).find(
+      ({ key }) => key === keyOf(event),
+    );
+    if (action) event.preventDefault();
+    if (action) this.store.edit(action.edit);
+  }
+
+  override render(): unknown {
+    const { snapshot } = this.store;
+    if (!snapshot) return nothing;
+    const tests = this.tests(snapshot);
+    const { failed, passed, setAside } = snapshot.summary.tests;
+    const counts = { All: tests.length, Failing: failed, Passing: passed, "Set aside": setAside };
+    const filters = Object.entries(counts).map(([value, count]) => ({
+      value: value as Filter,
+      label: `${value} ${grouped(count)}`,
+    }));
+    const { setAside: aside, restored, outcomes, focus, group } = snapshot.history.value;
+    const changed = group || [aside, restored, outcomes, focus].some((list) => list?.length);
+    const current = this.shown[this.position];
+    return html`<div class="toolbar">
+        ${searchField("Filter by title or file", this.search, (text) => (this.search = text), this.focusContent)}
+        ${segmented("Show", filters, this.filter, (filter) => (this.filter = filter))}
+        <span class="spacer"></span>
+        ${changed ? html`<button class="button" @click=${() => this.store.edit(resetTests)}>Reset</button>` : nothing}
+      </div>
+      ${this.renderAdvice(snapshot, tests)}
+      ${this.search && this.shown.length > 1 ? html`<div class="toolbar bulk"><span class="muted">All ${grouped(this.shown.length)} matches:</span>${actionsFor(this.shown).map((action) => this.renderAction(action))}</div>` : nothing}
+      <div
+        role="grid"
+        aria-label="Tests"
+        tabindex="0"
+        aria-rowcount=${this.shown.length + 1}
+        aria-activedescendant=${this.rows.activeId(this.position) ?? nothing}
+        ?hidden=${!current}
+        ${ref(this.rows.scroller)}
+        @keydown=${this.keydown}
+      >
+        <div role="row" class="head" aria-rowindex="1">
+          <div role="columnheader">Test</div>
+          <div role="columnheader">Counts as</div>
+        </div>
+        ${this.rows.render(this.shown, (test, index) => this.renderRow(test, index, test === current))}
+      </div>
+      ${current ? this.renderDetails(current) : placeholder("No match", "No test passes these filters.")}`;
+  }
+
+  private renderAdvice({ obstacle }: Snapshot, tests: TestRow[]): unknown {
+    const unknown = tests.filter(({ outcome }) => outcome === "unknown").map(({ id }) => id);
+    const markRest = html`<button class="button" @click=${() => this.store.edit(markAs("passed", unknown))}>
+      Mark the rest as passed
+    </button>`;
+    if (!obstacle && unknown.length === 0) return nothing;
+    return html`<div class="notice warning">
+      ${icon("warning")}
+      <p class="spacer">
+        ${obstacle ? prose(obstacle.message) : `No outcome is known for ${counted(unknown.length, "test")}, which the ranking leaves out.`}
+      </p>
+      ${unknown.length > 0 && !obstacle ? markRest : nothing}
+    </div>`;
+  }
+
+  private renderRow(test: TestRow, index: number, selected: boolean): TemplateResult {
+    const known = test.outcome === "failed" || test.outcome === "passed";
+    const badges = [
+      test.group && `group ${test.group}`,
+      test.flipped && "marked by you",
+      test.flaky && "flaky",
+      test.hook && "set-up failure",
+    ];
+    return html`<div
+      role="row"
+      id="row-${index}"
+      aria-rowindex=${index + 2}
+      aria-selected=${selected}
+      class=${isCounted(test) ? "" : "aside"}
+      @click=${() => this.store.set({ test: test.id })}
+    >
+      <div role="gridcell" class="title">
+        ${known ? outcomeMark(test.outcome === "failed") : icon("aside")}
+        <span class="clip" title=${test.name}>${test.name}</span>
+        ${badges.map((badge) => (badge ? html`<span class="badge">${badge}</span>` : nothing))}
+      </div>
+      <div role="gridcell" class=${test.role === "failing" ? "fail" : "muted"}>${ROLES[test.role]}</div>
+    </div>`;
+  }
+
+  private renderDetails(test: TestRow): TemplateResult {
+    const { message = "", stack = "" } = test.error ?? {};
+    const error = stack.includes(message) ? stack : `${message}\n${stack}`.trim();
+    return html`<section class="details" aria-label="Selected test">
+      <header>
+        <p><b>${test.name}</b> <span class="muted">${test.file}</span></p>
+        <div>${actionsFor([test]).map((action) => this.renderAction(action))}</div>
+      </header>
+      ${error ? html`<pre tabindex="0">${error}</pre>` : nothing}
+    </section>`;
+  }
+
+  private renderAction({ label, icon: name, key, edit }: TestAction): TemplateResult {
+    return html`<button class="button" title="${edit.label} (${key})" @click=${() => this.store.edit(edit)}>
+      ${icon(name)} ${label}
+    </button>`;
+  }
+}

@@ -1,0 +1,124 @@
+import { html, nothing, type TemplateResult } from "lit";
+import { customElement, state } from "lit/decorators.js";
+import type { Explanation, Neighbour, TestCount } from "../../../pkg/generated/engine.js";
+import { notTheBug } from "../frame/keys.ts";
+import { type Snapshot, type Suspect, techniqueName } from "../state/snapshot.ts";
+import { baseName, brief, grouped, location, scoreText } from "../ui/format.ts";
+import { icon, iconButton } from "../ui/icons.ts";
+import { faultBadge, outcomeMark, prose, swatch } from "../ui/parts.ts";
+import { Query } from "../ui/query.ts";
+import { StoreElement } from "../ui/store-element.ts";
+import "./excerpt.ts";
+import { whyStyles } from "./why.styles.ts";
+import { renderWorking, workingStyles } from "./working.ts";
+
+const LISTED_AT_FIRST = 5;
+const LISTED_MORE = 50;
+
+/** The engine's explanation of the selected element. */
+@customElement("fl-why")
+export class WhyPanel extends StoreElement {
+  static override styles = [StoreElement.styles, whyStyles, workingStyles];
+
+  /** How much of each long list is shown, by its title. */
+  @state() private listed: Record<string, number> = {};
+
+  private readonly answer = new Query(
+    this,
+    () => [this.store.selected],
+    async (snapshot, suspect) => {
+      if (!suspect) return undefined;
+      const explanation = await snapshot.session.run.explain(suspect.id, snapshot.options);
+      this.listed = {};
+      return { snapshot, suspect, explanation };
+    },
+  );
+
+  override render(): unknown {
+    if (this.answer.failure)
+      return html`<section class="fail" role="alert">${prose(this.answer.failure.message)}</section>`;
+    if (!this.answer.value) return nothing;
+    const { snapshot, suspect, explanation } = this.answer.value;
+    const { store } = this;
+    const technique = techniqueName(snapshot, explanation.technique);
+    const ties = suspect.tied > 1 ? `, tied with ${grouped(suspect.tied - 1)} more` : "";
+    return html`<header>
+        ${swatch(suspect.heat)}
+        <span class="clip"
+          ><b>Rank ${grouped(suspect.rank)}</b
+          ><span class="muted"> of ${grouped(snapshot.ranked?.suspects.length ?? 0)}${ties}</span></span
+        >
+        <span class="spacer"></span>
+        ${iconButton("up", "Previous suspect (k)", () => store.step(-1))}
+        ${iconButton("down", "Next suspect (j)", () => store.step(1))}
+      </header>
+      <div class="body" role="region" aria-label="Why" tabindex="0">
+        <section>
+          <h2><span class="mono">${suspect.name}</span> ${faultBadge(suspect)}</h2>
+          ${suspect.file ? html`<button class="link place" title="Show the code" @click=${() => store.show("code")}>${location(suspect)}</button>` : nothing}
+          <p class="summary">${explanation.summary}</p>
+          ${store.state.view === "code" ? nothing : html`<fl-excerpt .store=${store} .suspect=${suspect}></fl-excerpt>`}
+          ${this.renderActions(suspect, explanation)}
+        </section>
+        <section>
+          <h3>
+            ${technique}${explanation.weights ? `, counting ${explanation.weights}` : ""}
+            <b>${scoreText(explanation.score)}</b>
+          </h3>
+          ${renderWorking(explanation.working)}
+        </section>
+        ${this.renderList("Failing tests that run it", explanation.failing, (test) => this.renderTest(snapshot, test, true))}
+        ${this.renderList("Passing tests that run it", explanation.passing, (test) => this.renderTest(snapshot, test, false))}
+        ${this.renderList("Called by", explanation.callers, (other) => this.renderNeighbour(snapshot, other))}
+        ${this.renderList("Calls", explanation.callees, (other) => this.renderNeighbour(snapshot, other))}
+      </div>`;
+  }
+
+  private renderActions({ file, parent }: Suspect, { level }: Explanation): TemplateResult {
+    const hasFunction = level === "function" || (level === "statement" && parent !== null);
+    const button = (scope: "function" | "file", label: string, title: string): TemplateResult =>
+      html`<button class="button" title=${title} @click=${() => notTheBug(this.store, scope)}>
+        ${icon("cleared")} ${label}
+      </button>`;
+    return html`<div class="actions">
+      ${hasFunction ? button("function", level === "function" ? "Not the bug" : "Not this function", "Take this function out of the ranking (x)") : nothing}
+      ${file ? button("file", "Not this file", `Take all of ${baseName(file)} out of the ranking (X)`) : nothing}
+    </div>`;
+  }
+
+  private renderList<T>(title: string, items: T[] | null, item: (item: T) => TemplateResult): unknown {
+    if (!items?.length) return nothing;
+    const shown = this.listed[title] ?? LISTED_AT_FIRST;
+    const more = (): unknown => (this.listed = { ...this.listed, [title]: shown + LISTED_MORE });
+    return html`<section>
+      <h3>${title} <b>${grouped(items.length)}</b></h3>
+      <ul>
+        ${items.slice(0, shown).map((one) => html`<li>${item(one)}</li>`)}
+      </ul>
+      ${items.length > shown ? html`<button class="link more" @click=${more}>Show ${Math.min(LISTED_MORE, items.length - shown)} more</button>` : nothing}
+    </section>`;
+  }
+
+  private renderTest({ session }: Snapshot, { test, count }: TestCount, failing: boolean): TemplateResult {
+    const error = failing && session.contents.tests[test]?.error?.message;
+    return html`<button class="entry" title="Show this test" @click=${() => this.store.showTest(test)}>
+        ${outcomeMark(failing)}<span class="name">${session.testName(test)}</span
+        ><span class="number muted">${brief(count)}×</span>
+      </button>
+      ${error ? html`<pre class="error"><span>${error}</span></pre>` : nothing}`;
+  }
+
+  private renderNeighbour(
+    { elements, ranked }: Snapshot,
+    { element, failing, passing }: Neighbour,
+  ): TemplateResult {
+    const suspect = ranked?.byId.get(element);
+    return html`<button class="entry" ?disabled=${!suspect} @click=${() => this.store.select(element)}>
+      ${swatch(suspect?.heat ?? 0)}<span class="name mono">${elements[element]?.name}</span>
+      <span class="number"
+        ><span class=${failing ? "fail" : "muted"}>${grouped(failing)} failing</span
+        ><span class="muted">, ${grouped(passing)} passing</span></span
+      >
+    </button>`;
+  }
+}

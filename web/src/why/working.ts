@@ -1,0 +1,105 @@
+/** The arithmetic behind a score, for each family of techniques. */
+import { css, html, nothing, type TemplateResult } from "lit";
+import type { Signal, Working } from "../../../pkg/generated/engine.js";
+import { brief, counted, grouped, scoreText } from "../ui/format.ts";
+
+export function renderWorking(working: Working): TemplateResult {
+  switch (working.kind) {
+    case "formula":
+      return html`<p class="formula mono">
+          ${working.definition}<br /><span class="muted">= ${working.filled}</span>
+        </p>
+        <ul class="working">
+          ${working.terms.map(({ symbol, value, meaning }) => html`<li><code class="key">${symbol}</code><span class="muted">${meaning}</span><span class="number">${Number.isInteger(value) ? grouped(value) : brief(value)}</span></li>`)}
+        </ul>`;
+    case "graph":
+      return html`<ol class="working">
+        ${working.steps.map(
+          ({ step, title, detail, value }) =>
+            html`<li>
+              <span class="step">${step}</span><span>${title} <small>${detail}</small></span
+              ><span class="number">${value === null ? nothing : brief(value)}</span>
+            </li>`,
+        )}
+      </ol>`;
+    case "sequences":
+      return html`<p>${working.definition}</p>
+        <p class="muted">
+          ${counted(working.total, "sequence")}${working.total > working.sequences.length ? `, the top ${working.sequences.length} shown` : ""}
+        </p>
+        <ol class="working">
+          ${working.sequences.map(
+            ({ names, hits, score }) =>
+              html`<li>
+                <span class="whole"
+                  ><code>${names.join(", ")}</code>
+                  <small>in ${grouped(hits.ef)} failing and ${counted(hits.ep, "passing test")}</small></span
+                ><span class="number">${scoreText(score)}</span>
+              </li>`,
+          )}
+        </ol>`;
+    case "combined":
+      return html`<ul class="working">
+        ${working.signals.map(renderSignal)}
+      </ul>`;
+  }
+}
+
+function renderSignal({ name, text, factor }: Signal, index: number): TemplateResult {
+  return html`<li>
+    <span class="whole">${name} <small>${text}</small></span
+    ><span class="number">${index > 0 ? "× " : ""}${brief(factor)}</span>
+  </li>`;
+}
+
+export const workingStyles = css`
+  .formula {
+    margin-bottom: 6px;
+    padding: 8px 10px;
+    border: 1px solid var(--line);
+    border-radius: var(--radius);
+    background: var(--surface);
+    line-height: 1.6;
+    overflow-wrap: anywhere;
+  }
+
+  .working {
+    display: grid;
+    grid-template-columns: auto minmax(0, 1fr) auto;
+  }
+
+  .working li {
+    display: grid;
+    grid-column: 1 / -1;
+    grid-template-columns: subgrid;
+    align-items: baseline;
+    column-gap: 10px;
+    padding: 3px 0;
+    overflow-wrap: anywhere;
+  }
+
+  .working small {
+    display: block;
+    color: var(--text-muted);
+    font-size: 12px;
+  }
+
+  .working small::first-letter {
+    text-transform: uppercase;
+  }
+
+  .whole {
+    grid-column: span 2;
+  }
+
+  .step {
+    width: 18px;
+    border-radius: 50%;
+    background: var(--accent-soft);
+    color: var(--accent);
+    font-size: 11px;
+    font-weight: 600;
+    line-height: 18px;
+    text-align: center;
+  }
+`;
