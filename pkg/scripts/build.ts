@@ -4,12 +4,14 @@ import { buildEngine } from "./build-engine.ts";
 import { buildPackage, buildTypes } from "./build-package.ts";
 import { buildRecorder } from "./build-recorder.ts";
 import { buildExample } from "./build-example.ts";
+import { buildWeb } from "./build-web.ts";
 
 const steps: Record<string, (options: { quick: boolean }) => void | Promise<void>> = {
   engine: buildEngine,
   package: buildPackage,
   recorder: buildRecorder,
   example: buildExample,
+  web: buildWeb,
   types: buildTypes,
 };
 

@@ -4,6 +4,7 @@ mod loader;
 mod run;
 mod source;
 mod study;
+mod views;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;

@@ -8,6 +8,7 @@ import { addExportCommand } from "./export.ts";
 import { printError, printInventory } from "./output.ts";
 import { addRankCommand } from "./rank.ts";
 import { addRecordCommand } from "./record.ts";
+import { addReportCommand, addOpenCommand } from "./report.ts";
 import { addSiteCommand } from "./site.ts";
 
 const REFUSED = 1;
@@ -15,6 +16,8 @@ const WRONG_USAGE = 2;
 const COMMANDS = [
   addRecordCommand,
   addRankCommand,
+  addReportCommand,
+  addOpenCommand,
   addExportCommand,
   addEvaluateCommand,
   addSiteCommand,
