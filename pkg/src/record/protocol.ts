@@ -78,7 +78,3 @@ export type JournalEvent =
 
 export const EVENTS_EXTENSION = ".events";
 export const CHUNKS_EXTENSION = ".chunks";
-
-/** Comments around everything that instrumentation inserts, so that it can be taken out again. */
-export const PROBE_START = "/*@<*/";
-export const PROBE_END = "/*@>*/";

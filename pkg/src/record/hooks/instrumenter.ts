@@ -3,7 +3,7 @@ import fs from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join, resolve } from "node:path";
 import type { instrument, Job, SourceMapText } from "../instrument/instrument.ts";
-import { PROBE_START } from "../protocol.ts";
+import { PROBE_START } from "../probe-marks.ts";
 import type { Journal } from "../runtime/journal.ts";
 import { withRealFs } from "../runtime/real-fs.ts";
 import { fileFilter, projectPath, type Settings } from "../settings.ts";
@@ -23,7 +23,7 @@ const readText = (file: string): string | undefined =>
   fs.existsSync(file) ? withoutMark(fs.readFileSync(file, "utf8")) : undefined;
 
 /** The source map that a comment on the last line holds or names. */
-export function mapInComment(code: string, file: string): SourceMapText | undefined {
+function mapInComment(code: string, file: string): SourceMapText | undefined {
   const at = code.lastIndexOf(MAP_COMMENT);
   const url =
     at < 0 ? undefined : /^([^\s"'`]+)\s*(\/\/.*\s*)*$/.exec(code.slice(at + MAP_COMMENT.length))?.[1];

@@ -1,7 +1,7 @@
 // Inserts text into code. It never deletes or adds a line, so line numbers stay true.
 import type { Node } from "@babel/types";
 import MagicString from "magic-string";
-import { PROBE_END, PROBE_START } from "../protocol.ts";
+import { PROBE_END, PROBE_START } from "../probe-marks.ts";
 import { endOf, startOf } from "./syntax.ts";
 
 /** The variables that probes use: the file's `Unit`, its counters, its initialiser and the current frame. */

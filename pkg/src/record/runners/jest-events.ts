@@ -61,8 +61,14 @@ export function circusListener(
     running.add(test);
   };
   const stop = (test: Test): boolean => (recorder.stopTest(test), running.delete(test));
+  /** By `test_done`, Jest has replaced an error of node:assert with text that has no stack. */
+  const thrown = new WeakMap<Test, unknown>();
   const report = (test: Test): void => {
-    recorder.report(subject(test), test.errors.length > 0 ? "failed" : "passed", errorOf(test));
+    recorder.report(
+      subject(test),
+      test.errors.length > 0 ? "failed" : "passed",
+      thrown.get(test) ?? errorOf(test),
+    );
   };
 
   /** Before Jest 30, a concurrent test's function is called long before its `test_start`. */
@@ -76,6 +82,8 @@ export function circusListener(
   const onTest = (name: string, test: Test): void => {
     // A test that has errors before it starts is blocked by a failed `beforeAll`.
     if (name === "test_start" && test.errors.length === 0) start(test);
+    if (name === "test_retry") thrown.delete(test);
+    if (name.endsWith("_failure") && !thrown.has(test)) thrown.set(test, errorOf(test));
     if (!/^test_(done|skip|todo)$/.test(name)) return;
     if (stop(test) && name === "test_done") {
       finished.add(test);

@@ -5,7 +5,6 @@ import { intercept } from "../runtime/intercept.ts";
 import { withRealFs } from "../runtime/real-fs.ts";
 import type { Subject } from "../runtime/recorder.ts";
 import { ancestry, type Session } from "./session.ts";
-import type { ViteModules } from "./vitest-modules.ts";
 
 /** A test, a suite or a file. */
 interface Task {
@@ -15,7 +14,7 @@ interface Task {
   filepath?: string;
   concurrent?: boolean;
   tasks?: Task[];
-  result?: { state: string; errors?: { message?: string; stack?: string }[] };
+  result?: { state: string; errors?: unknown[] };
 }
 
 export interface VitestRunner {
@@ -44,22 +43,18 @@ function subject(task: Task, hook?: string): Subject {
   };
 }
 
-export function observeRunner(
-  runner: VitestRunner,
-  { recorder, instrumenter }: Session,
-  modules: ViteModules,
-): void {
-  const errorOf = ({ result }: Task, index: number): unknown => {
-    const error = result?.errors?.at(index);
-    return error && { message: error.message, stack: error.stack && modules.originalStack(error.stack) };
-  };
+export function observeRunner(runner: VitestRunner, { recorder, instrumenter }: Session): void {
   /** Where the errors of each running test's current attempt begin. */
   const running = new Map<Task, number>();
   const finishTest = (test: Task): void => {
     const state = test.result?.state;
     const outcome = state === "pass" ? "passed" : state === "fail" ? "failed" : "skipped";
     recorder.stopTest(test);
-    recorder.report(subject(test), outcome, outcome === "failed" && errorOf(test, running.get(test) ?? 0));
+    recorder.report(
+      subject(test),
+      outcome,
+      outcome === "failed" && test.result?.errors?.[running.get(test) ?? 0],
+    );
     running.delete(test);
   };
 
@@ -68,7 +63,7 @@ export function observeRunner(
   const endPhase = (suite: Task | undefined, failed = false): void => {
     const phase = suite && phases.get(suite);
     if (!phase) return;
-    if (failed) recorder.failHook(phase, errorOf(suite, 0));
+    if (failed) recorder.failHook(phase, suite.result?.errors?.[0]);
     recorder.stopHook(phase);
     phases.delete(suite);
   };

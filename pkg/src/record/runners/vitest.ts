@@ -3,7 +3,7 @@ import { syncBuiltinESMExports } from "node:module";
 import vm from "node:vm";
 import { intercept, whenAssigned } from "../runtime/intercept.ts";
 import type { Session } from "./session.ts";
-import { ViteModules } from "./vitest-modules.ts";
+import { hookViteModules } from "./vitest-modules.ts";
 import { observeRunner, type VitestRunner } from "./vitest-tasks.ts";
 
 /** Vitest gives this method to every runner as soon as it is constructed. */
@@ -11,7 +11,6 @@ const RUNNER_MARK = "onTaskUpdate";
 
 export function watchVitest(session: Session): void {
   if (!process.env.VITEST) return;
-  const modules = new ViteModules(session.instrumenter);
 
   const awaitRunner = (objectPrototype: object): void => {
     const found = (runner: Partial<VitestRunner>): void => {
@@ -20,7 +19,7 @@ export function watchVitest(session: Session): void {
       if (Reflect.deleteProperty(objectPrototype, RUNNER_MARK)) {
         whenAssigned(Object.getPrototypeOf(runner) as object, RUNNER_MARK, found);
       }
-      observeRunner(runner as VitestRunner, session, modules);
+      observeRunner(runner as VitestRunner, session);
     };
     whenAssigned(objectPrototype, RUNNER_MARK, found);
   };
@@ -35,6 +34,6 @@ export function watchVitest(session: Session): void {
       return context;
     });
   }
-  modules.hookEvaluation();
+  hookViteModules(session.instrumenter);
   syncBuiltinESMExports();
 }

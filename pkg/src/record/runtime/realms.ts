@@ -1,15 +1,9 @@
 // The global that instrumented code calls, in the main realm and in those that runners create.
-import { PROBE_END, PROBE_START } from "../protocol.ts";
+import { withoutProbes } from "../probe-marks.ts";
 import { RUNTIME_GLOBAL } from "../settings.ts";
 import { intercept } from "./intercept.ts";
 import type { Timeline } from "./timeline.ts";
 import { Unit } from "./unit.ts";
-
-/** An arrow function's text may end in the middle of a probe. */
-function withoutProbes(text: string): string {
-  const [head = "", ...probed] = text.split(PROBE_START);
-  return head + probed.map((part) => part.split(PROBE_END)[1] ?? "").join("");
-}
 
 /** Functions are turned into text to be compared, parsed or run elsewhere, where probes would break them. */
 function hideProbes(functionPrototype: { toString(): string }): void {

@@ -1,0 +1,83 @@
+/** Records throw-away projects, which borrow this repository's test runners. */
+import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { existsSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { text } from "node:stream/consumers";
+import { cliPath, type Finished, root, scratchFolder } from "../support/cli.ts";
+import { readRunFile, type RunFile, type Test } from "./run-file.ts";
+
+export const RUNNERS = {
+  mocha: ["mocha", "--timeout=60000"],
+  jest: ["jest", "--testTimeout=60000"],
+  vitest: ["vitest", "run", "--globals", "--testTimeout=60000"],
+  "node:test": ["node", "--test"],
+};
+
+export type Runner = keyof typeof RUNNERS;
+
+// Runners behave differently when they believe that they are inside a test.
+const env = { ...process.env, NODE_TEST_CONTEXT: undefined, FAULTLENS_CACHE: scratchFolder(), NO_COLOR: "1" };
+
+/** Every project has a space in its path. */
+export function project(files: Record<string, string>, manifest: object = {}): string {
+  const all = Object.entries({ "package.json": JSON.stringify(manifest), ...files });
+  const outer = scratchFolder(
+    Object.fromEntries(all.map(([path, content]) => [`my project/${path}`, content])),
+  );
+  symlinkSync(
+    process.env.FAULTLENS_RUNNERS ?? join(root, "node_modules"),
+    join(outer, "my project/node_modules"),
+  );
+  return join(outer, "my project");
+}
+
+export function startFaultlens(cwd: string, values: string[]) {
+  const child = spawn(process.execPath, [cliPath, ...values], {
+    cwd,
+    env,
+    stdio: ["ignore", "pipe", "pipe"],
+  });
+  const finished = Promise.all([once(child, "close"), text(child.stdout), text(child.stderr)]).then(
+    ([[status], stdout, stderr]): Finished => ({ status, stdout, stderr }),
+  );
+  return { child, finished };
+}
+
+export const runFaultlens = (cwd: string, ...values: string[]) => startFaultlens(cwd, values).finished;
+
+export interface Recorded extends Finished {
+  run: RunFile;
+  /** The one test whose title ends this way. */
+  test(title: string): Test;
+  warnings: string[];
+}
+
+export async function record(folder: string, command: string[], ...flags: string[]): Promise<Recorded> {
+  const finished = await runFaultlens(folder, "record", ...flags, "--", ...command);
+  const out = join(folder, "faultlens-run.json.gz");
+  assert.ok(existsSync(out), finished.stdout + finished.stderr);
+  const run = readRunFile(out);
+  const test = (title: string): Test => {
+    const found = run.tests.filter(({ name }) => name === title || name.endsWith(` ${title}`));
+    assert.equal(
+      found.length,
+      1,
+      `"${title}" among:\n${run.tests.map(({ name }) => name).join("\n")}\n${finished.stdout}${finished.stderr}`,
+    );
+    return found[0]!;
+  };
+  return { ...finished, run, test, warnings: run.warnings.map(({ code }) => code) };
+}
+
+/** A test file for any runner. The body has `lib`, `assert`, `sleep` and Mocha's names for hooks. */
+export function testFile(runner: Runner, body: string, lib = "../src/lib.js"): string {
+  const imports = {
+    mocha: `const assert = require("node:assert"), lib = require("${lib}");`,
+    jest: `const assert = require("node:assert"), lib = require("${lib}"), before = beforeAll, after = afterAll;`,
+    vitest: `import assert from "node:assert"; import lib from "${lib}"; const before = beforeAll, after = afterAll;`,
+    "node:test": `const assert = require("node:assert"), lib = require("${lib}"), { describe, it, before, after, beforeEach, afterEach } = require("node:test");`,
+  };
+  return `${imports[runner]} const sleep = (ms) => new Promise((wake) => setTimeout(wake, ms));\n${body}\n`;
+}

@@ -1,0 +1,77 @@
+/** Reads a run file as `faultlens record` writes it, without the engine. */
+import { readFileSync } from "node:fs";
+import { gunzipSync } from "node:zlib";
+
+type Pair = [number, number];
+
+export interface Element {
+  name?: string;
+  file: string;
+  line: number;
+  column: number;
+  endLine: number;
+  endColumn: number;
+  parent?: number;
+  statements?: number;
+}
+
+export interface Row {
+  name: string;
+  counts: Pair[];
+  statementCounts: Pair[];
+  stackNodes?: number[];
+  callSets?: Pair[];
+  truncated?: string[];
+}
+
+export interface Test extends Row {
+  outcome: string;
+  file?: string;
+  error?: { message: string; stack?: string };
+  flaky?: boolean;
+  hook?: boolean;
+  shared?: number[];
+}
+
+export interface RunFile {
+  functions: Element[];
+  statements: Element[];
+  shared: Row[];
+  tests: Test[];
+  stackTree?: Pair[];
+  calleeSets?: number[][];
+  sources?: Record<string, string>;
+  warnings: { code: string; message: string }[];
+}
+
+export function readRunFile(path: string): RunFile {
+  const bytes = readFileSync(path);
+  return JSON.parse(String(path.endsWith(".gz") ? gunzipSync(bytes) : bytes)) as RunFile;
+}
+
+/** Calls by function name, with those of the shared rows that count for the test. */
+export function countsOf(run: RunFile, row: Row & { shared?: number[] }): Record<string, number> {
+  const counts: Record<string, number> = {};
+  for (const { counts: pairs } of [row, ...(row.shared ?? []).map((index) => run.shared[index]!)]) {
+    for (const [id, count] of pairs)
+      counts[run.functions[id]!.name!] = (counts[run.functions[id]!.name!] ?? 0) + count;
+  }
+  return counts;
+}
+
+/** Such as "outer / inner". */
+export function stacksOf(run: RunFile, row: Row): string[] {
+  const frames = (node: number): string[] => {
+    const [parent, id] = run.stackTree![node]!;
+    return [...(parent < 0 ? [] : frames(parent)), run.functions[id]!.name!];
+  };
+  return row.stackNodes!.map((node) => frames(node).join(" / ")).sort();
+}
+
+/** Such as "caller: first, second", one for each distinct set of callees on one receiver. */
+export function callsOf(run: RunFile, row: Row): string[] {
+  const name = (id: number): string => run.functions[id]!.name!;
+  return row
+    .callSets!.map(([caller, set]) => `${name(caller)}: ${run.calleeSets![set]!.map(name).sort().join(", ")}`)
+    .sort();
+}
