@@ -99,7 +99,7 @@ pub struct RowWriter {
 
 impl RowWriter {
     /// Adds a cell, whose element must be above the previous one's. A zero count adds nothing.
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, element: ElementId, count: u64) {
         if count == 0 {
             return;
@@ -128,7 +128,7 @@ impl RowWriter {
         (self.previous, self.len, self.total) = (0, 0, 0);
     }
 
-    #[inline]
+    #[inline(always)]
     fn write(&mut self, mut value: u64) {
         while value >= u64::from(MORE) {
             self.bytes.push(value as u8 | MORE);
@@ -146,7 +146,7 @@ pub struct Cells<'a> {
 }
 
 impl Cells<'_> {
-    #[inline]
+    #[inline(always)]
     fn read(&mut self) -> Option<u64> {
         let (mut value, mut shift) = (0, 0);
         loop {
@@ -164,7 +164,7 @@ impl Cells<'_> {
 impl Iterator for Cells<'_> {
     type Item = (ElementId, u64);
 
-    #[inline]
+    #[inline(always)]
     fn next(&mut self) -> Option<Self::Item> {
         let (gap, count) = match *self.bytes {
             [gap, count, ref rest @ ..] if gap | count < MORE => {

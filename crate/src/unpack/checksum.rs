@@ -15,37 +15,41 @@ const REACH: usize = DISTANCES[3];
 const LANE: usize = 16;
 /// Shorter than every distance, so that no byte of a block depends on another.
 const BLOCK: usize = 1024;
+/// Small enough to stay in the processor's first cache.
+const SPAN: usize = 16 * BLOCK;
 
 /// Computes checksums, reusing one buffer.
-#[derive(Default)]
 pub struct Checksummer {
-    /// The cleared words, between [`REACH`] zeros on either side.
+    /// The last [`REACH`] bytes that were cleared, then room for a span more.
     cleared: Vec<u8>,
+}
+
+impl Default for Checksummer {
+    fn default() -> Self {
+        Self { cleared: vec![0; REACH + SPAN] }
+    }
 }
 
 impl Checksummer {
     pub fn crc32(&mut self, bytes: &[u8]) -> u32 {
-        let length = bytes.len().saturating_sub(REACH) / LANE * LANE;
-        if length == 0 {
+        let (body, tail) = bytes.split_at(bytes.len().saturating_sub(REACH) / LANE * LANE);
+        if body.is_empty() {
             return by_tables(0, bytes);
         }
-        let (body, tail) = bytes.split_at(length);
-        if self.cleared.len() < length + 2 * REACH {
-            self.cleared.resize(length + 2 * REACH, 0);
-        }
-        for (index, block) in body.chunks(BLOCK).enumerate() {
-            let start = index * BLOCK;
-            let (earlier, later) = self.cleared.split_at_mut(start + REACH);
-            gather(block, &earlier[start..], later);
-            if index == 0 {
-                // CRC-32 starts from all ones, which is the same as inverting the first four bytes.
-                later[..4].iter_mut().for_each(|byte| *byte = !*byte);
+        self.cleared[..REACH].fill(0);
+        // CRC-32 starts from all ones, which is the same as inverting the first four bytes: these land on them.
+        self.cleared[..4].fill(u8::MAX);
+        for span in body.chunks(SPAN) {
+            for (index, block) in span.chunks(BLOCK).enumerate() {
+                let (earlier, later) = self.cleared.split_at_mut(index * BLOCK + REACH);
+                gather(block, &earlier[index * BLOCK..], later);
             }
+            self.cleared.copy_within(span.len()..span.len() + REACH, 0);
         }
         // The tail takes what lands in it, but passes nothing on.
-        self.cleared[length + REACH..][..REACH].fill(0);
+        self.cleared[REACH..2 * REACH].fill(0);
         let mut remainder = [0; REACH];
-        gather(&tail[..REACH], &self.cleared[length..], &mut remainder);
+        gather(&tail[..REACH], &self.cleared, &mut remainder);
         by_tables(by_tables(u32::MAX, &remainder), &tail[REACH..])
     }
 }
@@ -77,7 +81,7 @@ mod tests {
         #![proptest_config(seeded(32))]
 
         #[test]
-        fn equals_the_table_method(files in prop::collection::vec(prop::collection::vec(any::<u8>(), 0..9000), 3)) {
+        fn equals_the_table_method(files in prop::collection::vec(prop::collection::vec(any::<u8>(), 0..40_000), 2)) {
             let mut checksummer = Checksummer::default();
             for bytes in files {
                 prop_assert_eq!(checksummer.crc32(&bytes), by_tables(0, &bytes));

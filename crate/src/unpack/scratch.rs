@@ -16,7 +16,7 @@ impl Scratch {
     /// Room for exactly `size` bytes.
     pub fn room(&mut self, size: usize) -> &mut [u8] {
         if self.bytes.len() < size {
-            self.bytes.resize(size, 0);
+            self.bytes = vec![0; size.next_power_of_two()];
         }
         &mut self.bytes[..size]
     }
@@ -26,7 +26,9 @@ impl Scratch {
         let mut filled = 0;
         while filled < HEAD_BYTES {
             if filled == self.bytes.len() {
-                self.bytes.resize((filled * 4).clamp(FIRST_BYTES, HEAD_BYTES), 0);
+                let mut larger = vec![0; (filled * 8).clamp(FIRST_BYTES, HEAD_BYTES)];
+larger[..filled].copy_from_slice(&self.bytes);
+self.bytes = larger;
             }
             match reader.read(&mut self.bytes[filled..])? {
                 0 => break,

@@ -35,7 +35,7 @@ pub fn members(path: &str, source: Rc<dyn Source>) -> Result<Vec<Entry>, UnpackE
             continue;
         }
         let name = String::from_utf8_lossy(record.file_path().as_bytes()).replace('\\', "/");
-        let path = format!("{path}/{name}");
+        let path = [path, "/", &name].concat();
         let deflated = match record.compression_method() {
             _ if record.flags().is_encrypted() => Err("encrypted".to_owned()),
             CompressionMethod::STORE => Ok(false),

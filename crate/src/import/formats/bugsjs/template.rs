@@ -2,13 +2,16 @@
 //!
 //! Most counts are zero, so most of a file equals the template and is passed over many bytes at a time.
 
+use wide::u8x16;
+
 use super::Layout;
 use crate::run::{ElementId, RowWriter};
 
 /// Longer numbers could overflow, and are left to the general reader.
 const MOST_DIGITS: usize = 18;
 const NO_COUNTER: ElementId = ElementId::MAX;
-const WORD: usize = size_of::<u64>();
+/// Bytes in a SIMD register.
+const LANE: usize = 16;
 
 pub struct Template {
     zeroed: Vec<u8>,
@@ -68,15 +71,15 @@ impl Template {
     }
 }
 
-#[inline]
-fn common_prefix(a: &[u8], b: &[u8]) -> usize {
+#[inline(always)]
+fn common_prefix(mut a: &[u8], mut b: &[u8]) -> usize {
     let mut same = 0;
-    for (a, b) in a.as_chunks::<WORD>().0.iter().zip(b.as_chunks::<WORD>().0) {
-        let difference = u64::from_le_bytes(*a) ^ u64::from_le_bytes(*b);
-        if difference != 0 {
-            return same + difference.trailing_zeros() as usize / 8;
+    while let (Some((left, a_rest)), Some((right, b_rest))) = (a.split_first_chunk(), b.split_first_chunk()) {
+        let equal = u8x16::new(*left).simd_eq(u8x16::new(*right)).to_bitmask().trailing_ones() as usize;
+        if equal < LANE {
+            return same + equal;
         }
-        same += WORD;
+        (a, b, same) = (a_rest, b_rest, same + LANE);
     }
-    same + a[same..].iter().zip(&b[same..]).take_while(|(a, b)| a == b).count()
+    same + a.iter().zip(b).take_while(|(a, b)| a == b).count()
 }
