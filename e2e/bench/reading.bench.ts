@@ -13,7 +13,9 @@ import { eslintZip } from "../support/data.ts";
 import { type Cost, costOf, medianCosts } from "./measure.ts";
 import { costOfDrop } from "./page-load.ts";
 
-const { values } = parseArgs({ options: { rounds: { type: "string", default: "5" }, large: { type: "boolean" } } });
+const { values } = parseArgs({
+  options: { rounds: { type: "string", default: "5" }, large: { type: "boolean" } },
+});
 const [zip, scratch] = [eslintZip(), scratchFolder()];
 const tcm = join(scratch, "Eslint-79.tcm");
 
@@ -28,25 +30,36 @@ const rivalsTop = spawnSync(process.execPath, rival("plain").slice(1), { encodin
 assert.ok(rivalsTop.endsWith(`/${top.file}:${top.line}`), "The plain script must find what we find.");
 assert.equal(faultlens(["export", zip, "--out", tcm]).status, 0);
 
+const stalls: number[] = [];
+async function inPage(path: string): Promise<Cost> {
+  const cost = await costOfDrop(path);
+  stalls.push(cost.longestStall);
+  return cost;
+}
+
 const contenders: Record<string, () => Cost | Promise<Cost>> = {
   "plain script": () => costOf(rival("plain")),
   "inflate only": () => costOf(rival("inflate")),
   "--jobs 1": () => costOf(rank(zip, "--jobs", "1")),
   "--jobs 2": () => costOf(rank(zip, "--jobs", "2")),
-  page: () => costOfDrop(zip),
+  page: () => inPage(zip),
   TCM: () => costOf(rank(tcm, "-t", "ochiai")),
 };
-if (!spawnSync("flitsr", ["--help"]).error) contenders.FLITSR = () => costOf(["flitsr", tcm, "--sbfl", "-m", "ochiai"]);
+if (!spawnSync("flitsr", ["--help"]).error)
+  contenders.FLITSR = () => costOf(["flitsr", tcm, "--sbfl", "-m", "ochiai"]);
 if (values.large) {
   const large = eslintZip(10);
   contenders["x10 --jobs 1"] = () => costOf(rank(large, "--jobs", "1"));
   contenders["x10 --jobs 2"] = () => costOf(rank(large, "--jobs", "2"));
-  contenders["x10 page"] = () => costOfDrop(large);
+  contenders["x10 page"] = () => inPage(large);
 }
 
 const costs = await medianCosts(contenders, Number(values.rounds));
-console.log(`${cpus().length} cores of ${cpus()[0]?.model}, Node ${process.version}. Medians of ${values.rounds}, in s and MB:`);
+console.log(
+  `${cpus().length} cores of ${cpus()[0]?.model}, Node ${process.version}. Medians of ${values.rounds}, in s and MB:`,
+);
 console.table(costs);
+console.log(`The page's longest stall in any load: ${Math.round(Math.max(...stalls) * 1000)} ms`);
 
 const RATIOS: [string, string, keyof Cost][] = [
   ["plain script", "--jobs 1", "cpu"],
@@ -59,5 +72,6 @@ const RATIOS: [string, string, keyof Cost][] = [
   ["x10 page", "page", "clock"],
 ];
 for (const [a, b, measure] of RATIOS) {
-  if (costs[a] && costs[b]) console.log(`${a} / ${b}, ${measure}: ${(costs[a][measure] / costs[b][measure]).toFixed(2)}`);
+  if (costs[a] && costs[b])
+    console.log(`${a} / ${b}, ${measure}: ${(costs[a][measure] / costs[b][measure]).toFixed(2)}`);
 }
