@@ -121,3 +121,8 @@ impl<'a> Request<'a> {
         })
     }
 }
+
+#[cfg(all(test, not(target_arch = "wasm32")))]
+mod properties;
+#[cfg(test)]
+mod tests;

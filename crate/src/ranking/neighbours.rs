@@ -1,7 +1,5 @@
 //! Who called a function and whom it called, in the selected tests.
 
-use std::collections::BTreeMap;
-
 use itertools::Itertools;
 use serde::Serialize;
 use tsify::Tsify;
@@ -26,20 +24,22 @@ pub fn neighbours(coverage: &Coverage<'_>, function: ElementId) -> Option<[Vec<N
     if coverage.level() != Level::Function || (run.calls.is_none() && run.stacks.is_none()) {
         return None;
     }
-    let mut sides = [BTreeMap::new(), BTreeMap::new()];
+    let mut sides = [(); 2].map(|()| vec![[0; 2]; coverage.elements().len()]);
     for (outcome, tests) in [coverage.failing(), coverage.passing()].into_iter().enumerate() {
         for &test in tests.iter().filter(|&&test| coverage.count(test, function) > 0) {
             for [caller, callee] in calls_with(run, test, function) {
                 for (side, own, other) in [(0, callee, caller), (1, caller, callee)] {
                     if own == function && coverage.includes(other) {
-                        sides[side].entry(other).or_insert([0, 0])[outcome] += 1;
+                        sides[side][other as usize][outcome] += 1;
                     }
                 }
             }
         }
     }
     Some(sides.map(|side| {
-        side.into_iter()
+        (0..)
+            .zip(side)
+            .filter(|(_, tests)| *tests != [0; 2])
             .map(|(element, [failing, passing])| Neighbour { element, failing, passing })
             .sorted_by_key(|neighbour| (std::cmp::Reverse(neighbour.failing), neighbour.passing))
             .collect()

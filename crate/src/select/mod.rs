@@ -7,6 +7,7 @@ mod groups;
 mod patterns;
 mod roles;
 mod spectrum;
+pub(crate) mod words;
 
 use std::cell::OnceCell;
 

@@ -8,14 +8,14 @@ use super::formula::{Formula, Published, TABLE};
 use super::graph::GraphKind;
 use super::id::variants_of;
 use super::sequences::{self, Aggregate};
-use super::{Technique, variant};
+use super::{Technique, combined, variant};
 use crate::run::Level;
 use crate::select::Analysis;
 
 const THESIS: &str = "Vancsics 2023";
 
 /// A heading under which techniques are listed.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Tsify)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Tsify, VariantArray)]
 #[serde(rename_all = "kebab-case")]
 pub enum Family {
     /// Coverage together with the run's other evidence.
@@ -70,6 +70,7 @@ pub struct TechniqueInfo {
 /// formulas that the thesis compares; for the others they are in `variants`.
 pub fn catalogue(analysis: Option<&Analysis>, level: Level) -> Vec<TechniqueInfo> {
     let mut infos: Vec<_> = GraphKind::VARIANTS.iter().map(|&kind| graph_info(kind)).collect();
+    infos.push(combined_info());
     for row in TABLE {
         let Ok(formula) = Formula::new(row.id) else { continue };
         let derived = derived_infos(row, &formula);
@@ -90,8 +91,8 @@ pub fn catalogue(analysis: Option<&Analysis>, level: Level) -> Vec<TechniqueInfo
     for info in infos.iter_mut().filter(|info| info.needs == Need::Calls) {
         info.unavailable = no_sequences.as_ref().map(ToString::to_string);
     }
-    infos.sort_by_key(|info| info.family);
-    infos
+    let of_family = |family| infos.iter().filter(move |info| info.family == family).cloned();
+    Family::VARIANTS.iter().copied().flat_map(of_family).collect()
 }
 
 /// The id of every technique that is not a typed formula.
@@ -124,6 +125,20 @@ fn derived_infos(row: &Published, formula: &Formula) -> Vec<TechniqueInfo> {
         unavailable: None,
     });
     counts.chain(sequences).collect()
+}
+
+fn combined_info() -> TechniqueInfo {
+    TechniqueInfo {
+        id: combined::ID.into(),
+        name: "Combined".into(),
+        family: Family::Combined,
+        description: "Ochiai together with the run's statements, test titles and stack traces.".into(),
+        definition: combined::definition(),
+        source: "faultlens".into(),
+        needs: Need::Coverage,
+        variants: Vec::new(),
+        unavailable: None,
+    }
 }
 
 fn graph_info(kind: GraphKind) -> TechniqueInfo {

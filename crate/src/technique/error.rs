@@ -10,8 +10,8 @@ use crate::select::SelectError;
 pub enum TechniqueError {
     #[error("There is no technique \"{id}\". {hint}")]
     UnknownTechnique { id: String, hint: String },
-    #[error("The formula cannot be read at character {}: {problem}.\n  {text}\n  {}^", .at + 1, " ".repeat(*.at))]
-    BadFormula { text: String, at: usize, problem: String },
+    #[error("Cannot read the formula at character {}, marked in \"{before}▶{after}\": {problem}.", .before.chars().count() + 1)]
+    BadFormula { before: String, after: String, problem: String },
     #[error(
         "This run does not say which function called which, and call sequences need that. Record it with \
          `faultlens record -- npm test` (without --counts-only)."

@@ -37,6 +37,12 @@ impl Hits {
         [self.ef, self.ep, self.nf, self.np].map(f64::from)
     }
 
+    /// The Ochiai coefficient, from 0 to 1.
+    pub(super) fn ochiai(self) -> f64 {
+        let [ef, ep, nf, _] = self.values();
+        super::quotient(ef, ((ef + nf) * (ef + ep)).sqrt())
+    }
+
     /// Such as `both failing tests and 3 of 727 passing`.
     pub fn in_words(self) -> String {
         let number = |count: u32| grouped(count.into());

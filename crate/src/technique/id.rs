@@ -5,12 +5,12 @@ use std::fmt;
 use itertools::Itertools;
 use strum::VariantArray;
 
-use super::TechniqueError;
 use super::catalogue::every_id;
 use super::formula::{Formula, VARIABLES};
 use super::graph::GraphKind;
 use super::sequences::Aggregate;
 use super::variant::Variant;
+use super::{TechniqueError, combined};
 
 /// The Jaro-Winkler similarity from which an id is offered as what the user meant.
 const CLOSE_ENOUGH: f64 = 0.8;
@@ -18,6 +18,8 @@ const CLOSE_ENOUGH: f64 = 0.8;
 /// A way to score elements. Its `Display` is its id.
 #[derive(Debug, Clone)]
 pub enum Technique {
+    /// Coverage together with the run's other evidence.
+    Combined,
     /// A formula over hit values, or with counts swapped in.
     Formula(Formula, Option<Variant>),
     /// NFL and its relatives.
@@ -28,11 +30,14 @@ pub enum Technique {
 
 impl Technique {
     /// The id of the technique that is used when none is asked for.
-    pub const DEFAULT: &str = "ochiai";
+    pub const DEFAULT: &str = combined::ID;
 
     /// Reads an id, in any case.
     pub fn new(id: &str) -> Result<Self, TechniqueError> {
         let id = id.trim();
+        if id.eq_ignore_ascii_case(combined::ID) {
+            return Ok(Self::Combined);
+        }
         let formula = |text: &str| {
             Formula::new(text.trim()).map_err(|error| if is_name(text.trim()) { unknown(id) } else { error })
         };
@@ -60,7 +65,7 @@ impl Technique {
         match self {
             Self::Formula(_, variant) => variant.is_some(),
             Self::Graph(kind) => kind.is_weighted(),
-            Self::Sequences(..) => false,
+            Self::Combined | Self::Sequences(..) => false,
         }
     }
 }
@@ -68,6 +73,7 @@ impl Technique {
 impl fmt::Display for Technique {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
+            Self::Combined => f.write_str(combined::ID),
             Self::Formula(formula, None) => f.write_str(formula.id()),
             Self::Formula(formula, Some(variant)) => write!(f, "{}:{variant}", formula.id()),
             Self::Graph(kind) => kind.fmt(f),

@@ -1,6 +1,7 @@
 //! The ways to score elements. Each family is a [`Scorer`], and [`Technique`] picks one by id.
 
 mod catalogue;
+mod combined;
 mod error;
 mod formula;
 mod graph;
@@ -48,6 +49,7 @@ impl Technique {
     ) -> Result<Box<dyn Scorer + 'a>, TechniqueError> {
         let counts = if self.counts() { counts } else { hits };
         Ok(match self {
+            Self::Combined => Box::new(combined::CombinedScorer::new(hits)),
             Self::Formula(formula, variant) => {
                 Box::new(variant::FormulaScorer::new(formula, *variant, at_zero, hits, counts))
             }

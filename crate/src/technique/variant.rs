@@ -118,18 +118,17 @@ impl Scorer for FormulaScorer<'_> {
     }
 
     fn working(&self, element: ElementId) -> Working {
-        let mut used = std::collections::BTreeSet::new();
+        let mut used = [[false; 2]; 4];
         self.formula.rewritten(swapped(self.variant), |variable, is_count| {
-            used.insert((variable, is_count));
+            used[variable][usize::from(is_count)] = true;
             String::new()
         });
+        let symbols = (0..VARIABLES.len()).flat_map(|variable| [(variable, false), (variable, true)]);
+        let used = symbols.filter(|&(variable, is_count)| used[variable][usize::from(is_count)]);
         Working::Formula {
             definition: definition(self.formula, self.variant),
             filled: self.formula.rewritten(self.operands(element), |_, value| figure(value)),
-            terms: used
-                .into_iter()
-                .map(|(variable, is_count)| self.term(element, variable, is_count))
-                .collect(),
+            terms: used.map(|(variable, is_count)| self.term(element, variable, is_count)).collect(),
         }
     }
 

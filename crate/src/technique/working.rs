@@ -98,7 +98,11 @@ pub struct Signal {
     pub id: String,
     /// For people.
     pub name: String,
-    /// What it multiplies the score by.
+    /// What it measures for this element.
+    pub value: f64,
+    /// The power to which the value is raised.
+    pub weight: f64,
+    /// What it multiplies the score by: the value to the power of the weight.
     pub factor: f64,
     /// What it found for this element.
     pub text: String,

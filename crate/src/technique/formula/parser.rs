@@ -136,8 +136,8 @@ impl<'a> Parser<'a> {
     }
 
     fn error(&self, problem: impl Into<String>) -> TechniqueError {
-        let text = self.text.replace(char::is_control, " ");
-        TechniqueError::BadFormula { text, at: self.text[..self.at].chars().count(), problem: problem.into() }
+        let (before, after) = self.text.split_at(self.at);
+        TechniqueError::BadFormula { before: before.into(), after: after.into(), problem: problem.into() }
     }
 }
 

@@ -38,19 +38,20 @@ impl Published {
     }
 }
 
+const ABREU: &str = "Abreu, Zoeteweij and van Gemund 2007";
 const NAISH: &str = "Naish, Lee and Ramamohanarao 2011";
 const WONG: &str = "Wong, Debroy, Gao and Li 2014";
 const YOO: &str = "Yoo 2012";
 
 #[rustfmt::skip]
 pub const TABLE: &[Published] = &[
-    row("ochiai", "Ochiai", "ef / sqrt((ef + nf) * (ef + ep))", "Abreu, Zoeteweij, Golsteijn and van Gemund 2009").studied().with_numerator(),
+    row("ochiai", "Ochiai", "ef / sqrt((ef + nf) * (ef + ep))", ABREU).studied().with_numerator(),
     row("barinel", "Barinel", "ef / (ef + ep)", "Abreu, Zoeteweij and van Gemund 2009").studied().with_numerator(),
     row("dstar", "DStar", "ef^2 / (ep + nf)", WONG).studied().with_numerator().unbounded(),
     row("gp13", "GP13", "ef * (1 + 1 / (2 * ep + ef))", YOO).studied(),
-    row("jaccard", "Jaccard", "ef / (ef + nf + ep)", "Chen, Kiciman, Fratkin, Fox and Brewer 2002").studied().with_numerator(),
-    row("russell-rao", "Russell-Rao", "ef / (ef + nf + ep + np)", NAISH).studied().with_numerator(),
-    row("sorensen-dice", "Sørensen-Dice", "2 * ef / (2 * ef + nf + ep)", NAISH).studied().with_numerator(),
+    row("jaccard", "Jaccard", "ef / (ef + nf + ep)", ABREU).studied().with_numerator(),
+    row("russell-rao", "Russell-Rao", "ef / (ef + nf + ep + np)", "Abreu, Zoeteweij, Golsteijn and van Gemund 2009").studied().with_numerator(),
+    row("sorensen-dice", "Sørensen-Dice", "2 * ef / (2 * ef + nf + ep)", "Lucia, Lo, Jiang, Thung and Budi 2014").studied().with_numerator(),
     row("tarantula", "Tarantula", "(ef / (ef + nf)) / (ef / (ef + nf) + ep / (ep + np))", "Jones and Harrold 2005").studied(),
 
     row("ample", "Ample", "abs(ef / (ef + nf) - ep / (ep + np))", NAISH),

@@ -1,7 +1,7 @@
 //! Closed itemsets at minimum support 1, by LCM (Uno, Kiyomi and Arimura 2004): each closed set is reached
 //! from exactly one parent, by an extension that leaves the items before the added one unchanged.
 
-use std::collections::BTreeMap;
+use rustc_hash::FxHashMap;
 
 use crate::run::ElementId;
 
@@ -15,7 +15,7 @@ pub fn closed_itemsets(transactions: &[Itemset], most: usize) -> Option<Vec<Item
     // Each entry is a closed set, the item that was added to reach it, and the transactions that contain it.
     let mut pending = vec![(root, None, all)];
     while let Some((itemset, last_added, containing)) = pending.pop() {
-        let mut by_item: BTreeMap<ElementId, Vec<&Itemset>> = BTreeMap::new();
+        let mut by_item: FxHashMap<ElementId, Vec<&Itemset>> = FxHashMap::default();
         for transaction in containing {
             let later = transaction.iter().filter(|&&item| Some(item) > last_added);
             later.for_each(|&item| by_item.entry(item).or_default().push(transaction));

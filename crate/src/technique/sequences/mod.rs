@@ -1,8 +1,7 @@
 //! Call sequences: a function is as suspicious as the sets of calls that it makes together.
 
+mod inputs;
 mod miner;
-
-use std::collections::{BTreeMap, BTreeSet};
 
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
@@ -13,6 +12,7 @@ use crate::run::{Calls, ElementId, Level};
 use crate::select::{Analysis, Coverage, Weights};
 use crate::warning::{Warning, WarningCode};
 use crate::wording::{counted, examples, grouped};
+use inputs::{Inputs, gather_inputs};
 
 /// Per function and test. Past it, only the sets of calls that were really made count as sequences.
 const MOST_MINED: usize = 10_000;
@@ -57,9 +57,6 @@ pub fn recorded_calls(analysis: &Analysis, level: Level) -> Result<&Calls, Techn
     if level == Level::Statement { Err(TechniqueError::NoStatementSequences) } else { Ok(calls) }
 }
 
-/// One caller's distinct lists of callee sets, with the number of failing and of passing tests that have each.
-type Inputs = FxHashMap<Vec<u32>, [u32; 2]>;
-
 pub struct SequenceScorer<'a> {
     aggregate: Aggregate,
     formula: &'a Formula,
@@ -67,9 +64,9 @@ pub struct SequenceScorer<'a> {
     functions: Coverage<'a>,
     calls: &'a Calls,
     /// For each ranked element, the callers in it.
-    inputs: Vec<BTreeMap<ElementId, Inputs>>,
+    inputs: Vec<Vec<(ElementId, Inputs)>>,
     scores: Vec<f64>,
-    capped: BTreeSet<ElementId>,
+    capped: Vec<ElementId>,
 }
 
 impl<'a> SequenceScorer<'a> {
@@ -81,9 +78,9 @@ impl<'a> SequenceScorer<'a> {
     ) -> Result<Self, TechniqueError> {
         let calls = recorded_calls(ranked.analysis(), ranked.level())?;
         let functions = ranked.analysis().coverage(Level::Function, Weights::Calls)?;
-        let (inputs, scores, capped) = (gather_inputs(calls, &ranked), Vec::new(), BTreeSet::new());
+        let (inputs, scores, capped) = (gather_inputs(calls, &ranked), Vec::new(), Vec::new());
         let scorer = Self { aggregate, formula, at_zero, functions, calls, inputs, scores, capped };
-        let mut capped = BTreeSet::new();
+        let mut capped = Vec::new();
         let scores = (0..ranked.elements().len() as ElementId).map(|element| {
             let scores = scorer.sequences(element, &mut capped).into_iter().map(|sequence| sequence.score);
             let count = scores.len() as f64;
@@ -99,14 +96,14 @@ impl<'a> SequenceScorer<'a> {
 
     /// An element's sequences, best first and not yet named. They are mined again when asked for, so that
     /// only one element's are ever in memory.
-    fn sequences(&self, element: ElementId, capped: &mut BTreeSet<ElementId>) -> Vec<ScoredSequence> {
+    fn sequences(&self, element: ElementId, capped: &mut Vec<ElementId>) -> Vec<ScoredSequence> {
         let mut scored = Vec::new();
-        for (&caller, inputs) in &self.inputs[element as usize] {
+        for &(caller, ref inputs) in &self.inputs[element as usize] {
             let mut tests: FxHashMap<Vec<ElementId>, [u32; 2]> = FxHashMap::default();
             for (sets, [failing, passing]) in inputs {
                 let made: Vec<_> = sets.iter().map(|&set| self.included_callees(set)).unique().collect();
                 let closed = miner::closed_itemsets(&made, MOST_MINED).unwrap_or_else(|| {
-                    capped.insert(caller);
+                    capped.extend((capped.last() != Some(&caller)).then_some(caller));
                     made
                 });
                 for callees in closed.into_iter().filter(|set| set.len() >= self.aggregate.fewest_calls()) {
@@ -129,28 +126,9 @@ impl<'a> SequenceScorer<'a> {
         callees.filter(|&callee| self.functions.includes(callee)).collect()
     }
 
-    fn names<'f>(&self, functions: impl IntoIterator<Item = &'f ElementId>) -> Vec<String> {
-        functions.into_iter().map(|&id| self.functions.elements()[id as usize].name.clone()).collect()
+    fn names(&self, functions: &[ElementId]) -> Vec<String> {
+        functions.iter().map(|&id| self.functions.elements()[id as usize].name.clone()).collect()
     }
-}
-
-fn gather_inputs(calls: &Calls, ranked: &Coverage<'_>) -> Vec<BTreeMap<ElementId, Inputs>> {
-    let analysis = ranked.analysis();
-    let mut inputs = vec![BTreeMap::<_, Inputs>::new(); ranked.elements().len()];
-    for (outcome, tests) in [ranked.failing(), ranked.passing()].into_iter().enumerate() {
-        for &test in tests {
-            for sets in calls.of_test(analysis.run(), test).chunk_by(|a, b| a.caller == b.caller) {
-                let caller = sets[0].caller;
-                let owner =
-                    if ranked.level() == Level::File { analysis.file_of(caller) } else { Some(caller) };
-                if let Some(owner) = owner.filter(|&owner| ranked.includes(owner)) {
-                    let input = sets.iter().map(|set| set.callees).collect();
-                    inputs[owner as usize].entry(caller).or_default().entry(input).or_default()[outcome] += 1;
-                }
-            }
-        }
-    }
-    inputs
 }
 
 impl Scorer for SequenceScorer<'_> {
@@ -159,7 +137,7 @@ impl Scorer for SequenceScorer<'_> {
     }
 
     fn working(&self, element: ElementId) -> Working {
-        let mut sequences = self.sequences(element, &mut BTreeSet::new());
+        let mut sequences = self.sequences(element, &mut Vec::new());
         let total = sequences.len();
         sequences.truncate(MOST_EXPLAINED);
         sequences.iter_mut().for_each(|sequence| sequence.names = self.names(&sequence.callees));
@@ -167,7 +145,7 @@ impl Scorer for SequenceScorer<'_> {
     }
 
     fn remarks(&self, element: ElementId) -> Vec<String> {
-        let best = self.sequences(element, &mut BTreeSet::new()).into_iter().next();
+        let best = self.sequences(element, &mut Vec::new()).into_iter().next();
         let remark = best
             .map(|best| format!("calls {} in {}", examples(self.names(&best.callees)), best.hits.in_words()));
         vec![remark.unwrap_or_else(|| "has no call sequence".into())]
