@@ -27,8 +27,8 @@ impl Scratch {
         while filled < HEAD_BYTES {
             if filled == self.bytes.len() {
                 let mut larger = vec![0; (filled * 8).clamp(FIRST_BYTES, HEAD_BYTES)];
-larger[..filled].copy_from_slice(&self.bytes);
-self.bytes = larger;
+                larger[..filled].copy_from_slice(&self.bytes);
+                self.bytes = larger;
             }
             match reader.read(&mut self.bytes[filled..])? {
                 0 => break,

@@ -10,6 +10,7 @@ import { addRankCommand } from "./rank.ts";
 import { addRecordCommand } from "./record.ts";
 import { addReportCommand, addOpenCommand } from "./report.ts";
 import { addSiteCommand } from "./site.ts";
+import { addTechniquesCommand } from "./techniques.ts";
 
 const REFUSED = 1;
 const WRONG_USAGE = 2;
@@ -19,6 +20,7 @@ const COMMANDS = [
   addReportCommand,
   addOpenCommand,
   addExportCommand,
+  addTechniquesCommand,
   addEvaluateCommand,
   addSiteCommand,
   addBugsjsCommand,
