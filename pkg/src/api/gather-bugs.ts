@@ -87,7 +87,7 @@ function bugName({ name, children }: Entry<unknown>): string {
 }
 
 /** A file that cannot be read is left for the load, which reports it as a skipped bug. */
-async function kindOf(entry: Entry<unknown>): Promise<ReferenceKind | null> {
+export async function kindOf(entry: Entry<unknown>): Promise<ReferenceKind | null> {
   const beginning = entry.children ? undefined : await entry.read(BYTES_SNIFFED).catch(() => undefined);
   return beginning ? referenceKind(beginning.subarray(0, BYTES_SNIFFED)) : null;
 }

@@ -24,10 +24,8 @@ export function bugPage(site: Site, bug: SiteBug, index: number): string {
     <section>
       <h2>The fix</h2>
       ${bug.diff.map(fileDiff)}${bug.diffProblem && markup`<p class="notice warning">${bug.diffProblem}</p>`}
-    </section>
-    ${(bug.hasRun || bug.skipped !== undefined) && localization(site, bug)}
-    <section>${failingTests(bug.failingTests)}</section>
-  </main>`;
+    </section>    ${failingTests(bug)}
+    ${(bug.hasRun || bug.skipped !== undefined) && localization(site, bug)}  </main>`;
   return page(site, { name: bug.bug, root: "../", main });
 }
 
@@ -82,12 +80,22 @@ function ranks({ faults, ranks, reachable }: BugResult): Html {
     <dl class="figures">${Object.entries(ranks).map(([technique, rank]) => figure(`Rank under ${technique}`, rank))}</dl>`;
 }
 
-function failingTests(titles: string[]): Html {
-  if (titles.length === 0)
-    return markup`<h2>Failing tests</h2><p class="muted">The catalogue lists none.</p>`;
-  return markup`<h2>Failing tests</h2>
-    <details ${titles.length <= TESTS_UNFOLDED && "open"}>
-      <summary class="muted">The catalogue lists ${titles.length}. Some may fail for reasons other than this bug.</summary>
-      <ul class="tests">${titles.map((title) => markup`<li>${title}</li>`)}</ul>
+/** BugsJS's catalogue lists what fails in the old suite too, so the run's own failures come first. */
+function failingTests({ failures, failingTests: listed }: SiteBug): Html {
+  const list = (summary: string, tests: Content[], isOpen: boolean): Content =>
+    tests.length > 0 &&
+    markup`<details ${isOpen && tests.length <= TESTS_UNFOLDED && "open"}>
+      <summary class="muted">${summary}: ${tests.length}</summary>
+      <ul class="tests">${tests.map((test) => markup`<li>${test}</li>`)}</ul>
     </details>`;
+  const exposing = failures.map(
+    ({ name, error }) =>
+      markup`${name} ${error && markup`<code class="fail">${error.message.split("\n")[0]}</code>`}`,
+  );
+  return markup`<section>
+    <h2>Failing tests</h2>
+    ${list("Tests that expose the bug", exposing, true)}
+    ${list("Tests that the catalogue lists as failing, for whatever reason", listed, failures.length === 0)}
+    ${failures.length + listed.length === 0 && markup`<p class="muted">The catalogue lists none.</p>`}
+  </section>`;
 }

@@ -1,5 +1,5 @@
 /** What the site's pages share. */
-import type { BugResult, CatalogEntry, Class, Table } from "../../generated/engine.js";
+import type { BugResult, CatalogEntry, Class, Table, TestInfo } from "../../generated/engine.js";
 import { type Content, type Html, markup } from "./html.ts";
 
 /** A bug of the catalogue, with what became of its coverage. */
@@ -7,6 +7,8 @@ export interface SiteBug extends CatalogEntry {
   /** Its name as part of a path. */
   slug: string;
   hasRun: boolean;
+  /** The tests that count as failing in its run. */
+  failures: TestInfo[];
   result?: BugResult;
   /** Why its coverage was given in vain. */
   skipped?: string;

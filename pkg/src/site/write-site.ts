@@ -1,7 +1,7 @@
 /** Writes a static site. Files in the folder that are not the site's are left alone. */
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
-import type { Evaluation } from "../../generated/engine.js";
+import type { Evaluation, TestInfo } from "../../generated/engine.js";
 import { Study } from "../api/evaluate.ts";
 import { type EvaluateOptions, nodePlatform } from "../node/evaluate.ts";
 import { replaceFile } from "../node/replace-file.ts";
@@ -28,7 +28,7 @@ export async function writeSite(inputs: string[], options: SiteOptions): Promise
     replaceFile(join(options.out, path), content);
   const platform = nodePlatform(options);
   const study = new Study(platform, options);
-  const withRun = new Set<string>();
+  const failuresOf = new Map<string, TestInfo[]>();
 
   const listed = (await study.gather(inputs.map(platform.entry))).flatMap((bug) => {
     const entry = study.handle.entry(bug.name);
@@ -36,20 +36,24 @@ export async function writeSite(inputs: string[], options: SiteOptions): Promise
     return entry ? [{ ...bug, name: entry.bug }] : [];
   });
   await study.measure(listed, async (bug, run) => {
-    if (withRun.has(bug)) return;
+    if (failuresOf.has(bug)) return;
     await write(`runs/${slugOf(bug)}.js`, runScript(slugOf(bug), run.exportRun("run").bytes));
-    withRun.add(bug);
+    failuresOf.set(
+      bug,
+      run.tests().filter(({ role }) => role === "failing"),
+    );
   });
 
   const evaluation = study.handle.evaluation({});
   const bugs = study.handle.catalog().map((entry) => ({
     ...entry,
     slug: slugOf(entry.bug),
-    hasRun: withRun.has(entry.bug),
+    hasRun: failuresOf.has(entry.bug),
+    failures: failuresOf.get(entry.bug) ?? [],
     result: evaluation.bugs.find(({ bug }) => bug === entry.bug),
     skipped: evaluation.skipped.find(({ bug }) => bug === entry.bug)?.reason,
   }));
-  // The list already shows each bug's rank, and the whole catalogue's cross table replaces the studied bugs'.
+  // Each bug's page says why it was left out, and the whole catalogue's cross table replaces the studied bugs'.
   const tables = evaluation.tables.filter(({ id, main }) =>
     main ? id !== "cross" && id !== "left-out" : id === "catalog-cross",
   );

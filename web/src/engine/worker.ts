@@ -3,6 +3,7 @@ import { expose, proxy, type ProxyMarked, transferHandlers, wrap } from "comlink
 import { batchReader, type Helper } from "../../../pkg/src/api/batches.ts";
 import { useEngine } from "../../../pkg/src/api/engine.ts";
 import { type InputFile, loadRun } from "../../../pkg/src/api/load.ts";
+import { study } from "../study/worker.ts";
 import { asFailure } from "./failure.ts";
 import { OpenRun } from "./open-run.ts";
 
@@ -49,6 +50,8 @@ const worker = {
   },
 
   read: (batch: number) => readBatch(batch),
+
+  study,
 };
 
 export type EngineWorker = typeof worker;

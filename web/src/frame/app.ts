@@ -8,6 +8,7 @@ import type { Session } from "../state/session.ts";
 import { StoreElement } from "../ui/store-element.ts";
 import { currentTab, VIEWS } from "../views/registry.ts";
 import type { View } from "../views/view.ts";
+import "../study/study-view.ts";
 import "../why/why.ts";
 import { appStyles } from "./app.styles.ts";
 import "./header.ts";
