@@ -5,6 +5,7 @@ import { buildPackage, buildTypes } from "./build-package.ts";
 import { buildRecorder } from "./build-recorder.ts";
 import { buildExample } from "./build-example.ts";
 import { buildWeb } from "./build-web.ts";
+import { buildSite } from "./build-site.ts";
 
 const steps: Record<string, (options: { quick: boolean }) => void | Promise<void>> = {
   engine: buildEngine,
@@ -12,6 +13,7 @@ const steps: Record<string, (options: { quick: boolean }) => void | Promise<void
   recorder: buildRecorder,
   example: buildExample,
   web: buildWeb,
+  site: buildSite,
   types: buildTypes,
 };
 
