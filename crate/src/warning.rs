@@ -39,6 +39,28 @@ pub enum WarningCode {
     MissingCoverage,
     /// Files were not used.
     IgnoredFiles,
+    /// Hooks failed or test files did not load, so tests did not run.
+    SetupFailure,
+    /// Coverage that was taken for one test's comes from several.
+    SeveralTests,
+    /// Results disagree with outcomes that the run already has.
+    ConflictingOutcome,
+    /// Snapshots of counters that were never reset were subtracted from each other.
+    CumulativeCoverage,
+    /// Coverage may be such snapshots, but was read as it is.
+    PossiblyCumulative,
+    /// Files ended in a way that a cut would explain.
+    PossiblyTruncated,
+    /// Inputs list different functions for one file.
+    MapsDisagree,
+    /// Counts were negative or missing.
+    UnknownCounts,
+    /// Only some of the merged runs have statements, stacks or calls.
+    PartialMerge,
+    /// A diff or a row of a faults table matches no function.
+    UnmatchedFault,
+    /// A study left a technique out for bugs that lack its data.
+    UnavailableTechnique,
     /// A function had more call sequences than are mined.
     SequenceCap,
     /// An export format cannot hold all of the run.

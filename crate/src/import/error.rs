@@ -23,6 +23,18 @@ pub enum ImportError {
         "Nothing here can be ranked. {reasons} To record a test suite, run `faultlens record -- npm test`."
     )]
     NothingUsable { reasons: String },
+    #[error("{path} has names that are not valid UTF-8. Save it again as UTF-8.")]
+    WrongEncoding { path: String },
+    #[error(
+        "{path} is {what}, unlike {peer}. It looks truncated or corrupt, and a ranking without it would be \
+         incomplete. Write it again or remove it."
+    )]
+    DamagedFile { path: String, what: String, peer: String },
+    #[error(
+        "{path} is coverage of a whole suite: it does not say which test ran which code, so it cannot be ranked. \
+         Record per-test coverage with `faultlens record -- npm test`, or give one coverage file per test."
+    )]
+    WholeSuiteCoverage { path: String },
     /// More files could complete the input.
     #[error("{missing}")]
     Incomplete { missing: String },

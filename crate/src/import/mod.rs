@@ -5,17 +5,25 @@
 //! pieces together, since most formats hold only a part of what a ranking needs.
 
 mod assemble;
+mod coverage;
+mod decode;
 mod error;
 mod formats;
 mod inventory;
+mod junk;
 mod loader;
 mod nesting;
+mod order;
 mod partial;
 mod paths;
 mod reader;
 mod results;
+mod unrecognised;
+mod warnings;
 
+pub use decode::decode;
 pub use error::ImportError;
+pub(crate) use formats::label;
 pub(crate) use formats::run_file::schema as run_file_schema;
 pub use inventory::{Finding, Inventory};
 pub use loader::{Loaded, Loader};

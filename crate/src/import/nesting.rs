@@ -2,17 +2,14 @@
 
 use std::cmp::Reverse;
 
-use itertools::Itertools;
-
+use super::order;
 use crate::run::{Element, ElementId};
 
 /// Gives each function the innermost one around it as its parent.
 pub fn link_parents(functions: &mut [Element]) {
-    let in_source_order =
-        (0..functions.len()).filter(|&id| functions[id].line.is_some()).sorted_by_key(|&id| {
-            let function = &functions[id];
-            (function.path(), function.start(), Reverse(function.end()))
-        });
+    let place = |id: usize| (functions[id].path(), functions[id].start(), Reverse(functions[id].end()));
+    let mut in_source_order = order::indexes(functions.len(), &|a, b| place(a).cmp(&place(b)));
+    in_source_order.retain(|&id| functions[id].line.is_some());
     let mut open: Vec<usize> = Vec::new();
     for id in in_source_order {
         let is_over = |outer: &mut usize| {
@@ -22,6 +19,40 @@ pub fn link_parents(functions: &mut [Element]) {
         while open.pop_if(is_over).is_some() {}
         functions[id].parent = open.last().map(|&parent| parent as ElementId);
         open.push(id);
+    }
+}
+
+/// Gives each statement its function as its parent and name, and each function its number of statements.
+/// Both lists are in the order of the source, and the functions have their parents.
+pub fn link_statements(functions: &mut [Element], statements: &mut [Element]) {
+    for of_file in statements.chunk_by_mut(|a, b| a.file == b.file) {
+        let first = functions.partition_point(|function| function.path() < of_file[0].path());
+        let end = functions.partition_point(|function| function.path() <= of_file[0].path());
+        let has_ends =
+            first == end || functions[first..end].iter().any(|function| function.end_line.is_some());
+        functions[first..end]
+            .iter_mut()
+            .for_each(|function| function.statements = function.end_line.map(|_| 0));
+        let (mut next, mut around) = (first, None);
+        for statement in of_file {
+            // A statement that starts where a function does is the one that defines it.
+            while next < end && functions[next].start() < statement.start() {
+                (around, next) = (Some(next), next + 1);
+            }
+            while let Some(function) =
+                around.map(|id| &functions[id]).filter(|it| it.end() <= statement.start())
+            {
+                around = function.parent.map(|parent| parent as usize);
+            }
+            statement.parent = around.map(|id| id as ElementId);
+            statement.name = match around.map(|id| &mut functions[id]) {
+                Some(function) => {
+                    function.statements = function.statements.map(|count| count + 1);
+                    function.name.clone()
+                }
+                None => if has_ends { "(top level)" } else { "(statement)" }.into(),
+            };
+        }
     }
 }
 

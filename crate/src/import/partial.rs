@@ -2,8 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::formats::bugsjs;
+use super::coverage::{Coverage, Maps};
+use super::formats::{bugsjs, gzoltar};
+use super::order;
 use super::results::Results;
+use crate::faults::Patch;
 use crate::limits::Limit;
 use crate::run::Run;
 
@@ -12,12 +15,24 @@ use crate::run::Run;
 pub enum Piece {
     /// Elements, tests and counts together.
     Run(Box<Run>),
+    /// Counts without outcomes.
+    Coverage(Box<Coverage>),
     /// Outcomes by title.
     Results(Results),
     /// One of the files of a BugsJS bug.
     BugsJs(bugsjs::Part),
+    /// GZoltar's matrix, or the names of its columns.
+    GZoltar(gzoltar::Part),
+    /// A program's text.
+    Source(String),
+    /// The fix, which shows where the fault is.
+    Patch(Patch),
     /// Nothing of use, and why: a phrase that follows "ignored:".
     Ignored(String),
+    /// Test data that cannot serve: a phrase that says what it is and what to use instead.
+    Unusable(String),
+    /// No known format. It may be what is left of a file that was needed.
+    Unknown { reason: String, is_damaged: bool },
 }
 
 /// A piece and where it came from.
@@ -35,19 +50,28 @@ pub struct PartialRun {
     found: Vec<Found>,
     /// Kept apart from the files that use them, since thousands of files share one.
     pub layouts: bugsjs::Layouts,
+    /// Likewise.
+    pub maps: Maps,
     cells: u64,
     tests: u64,
 }
 
 impl PartialRun {
     /// Adds a piece, checking the limits now so that a refusal comes before memory runs out.
-    pub fn push(&mut self, found: Found) -> Result<(), Limit> {
-        let (tests, cells) = match &found.piece {
-            Piece::Run(run) => (run.tests.len() as u64, run.cell_count()),
+    pub fn push(&mut self, mut found: Found) -> Result<(), Limit> {
+        let (tests, cells) = match &mut found.piece {
+            Piece::Run(run) => (run.tests.len(), run.cell_count()),
             Piece::BugsJs(bugsjs::Part::Test(counters)) => (1, counters.row.len() as u64),
+            Piece::GZoltar(gzoltar::Part::Matrix(matrix)) => {
+                (matrix.run.tests.len(), matrix.run.cell_count())
+            }
+            Piece::Coverage(coverage) | Piece::Results(Results { coverage: Some(coverage), .. }) => {
+                self.maps.extend(std::mem::take(&mut coverage.maps));
+                (coverage.samples.len(), coverage.cell_count())
+            }
             _ => (0, 0),
         };
-        self.tests += tests;
+        self.tests += tests as u64;
         self.cells += cells;
         Limit::Tests.check(self.tests)?;
         Limit::Counts.check(self.cells)?;
@@ -62,12 +86,13 @@ impl PartialRun {
 
     pub fn merge(&mut self, other: Self) -> Result<(), Limit> {
         self.layouts.extend(other.layouts);
+        self.maps.extend(other.maps);
         other.found.into_iter().try_for_each(|found| self.push(found))
     }
 
     /// The pieces by path, so that the order in which they were read leaves no trace.
-    pub fn into_sorted(mut self) -> (Vec<Found>, bugsjs::Layouts) {
-        self.found.sort_by(|a, b| a.path.cmp(&b.path));
-        (self.found, self.layouts)
+    pub fn take_sorted(&mut self) -> Vec<Found> {
+        order::sort(&mut self.found, |a, b| a.path.cmp(&b.path));
+        std::mem::take(&mut self.found)
     }
 }

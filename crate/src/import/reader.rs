@@ -1,8 +1,10 @@
 //! Gives each unpacked file to the format that recognises it.
 
-use super::ImportError;
-use super::formats::{self, FORMATS, Text, bugsjs, run_file};
+use super::decode::decode;
+use super::formats::{self, FORMATS, Text, bugsjs, gzoltar, run_file};
 use super::partial::{Found, PartialRun, Piece};
+use super::{ImportError, junk, unrecognised};
+use crate::run::{Layer, Test};
 use crate::unpack::{Entry, File, Visitor};
 
 /// Reads files into a partial run.
@@ -22,6 +24,9 @@ impl Reader {
         if let Some(counters) = self.counters.read_like_previous(file.head)? {
             return Ok((formats::index_of(&bugsjs::COUNTERS), Piece::BugsJs(bugsjs::Part::Test(counters))));
         }
+        if let Some(reason) = junk::reason_in_tar(file.path) {
+            return Ok((None, Piece::Ignored(reason.into())));
+        }
         if !file.is_whole() && run_file::starts(file.head) {
             let piece =
                 run_file::read_stream(file).map_err(|error| error.in_file(file.path, run_file::FORMAT.name));
@@ -29,12 +34,18 @@ impl Reader {
         }
 
         let bytes = file.bytes()?;
-        let (content, ..) = encoding_rs::UTF_8.decode(&bytes);
+        if !file.is_whole() && unrecognised::is_binary(file.head) {
+            return Ok((None, unrecognised::binary(file.head)));
+        }
+        let (content, has_invalid_bytes) = decode(&bytes);
         let text = Text { path: file.path, content: &content };
         let Some(format) = FORMATS.iter().find(|format| (format.detect)(text)) else {
-            return Ok((None, Piece::Ignored(why_unrecognised(&bytes, &content))));
+            return Ok((None, unrecognised::piece(file.path, &bytes, &content)));
         };
         let mut piece = (format.read)(text).map_err(|error| error.in_file(file.path, format.name))?;
+        if has_invalid_bytes && has_garbled_name(&piece) {
+            return Err(ImportError::WrongEncoding { path: file.path.into() });
+        }
         if let Piece::BugsJs(part) = &mut piece {
             self.counters.learn_from(part, &content, &mut self.partial.layouts);
         }
@@ -46,6 +57,9 @@ impl Visitor for Reader {
     type Error = ImportError;
 
     fn choose(&mut self, members: &mut Vec<Entry>) {
+        for (path, reason) in junk::remove(members) {
+            self.partial.ignore(path, reason);
+        }
         for path in bugsjs::remove_unneeded(members) {
             self.partial.ignore(path, bugsjs::UNNEEDED);
         }
@@ -57,12 +71,22 @@ impl Visitor for Reader {
     }
 }
 
-fn why_unrecognised(bytes: &[u8], content: &str) -> String {
-    match infer::get(bytes).filter(|_| content.contains('\0')) {
-        Some(kind) => {
-            format!("a {} file ({}), not test data", kind.extension().to_uppercase(), kind.mime_type())
+/// Whether bytes that are not UTF-8 ended up in a name. In a log or an error's message they do no harm.
+fn has_garbled_name(piece: &Piece) -> bool {
+    let is_garbled = |name: &str| name.contains(char::REPLACEMENT_CHARACTER);
+    let in_tests = |tests: &[Test]| tests.iter().any(|test| is_garbled(&test.name));
+    let in_layer =
+        |layer: &Layer| layer.elements.iter().any(|it| is_garbled(&it.name) || is_garbled(it.path()));
+    match piece {
+        Piece::Run(run) => in_tests(&run.tests) || in_layer(&run.functions),
+        Piece::Results(results) => in_tests(&results.tests),
+        Piece::GZoltar(gzoltar::Part::Spectra(layer)) => in_layer(layer),
+        Piece::Coverage(coverage) => {
+            let mut places =
+                coverage.maps.files.values().flat_map(|map| map.functions.iter().chain(&map.statements));
+            coverage.samples.iter().flat_map(|sample| &sample.title).any(|title| is_garbled(title))
+                || places.any(|place| is_garbled(&place.file) || is_garbled(&place.name))
         }
-        None if content.trim().is_empty() => "an empty file".into(),
-        None => "not coverage or test results in a known format".into(),
+        _ => false,
     }
 }

@@ -3,21 +3,22 @@
 use itertools::Itertools;
 
 use super::RunExport;
+use crate::import::label;
 use crate::report::text;
-use crate::run::{Element, ElementId, Row, TestId};
+use crate::run::{ElementId, Row, TestId};
 use crate::select::{Coverage, Role};
 use crate::warning::{Warning, WarningCode};
 
 pub fn tcm(coverage: Coverage<'_>) -> RunExport {
     let run = coverage.analysis().run();
     let tests = tests(coverage).map(|(test, failed)| {
-        // A space ends the name, and a leading # would start a section.
-        let name = text::terminal(&run.tests[test as usize].name).replace(char::is_whitespace, "_");
-        let guard = if name.is_empty() || name.starts_with('#') { "_" } else { "" };
-        format!("{guard}{name} {}\n", if failed { "FAILED" } else { "PASSED" })
+        let title = text::terminal(run.tests[test as usize].name.trim());
+        let (name, outcome) = (label::as_word(&title), if failed { "FAILED" } else { "PASSED" });
+        // Free text may follow the outcome, so a title that is not one word is kept there.
+        format!("{name} {outcome} {}", if name == title { "" } else { &title }).trim_end().to_owned() + "\n"
     });
     let elements = coverage.included().map(|id| {
-        let label = text::terminal(&label(&coverage.elements()[id as usize])).replace('|', "¦");
+        let label = text::terminal(&label::of(&coverage.elements()[id as usize])).replace('|', "¦");
         label + if run.functions.faults.contains(&id) { " | 0\n" } else { "\n" }
     });
     let rows =
@@ -27,12 +28,11 @@ pub fn tcm(coverage: Coverage<'_>) -> RunExport {
 }
 
 pub fn csv(coverage: Coverage<'_>) -> RunExport {
-    let labels =
-        coverage.included().map(|id| text::spreadsheet(&label(&coverage.elements()[id as usize])).into());
+    let labels = coverage.included().map(|id| guarded(&label::of(&coverage.elements()[id as usize])));
     let header: Vec<String> = ["test".into(), "outcome".into()].into_iter().chain(labels).collect();
     let columns = header.len();
     let rows = tests(coverage).zip(rows(coverage)).map(|((test, failed), row)| {
-        let name = text::spreadsheet(&coverage.analysis().run().tests[test as usize].name).into();
+        let name = guarded(&coverage.analysis().run().tests[test as usize].name);
         let mut cells = vec![name, String::from(if failed { "failed" } else { "passed" })];
         cells.resize(columns, "0".into());
         row.iter().for_each(|(id, count)| cells[2 + id as usize] = count.to_string());
@@ -41,10 +41,11 @@ pub fn csv(coverage: Coverage<'_>) -> RunExport {
     lossy("A CSV matrix", text::csv_table(std::iter::once(header).chain(rows)), coverage)
 }
 
-/// `file:name:line`, or as much of it as is known.
-fn label(element: &Element) -> String {
-    let line = element.line.map(|line| line.to_string());
-    element.file.as_deref().into_iter().chain([&*element.name]).chain(line.as_deref()).join(":")
+/// Text that only looks guarded gets a second apostrophe, since reading takes one off.
+fn guarded(name: &str) -> String {
+    let bare = name.trim_start_matches('\'');
+    let looks_guarded = bare != name && text::spreadsheet(bare).starts_with('\'');
+    format!("{}{}", if looks_guarded { "'" } else { "" }, text::spreadsheet(name))
 }
 
 /// The selected tests, and whether each counts as failing.

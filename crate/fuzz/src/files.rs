@@ -1,0 +1,41 @@
+//! Any bytes as one file of a load: every reader, the assembly, a ranking and the exports.
+
+#![no_main]
+
+use faultlens::import::load;
+use faultlens::ranking::{RankOptions, rank};
+use faultlens::report::{RunFormat, export_run};
+use faultlens::select::Analysis;
+use faultlens::unpack::Input;
+
+macro_rules! fixture {
+    ($name:literal) => {
+        ($name, include_str!(concat!("../../tests/fixtures/", $name)))
+    };
+}
+
+/// The path that the bytes get, and the whole files beside them.
+const SETTINGS: [(&str, &[(&str, &str)]); 7] = [
+    ("alone", &[]),
+    ("results", &[fixture!("by-title.json")]),
+    ("src/clock.js", &[fixture!("by-title.json"), fixture!("mocha.json")]),
+    ("clock_ticks.json", &[fixture!("source-mapped.json"), fixture!("mocha.json"), fixture!("fix.diff")]),
+    ("shard", &[fixture!("run.json")]),
+    ("gzoltar/matrix.txt", &[fixture!("gzoltar/spectra.csv"), fixture!("gzoltar/tests.csv")]),
+    ("gzoltar/spectra.csv", &[fixture!("gzoltar/matrix.txt"), fixture!("gzoltar/tests.csv")]),
+];
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    // Chosen by length, so that ordinary files serve as seeds.
+    let (path, others) = SETTINGS[bytes.len() % SETTINGS.len()];
+    let others = others.iter().map(|&(path, text)| Input::from_bytes(path, text));
+    let Ok(run) = load(others.chain([Input::from_bytes(path, bytes)]).collect()) else { return };
+    let Ok(analysis) = Analysis::new(run) else { return };
+    rank(&analysis, &RankOptions::default()).ok();
+    for format in [RunFormat::Tcm, RunFormat::Csv] {
+        export_run(&analysis, format).ok();
+    }
+    let saved = export_run(&analysis, RunFormat::RunJson).expect("any run can be saved");
+    let reopened = load(vec![Input::from_bytes("saved", saved.bytes)]).expect("a saved run reopens");
+    assert_eq!(reopened.functions.matrix, analysis.run().functions.matrix);
+});

@@ -1,0 +1,129 @@
+//! Moves places in compiled code back to the source, as nyc does when it writes a report.
+
+use std::sync::Arc;
+
+use serde::Deserialize;
+
+use crate::import::coverage::{CountedFile, Place};
+use crate::import::{order, paths};
+
+const BASE64: &[u8] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct SourceMap {
+    source_root: Option<String>,
+    sources: Vec<Option<String>>,
+    sources_content: Option<Vec<Option<String>>>,
+    mappings: String,
+}
+
+/// A line and a column.
+type Point = (u32, i32);
+/// A source's index and a point in it.
+type Origin = (usize, Point);
+
+pub struct Mapper {
+    paths: Vec<Arc<str>>,
+    texts: Vec<Option<String>>,
+    /// In order. Code that the compiler made up has no origin.
+    segments: Vec<(Point, Option<Origin>)>,
+    /// In order.
+    origins: Vec<Origin>,
+}
+
+impl Mapper {
+    /// Gives nothing if the mappings are malformed.
+    pub fn new(map: SourceMap, compiled_path: &str) -> Option<Self> {
+        let root = map.source_root.unwrap_or_default();
+        let paths =
+            map.sources.iter().map(|source| resolve(compiled_path, &root, source.as_deref().unwrap_or("")));
+        let texts = map.sources_content.unwrap_or_default();
+        let mut mapper = Self { paths: paths.collect(), texts, segments: Vec::new(), origins: Vec::new() };
+        // Compiled column, source, line, column and name, each written as the change from the segment before.
+        let mut fields = [0_i32; 5];
+        for (line, segments) in (1..).zip(map.mappings.split(';')) {
+            fields[0] = 0;
+            for segment in segments.split(',').filter(|segment| !segment.is_empty()) {
+                let origin = match add_changes(segment, &mut fields)? {
+                    1 => None,
+                    4 | 5 => {
+                        let source =
+                            usize::try_from(fields[1]).ok().filter(|&source| source < mapper.paths.len())?;
+                        Some((source, (u32::try_from(fields[2]).ok()? + 1, fields[3])))
+                    }
+                    _ => return None,
+                };
+                mapper.segments.push(((line, fields[0]), origin));
+                mapper.origins.extend(origin);
+            }
+        }
+        order::sort(&mut mapper.segments, |a, b| a.0.cmp(&b.0));
+        mapper.segments.dedup_by_key(|segment| segment.0);
+        order::sort(&mut mapper.origins, Ord::cmp);
+        Some(mapper)
+    }
+
+    /// Places with no origin, such as a compiler's helpers, are left out.
+    pub fn apply(self, file: &mut CountedFile) {
+        for places in [&mut file.functions, &mut file.statements] {
+            places.retain_mut(|(place, _)| self.move_back(place).is_some());
+        }
+        file.sources =
+            self.paths.into_iter().zip(self.texts).filter_map(|(path, text)| Some((path, text?))).collect();
+    }
+
+    fn move_back(&self, place: &mut Place) -> Option<()> {
+        let (source, start) = self.origin((place.line?, place.column.unwrap_or(0)))?;
+        let last_character =
+            place.end_line.map(|line| (line, place.end_column.unwrap_or(i32::MAX).saturating_sub(1)));
+        let last = last_character.and_then(|point| self.origin(point));
+        let last = last.filter(|&(other, end)| other == source && end >= start);
+        // A segment reaches to the next one on its line, or else to the line's end.
+        let next = last.and_then(|last| {
+            self.origins
+                .get(self.origins.partition_point(|&origin| origin <= last))
+                .filter(|next| (next.0, next.1.0) == (last.0, last.1.0))
+        });
+        place.file = self.paths[source].clone();
+        (place.line, place.column) = (Some(start.0), Some(start.1));
+        (place.end_line, place.end_column) = (last.map(|last| last.1.0), next.map(|next| next.1.1));
+        Some(())
+    }
+
+    /// That of the segment that the point is in, or else of the next on its line.
+    fn origin(&self, point: Point) -> Option<Origin> {
+        let after = self.segments.partition_point(|segment| segment.0 <= point);
+        let on_line = |index: usize| self.segments.get(index).filter(|segment| segment.0.0 == point.0)?.1;
+        on_line(after.wrapping_sub(1)).or_else(|| on_line(after))
+    }
+}
+
+/// Adds a segment's base-64 variable-length numbers to `fields`, and says how many there were.
+fn add_changes(segment: &str, fields: &mut [i32]) -> Option<usize> {
+    let (mut count, mut value, mut shift) = (0, 0_i64, 0);
+    for character in segment.bytes() {
+        let digit = memchr::memchr(character, BASE64).filter(|_| shift <= 30)? as i64;
+        value |= (digit & 31) << shift;
+        shift += 5;
+        if digit < 32 {
+            let change = if value & 1 == 1 { -(value >> 1) } else { value >> 1 };
+            let field = fields.get_mut(count)?;
+            *field = field.checked_add(change.try_into().ok()?)?;
+            (count, value, shift) = (count + 1, 0, 0);
+        }
+    }
+    (shift == 0).then_some(count)
+}
+
+fn resolve(compiled_path: &str, root: &str, source: &str) -> Arc<str> {
+    // Bundlers write `webpack://name/./src/a.js`, which is relative to the project.
+    if let Some((_, path)) = source.strip_prefix("webpack://").and_then(|rest| rest.split_once('/')) {
+        return paths::normalised(path).into();
+    }
+    let within = |folder: &str, path: String| match paths::is_absolute(&path) || folder.is_empty() {
+        true => path,
+        false => paths::normalised(&format!("{folder}/{path}")),
+    };
+    within(paths::folder(compiled_path), within(root, paths::normalised(source))).into()
+}

@@ -1,0 +1,113 @@
+//! What a cell means.
+
+use crate::import::paths::is_one_of;
+use crate::run::Outcome;
+
+const PASSED: &str = "passed pass passing passes ok success successful succeeded p + ✓ ✔";
+const FAILED: &str = "failed fail failing fails failure error errored broken timeout timedout f - ✗ ✘";
+const SKIPPED: &str = "skipped skip pending todo disabled ignored";
+
+/// The outcome that a word names, whatever the column is called.
+pub fn outcome_word(cell: &str) -> Option<Outcome> {
+    let words = [(PASSED, Outcome::Passed), (FAILED, Outcome::Failed), (SKIPPED, Outcome::Skipped)];
+    let known = words.into_iter().find(|(words, _)| is_one_of(cell, words)).map(|(_, outcome)| outcome);
+    known.or(cell.eq_ignore_ascii_case("not ok").then_some(Outcome::Failed))
+}
+
+/// Reads an outcome. Only a column's name, such as `passed`, can say what yes and no mean; 1 is a failure
+/// unless it says otherwise.
+pub fn outcome(cell: &str, one_means: Option<Outcome>) -> Option<Outcome> {
+    let is_yes = match cell {
+        _ if cell.is_empty() || cell.eq_ignore_ascii_case("unknown") => return Some(Outcome::Unknown),
+        _ if one_means.is_some() && is_one_of(cell, "true yes y x") => true,
+        _ if one_means.is_some() && is_one_of(cell, "false no n") => false,
+        _ if is_one_of(cell, "1 1.0 1,0 1.00 1,00") => true,
+        _ if is_one_of(cell, "0 0.0 0,0 0.00 0,00") => false,
+        _ => return outcome_word(cell),
+    };
+    Some(if is_yes == (one_means == Some(Outcome::Passed)) { Outcome::Passed } else { Outcome::Failed })
+}
+
+/// Reads a count, or says what is wrong with it. A negative count is unknown.
+pub fn count(cell: &str, separator: u8) -> Result<Option<u64>, &'static str> {
+    if let Ok(count) = cell.parse() {
+        return Ok(Some(count));
+    }
+    if cell.is_empty() || is_one_of(cell, "- – — false") {
+        return Ok(Some(0));
+    }
+    if is_one_of(cell, "x ✓ ✔ • ● true") {
+        return Ok(Some(1));
+    }
+    let number = match thousands_mark(cell) {
+        // Where the comma separates cells, it cannot also be the decimal mark.
+        Some((mark @ ('.' | ','), 1)) if (mark, separator) != (',', b',') && cell.ends_with("000") => {
+            return Err("which could be read in two ways: write it with digits only");
+        }
+        Some(('.', 1)) if separator != b';' => cell.into(),
+        Some((',', 1)) if separator == b';' => cell.replace(',', "."),
+        Some((mark, _)) => cell.replace(mark, ""),
+        None => cell.replace(',', "."),
+    };
+    match number.parse::<f64>() {
+        Ok(count) if count < 0.0 => Ok(None),
+        Ok(count) if count.fract() == 0.0 => Ok(Some(count as u64)),
+        _ => Err("which is not a whole number of calls"),
+    }
+}
+
+/// The mark in `1,234,567` or `1 234`, and how often it occurs.
+fn thousands_mark(cell: &str) -> Option<(char, usize)> {
+    let mark = cell.chars().find(|character| !character.is_ascii_digit())?;
+    let mut groups = cell.split(mark);
+    let is_digits = |group: &str| group.bytes().all(|byte| byte.is_ascii_digit());
+    let is_grouped =
+        groups.next().is_some_and(|first| (1..=3).contains(&first.len()) && !first.starts_with('0'))
+            && groups.all(|group| group.len() == 3 && is_digits(group));
+    (is_grouped && ",. '’_\u{a0}\u{202f}".contains(mark)).then(|| (mark, cell.matches(mark).count()))
+}
+
+/// Takes off the apostrophe that keeps a spreadsheet from running a cell as a formula.
+pub fn unguarded(cell: &str) -> &str {
+    let is_guarded = cell.trim_start_matches('\'').trim_start().starts_with(['=', '+', '-', '@']);
+    cell.strip_prefix('\'').filter(|_| is_guarded).unwrap_or(cell)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn counts_are_read_as_spreadsheets_show_them() {
+        let cases = [
+            ("", b',', 0),
+            ("2.0", b',', 2),
+            ("2,00", b';', 2),
+            ("1,000", b',', 1000),
+            ("1.234", b';', 1234),
+        ];
+        for (cell, separator, expected) in
+            cases.into_iter().chain([("1 234 567", b'\t', 1_234_567), ("5E+09", b',', 5_000_000_000)])
+        {
+            assert_eq!(count(cell, separator), Ok(Some(expected)), "{cell}");
+        }
+        assert_eq!(count("-3", b','), Ok(None));
+    }
+
+    #[test]
+    fn fractions_and_ambiguous_numbers_are_refused() {
+        for (cell, separator) in
+            [("1.5", b','), ("1.234", b','), ("1,234", b';'), ("1.000", b';'), ("NaN", b','), ("inf", b',')]
+        {
+            assert!(count(cell, separator).is_err(), "{cell}");
+        }
+    }
+
+    #[test]
+    fn yes_and_no_need_a_column_that_says_what_they_mean() {
+        assert_eq!(outcome("1", None), Some(Outcome::Failed));
+        assert_eq!(outcome("1", Some(Outcome::Passed)), Some(Outcome::Passed));
+        assert_eq!(outcome("FALSE", Some(Outcome::Passed)), Some(Outcome::Failed));
+        assert_eq!(outcome("TRUE", None), None);
+    }
+}

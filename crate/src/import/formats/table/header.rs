@@ -1,0 +1,198 @@
+//! Which column holds what. A function may be called `test`, `result` or `count`, so the cells have a say too.
+
+use csv::StringRecord;
+
+use super::{cell, cells};
+use crate::import::paths::is_one_of;
+use crate::run::Outcome;
+
+/// Each list is in order of preference.
+const TEST: &str =
+    "test tests testname testtitle testcase testcases fulltitle fullname title name testid id case";
+const PLAINLY_OUTCOME: &str = "outcome outcomes testoutcome testresult testresults verdict passfail";
+const MAYBE_OUTCOME: &str =
+    "result results status state failed fail failing passed pass error errors errorvector success ok r e";
+const FUNCTION: &str = "function functionname method methodname element fn";
+const COUNT: &str = "count counts calls callcount hits frequency times n";
+/// Columns that describe a test, and so are not functions.
+const DETAILS: &str =
+    "duration durationms durations runtime timems times time ms seconds elapsed retries line";
+const NOTES: &str =
+    "file path suite class classname message error stack stacktrace note notes comment comments description";
+
+pub struct Header {
+    pub names: StringRecord,
+    pub test: usize,
+    pub outcome: Option<usize>,
+    /// What yes means in the outcome column, if its name tells.
+    pub one_means: Option<Outcome>,
+    pub shape: Shape,
+    /// Why the right reading cannot be known.
+    pub ambiguity: Option<String>,
+}
+
+pub enum Shape {
+    Outcomes,
+    Wide { functions: Vec<usize> },
+    Long(LongColumns),
+}
+
+pub struct LongColumns {
+    pub function: usize,
+    pub count: Option<usize>,
+    pub file: Option<usize>,
+    pub line: Option<usize>,
+}
+
+/// A row that may be a header, and the rows below it.
+struct Columns<'a> {
+    /// The names without case, spaces and punctuation.
+    keys: Vec<String>,
+    below: &'a [StringRecord],
+}
+
+pub fn is_test_column(name: &str) -> bool {
+    is_one_of(&key(name), TEST)
+}
+
+fn key(name: &str) -> String {
+    name.chars().filter(|character| character.is_alphanumeric()).collect()
+}
+
+impl Header {
+    /// Gives nothing unless the row is the header of a table that can be used.
+    pub fn of(names: &StringRecord, below: &[StringRecord]) -> Option<Self> {
+        let columns = Columns { keys: names.iter().map(key).collect(), below };
+        let is_named = |column: usize| !cell(names, column).is_empty();
+        let all = || 0..names.len();
+        // A title has one cell, and a test's row is not followed by its like.
+        if below.is_empty() || all().filter(|&column| is_named(column)).count() < 2 && is_named(0) {
+            return None;
+        }
+        let named_test = columns.named(TEST, &|column| column == 0 || !columns.has_counts(column));
+        let first_text =
+            || all().find(|&column| columns.has_text(column) && !columns.has_outcome_words(column));
+        let test = named_test.or_else(first_text).unwrap_or(0);
+
+        let is_other = |column| column != test && is_named(column);
+        let is_flag = |column| {
+            is_other(column)
+                && columns.all(column, &|cell| cells::outcome(cell, Some(Outcome::Failed)).is_some())
+        };
+        let in_words = |column| is_other(column) && columns.has_outcome_words(column);
+        let certain =
+            columns.named(PLAINLY_OUTCOME, &in_words).or_else(|| columns.named(MAYBE_OUTCOME, &in_words));
+        let certain = certain.or_else(|| columns.named(PLAINLY_OUTCOME, &is_other));
+        let certain = certain.or_else(|| {
+            all().find(|&column| in_words(column) && cells::outcome_word(cell(names, column)).is_none())
+        });
+        let outcome = certain.or_else(|| columns.named(MAYBE_OUTCOME, &is_flag));
+        let is_plain = columns.named(PLAINLY_OUTCOME, &is_other).is_some();
+        // With no header above it, a test's own row could pass for one.
+        let is_outcome =
+            |column| cell(names, column).len() > 1 && cells::outcome_word(cell(names, column)).is_some();
+        let heads_flags = |column| is_flag(column) && !in_words(column);
+        if named_test.is_none() && all().any(|column| is_outcome(column) && !heads_flags(column)) && !is_plain
+        {
+            return None;
+        }
+        // One letter is as likely to name a function.
+        let is_rival = |column| Some(column) != outcome && is_flag(column) && columns.keys[column].len() > 1;
+        let rival = columns.named(MAYBE_OUTCOME, &is_rival).filter(|_| certain.is_none());
+        let ambiguity = outcome.zip(rival).map(|(one, other)| {
+            let (one, other) = (cell(names, one), cell(names, other));
+            format!("both \"{one}\" and \"{other}\" could hold the outcomes: name that column \"outcome\"")
+        });
+
+        let is_free = |column| is_other(column) && Some(column) != outcome;
+        let shape = match columns.named(FUNCTION, &|column| is_free(column) && columns.has_text(column)) {
+            Some(function) if named_test.is_some() => {
+                let named = |names| columns.named(names, &is_free);
+                Shape::Long(LongColumns {
+                    function,
+                    count: named(COUNT),
+                    file: named("file path"),
+                    line: named("line"),
+                })
+            }
+            _ => columns.shape_of(all().filter(|&column| is_free(column)).collect()),
+        };
+        let is_usable = match &shape {
+            Shape::Outcomes => outcome.is_some_and(is_flag) || outcome.is_some() && named_test.is_some(),
+            Shape::Long(long) => outcome.is_some() || long.count.is_some(),
+            Shape::Wide { .. } if outcome.is_some() => true,
+            Shape::Wide { functions } => {
+                columns.keys[test].to_lowercase().starts_with("test")
+                    && functions.iter().all(|&column| !columns.has_text(column))
+            }
+        };
+        let one_means = outcome.and_then(|column| cells::outcome_word(&columns.keys[column]));
+        is_usable.then(|| Self { names: names.clone(), test, outcome, one_means, shape, ambiguity })
+    }
+
+    /// The header that a bare list of tests and outcomes would have.
+    pub fn implied_by(rows: &[StringRecord]) -> Option<Self> {
+        let is_outcome =
+            |cell: Option<&str>| cell.and_then(|cell| cells::outcome_word(cell.trim())).is_some();
+        let outcome = if rows.iter().all(|row| is_outcome(row.iter().next_back())) {
+            1
+        } else {
+            rows.iter().all(|row| is_outcome(row.get(0))).then_some(0)?
+        };
+        let (test, outcome, names) = (1 - outcome, Some(outcome), vec![""; 2].into());
+        let header = Self { names, test, outcome, one_means: None, shape: Shape::Outcomes, ambiguity: None };
+        (rows.iter().map(StringRecord::len).min() == Some(2)).then_some(header)
+    }
+}
+
+impl Columns<'_> {
+    fn named(&self, names: &str, is_fit: &dyn Fn(usize) -> bool) -> Option<usize> {
+        let fit_column = |name: &str| {
+            (0..self.keys.len())
+                .find(|&column| self.keys[column].eq_ignore_ascii_case(name) && is_fit(column))
+        };
+        names.split(' ').find_map(fit_column)
+    }
+
+    /// Whether the column has cells, and `is_true` of each.
+    fn all(&self, column: usize, is_true: &dyn Fn(&str) -> bool) -> bool {
+        let mut filled =
+            self.below.iter().map(|row| cell(row, column)).filter(|cell| !cell.is_empty()).peekable();
+        filled.peek().is_some() && filled.all(is_true)
+    }
+
+    fn has_counts(&self, column: usize) -> bool {
+        self.all(column, &is_numeric)
+    }
+
+    fn has_text(&self, column: usize) -> bool {
+        let has_cells = self.all(column, &|_| true);
+        has_cells && !self.has_counts(column)
+    }
+
+    /// A dash or a tick alone does not tell, since matrices of hits use them too.
+    fn has_outcome_words(&self, column: usize) -> bool {
+        self.all(column, &|cell| cells::outcome_word(cell).is_some()) && !self.has_counts(column)
+    }
+
+    /// The shape of a table whose columns, besides the test and the outcome, are `others`.
+    fn shape_of(&self, mut others: Vec<usize>) -> Shape {
+        let is_detail = |&column: &usize| {
+            let has_no_counts =
+                self.below.iter().all(|row| !cell(row, column).starts_with(|c: char| c.is_ascii_digit()));
+            is_one_of(&self.keys[column], DETAILS)
+                || has_no_counts && (self.has_text(column) || is_one_of(&self.keys[column], NOTES))
+        };
+        if others.iter().all(is_detail) {
+            return Shape::Outcomes;
+        }
+        others.retain(|&column| {
+            !(is_one_of(&self.keys[column], NOTES) && self.all(column, &|cell| !is_numeric(cell)))
+        });
+        Shape::Wide { functions: others }
+    }
+}
+
+fn is_numeric(cell: &str) -> bool {
+    cells::count(cell, b',').is_ok() || cell.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'.' | b','))
+}

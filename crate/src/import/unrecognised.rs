@@ -1,0 +1,55 @@
+//! What can be said of a file in no known format.
+
+use serde::de::IgnoredAny;
+
+use super::decode::decode;
+use super::partial::Piece;
+use super::paths::{file_name, is_one_of};
+
+const BYTES_SNIFFED: usize = 4096;
+
+/// Whether a file is plainly not text, so that decoding all of it would be a waste.
+pub fn is_binary(head: &[u8]) -> bool {
+    let (start, _) = decode(&head[..head.len().min(BYTES_SNIFFED)]);
+    start.matches(['\0', char::REPLACEMENT_CHARACTER]).count() > BYTES_SNIFFED / 8
+}
+
+pub fn binary(bytes: &[u8]) -> Piece {
+    match infer::get(bytes) {
+        Some(kind) => Piece::Unknown {
+            reason: format!(
+                "a {} file ({}), not test data",
+                kind.extension().to_uppercase(),
+                kind.mime_type()
+            ),
+            is_damaged: false,
+        },
+        None => damaged("binary data, or text that is neither UTF-8 nor UTF-16 with a byte-order mark"),
+    }
+}
+
+pub fn piece(path: &str, bytes: &[u8], content: &str) -> Piece {
+    let text = content.trim();
+    let is_cut_json = || serde_json::from_str::<IgnoredAny>(text).is_err_and(|error| error.is_eof());
+    if is_configuration(file_name(path)) {
+        Piece::Ignored("the project's configuration".into())
+    } else if text.is_empty() {
+        damaged("an empty file")
+    } else if text.contains('\0') || text.starts_with(['\u{1f}', char::REPLACEMENT_CHARACTER]) {
+        binary(bytes)
+    } else if text.starts_with(['{', '[', '"']) && is_cut_json() {
+        damaged("JSON that is cut short")
+    } else {
+        Piece::Unknown { reason: "not coverage or test results in a known format".into(), is_damaged: false }
+    }
+}
+
+fn damaged(reason: &str) -> Piece {
+    Piece::Unknown { reason: reason.into(), is_damaged: true }
+}
+
+fn is_configuration(name: &str) -> bool {
+    name.starts_with('.')
+        || name.starts_with("tsconfig.")
+        || is_one_of(name, "package.json package-lock.json jsconfig.json jest.config.json babel.config.json")
+}

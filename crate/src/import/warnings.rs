@@ -1,0 +1,22 @@
+//! Warnings that several formats give.
+
+use crate::warning::{Warning, WarningCode};
+use crate::wording::{counted, examples};
+
+/// One warning for all of `names`, if there are any. In `template`, `{n}` is their number with `noun`, and
+/// `{names}` the first few.
+pub fn about(code: WarningCode, names: &[&str], noun: &str, template: &str) -> Option<Warning> {
+    let message =
+        || template.replace("{n}", &counted(names.len(), noun)).replace("{names}", &examples(names));
+    (!names.is_empty()).then(|| Warning::new(code, message()))
+}
+
+pub fn unknown_counts(paths: &[&str]) -> Option<Warning> {
+    let template = "Negative or missing counts in {n} are unknown, and do not count as coverage: {names}.";
+    about(WarningCode::UnknownCounts, paths, "file", template)
+}
+
+pub fn possibly_truncated(path: &str) -> Warning {
+    let message = format!("{path} may be cut short: its last part is not complete.");
+    Warning::new(WarningCode::PossiblyTruncated, message)
+}

@@ -1,0 +1,71 @@
+//! Files that are given beside a run.
+
+use faultlens::run::Outcome::{Failed, Passed};
+use faultlens::warning::WarningCode::*;
+
+use crate::support::*;
+
+#[test]
+fn a_diff_marks_the_fault() {
+    let run = load(&[fixture("by-title.json"), fixture("fix.diff")]);
+    assert_eq!((run.functions.faults, run.statements.faults), (vec![2], vec![2, 3]));
+    let elsewhere = file("other.diff", text("fix.diff").replace("clock.js", "other.js"));
+    assert_eq!(codes(&load(&[fixture("run.json"), elsewhere])), [UnmatchedFault]);
+    assert_refused(&[fixture("fix.diff")], "incomplete", "no coverage yet");
+}
+
+#[test]
+fn a_table_overrules_a_run_and_a_report_does_not() {
+    let reported = load(&[fixture("run.json"), report("r", &[(TICKS, Failed), (PADS, Failed)])]);
+    assert_eq!(
+        (outcomes(&reported), codes(&reported)),
+        (vec![Passed, Failed, Passed], vec![ConflictingOutcome])
+    );
+    assert_eq!(reported.tests[1].error.as_ref().unwrap().message, "no");
+    let set = load(&[fixture("run.json"), file("t", "test,outcome\nclock ticks,failed\n")]);
+    assert_eq!((outcomes(&set), codes(&set)), (vec![Failed, Failed, Passed], vec![ConflictingOutcome]));
+}
+
+#[test]
+fn the_source_nearest_the_top_is_taken_and_a_tie_is_not_guessed() {
+    let files = [
+        fixture("run.json"),
+        file("p/src/clock.js", "right"),
+        file("p/old/src/clock.js", "wrong"),
+        file("p/clock.js", ""),
+    ];
+    assert_eq!(load(&files).sources["src/clock.js"], "right");
+    assert!(reason(&files, "p/clock.js").contains("matches no"));
+    assert_eq!(load(&[fixture("run.json"), file("clock.js", "alone")]).sources["src/clock.js"], "alone");
+    let tie = [fixture("run.json"), file("a/src/clock.js", "a"), file("b/src/clock.js", "b")];
+    assert!(load(&tie).sources.is_empty() && reason(&tie, "a/src/clock.js").contains("only one"));
+}
+
+#[test]
+fn junk_is_listed_without_being_read() {
+    let corrupt = b"\x1f\x8b not a gzip";
+    for path in
+        ["p/node_modules/x/a.json", "p/.git/objects/1", "p/__MACOSX/run.json", "p/.DS_Store", "p/._run.json"]
+    {
+        let files = [file("p/run.json", text("run.json")), file(path, corrupt)];
+        assert!(load(&files).warnings.is_empty() && !reason(&files, path).is_empty(), "{path}");
+    }
+    assert_eq!(load(&[file("node_modules/.cache/run.json", text("run.json"))]).tests.len(), 3);
+}
+
+#[test]
+fn a_projects_other_files_do_no_harm() {
+    let files = [
+        fixture("run.json"),
+        file("package.json", r#"{"name": "clock"}"#),
+        file("tsconfig.json", "{ // comment\n}"),
+        file("README.md", "| test | outcome |\n|---|---|\n| a | passed |\n"),
+        file("test/report.js", format!("const report = {}", text("mocha.json"))),
+        file("errors.log", ""),
+    ];
+    assert_eq!(load(&files), load(&files[..1]));
+    assert_eq!(
+        loaded(&files).inventory.files.iter().map(|finding| finding.count).sum::<usize>(),
+        files.len()
+    );
+}

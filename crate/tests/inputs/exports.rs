@@ -1,0 +1,52 @@
+use faultlens::report::{RunFormat, export_run};
+use faultlens::run::{Element, Outcome, Run, Test};
+use faultlens::select::Analysis;
+use faultlens::warning::WarningCode;
+
+use crate::support::*;
+
+const AWKWARD: [&str; 12] = [
+    "on:click",
+    "get size",
+    "a, \"b\"; c",
+    "=SUM(A1)",
+    "'=guarded",
+    "'quoted",
+    "-1",
+    "#tests",
+    "outcome",
+    "port:80",
+    "x FAILED",
+    "größe",
+];
+
+fn reopened(run: &Run, format: RunFormat) -> (Run, Vec<WarningCode>) {
+    let export = export_run(&Analysis::new(run.clone()).unwrap(), format).unwrap();
+    (load(&[file("saved", export.bytes)]), export.warnings.iter().map(|warning| warning.code).collect())
+}
+
+#[test]
+fn a_run_file_keeps_everything() {
+    let source = file("src/clock.js", text("clock.source"));
+    let partial = report("r", &[(PADS, Outcome::Failed), ("uncovered", Outcome::Failed)]);
+    let mut run = load(&[fixture("by-title.json"), partial, source, fixture("fix.diff")]);
+    run.selection.set_aside.push(0);
+    for format in [RunFormat::Run, RunFormat::RunJson] {
+        assert_eq!(reopened(&run, format), (run.clone(), vec![]));
+    }
+}
+
+#[test]
+fn tcm_and_csv_keep_names_outcomes_and_counts_and_warn_of_the_rest() {
+    for (file, line) in [(None, None), (Some("my src/a.js"), Some(3))] {
+        let mut run = Run::default();
+        for (id, name) in (0..).zip(AWKWARD) {
+            run.functions.elements.push(Element { file: file.map(Into::into), line, ..Element::named(name) });
+            let outcome = if id % 2 == 0 { Outcome::Failed } else { Outcome::Passed };
+            run.push_test(Test::new(name, outcome), [(id, u64::from(id % 11) << 33)].into_iter().collect());
+        }
+        for format in [RunFormat::Tcm, RunFormat::Csv] {
+            assert_eq!(reopened(&run, format), (run.clone(), vec![WarningCode::LossyExport]), "{format:?}");
+        }
+    }
+}

@@ -1,0 +1,13 @@
+//! Every input format, through the engine's public interface. The fixtures all describe one small suite.
+
+#![cfg(not(target_arch = "wasm32"))]
+
+mod beside;
+mod damage;
+mod exports;
+mod istanbul;
+mod limits;
+mod matrices;
+mod merging;
+mod results;
+mod support;

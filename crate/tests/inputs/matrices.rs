@@ -1,0 +1,109 @@
+use faultlens::run::Outcome::{Failed, Passed};
+use faultlens::warning::WarningCode::*;
+
+use crate::support::*;
+
+pub fn gzoltar() -> Vec<File> {
+    ["matrix.txt", "spectra.csv", "tests.csv"].map(|name| fixture(&format!("gzoltar/{name}"))).into()
+}
+
+#[test]
+fn tables_tcm_and_lcov_hold_the_same_counts() {
+    for name in ["wide.csv", "long.csv", "clock.tcm", "lcov.info", "run.json"] {
+        let run = load(&[file("data.bin", text(name)), fixture("mocha.json")]);
+        assert_eq!(counts(&run), [[1, 0, 0], [1, 2, 0], [3, 0, 1]], "{name}");
+        assert_eq!(
+            (names(&run), outcomes(&run)),
+            (vec!["tick", "pad", "zone"], vec![Passed, Failed, Passed]),
+            "{name}"
+        );
+        assert_eq!(
+            (run.functions.elements[1].location(), codes(&run)),
+            ("src/clock.js:6".into(), vec![]),
+            "{name}"
+        );
+    }
+    assert_eq!(load(&[fixture("clock.tcm")]).functions.faults, [1]);
+}
+
+#[test]
+fn tables_are_read_as_spreadsheets_save_them() {
+    let tables = [
+        "test,a,b,outcome\nt1,2,0,passed\nt2,0,1,failed\n",
+        "sep=;\r\nCall counts;;;\r\n;;;\r\nTEST;a;b;Outcome\r\nt1;2,0;;PASS\r\n;;;\r\nt2;;1;Fail\r\n",
+        "\ta\tb\tresults\nt1\t2\t0\t0\nt2\t0\t1\t1",
+        ",frequency matrix,,test\n,a,b,results\nt1,2,0,0\nt2,0,1,1\n",
+        ",test,passed,a,b,\n0,t1,1,2,0,\n1,t2,0,0,1,\n",
+        "test, file, a, b, verdict\rt1, x.js, 2, -, ok\rt2, y.js, -, x, not ok\r",
+        "test,outcome,a,b\nt1,passed,2,0\ntest,outcome,a,b\nt2,failed,0,1\n",
+        "Outcome;Function;Test;Calls\npassed;a;t1;1\n;a;;1\nfailed;b;t2;1\n",
+    ];
+    for table in tables {
+        let run = load(&[file("table", table)]);
+        assert_eq!(
+            (tests(&run), names(&run)),
+            (vec![("t1", Passed), ("t2", Failed)], vec!["a", "b"]),
+            "{table}"
+        );
+        assert_eq!(counts(&run), [[2, 0], [0, 1]], "{table}");
+    }
+}
+
+#[test]
+fn functions_may_be_named_like_columns() {
+    let run = load(&[file("t", "test,result,function,count,test,outcome\nt1,1,2,3,4,failed\n")]);
+    assert_eq!(
+        (names(&run), counts(&run)),
+        (vec!["result", "function", "count", "test"], vec![vec![1, 2, 3, 4]])
+    );
+}
+
+#[test]
+fn a_table_may_take_its_outcomes_from_a_report() {
+    let run = load(&[file("t", "test,a\nt1,1\nt2,2\n"), report("r", &[("t2", Failed), ("t1", Passed)])]);
+    assert_eq!(outcomes(&run), [Passed, Failed]);
+}
+
+#[test]
+fn doubtful_cells_are_named() {
+    let cases = [
+        ("test,a,outcome\nt1,1,passed\nt2,1.5,failed\n", "line 3 has \"1.5\" under \"a\""),
+        ("test,a,outcome\nt1,1,passed\nt2,1,maybe\n", "line 3 has the outcome \"maybe\""),
+        ("test,a,result,error\nt1,1,0,1\n", "both \"result\" and \"error\""),
+        ("test,outcome,a\nt1,passed,1\nt2,failed,1,2\n", "line 3 has a cell in a column with no name"),
+        ("test,function,count,outcome\nt,a,1,passed\nt,b,1,failed\n", "second outcome"),
+    ];
+    for (table, words) in cases {
+        assert_refused(&[file("t.csv", table)], "malformed-file", words);
+    }
+}
+
+#[test]
+fn a_legacy_encoding_is_refused_rather_than_misread() {
+    assert_refused(&[file("t.csv", b"test,a,outcome\ngr\xf6\xdfe,1,failed\n")], "wrong-encoding", "UTF-8");
+    let without_mark = &utf16(&text("wide.csv"), u16::to_le_bytes)[2..];
+    assert_refused(&[file("t.csv", without_mark)], "nothing-usable", "UTF-16");
+}
+
+#[test]
+fn lcov_records_of_one_name_are_one_test_and_repeated_names_are_told_apart() {
+    let record = |name: &str, first: u8| {
+        format!("TN:{name}\nSF:a.js\nFN:1,get\nFN:5,get\nFNDA:{first},get\nFNDA:1,get\nend_of_record\n")
+    };
+    let newer = "TN:b\nSF:a.js\nFNL:0,5,6\nFNA:0,7,get\nend_of_record\n";
+    let run =
+        load(&[file("1.info", record("a", 2) + &record("b", 0) + &record("a", 1)), file("2.info", newer)]);
+    assert_eq!(counts(&run), [[3, 2], [0, 8]]);
+}
+
+#[test]
+fn gzoltars_names_and_traces_may_hold_commas() {
+    let run = load(&gzoltar());
+    assert_eq!(tests(&run)[1], ("ClockTest#pads[1,PASS,x]", Failed));
+    assert_eq!(run.tests[1].error.as_ref().unwrap().message, "AssertionError: expected 1,1");
+    let pad = &run.functions.elements[1];
+    assert_eq!((&*pad.name, pad.location()), ("pad(int,char)", "org/time/Clock.java:6".into()));
+    assert_eq!((counts(&run), codes(&run)), (vec![vec![1, 0, 0], vec![1, 1, 0], vec![1, 0, 1]], vec![]));
+    assert_refused(&gzoltar()[..1], "incomplete", "spectra.csv");
+    assert_eq!(codes(&load(&gzoltar()[..2])), [PossiblyTruncated]);
+}

@@ -1,0 +1,131 @@
+use faultlens::run::Outcome::{Failed, Passed};
+use faultlens::warning::WarningCode::*;
+use serde_json::{Value, json};
+
+use crate::support::*;
+
+pub const REPORTS: [&str; 7] = [
+    "mocha.json",
+    "mocha-stream.ndjson",
+    "jest.json",
+    "junit-mocha.xml",
+    "junit-node.xml",
+    "junit-jest.xml",
+    "junit-vitest.xml",
+];
+
+fn baseline(files: &[File]) -> Vec<String> {
+    loader(files).unwrap().finish_as_baseline().unwrap()
+}
+
+#[test]
+fn every_format_gives_the_same_outcomes_under_any_name() {
+    for name in REPORTS.into_iter().chain(["outcomes.csv", "outcomes-bugsjs.csv"]) {
+        let mut run = load(&[fixture("by-title.json"), file("data.bin", text(name))]);
+        run.tests.iter_mut().for_each(|test| test.name = test.name.replace(" > ", " "));
+        assert_eq!(tests(&run), [(TICKS, Passed), (PADS, Failed), (ZONES, Passed)], "{name}");
+        assert_eq!(codes(&run), [], "{name}");
+    }
+}
+
+#[test]
+fn reports_keep_the_error_and_may_be_surrounded_by_logs() {
+    for name in REPORTS {
+        let log = "> test\n{ stats: 1 } {\"stats\": {\"suites\": 0}} [\"x\"]\n";
+        let run = load(&[fixture("by-title.json"), file("log", format!("{log}{}{log}", text(name)))]);
+        let error = run.tests[1].error.as_ref().expect(name);
+        assert!(error.message.ends_with("011 is not 11") && error.stack.contains("clock.js:4:9"), "{name}");
+    }
+}
+
+#[test]
+fn every_format_serves_as_a_baseline() {
+    for name in REPORTS.into_iter().chain(["outcomes.csv", "run.json", "wide.csv"]) {
+        let titles: Vec<_> =
+            baseline(&[fixture(name)]).iter().map(|title| title.replace(" > ", " ")).collect();
+        assert_eq!(titles, [PADS], "{name}");
+    }
+}
+
+#[test]
+fn the_baseline_of_a_bug_is_its_buggy_revision() {
+    let files = [
+        file("bug/only_test_changes/testMap.json", r#"{"test_1": "old"}"#),
+        report("bug/only_test_changes/test_results.json", &[("old", Failed), ("new", Failed)]),
+        report("bug/buggy/test_results.json", &[("old", Failed)]),
+    ];
+    assert_eq!(baseline(&files), ["old"]);
+}
+
+#[test]
+fn mochas_hook_failures_are_set_up_failures_and_done_twice_is_a_failure() {
+    let entry =
+        |title: &str, err: Value| json!({"title": title, "fullTitle": format!("s {title}"), "err": err});
+    let [each, all] = ["\"before each\" hook for \"blocked\"", "\"before all\" hook in \"s\""]
+        .map(|title| entry(title, json!({"message": "no"})));
+    let twice = entry("twice", json!({}));
+    let report =
+        json!({"stats": {"suites": 1}, "tests": [twice], "passes": [twice], "failures": [each, all, twice]});
+    let run = load(&[
+        covered("s_blocked.json", &[1, 0]),
+        covered("s_twice.json", &[0, 1]),
+        file("r", report.to_string()),
+    ]);
+    assert_eq!(
+        run.tests.iter().map(|test| (test.outcome, test.hook)).collect::<Vec<_>>(),
+        [(Failed, true), (Failed, false)]
+    );
+    assert_eq!(codes(&run), [SetupFailure]);
+    assert!(run.warnings[0].message.contains("before all"));
+}
+
+#[test]
+fn a_streamed_pass_is_taken_back_by_a_second_done() {
+    let stream = r#"["start",{"total":1}]
+noise["pass",{"title":"a","fullTitle":"a"}]
+["fail",{"title":"a","fullTitle":"a","err":"done() called multiple times"}]
+["end",{"passes":1,"failures":1}]"#;
+    assert_eq!(outcomes(&load(&[covered("a.json", &[1]), file("r", stream)])), [Failed]);
+}
+
+#[test]
+fn a_test_file_that_does_not_load_is_a_set_up_failure() {
+    let report = json!({"numTotalTestSuites": 1, "testResults": [{"name": "a.test.js", "status": "failed", "assertionResults": []}]});
+    assert!(codes(&load(&[fixture("by-title.json"), file("r", report.to_string())])).contains(&SetupFailure));
+}
+
+#[test]
+fn jest_reports_of_one_test_each_bring_their_own_coverage() {
+    let report = |title: &str, status: &str, counts: &[i64]| {
+        let tests =
+            json!([{"fullName": title, "status": status}, {"fullName": "other", "status": "pending"}]);
+        json!({"numFailedTestSuites": 0, "testResults": [{"assertionResults": tests}], "coverageMap": coverage(counts)}).to_string()
+    };
+    let run = load(&[
+        file("1.json", report("adds", "failed", &[1, 0])),
+        file("2.json", report("pays", "passed", &[0, 2])),
+    ]);
+    assert_eq!(
+        (tests(&run), counts(&run)),
+        (vec![("adds", Failed), ("pays", Passed)], vec![vec![1, 0], vec![0, 2]])
+    );
+}
+
+#[test]
+fn outcome_tables_need_no_header_and_no_quotes() {
+    for table in [
+        "a; b;FAIL\nc;ok\n",
+        "result;id\nfailed;a; b\npassed;c\n",
+        "Test name\tPassed?\tDuration\na; b\tFALSE\t3\nc\tTRUE\t4",
+    ] {
+        let files = [covered("a_b.json", &[1, 0]), covered("c.json", &[0, 1]), file("t", table)];
+        assert_eq!(tests(&load(&files)), [("a; b", Failed), ("c", Passed)], "{table}");
+    }
+}
+
+#[test]
+fn results_alone_say_what_is_missing() {
+    let loaded = loaded(&[fixture("mocha.json")]);
+    assert!(loaded.inventory.missing[0].starts_with("Results for 4 tests, no coverage yet"));
+    assert!(loaded.inventory.files[0].used && loaded.run.is_err());
+}
