@@ -6,6 +6,9 @@ import type { InputFile } from "../api/load.ts";
 /** A file that is still on disk, or one in memory. Both can be sent to another thread. */
 export type ListedFile = { path: string; size: number } | { path: string; data: Uint8Array };
 
+/** The engine ignores all that is in these, so one placeholder saves listing thousands of files. */
+const NEVER_READ = ["node_modules", ".git"];
+
 /** The file at `path`, or all the files under it. */
 export function listFiles(path: string): ListedFile[] {
   try {
@@ -27,7 +30,9 @@ function filesUnder(folder: string, visited: Set<string>): ListedFile[] {
   return readdirSync(folder).flatMap((name) => {
     const path = join(folder, name);
     const stats = statSync(path, { throwIfNoEntry: false });
-    if (stats?.isDirectory()) return filesUnder(path, visited);
+    if (stats?.isDirectory()) {
+      return NEVER_READ.includes(name) ? [{ path: join(path, "*"), size: 0 }] : filesUnder(path, visited);
+    }
     return stats?.isFile() ? [{ path, size: stats.size }] : [];
   });
 }
