@@ -5,6 +5,9 @@ use tsify::Tsify;
 
 use super::FaultsError;
 
+/// The lines that diffs show after a change.
+const CONTEXT: usize = 3;
+
 /// The changes to one file.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Tsify)]
 #[serde(rename_all = "camelCase")]
@@ -84,7 +87,8 @@ impl Hunk {
             let Some(line) = body.next() else {
                 // Editors trim blank context from the end of a file, and nothing depends on context.
                 let is_changed = hunk.lines.iter().any(|line| line.old.is_none() || line.new.is_none());
-                return if is_changed && old.len() == new.len() { Ok(hunk) } else { Err(short) };
+                let lacks_only_context = is_changed && old.len() == new.len() && old.len() <= CONTEXT;
+                return if lacks_only_context { Ok(hunk) } else { Err(short) };
             };
             let mut characters = line.chars();
             let numbers = match characters.next() {

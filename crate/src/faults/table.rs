@@ -81,7 +81,7 @@ impl FaultTable {
 
 impl FaultRow {
     fn read(header: &StringRecord, record: &StringRecord) -> Result<Self, String> {
-        let cell = |name| record.get(column_of(header, name)?).filter(|cell| !cell.is_empty());
+        let cell = |name| record.get(column_of(header, name)?).filter(|cell| !cell.is_empty()).map(unguarded);
         let row = Self {
             bug: cell("bug").ok_or("names no bug")?.into(),
             file: cell("file").map(|path| path.replace('\\', "/").trim_start_matches("./").into()),
@@ -132,6 +132,11 @@ fn column_of(header: &StringRecord, name: &str) -> Option<usize> {
 fn is_header(record: &StringRecord) -> bool {
     let has = |name| column_of(record, name).is_some();
     has("bug") && (has("name") || has("file") && has("line"))
+}
+
+/// Exports put an apostrophe before text that a spreadsheet would run, such as `@scope/index.js`.
+fn unguarded(cell: &str) -> &str {
+    cell.strip_prefix('\'').filter(|text| text.starts_with(['=', '+', '-', '@'])).unwrap_or(cell)
 }
 
 /// Data frames write whole numbers as `12.0` when the column has gaps.

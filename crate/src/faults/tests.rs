@@ -97,6 +97,7 @@ fn damaged_diffs_are_refused() {
     let error = |hunks| Patch::parse(&diff("a.js", hunks)).unwrap_err();
     assert_eq!(error(""), FaultsError::NoHunks);
     assert_eq!(error("@@ -1,3 +1,4 @@\n a\n"), FaultsError::ShortHunk { line: 4 });
+    assert_eq!(error("@@ -1,9 +1,9 @@\n-a\n+b\n"), FaultsError::ShortHunk { line: 4 });
     assert_eq!(error("@@ -4294967295,9 +1 @@\n"), FaultsError::BadHunkHeader { line: 4 });
     assert!(!Patch::looks_like(b"<testsuite>\n--- a\n+++ b\n@@ -1 +1 @@\n"));
 }
@@ -126,6 +127,7 @@ fn a_table_reads_the_same_as_spreadsheets_save_it() {
     for variant in variants {
         assert_eq!(FaultTable::parse(variant).unwrap(), clean);
     }
+    assert_eq!(FaultTable::parse("bug,name\n'@app-1,f").unwrap().rows[0].bug, "@app-1");
     assert_eq!(FaultTable::parse("bug,file\nB,a.js"), Err(FaultsError::NoHeader));
     let error = FaultTable::parse("bug,file,line\nB,a.js,six").unwrap_err();
     assert_eq!(error.to_string(), "row 2 has \"six\" as its line, which is not a whole number");

@@ -89,7 +89,7 @@ impl BugResult {
             per_failing_test: Vec::new(),
             warnings: analysis.warnings(),
         };
-        result.warnings.extend(problem.map(|message| Warning::new(WarningCode::UnmatchedPattern, message)));
+        result.warnings.extend(problem.map(|message| Warning::new(WarningCode::UnmatchedFault, message)));
         result.rank_all(analysis, plan)?;
         if plan.per_failing_test {
             result.rank_singly(analysis, plan, &reaching)?;

@@ -1,10 +1,11 @@
 //! The tables of the BugsJS dataset: `Projects.csv`, and each project's bugs and commands.
 
 use super::names;
+use crate::import::decode;
 
 /// The row whose first cell is this project's name or this bug's number, with its headings. Empty cells are left out.
 pub fn dataset_row(bytes: &[u8], wanted: &str) -> Option<Vec<(String, String)>> {
-    let text = encoding_rs::UTF_8.decode(bytes).0;
+    let text = decode(bytes).0;
     // The dataset uses semicolons, and a spreadsheet that saves it again may not.
     let separator = text.bytes().find(|byte| b";,\t".contains(byte))?;
     let mut builder = csv::ReaderBuilder::new();

@@ -134,7 +134,7 @@ impl Study {
             warnings.extend(refusals.first().map(|(bug, why)| {
                 let message =
                     format!("{technique} leaves out {}. {bug}: {why}", counted(refusals.len(), "bug"));
-                Warning::new(WarningCode::Other, message)
+                Warning::new(WarningCode::UnavailableTechnique, message)
             }));
         }
         let mut by_code: Vec<(_, Vec<_>)> = Vec::new();

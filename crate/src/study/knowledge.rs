@@ -8,6 +8,7 @@ use super::catalog::{self, CatalogEntry, Labels};
 use super::lists::slot;
 use super::names::{self, BugKey};
 use crate::faults::{FaultTable, FaultsError, Faulty, Patch};
+use crate::import::decode;
 use crate::run::Run;
 use crate::select::Analysis;
 use crate::wording::examples;
@@ -30,7 +31,7 @@ pub enum ReferenceKind {
 impl ReferenceKind {
     /// What a file is, judged by how it begins.
     pub fn of(beginning: &[u8]) -> Option<Self> {
-        let text = encoding_rs::UTF_8.decode(beginning).0;
+        let text = decode(beginning).0;
         if catalog::looks_like(&text) {
             Some(Self::Catalog)
         } else if Patch::looks_like(text.as_bytes()) {
@@ -72,7 +73,7 @@ impl Knowledge {
         bytes: &[u8],
         bug: Option<&str>,
     ) -> Result<(), StudyError> {
-        let text = encoding_rs::UTF_8.decode(bytes).0;
+        let text = decode(bytes).0;
         let malformed = |cause: &dyn ToString| StudyError::MalformedFile {
             path: path.into(),
             kind,

@@ -148,7 +148,7 @@ fn a_technique_that_lacks_its_data_is_reported_only_if_it_was_named() {
         );
         evaluation.warnings.into_iter().map(|warning| warning.code).collect_vec()
     };
-    assert_eq!(codes(&["ochiai", "sequences:ochiai"]), [WarningCode::Other]);
+    assert_eq!(codes(&["ochiai", "sequences:ochiai"]), [WarningCode::UnavailableTechnique]);
     assert_eq!(codes(&["all"]), []);
     assert!(Study::new(StudyPlan { references: vec!["ochai".into()], ..StudyPlan::default() }).is_err());
 }

@@ -60,8 +60,8 @@ function fileDiff({ oldPath, newPath, hunks }: FileDiff): Html {
   </table>`;
 }
 
-function localization({ technique }: Site, { slug, hasRun, result, skipped }: SiteBug): Html {
-  const viewer = markup`<faultlens-viewer data-run="${slug}" ${technique && markup`technique="${technique}"`}></faultlens-viewer>
+function localization({ technique, level }: Site, { slug, hasRun, result, skipped }: SiteBug): Html {
+  const viewer = markup`<faultlens-viewer data-run="${slug}" level="${level}" ${technique && markup`technique="${technique}"`}></faultlens-viewer>
     <script defer src="../faultlens-viewer.js"></script>
     <script defer src="../runs/${slug}.js"></script>`;
   return markup`<section>

@@ -1,5 +1,5 @@
 /** What the site's pages share. */
-import type { BugResult, CatalogEntry, Class, Table, TestInfo } from "../../generated/engine.js";
+import type { BugResult, CatalogEntry, Class, Level, Table, TestInfo } from "../../generated/engine.js";
 import { type Content, type Html, markup } from "./html.ts";
 
 /** A bug of the catalogue, with what became of its coverage. */
@@ -19,6 +19,7 @@ export interface Site {
   bugs: SiteBug[];
   /** The technique whose ranks the list shows, if any bug was ranked. */
   technique?: string;
+  level: Level;
   tables: Table[];
 }
 

@@ -57,7 +57,13 @@ export async function writeSite(inputs: string[], options: SiteOptions): Promise
   const tables = evaluation.tables.filter(({ id, main }) =>
     main ? id !== "cross" && id !== "left-out" : id === "catalog-cross",
   );
-  const site: Site = { title: options.title, bugs, technique: evaluation.techniques[0], tables };
+  const site: Site = {
+    title: options.title,
+    bugs,
+    technique: evaluation.techniques[0],
+    level: evaluation.level,
+    tables,
+  };
 
   for (const asset of ASSETS) await write(asset, await readFile(new URL(`./${asset}`, import.meta.url)));
   for (const [index, bug] of bugs.entries()) await write(`bugs/${bug.slug}.html`, bugPage(site, bug, index));

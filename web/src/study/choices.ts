@@ -11,7 +11,7 @@ export function contestControls(
   { bugs, techniques, references }: Evaluation,
   change: (contest: Contest) => void,
 ): TemplateResult {
-  const measured = [...new Set(bugs.flatMap(({ ranks }) => Object.keys(ranks)))];
+  const measured = [...new Set(bugs.flatMap(({ ranks }) => Object.keys(ranks)))].sort();
   const show = (techniques: string[]): void =>
     change({ techniques, references: references.filter((id) => techniques.includes(id)) });
   const checkbox = (id: string): TemplateResult => {
@@ -31,7 +31,7 @@ export function contestControls(
       <button slot="trigger" class="button">
         Techniques <span class="badge">${techniques.length}</span>${icon("down")}
       </button>
-      <div class="techniques">${measured.map(checkbox)}</div>
+      <div class="techniques"><div>${measured.map(checkbox)}</div></div>
       <div class="shortcuts">
         <button class="link" @click=${() => show(measured)}>Show all</button>
         <button class="link" @click=${() => show(references)}>Only the reference</button>

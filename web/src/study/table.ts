@@ -9,9 +9,6 @@ export interface TableActions {
 
 export function studyTable(table: Table, actions: TableActions): TemplateResult {
   const { id, title, note, columns, rows } = table;
-  // Its last column draws bars with characters, whereas this view has real plots.
-  const hasTextPlot = id === "distribution";
-  const shown = <T>(cells: T[]): T[] => (hasTextPlot ? cells.slice(0, -1) : cells);
   const kinds = columns.map((_, column) =>
     rows.some((row) => row[column]?.value != null) ? "number" : "words",
   );
@@ -36,19 +33,19 @@ export function studyTable(table: Table, actions: TableActions): TemplateResult 
       <table class="data">
         <thead>
           <tr>
-            ${shown(columns).map((heading, column) => html`<th scope="col" class=${kinds[column]}>${heading}</th>`)}
+            ${columns.map((heading, column) => html`<th scope="col" class=${kinds[column]}>${heading}</th>`)}
           </tr>
         </thead>
         <tbody>
           ${rows.map(
             (row) =>
               html`<tr>
-                ${shown(row).map(cell)}
+                ${row.map(cell)}
               </tr>`,
           )}
         </tbody>
       </table>
     </div>
-    ${note && !hasTextPlot ? html`<p class="muted">${note}</p>` : nothing}
+    ${note ? html`<p class="muted">${note}</p>` : nothing}
   </section>`;
 }

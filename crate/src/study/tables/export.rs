@@ -4,6 +4,7 @@ use itertools::Itertools;
 use serde::Deserialize;
 use tsify::Tsify;
 
+use super::overall::DISTRIBUTION;
 use super::{Cell, Table};
 use crate::report::text;
 use crate::study::StudyError;
@@ -12,6 +13,9 @@ use crate::study::StudyError;
 const ALL: &str = "all";
 /// What CSV holds unless another table is chosen.
 const RAW_DATA: &str = "ranks";
+/// From rank 1 to the ranks past 10.
+const SHADES: [&str; 5] = ["█", "▓", "▒", "░", "·"];
+const BAR_WIDTH: u32 = 40;
 
 /// The ways to write a study's tables.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, Tsify)]
@@ -45,10 +49,31 @@ pub fn export_tables(tables: &[Table], format: TableFormat, ids: &[String]) -> R
         TableFormat::Csv => Table::to_csv,
         TableFormat::Markdown => Table::to_markdown,
     };
-    Ok(chosen.into_iter().map(write).join("\n"))
+    let is_plotted = |table: &Table| table.id == DISTRIBUTION && format != TableFormat::Csv;
+    Ok(chosen
+        .into_iter()
+        .map(|table| if is_plotted(table) { write(&table.with_bars()) } else { write(table) })
+        .join("\n"))
 }
 
 impl Table {
+    /// Draws each row's shares of Top-1 to Top-10 with characters.
+    fn with_bars(&self) -> Self {
+        let mut table = self.clone();
+        for row in &mut table.rows {
+            let shade = |position: u32| {
+                let middle = (f64::from(position) + 0.5) / f64::from(BAR_WIDTH);
+                SHADES[row.iter().skip(2).take(4).filter(|top| top.value < Some(middle)).count()]
+            };
+            row.push(Cell::text(&(0..BAR_WIDTH).map(shade).collect::<String>()));
+        }
+        let [first, third, fifth, tenth, rest] = SHADES;
+        table.columns.push("Plot".into());
+        table.noted(&format!(
+            "{first} rank 1, {third} up to 3, {fifth} up to 5, {tenth} up to 10, {rest} past 10."
+        ))
+    }
+
     fn to_terminal(&self) -> String {
         let rows = self.written(|cell| "  ".repeat(cell.depth) + &text::terminal(&cell.text));
         let mut lines = text::aligned_lines(&rows, |column| self.is_numeric(column));

@@ -14,9 +14,7 @@ pub const SHARES: [&str; 7] = ["Technique", "Bugs", "Top-1", "Top-3", "Top-5", "
 pub const COMPARISON: [&str; 8] =
     ["Technique", "Reference", "Wins", "Losses", "Ties", "Into Top-5", "Out of Top-5", "p"];
 
-/// From rank 1 to the ranks past 10.
-const SHADES: [&str; 5] = ["█", "▓", "▒", "░", "·"];
-const BAR_WIDTH: usize = 40;
+pub const DISTRIBUTION: &str = "distribution";
 
 pub fn tables(evaluation: &Evaluation) -> Vec<Table> {
     vec![summary(evaluation), distribution(evaluation), comparisons(evaluation), per_failing_test(evaluation)]
@@ -47,11 +45,11 @@ pub fn summary_row((technique, summary): &(String, Summary)) -> Vec<Cell> {
 }
 
 fn distribution(evaluation: &Evaluation) -> Table {
-    let with_bar = |entry: &(String, Summary)| [shares_row(entry), vec![Cell::text(&bar(&entry.1))]].concat();
-    let rows = evaluation.summary.0.iter().map(with_bar).collect();
-    let [first, third, fifth, tenth, rest] = SHADES;
-    Table::new("distribution", "Distribution of ranks", &[&SHARES[..], &["Plot"]].concat(), rows).noted(
-        &format!("{first} rank 1, {third} up to 3, {fifth} up to 5, {tenth} up to 10, {rest} past 10."),
+    Table::new(
+        DISTRIBUTION,
+        "Distribution of ranks",
+        &SHARES,
+        evaluation.summary.0.iter().map(shares_row).collect(),
     )
 }
 
@@ -63,11 +61,6 @@ pub fn shares_row((technique, summary): &(String, Summary)) -> Vec<Cell> {
 
 fn tops(summary: &Summary) -> [usize; 4] {
     [summary.top1, summary.top3, summary.top5, summary.top10]
-}
-
-fn bar(summary: &Summary) -> String {
-    let ends = tops(summary).map(|count| (count * BAR_WIDTH + summary.bugs / 2) / summary.bugs);
-    (0..BAR_WIDTH).map(|position| SHADES[ends.partition_point(|&end| end <= position)]).collect()
 }
 
 fn comparisons(evaluation: &Evaluation) -> Table {
