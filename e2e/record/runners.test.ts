@@ -148,7 +148,9 @@ describe("the planted bug ranks first", { concurrency: 2 }, () => {
       const failed = test("gives a discount on ten");
       const callback = "Cart.total > reduce callback";
       assert.match(failed.error!.message, /\b100\b/);
-      if (!title.includes("beforehand")) assert.match(failed.error!.stack!, /[ (]test\/cart\.test\.[jt]s:6:/);
+      // These two report positions in compiled code, with or without the recorder.
+      if (!/beforehand|in a VM/.test(title))
+        assert.match(failed.error!.stack!, /[ (]test\/cart\.test\.[jt]s:6:/);
       assert.deepEqual(countsOf(run, failed), {
         "Cart.add": 1,
         "Cart.pay": 1,

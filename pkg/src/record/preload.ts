@@ -22,10 +22,11 @@ function install(settings: Settings): void {
   process.env[ANCESTORS_VARIABLE] = [...ancestors, journal.id].join();
 
   const timeline = new Timeline(new Ledger(journal));
+  const instrumenter = new Instrumenter(settings, journal);
   const session: Session = {
     root: settings.root,
-    recorder: new Recorder(timeline),
-    instrumenter: new Instrumenter(settings, journal),
+    recorder: new Recorder(timeline, (stack) => instrumenter.correctColumns(stack)),
+    instrumenter,
     exposeTo: (realm) => exposeRuntime(realm, timeline),
   };
   session.exposeTo(globalThis);
@@ -35,8 +36,8 @@ function install(settings: Settings): void {
   watchMocha(session);
   watchNodeTest(session);
   watchVitest(session);
-  hookCommonJs(session.instrumenter, watchJest(session));
-  hookEsModules(session.instrumenter, settings);
+  hookCommonJs(instrumenter, watchJest(session));
+  hookEsModules(instrumenter, settings);
 }
 
 const settings = process.env[SETTINGS_VARIABLE];

@@ -8,6 +8,12 @@ export const ANCESTORS_VARIABLE = "FAULTLENS_ANCESTORS";
 /** The global through which instrumented code reaches the recorder. */
 export const RUNTIME_GLOBAL = "__faultlens__";
 
+/** Matches any project path that doesn't leave the project. */
+export const INSIDE_PROJECT = String.raw`^(?!\.\./|\w:)`;
+
+/** Runners also compile styles, images and data into modules. Executables often have no extension. */
+const SCRIPT = /(\.([cm]?[jt]sx?|es6|coffee|vue|svelte)|[\\/][^.\\/]+)$/;
+
 /** Sources of regular expressions over project paths. */
 export interface FilePatterns {
   include: string[];
@@ -43,6 +49,7 @@ export function fileFilter({ root, files }: Pick<Settings, "root" | "files">): (
   const dependencies = files.insist.length === 0 && !root.includes("node_modules");
   return (file) => {
     if (dependencies && file.includes(`${sep}node_modules${sep}`)) return false;
+    if (!SCRIPT.test(file)) return false;
     const path = projectPath(root, file);
     return (insisted(path) || (included(path) && !notByDefault(path))) && !excluded(path);
   };

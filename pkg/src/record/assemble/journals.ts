@@ -87,27 +87,32 @@ export function readChunk({ journal, offset, length }: ChunkPlace): CoverageChun
   return JSON.parse(bytes.toString("latin1")) as CoverageChunk;
 }
 
-/** A process or worker that a test starts is part of that test, even if it runs tests of its own. */
-function adoptChildren(journals: JournalRecord[]): void {
-  const byId = new Map(journals.map((journal) => [basename(journal.path), journal]));
-  for (const child of journals) {
-    const runningAtStart = (id: string): RowRecord | undefined =>
-      [...(byId.get(id)?.rows.values() ?? [])].findLast(
-        ({ openedAt, closedAt }) => openedAt <= child.startedAt && child.startedAt <= closedAt,
-      );
-    const adopter = child.ancestors.map(runningAtStart).find(Boolean);
-    // Started by a process that runs tests, but between them.
-    const isHelper = child.ancestors.some((id) => byId.get(id)?.results.size);
-    if (adopter || isHelper) child.results.clear();
-    if (adopter) for (const row of child.rows.values()) adopter.chunks.push(...row.chunks.splice(0));
-  }
+/** The test or hook that was running in a process above when a process or worker started. */
+function starterOf(child: JournalRecord, ancestors: JournalRecord[]): RowRecord | undefined {
+  const wasRunning = ({ openedAt, closedAt }: RowRecord): boolean =>
+    openedAt <= child.startedAt && child.startedAt <= closedAt;
+  return ancestors.map(({ rows }) => [...rows.values()].findLast(wasRunning)).find(Boolean);
 }
 
+/**
+ * The journals that matter. A process that a test starts is part of that test, even if it runs tests of its own.
+ * One that has nothing to do with any test, such as a build script, is left out.
+ */
 export function readJournals(folder: string): JournalRecord[] {
-  const journals = readdirSync(folder)
-    .filter((name) => name.endsWith(EVENTS_EXTENSION))
-    .map((name) => new JournalRecord(join(folder, basename(name, EVENTS_EXTENSION))))
-    .sort((a, b) => a.startedAt - b.startedAt);
-  adoptChildren(journals);
-  return journals;
+  const byId = new Map(
+    readdirSync(folder)
+      .filter((name) => name.endsWith(EVENTS_EXTENSION))
+      .map((name) => basename(name, EVENTS_EXTENSION))
+      .map((id) => [id, new JournalRecord(join(folder, id))]),
+  );
+  const journals = [...byId.values()].sort((a, b) => a.startedAt - b.startedAt);
+  return journals.filter((journal) => {
+    const ancestors = journal.ancestors.flatMap((id) => byId.get(id) ?? []);
+    const starter = starterOf(journal, ancestors);
+    if (starter) for (const row of journal.rows.values()) starter.chunks.push(...row.chunks.splice(0));
+    // A helper inherits the variable by which node:test marks a test file, and so reports its own failure.
+    const isHelper = journal.rows.size === 1 && ancestors.some(({ results }) => results.size > 0);
+    if (starter || isHelper) journal.results.clear();
+    return starter || journal.results.size > 0 || journal.units.length === 0;
+  });
 }

@@ -2,14 +2,16 @@
 import fs from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
 import type { instrument, Job, SourceMapText } from "../instrument/instrument.ts";
-import { PROBE_START } from "../probe-marks.ts";
+import { columnWithoutProbes, PROBE_START } from "../probe-marks.ts";
 import type { Journal } from "../runtime/journal.ts";
 import { withRealFs } from "../runtime/real-fs.ts";
-import { fileFilter, projectPath, type Settings } from "../settings.ts";
+import { fileFilter, INSIDE_PROJECT, projectPath, type Settings } from "../settings.ts";
 
 const load = createRequire(__filename);
 const MAP_COMMENT = "//# sourceMappingURL=";
+const STACK_FRAME = /(?<=^ +at (?:.*\(|(?!.*\()))(?:async )?([^(\n]+):(\d+):(\d+)(?=\)?$)/gm;
 
 export interface Output {
   code: string;
@@ -44,17 +46,25 @@ export class Instrumenter {
   /** Files that a runner has named as tests or set-up. */
   readonly testFiles = new Set<string>();
   readonly #chosen: (file: string) => boolean;
+  readonly #mayBeBuilt: (file: string) => boolean;
+  /** Instrumented code that runs with no source map, so that stack traces count its probes as columns. */
+  readonly #unmapped = new Map<string, string>();
 
   constructor(
     private readonly settings: Settings,
     private readonly journal: Journal,
   ) {
     this.#chosen = fileFilter(settings);
+    this.#mayBeBuilt = fileFilter({ ...settings, files: { ...settings.files, include: [INSIDE_PROJECT] } });
   }
 
   /** Built files are looked at too, since their source maps may lead to chosen files. */
   wants(file: string): boolean {
-    return this.#chosen(file) && !this.testFiles.has(file) && dirname(file) !== __dirname;
+    return (
+      (this.#mayBeBuilt(file) || this.#chosen(file)) &&
+      !this.testFiles.has(file) &&
+      dirname(file) !== __dirname
+    );
   }
 
   /** Returns nothing for code that is to run as it is. */
@@ -73,9 +83,24 @@ export class Instrumenter {
   instrumentForNode(code: string, file: string): string {
     const output = this.instrument(code, file);
     if (!output) return code;
-    if (!output.hadMap && !process.env.NODE_V8_COVERAGE) return output.code;
+    if (!output.hadMap && !process.env.NODE_V8_COVERAGE) {
+      this.#unmapped.set(file, output.code);
+      return output.code;
+    }
     const map = withRealFs(() => fs.readFileSync(output.mapFile, "base64"));
     return `${output.code}\n${MAP_COMMENT}data:application/json;base64,${map}`;
+  }
+
+  /** The stack trace as it would have been without probes. */
+  correctColumns(stack: string): string {
+    return stack.replace(STACK_FRAME, (frame, place: string, line: string, column: string) => {
+      const code = this.#unmapped.get(
+        place.startsWith("file:///") ? fileURLToPath(place) : resolve(this.settings.root, place),
+      );
+      return code
+        ? frame.replace(/\d+$/, String(columnWithoutProbes(code, Number(line), Number(column))))
+        : frame;
+    });
   }
 
   isUnchanged(code: string, file: string): boolean {
@@ -87,6 +112,7 @@ export class Instrumenter {
     if (text === undefined) return undefined;
     const json = mapFile ? readText(mapFile) : undefined;
     const map = json ? { json, file, fromComment: false } : mapInComment(code, file);
+    if (!map && !this.#chosen(file)) return undefined;
     const { root, traces, files, cacheFolder } = this.settings;
     const hash = (load("node:crypto") as typeof import("node:crypto")).createHash("sha1");
     for (const part of [JSON.stringify([root, traces, files, file]), code, text, map?.json ?? ""]) {

@@ -1,7 +1,7 @@
 // Instruments code as it is about to run, after every compiler, and traces it back to what its author wrote.
 // This is the entry of a bundle of its own, loaded only when the cache has no answer.
 import { readFileSync } from "node:fs";
-import { dirname, resolve } from "node:path";
+import { basename, dirname, resolve } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import remapping, { type SourceMapInput } from "@jridgewell/remapping";
 import { AnyMap, encodedMap, type TraceMap } from "@jridgewell/trace-mapping";
@@ -47,7 +47,9 @@ function readMap(text: SourceMapText, job: Job): TraceMap {
   const map = new AnyMap(text.json);
   // A compiler that has just worked on this very file may spell its name in any way.
   const compiledInMemory = job.code !== job.text && map.sources.length === 1;
-  const itself = compiledInMemory && (map.sourcesContent?.[0] ?? job.text) === job.text;
+  const content = map.sourcesContent?.[0];
+  const sameName = basename(map.sources[0] ?? "") === basename(job.file);
+  const itself = compiledInMemory && (content ? content === job.text : sameName);
   const sources = map.resolvedSources.map((source) => (itself ? job.file : sourcePath(source, text)));
   return new AnyMap({ ...encodedMap(map), sourceRoot: undefined, sources });
 }
@@ -69,7 +71,7 @@ function mappedSources(map: TraceMap, compiled: Outline, settings: Settings): So
   if (readable.length === 0) return undefined;
   const chosen = fileFilter(settings);
   return readable
-    .filter(({ file }) => chosen(file) && !/\.(json|css)$/.test(file))
+    .filter(({ file }) => chosen(file))
     .map(({ file, text, index }) => {
       const original = outlineOf(parseSource(file, text));
       return { file, text, original, pairing: pairBySourceMap(original, compiled, map, index) };

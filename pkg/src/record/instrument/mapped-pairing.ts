@@ -15,26 +15,21 @@ function firstWhere<T>(items: readonly T[], passes: (item: T) => boolean): numbe
   return low;
 }
 
-/** The original of the first mapped token in a stretch of compiled code, if it is in the given source. */
-type Tracer = (from: Place, to: Place) => Place | undefined;
+/** The originals of the tokens in a stretch of compiled code, as far as they are in the given source. */
+type Tracer = (from: Place, to: Place) => Place[];
 
 function tracerFor(map: TraceMap, source: number): Tracer {
   const lines = decodedMappings(map);
   return (from, to) => {
+    const originals: Place[] = [];
     for (let line = lineOf(from); line <= lineOf(to); line++) {
       const segments = lines[line - 1] ?? [];
-      for (
-        let i = firstWhere(segments, ([column]) => place(line, column) >= from);
-        i < segments.length;
-        i++
-      ) {
-        const segment = segments[i];
-        if (!segment || place(line, segment[0]) >= to) return undefined;
-        if (segment.length !== 1)
-          return segment[1] === source ? place(segment[2] + 1, segment[3]) : undefined;
+      const indexAt = (at: Place): number => firstWhere(segments, ([column]) => place(line, column) >= at);
+      for (const segment of segments.slice(indexAt(from), indexAt(to))) {
+        if (segment.length !== 1 && segment[1] === source) originals.push(place(segment[2] + 1, segment[3]));
       }
     }
-    return undefined;
+    return originals;
   };
 }
 
@@ -55,7 +50,7 @@ function pairFunctions(original: Outline, compiled: Outline, trace: Tracer): Pai
   const pairs: Pairing["functions"] = new Map();
   const vague: [Place, FunctionSite][] = [];
   for (const candidate of compiled.functions) {
-    const at = trace(startPlace(candidate.path.node), bodyStart(candidate));
+    const [at] = trace(startPlace(candidate.path.node), bodyStart(candidate));
     if (at === undefined) continue;
     const site = siteAt(original.functions, at, bodyStart);
     if (site && !pairs.has(site)) pairs.set(site, candidate);
@@ -106,10 +101,12 @@ export function pairBySourceMap(
   const functions = pairFunctions(original, compiled, trace);
   const pairing: Pairing = { functions, statements: new Map(), steppers: new Map() };
 
-  const traced = compiled.statements.flatMap((candidate): [Site, Site][] => {
-    const at = trace(candidate.lead, siteEnd(candidate));
-    const site = at === undefined ? undefined : siteAt(original.statements, at, siteEnd);
-    return site ? [[site, candidate]] : [];
+  const traced = compiled.statements.flatMap((candidate, index) => {
+    // Only its head: the statements inside it speak for themselves.
+    const next = compiled.statements[index + 1]?.lead ?? Infinity;
+    const tokens = trace(candidate.lead, Math.min(siteEnd(candidate), Math.max(next, candidate.lead + 1)));
+    const sites = new Set(tokens.map((at) => siteAt(original.statements, at, siteEnd)));
+    return [...sites].flatMap((site): [Site, Site][] => (site ? [[site, candidate]] : []));
   });
   followLoweredBodies(pairing, traced);
 

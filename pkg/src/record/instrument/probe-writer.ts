@@ -46,12 +46,7 @@ export class ProbeWriter {
 
   finish(): MagicString {
     const { at, text } = this.#pending;
-    // The space keeps the comment from joining a slash before it.
-    if (text)
-      this.output.appendLeft(
-        at,
-        `${this.output.original[at - 1] === "/" ? " " : ""}${PROBE_START}${text}${PROBE_END}`,
-      );
+    if (text) this.output.appendLeft(at, PROBE_START + text + PROBE_END);
     this.#pending = { at, text: "" };
     return this.output;
   }

@@ -17,7 +17,7 @@ export interface PairedSource {
 /** The initialiser is a hoisted function, since an import cycle can call into a module before it has run. */
 function moduleWrap({ body }: Program, key: string, slots: number): Wrap[] {
   const [first, last] = [body[0], body.at(-1)];
-  if (!first || !last) return [];
+  if (!first || !last || slots === 0) return [];
   const unit = `${RUNTIME_GLOBAL}(${JSON.stringify(key)},${slots},${INITIALISE})`;
   const before =
     `;var ${UNIT},${COUNTERS};function ${INITIALISE}(){return ${COUNTERS}=(${UNIT}=${unit}).counters}` +

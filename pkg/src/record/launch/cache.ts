@@ -1,15 +1,6 @@
 // Where instrumented code is kept between runs. It is outside the project, and private to the user.
 import { createHash } from "node:crypto";
-import {
-  accessSync,
-  constants,
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  rmSync,
-  statSync,
-  utimesSync,
-} from "node:fs";
+import { accessSync, constants, mkdirSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 
@@ -24,23 +15,21 @@ function cacheHome(): string {
 function removeUnused(home: string): void {
   for (const name of readdirSync(home).filter((entry) => FOLDER_NAME.test(entry))) {
     const folder = join(home, name);
-    if (Date.now() - statSync(folder).mtimeMs > KEPT_FOR_MS) rmSync(folder, { recursive: true, force: true });
+    if (Date.now() - statSync(folder).mtimeMs > 2 * KEPT_FOR_MS)
+      rmSync(folder, { recursive: true, force: true });
   }
 }
 
 /** One folder for each project and version of the instrumenter, or `fallback` if there is nowhere to keep one. */
 export function openCache(root: string, instrumenter: string, fallback: string): string {
-  const version = createHash("sha1")
-    .update(root)
-    .update(readFileSync(instrumenter))
-    .digest("hex")
-    .slice(0, 16);
+  // Starting afresh now and then clears out the entries of files that have changed.
+  const period = Math.floor(Date.now() / KEPT_FOR_MS);
+  const hash = createHash("sha1").update(`${period} ${root}`).update(readFileSync(instrumenter));
   try {
     const home = cacheHome();
-    const folder = join(home, `instrumented-${version}`);
+    const folder = join(home, `instrumented-${hash.digest("hex").slice(0, 16)}`);
     mkdirSync(folder, { recursive: true, mode: 0o700 });
     accessSync(folder, constants.W_OK);
-    utimesSync(folder, new Date(), new Date());
     removeUnused(home);
     return folder;
   } catch {

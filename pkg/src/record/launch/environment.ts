@@ -14,7 +14,12 @@ function writeNodeShim(folder: string, option: string): void {
 option=${shellQuoted(option)}
 case "$NODE_OPTIONS" in *"$option"*) ;; *) export NODE_OPTIONS="$option $NODE_OPTIONS" ;; esac
 folder=${shellQuoted(folder)}
-exec "$(PATH="\${PATH#*"$folder":}" command -v node || echo ${shellQuoted(process.execPath)})" "$@"
+rest="$PATH:"
+rest=\${rest##*"$folder":}
+node=$(PATH="\${rest%:}" command -v node)
+# A version manager's own shim may hand straight back to this one.
+if [ -z "$node" ] || [ "$FAULTLENS_SHIM" = $$ ]; then node=${shellQuoted(process.execPath)}; fi
+FAULTLENS_SHIM=$$ exec "$node" "$@"
 `;
   mkdirSync(folder);
   writeFileSync(join(folder, "node"), script, { mode: 0o755 });

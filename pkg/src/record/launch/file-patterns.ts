@@ -1,7 +1,7 @@
 // Turns --include and --exclude into patterns that the processes under test can match without a library.
 import { isAbsolute } from "node:path";
 import picomatch from "picomatch";
-import { type FilePatterns, projectPath } from "../settings.ts";
+import { type FilePatterns, INSIDE_PROJECT, projectPath } from "../settings.ts";
 
 const NOT_BY_DEFAULT = [
   "**/{node_modules,bower_components,.yarn}/**",
@@ -13,9 +13,6 @@ const NOT_BY_DEFAULT = [
   "**/{jest,vite,vitest,babel}.{config,setup,workspace}.*",
   "**/.{*rc,pnp}.*",
 ];
-
-/** Any path that doesn't leave the project. */
-const INSIDE_PROJECT = String.raw`^(?!\.\./|\w:)`;
 
 const toPattern = (glob: string): string => picomatch.makeRe(glob, { dot: true }).source;
 

@@ -43,7 +43,7 @@ const instrumented = new WeakMap<Transformed, Transformed>();
 
 function instrumentAfter(transformer: Transformer, instrumenter: Instrumenter): void {
   const finish = (input: Transformed, file: string): Transformed => {
-    if (!instrumenter.wants(file) || file.endsWith(".json")) return input;
+    if (!instrumenter.wants(file)) return input;
     let result = instrumented.get(input);
     if (!result) {
       const output = instrumenter.instrument(input.code, file, input.sourceMapPath);

@@ -19,7 +19,7 @@ interface Test {
   passed: boolean;
   skipped: boolean;
   isTodo: boolean;
-  error: (Error & { code?: string }) | null;
+  error: (Error & { code?: string; failureType?: string }) | null;
   run(): Promise<void>;
   postRun(): void;
   finalize(): void;
@@ -73,7 +73,13 @@ class Observer {
   }
 
   onOutcome(test: Test): void {
-    if (test.hookType || isGroup(test)) return;
+    if (test.hookType || !test.parent) return;
+    if (isGroup(test)) {
+      // A suite whose own function throws.
+      const failed = test.error?.failureType === "testCodeFailure";
+      if (failed) this.recorder.failHook(subject(test, test.name, test.parent), causeOf(test));
+      return;
+    }
     let outcome: Outcome = test.passed ? "passed" : "failed";
     if (test.skipped || test.isTodo || !this.#started.has(test) || this.#isBlocked(test)) outcome = "skipped";
     this.recorder.report(subject(test, test.name, test.parent), outcome, causeOf(test));

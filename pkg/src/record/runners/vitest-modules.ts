@@ -2,7 +2,7 @@
 import { isAbsolute, normalize } from "node:path";
 import vm from "node:vm";
 import type { Instrumenter } from "../hooks/instrumenter.ts";
-import { withoutProbes } from "../probe-marks.ts";
+import { columnWithoutProbes } from "../probe-marks.ts";
 import { intercept } from "../runtime/intercept.ts";
 
 const WRAPPER = /^('use strict';\s*async \([^)]*\)=>\{\{)([^]*)(\n\}\})$/;
@@ -12,9 +12,9 @@ const modules = new Map<string, string>();
 const corrected = new WeakSet<object>();
 
 function withColumnBeforeProbes(site: NodeJS.CallSite): NodeJS.CallSite {
-  const line = modules.get(site.getFileName() ?? "")?.split("\n")[(site.getLineNumber() ?? 0) - 1];
-  if (line === undefined) return site;
-  const column = withoutProbes(line.slice(0, (site.getColumnNumber() ?? 1) - 1)).length + 1;
+  const code = modules.get(site.getFileName() ?? "");
+  if (code === undefined) return site;
+  const column = columnWithoutProbes(code, site.getLineNumber() ?? 1, site.getColumnNumber() ?? 1);
   return new Proxy(site, {
     get: (target, name) =>
       name === "getColumnNumber" ? () => column : Reflect.get(target, name)?.bind?.(target),
@@ -36,8 +36,7 @@ export function hookViteModules(instrumenter: Instrumenter): void {
     if (!id || !isAbsolute(id)) return wrapped;
     const file = normalize(id.replace(/\?.*/, ""));
     // Other queries, such as ?raw, make something else of the file.
-    const isScript =
-      /\.([cm]?[jt]sx?|vue|svelte)$/.test(file) && !/[?&](raw|url|worker|type=style)\b/.test(id);
+    const isScript = !/[?&](raw|url|worker|type=style)\b/.test(id) && instrumenter.wants(file);
     const [, head, code, tail] = (isScript && WRAPPER.exec(wrapped)) || [];
     const output = code && instrumenter.instrument(code, file);
     if (!output) return wrapped;

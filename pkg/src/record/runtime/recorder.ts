@@ -27,12 +27,12 @@ interface Entry {
   earlierOutcomes: Outcome[];
 }
 
-function describeFailure(error: unknown): Failure {
+function describeFailure(error: unknown, correct: (stack: string) => string): Failure {
   const { message, stack } = Object(error) as Partial<Record<keyof Failure, unknown>>;
   const fallback = (): string => (typeof error === "string" ? error : inspect(error));
   return {
     message: typeof message === "string" ? message : fallback(),
-    stack: typeof stack === "string" ? stack : undefined,
+    stack: typeof stack === "string" ? correct(stack) : undefined,
   };
 }
 
@@ -42,7 +42,10 @@ export class Recorder {
   readonly #failing = new Set<number>();
   #ids = 0;
 
-  constructor(private readonly timeline: Timeline) {}
+  constructor(
+    private readonly timeline: Timeline,
+    private readonly correctStack: (stack: string) => string,
+  ) {}
 
   /** Starting a test again is a retry, which replaces the earlier attempt. */
   startTest(test: Subject, concurrent = false): void {
@@ -70,7 +73,11 @@ export class Recorder {
     if (entry.outcome === outcome) return;
     entry.outcome = outcome;
     const flaky = entry.earlierOutcomes.some((earlier) => earlier !== outcome);
-    this.#write(test, { outcome, flaky, error: outcome === "failed" ? describeFailure(error) : undefined });
+    this.#write(test, {
+      outcome,
+      flaky,
+      error: outcome === "failed" ? describeFailure(error, this.correctStack) : undefined,
+    });
   }
 
   hasOutcome(key: object): boolean {
@@ -95,7 +102,12 @@ export class Recorder {
   failHook(hook: Subject, error: unknown, ranFor = hook.key): void {
     this.#entry(hook.key).outcome = "failed";
     const row = this.#entry(ranFor).row?.id ?? IDLE_ROW;
-    this.#write(hook, { outcome: "failed", hook: true, error: describeFailure(error), row });
+    this.#write(hook, {
+      outcome: "failed",
+      hook: true,
+      error: describeFailure(error, this.correctStack),
+      row,
+    });
   }
 
   /** Says that the code about to run belongs to one of several concurrent tests. */
