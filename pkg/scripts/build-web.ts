@@ -3,9 +3,22 @@ import { createHash } from "node:crypto";
 import { mkdir, readFile, writeFile } from "node:fs/promises";
 import { fileURLToPath } from "node:url";
 import { gzipSync } from "node:zlib";
-import { build } from "esbuild";
+import { build, type Plugin } from "esbuild";
 
 const fromRoot = (path: string): string => fileURLToPath(new URL(`../../${path}`, import.meta.url));
+
+/** A minifier leaves Lit's templates alone. Indentation means nothing in them, nor in the code around them. */
+const unindentTemplates: Plugin = {
+  name: "unindent-templates",
+  setup(bundler) {
+    bundler.onLoad({ filter: /web[\\/]src[\\/].*\.ts$/ }, async ({ path }) => {
+      const source = await readFile(path, "utf8");
+      const squeezed = (sheet: string): string =>
+        sheet.replace(/\/\*.*?\*\//gs, "").replace(/([{};:,])\s+/g, "$1");
+      return { contents: source.replace(/\bcss`[^`]*`/g, squeezed).replace(/^ +/gm, ""), loader: "ts" };
+    });
+  },
+};
 
 export async function buildWeb({ quick }: { quick: boolean }): Promise<void> {
   const bundle = async (entry: string, define: Record<string, string> = {}): Promise<string> => {
@@ -16,6 +29,7 @@ export async function buildWeb({ quick }: { quick: boolean }): Promise<void> {
       target: "es2023",
       minify: !quick,
       write: false,
+      plugins: [unindentTemplates],
       define: { ...define, "import.meta.url": '""' },
     });
     return outputFiles.map((file) => file.text).join("");

@@ -9,6 +9,7 @@ import type { App } from "./frame/app.ts";
 import "./frame/app.ts";
 import { LEVELS } from "./frame/keys.ts";
 import type { ReportPage } from "./frame/save-menu.ts";
+import type { Source } from "./state/loader.ts";
 import { Store, type Theme } from "./state/store.ts";
 import { tokens } from "./styles/tokens.ts";
 
@@ -39,7 +40,7 @@ export class FaultlensViewer extends LitElement {
   @property({ reflect: true }) level?: Level | null;
   @property({ reflect: true }) view?: string | null;
   @property({ reflect: true }) theme?: Theme | null;
-  /** Inputs to load, in place of whatever is open. */
+  /** Inputs to load, in place of whatever is open. None closes the run. */
   @property({ attribute: false }) files?: Iterable<File | InputFile> | null;
   /** @internal Only the standalone page has a copy of itself to make reports from. */
   @property({ attribute: false }) reportPage?: ReportPage;
@@ -48,6 +49,8 @@ export class FaultlensViewer extends LitElement {
   private readonly store = new Store();
   /** The file that `src` gave. Once another run is open, `src` no longer describes the viewer. */
   private fromSrc?: InputFile;
+  /** What to load again when the viewer returns to a document. */
+  private parked?: Source;
 
   constructor() {
     super();
@@ -66,13 +69,6 @@ export class FaultlensViewer extends LitElement {
     });
   }
 
-  /** Closes the run and frees its worker. */
-  close(): void {
-    this.store.loader.cancel();
-    this.store.set({ study: undefined, waiting: undefined, notice: undefined });
-    void this.store.adopt();
-  }
-
   /** @internal For keys that the standalone page receives outside the viewer. */
   handleKey(event: KeyboardEvent): void {
     this.app?.handleKey(event);
@@ -82,10 +78,29 @@ export class FaultlensViewer extends LitElement {
     super.connectedCallback();
     // Compile while the user looks for a file. A failure is reported by the first load.
     engineProgram().catch(() => undefined);
+    if (this.parked) void this.store.loader.open(this.parked);
+    this.parked = undefined;
+  }
+
+  override disconnectedCallback(): void {
+    super.disconnectedCallback();
+    // A viewer that is only being moved is back by then. One that is not must not keep its worker's memory.
+    setTimeout(() => {
+      if (this.isConnected) return;
+      this.parked ??= this.store.snapshot?.session.input.files ?? this.source();
+      this.store.loader.close();
+    });
+  }
+
+  private source(from: "files" | "src" = this.files ? "files" : "src"): Source | undefined {
+    const { src } = this;
+    const files = [...(this.files ?? [])].map(asInput);
+    if (from === "files") return files.length > 0 ? files : undefined;
+    return src ? async (signal) => [(this.fromSrc = await fetched(src, signal))] : undefined;
   }
 
   protected override willUpdate(changed: PropertyValues<this>): void {
-    const { store, src, files } = this;
+    const { store } = this;
     const wanted = {
       view: this.view || "ranking",
       theme: this.theme || "auto",
@@ -97,9 +112,10 @@ export class FaultlensViewer extends LitElement {
     if (wanted.technique !== options.technique || wanted.level !== (options.level ?? "function")) {
       store.setOptions({ technique: wanted.technique, level: wanted.level });
     }
-    if (changed.has("files") && files) void store.loader.open([...files].map(asInput));
-    else if (changed.has("src") && src)
-      void store.loader.open(async (signal) => [(this.fromSrc = await fetched(src, signal))]);
+    const source =
+      (changed.has("files") && this.source("files")) || (changed.has("src") && this.source("src"));
+    if (source) void store.loader.open(source);
+    else if (changed.get("files")) store.loader.close();
   }
 
   override render(): TemplateResult {

@@ -4,6 +4,8 @@ import { batchReader, type Helper } from "../../../pkg/src/api/batches.ts";
 import { useEngine } from "../../../pkg/src/api/engine.ts";
 import { type InputFile, loadRun } from "../../../pkg/src/api/load.ts";
 import { study } from "../study/worker.ts";
+import type { HeldFile } from "../../../pkg/src/api/memory-entries.ts";
+import { isStudy } from "../study/recognise.ts";
 import { asFailure } from "./failure.ts";
 import { OpenRun } from "./open-run.ts";
 
@@ -30,6 +32,8 @@ const worker = {
     baseline: InputFile[] | undefined,
     progress: (fraction: number) => void,
   ): Promise<OpenRun & ProxyMarked> {
+    if (await isStudy(files as HeldFile[]))
+      throw { code: "several-bugs", message: "These files are a study of several bugs." };
     let reported = 0;
     const onProgress = (fraction: number): void => {
       if (fraction - reported >= 0.01) progress((reported = fraction));

@@ -3,6 +3,10 @@ import type { InputFile } from "../../../pkg/src/api/load.ts";
 import { runName } from "../../../pkg/src/report-page.ts";
 import { baseName } from "../ui/format.ts";
 
+interface HandleSource {
+  getAsFileSystemHandle?(): Promise<FileSystemHandle>;
+}
+
 export function asInput(file: File | InputFile): InputFile {
   return file instanceof File ? { path: file.webkitRelativePath || file.name, data: file } : file;
 }
@@ -11,14 +15,25 @@ export function asInput(file: File | InputFile): InputFile {
 export async function dropped(transfer: DataTransfer): Promise<InputFile[]> {
   const reading = [...transfer.items].map((item) => {
     const entry = item.webkitGetAsEntry();
-    if (entry?.isDirectory) return walk(entry);
+    // Chromium refuses to list an entry on a page opened from disk, and other browsers have no handles.
+    if (entry?.isDirectory)
+      return (item as HandleSource).getAsFileSystemHandle?.().then(walkHandle) ?? walkEntry(entry);
     const file = item.getAsFile();
     return file ? [asInput(file)] : [];
   });
   return (await Promise.all(reading)).flat();
 }
 
-async function walk(entry: FileSystemEntry): Promise<InputFile[]> {
+async function walkHandle(handle: FileSystemHandle, folder = ""): Promise<InputFile[]> {
+  const path = folder + handle.name;
+  if (handle.kind === "file") return [{ path, data: await (handle as FileSystemFileHandle).getFile() }];
+  const children: Promise<InputFile[]>[] = [];
+  for await (const child of (handle as FileSystemDirectoryHandle).values())
+    children.push(walkHandle(child, `${path}/`));
+  return (await Promise.all(children)).flat();
+}
+
+async function walkEntry(entry: FileSystemEntry): Promise<InputFile[]> {
   if (entry.isFile) {
     const data = await new Promise<File>((...settle) => (entry as FileSystemFileEntry).file(...settle));
     return [{ path: entry.fullPath.slice(1), data }];
@@ -28,7 +43,7 @@ async function walk(entry: FileSystemEntry): Promise<InputFile[]> {
   for (;;) {
     // A folder is listed a hundred entries at a time.
     const batch = await new Promise<FileSystemEntry[]>((...settle) => reader.readEntries(...settle));
-    if (batch.length === 0) return (await Promise.all(children.map(walk))).flat();
+    if (batch.length === 0) return (await Promise.all(children.map(walkEntry))).flat();
     children.push(...batch);
   }
 }

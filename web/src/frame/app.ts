@@ -13,7 +13,7 @@ import "../why/why.ts";
 import { appStyles } from "./app.styles.ts";
 import "./header.ts";
 import type { Header } from "./header.ts";
-import { type Commands, runShortcut } from "./keys.ts";
+import { type Commands, keyOf, runShortcut } from "./keys.ts";
 import "./landing.ts";
 import "./notices.ts";
 import "./rank-bar.ts";
@@ -55,8 +55,19 @@ export class App extends StoreElement {
       target instanceof HTMLElement && target.matches('input:not([type="checkbox"], [type="radio"]), select');
     if (!typing && !event.defaultPrevented && runShortcut(event, this.store, this.commands))
       event.preventDefault();
+    else if (target instanceof HTMLElement && target.matches('body, .app, [role="tab"]'))
+      this.passToView(event);
     // A host's own shortcuts cannot tell that a key from inside a shadow root was typed or already used.
     if (typing || event.defaultPrevented) event.stopPropagation();
+  }
+
+  /** So that the arrows work straight after a drop or a click on a tab, with no need to focus the view first. */
+  private passToView(event: KeyboardEvent): void {
+    const [content, key] = [this.view?.content, keyOf(event)];
+    if (!content || event.defaultPrevented || !/^(Arrow.+|Page.+|Home|End|\S)$/.test(key)) return;
+    if (content.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true, cancelable: true }))) return;
+    event.preventDefault();
+    if (!this.view?.matches(":focus-within")) this.view?.focusContent();
   }
 
   private async whenShown(): Promise<View | undefined> {

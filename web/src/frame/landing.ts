@@ -115,6 +115,7 @@ export class Landing extends StoreElement {
         <h2>Drop a test run here</h2>
         <p class="muted">
           A recording, a BugsJS bug, or coverage for each test with its results: files, folders or archives.
+          Several bugs at once make a study of the techniques.
         </p>
         <div class="actions">
           <button class="button primary" @click=${() => loader.open([asInput(exampleRunFile())])}>

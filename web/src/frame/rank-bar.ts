@@ -120,7 +120,7 @@ export class RankBar extends StoreElement {
     const focused = focus.length === 1 ? session.testName(focus[0] ?? 0) : "chosen failures";
     const label =
       groups.find((one) => one.group === group)?.name ??
-      (narrowed ? focused : `all ${groups.length} failure groups`);
+      (narrowed ? focused : `all failures (${groups.length} groups)`);
     // Under a focus the engine groups only the focused tests, so its groups would not be the run's.
     const listed = group === null && narrowed ? [] : groups;
     return html`<span class="muted wide">for</span>

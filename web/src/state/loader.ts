@@ -1,8 +1,7 @@
-import type { Inventory } from "../../../pkg/generated/engine.js";
 import type { InputFile } from "../../../pkg/src/api/load.ts";
 import { asFailure, type Failure } from "../engine/failure.ts";
-import { nameOf } from "../files/gather.ts";
 import { counted } from "../ui/format.ts";
+import { enriches, extended, inputOf, isPartial, joined, PARTIAL, usesMore, WAITING } from "./joining.ts";
 import { type Input, Session } from "./session.ts";
 import type { Snapshot } from "./snapshot.ts";
 import type { Notice, Store } from "./store.ts";
@@ -11,9 +10,6 @@ import type { Notice, Store } from "./store.ts";
 export type Source = InputFile[] | ((signal: AbortSignal) => Promise<InputFile[]>);
 
 type Attempt = (input: Input) => Promise<Session | Failure>;
-
-/** Refusals that the company of other files could lift. */
-const PARTIAL = ["incomplete", "nothing-usable"];
 
 /** Decides what new files mean: a run of their own, more for the open run, or the start of one. */
 export class Loader {
@@ -26,39 +22,38 @@ export class Loader {
     this.store.set({ loading: undefined });
   }
 
+  close(): void {
+    this.cancel();
+    this.store.set({ study: undefined, waiting: undefined, notice: undefined });
+    void this.store.adopt();
+  }
+
   /** Opens these files and no others. */
   open(source: Source): Promise<void> {
     return this.job(source, async (files, attempt) => this.settle(files, await attempt(inputOf(files))));
   }
 
-  /** A complete run replaces the open one. Anything less joins the files that wait, or the open run, if it is of use there. */
+  /** A complete run replaces the open one. Anything less joins the open run, or the files that wait, if it helps there. */
   drop(source: Source): Promise<void> {
     return this.job(source, async (files, attempt) => {
       const { waiting, snapshot, study, view } = this.store.state;
       const alone = await attempt(inputOf(files));
-      const isPartial =
-        alone instanceof Session
-          ? alone.contents.obstacle?.code === "no-outcomes"
-          : PARTIAL.includes(alone.code);
-      if (isPartial && study && view === "study" && !(alone instanceof Session)) {
-        return this.store.set({ study: joined(study, files) });
+      const refusal = alone instanceof Session ? undefined : alone.code;
+      if (study && view === "study" && refusal && [...PARTIAL, "several-bugs"].includes(refusal)) {
+        const actions = [{ label: "Start a new study instead", run: () => this.open(files) }];
+        const notice = { text: `Added ${counted(files.length, "file")} to the study.`, actions };
+        return this.store.set({ study: joined(study, files), notice });
       }
-      if (isPartial && waiting) {
+      if (!isPartial(alone)) return this.settle(files, alone, snapshot);
+      if (snapshot && (refusal || snapshot.obstacle)) {
+        const together = await attempt(extended(snapshot, files));
+        if (together instanceof Session && enriches(together, snapshot.session, files))
+          return this.extend(snapshot, together, files);
+      }
+      if (waiting) {
         const all = joined(waiting.files, files);
         const together = await attempt(inputOf(all));
-        if (gains(together, waiting.failure.inventory)) return this.settle(all, together);
-      }
-      if (isPartial && snapshot && (snapshot.obstacle || !(alone instanceof Session))) {
-        const together = await attempt(extended(snapshot, files));
-        const isUpdate = files.every(({ path }) =>
-          snapshot.session.input.files.some((file) => file.path === path),
-        );
-        if (
-          together instanceof Session &&
-          (isUpdate || gains(together, snapshot.session.contents.inventory))
-        ) {
-          return this.extend(snapshot, together, files);
-        }
+        if (usesMore(together, waiting.failure)) return this.settle(all, together, snapshot);
       }
       return this.settle(files, alone, snapshot);
     });
@@ -109,7 +104,7 @@ export class Loader {
   private async settle(files: InputFile[], result: Session | Failure, replaced?: Snapshot): Promise<void> {
     if (!(result instanceof Session)) {
       if (result.code === "several-bugs") return this.store.set({ study: files, view: "study" });
-      if (result.code === "incomplete") this.store.set({ waiting: { files, failure: result } });
+      if (WAITING.includes(result.code)) this.store.set({ waiting: { files, failure: result } });
       return this.store.refuse(result);
     }
     const { obstacle, inventory } = result.contents;
@@ -153,26 +148,4 @@ export class Loader {
       notice: { text: `Added ${added} to ${session.input.name}.${lost}`, actions },
     });
   }
-}
-
-function inputOf(files: InputFile[]): Input {
-  return { name: nameOf(files), files };
-}
-
-/** A file that is given again replaces its older self. */
-function joined(old: InputFile[], added: InputFile[]): InputFile[] {
-  const paths = new Set(added.map((file) => file.path));
-  return [...old.filter((file) => !paths.has(file.path)), ...added];
-}
-
-function extended({ session: { input } }: Snapshot, files: InputFile[]): Input {
-  return { ...input, files: joined(input.files, files) };
-}
-
-/** Whether more files are of use now than before. */
-function gains(result: Session | Failure, before?: Inventory): boolean {
-  const used = (inventory?: Inventory): number =>
-    (inventory?.files ?? []).reduce((sum, { used, count }) => sum + (used ? count : 0), 0);
-  if (result instanceof Session) return used(result.contents.inventory) > used(before);
-  return result.code === "incomplete" && used(result.inventory) > used(before);
 }

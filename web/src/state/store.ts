@@ -72,13 +72,19 @@ export class Store {
   async track(task: Promise<unknown>): Promise<void> {
     this.work.add(task);
     queueMicrotask(() => this.set({}));
-    await task.catch((error) => this.refuse(asFailure(error)));
+    await task.catch((error) => this.fail(asFailure(error)));
     this.work.delete(task);
     this.set({});
   }
 
   refuse(failure: Failure, actions?: Notice["actions"]): void {
     this.set({ notice: { text: failure.message, failure, actions } });
+  }
+
+  /** Reports a question that the open run could not answer. After a trap its worker is of no more use. */
+  private fail(failure: Failure): void {
+    const files = failure.code === "engine-stopped" && this.snapshot?.session.input.files;
+    this.refuse(failure, files ? [{ label: "Read the run again", run: () => this.loader.open(files) }] : []);
   }
 
   show(view: string): void {

@@ -34,6 +34,11 @@ export function location({ file, line }: Pick<Element, "file" | "line">): string
   return [file, line].filter((part) => part != null).join(":");
 }
 
+/** Whether a name is a stand-in such as `(anonymous_7)`. Where there is room for only one, its place says more. */
+export function isAnonymous(name: string): boolean {
+  return name.startsWith("(anonymous");
+}
+
 /** The last part of a path. */
 export function baseName(path: string): string {
   return path.slice(path.lastIndexOf("/") + 1);

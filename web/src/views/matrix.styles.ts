@@ -25,6 +25,10 @@ export const matrixStyles = css`
     background: none;
   }
 
+  [role="grid"]:focus-visible .rows [role="row"][aria-selected="true"] {
+    box-shadow: inset 3px 0 var(--accent);
+  }
+
   .head {
     align-items: end;
     height: ${HEADER}px;
@@ -91,6 +95,7 @@ export const matrixStyles = css`
   }
 
   .cell {
+    position: relative;
     align-self: stretch;
     margin: 1px;
     border-radius: 3px;
@@ -98,9 +103,10 @@ export const matrixStyles = css`
     cursor: pointer;
   }
 
-  .cell.chosen {
-    box-shadow:
-      -1.5px 0 var(--accent),
-      1.5px 0 var(--accent);
+  .cell.chosen::after {
+    content: "";
+    position: absolute;
+    inset: -1px -2px;
+    border-inline: 1.5px solid var(--accent);
   }
 `;

@@ -5,7 +5,7 @@ import type { Bundle } from "../../../pkg/generated/engine.js";
 import type { Session } from "../state/session.ts";
 import { type Ranked, sliceOf, type Suspect } from "../state/snapshot.ts";
 import { heatColour } from "../styles/tokens.ts";
-import { brief, grouped, location } from "../ui/format.ts";
+import { baseName, brief, grouped, isAnonymous, location } from "../ui/format.ts";
 import { icon, iconButton } from "../ui/icons.ts";
 import { bundleName, outcomeMark } from "../ui/parts.ts";
 import { Query } from "../ui/query.ts";
@@ -135,6 +135,7 @@ export class MatrixView extends RankedView {
 
   private renderHeading(suspect: Suspect): TemplateResult {
     const { id, name, heat, fault, rank } = suspect;
+    const isNamed = this.store.snapshot?.ranked?.level === "function" && !isAnonymous(name);
     return html`<div
       role="columnheader"
       class="suspect ${fault ? "faulty" : ""}"
@@ -145,7 +146,9 @@ Rank ${grouped(rank)}"
       .style=${`--heat:${heatColour(heat)}`}
       @click=${() => this.store.select(id)}
     >
-      <span class="clip mono">${fault ? "◆ " : ""}${name}</span>
+      <span class="clip mono"
+        >${fault ? "◆ " : ""}${isNamed ? name : baseName(location(suspect)) || name}</span
+      >
     </div>`;
   }
 

@@ -49,7 +49,6 @@ export class RankingView extends RankedView {
   @state() private reversed = false;
   private readonly rows = new VirtualRows(this, 32);
   private shown: Suspect[] = [];
-  private revealed?: Suspect;
 
   private readonly arrange = memo((all: Suspect[], search: string, column: Column, reversed: boolean) => {
     const matches = matcher(search);

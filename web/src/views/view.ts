@@ -3,8 +3,18 @@ import type { Ranked } from "../state/snapshot.ts";
 import { placeholder, prose } from "../ui/parts.ts";
 import { StoreElement } from "../ui/store-element.ts";
 
+const ABOUT_TESTS = /^no-(failing|outcomes)/;
+
 /** One tab of the viewer. */
 export abstract class View extends StoreElement {
+  /** What the view last scrolled to. A view loses its scroll position while another is shown. */
+  protected revealed?: unknown;
+
+  override connectedCallback(): void {
+    super.connectedCallback();
+    this.revealed = undefined;
+  }
+
   /** Moves the keyboard's focus to the view's search field, if it has one. */
   focusSearch(): boolean {
     const field = this.find<HTMLInputElement>(".search");
@@ -13,10 +23,12 @@ export abstract class View extends StoreElement {
     return field !== null;
   }
 
-  /** Moves the keyboard's focus to where the arrow keys work. */
-  readonly focusContent = (): void => {
-    this.find('[tabindex="0"]')?.focus({ preventScroll: true });
-  };
+  /** The element that takes the view's own keys. */
+  get content(): HTMLElement | null {
+    return this.find('[tabindex="0"]');
+  }
+
+  readonly focusContent = (): void => this.content?.focus({ preventScroll: true });
 }
 
 /** A view that has nothing to show without a ranking, and then says why there is none. */
@@ -30,6 +42,15 @@ export abstract class RankedView extends View {
     const toTests = html`<button class="button" @click=${() => this.store.show("tests")}>
       Go to the tests
     </button>`;
-    return placeholder("Nothing to rank", prose(snapshot.obstacle?.message ?? ""), toTests);
+    const toDefault = html`<button
+      class="button"
+      @click=${() => this.store.setOptions({ technique: undefined })}
+    >
+      Use the default technique
+    </button>`;
+    const { code = "", message = "" } = snapshot.obstacle ?? {};
+    return ABOUT_TESTS.test(code)
+      ? placeholder("Nothing to rank", prose(message), toTests)
+      : placeholder("This technique cannot be used", prose(message), toDefault);
   }
 }

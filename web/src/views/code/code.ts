@@ -28,8 +28,6 @@ export class CodeView extends RankedView {
   @state() private line?: number;
   private readonly rows = new VirtualRows(this, 21);
   private readonly listing = new Query(this, () => [this.store.selected?.file], listingOf);
-  /** The suspect that the view last scrolled to, or need not scroll to. */
-  private revealed?: string;
 
   /** Each file's best suspect, best first. */
   private readonly files = memo((suspects: Suspect[]) => {

@@ -1,5 +1,5 @@
 import type { Level, RankOptions } from "../../../../pkg/generated/engine.js";
-import type { Session } from "../../state/session.ts";
+
 import { type Snapshot, type Suspect, withElements } from "../../state/snapshot.ts";
 import { heatColour } from "../../styles/tokens.ts";
 import { highlight, type Line } from "../../ui/highlight.ts";
@@ -22,7 +22,7 @@ export async function listingOf(
   snapshot: Snapshot,
   path: string | null | undefined,
 ): Promise<Listing | undefined> {
-  const session: Session = snapshot.session;
+  const { session } = snapshot;
   if (!session.hasSource(path) || !snapshot.ranked) return undefined;
   // Sequences belong to functions, and so do stacks.
   const byStatement = session.hasLevel("statement") && !snapshot.ranked.technique.startsWith("sequences");

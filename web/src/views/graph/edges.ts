@@ -45,6 +45,9 @@ export function renderEdges(
   // The graph techniques put no weight on passing tests' edges.
   const isWeighed = ({ side }: Edge): boolean => !stage || side === "failing";
 
+  // The edges of a lone failing test never cross, so there is room for every weight.
+  const labelsAll = stage !== undefined && graph.failing.nodes.length === 1;
+
   const line = (edge: Edge): SVGTemplateResult => {
     const share = stage
       ? Math.sqrt(edge.weight / heaviest)
@@ -52,17 +55,20 @@ export function renderEdges(
     const width = isWeighed(edge) ? 0.5 + 5.5 * share : 1;
     const colour =
       edge.side === "failing" ? heatColour(0.25 + 0.75 * (suspects[edge.suspect]?.heat ?? 0)) : "var(--pass)";
-    return svg`<path class="${edge.side} ${isActive(edge) ? "active" : ""}" d=${shape(edge).path} .style=${`stroke:${colour};stroke-width:${width}px`} />`;
+    return svg`<path class=${edge.side} d=${shape(edge).path} .style=${`stroke:${colour};stroke-width:${width}px`} />`;
   };
   const label = (edge: Edge): SVGTemplateResult => {
     // Labels go to the end where the edges have fanned out.
-    const onLeft = (edge.side === "failing") === (active?.column === "suspects");
+    const onLeft = !labelsAll && (edge.side === "failing") === (active?.column === "suspects");
     const { x, y } = shape(edge).at(onLeft ? 0.14 : 0.86);
     return svg`<text x=${x} y=${y}>${brief(edge.weight)}${stage ? "" : "×"}</text>`;
   };
   const edges = [...passing, ...failing];
+  const lit = edges.filter(isActive);
+  const labelled = labelsAll ? failing : lit.filter(isWeighed);
   return [
     svg`<g>${edges.map(line)}</g>`,
-    svg`<g>${edges.filter((edge) => isActive(edge) && isWeighed(edge)).map(label)}</g>`,
+    svg`<g class="active">${lit.map(line)}</g>`,
+    svg`<g>${labelled.map(label)}</g>`,
   ];
 }

@@ -45,17 +45,15 @@ export const graphStyles = css`
 
   .scene > svg path {
     fill: none;
-    opacity: 0.3;
-    transition:
-      opacity 0.12s,
-      stroke-width 0.3s;
+    opacity: 0.38;
+    transition: stroke-width 0.3s;
   }
 
   .scene > svg path.passing {
     opacity: 0.12;
   }
 
-  .scene > svg path.active {
+  .scene > svg .active path {
     opacity: 0.95;
   }
 

@@ -71,8 +71,9 @@ export class GraphView extends RankedView {
     },
   );
 
-  override readonly focusContent = (): void =>
-    this.find(".suspect[aria-pressed=true]")?.focus({ preventScroll: true });
+  override get content(): HTMLElement | null {
+    return this.find('.suspect[aria-pressed="true"]');
+  }
 
   protected override updated(): void {
     if (this.layout && !this.zoom.moved) this.zoom.fit(this.layout);

@@ -22,7 +22,7 @@ export const mapStyles = css`
     flex: 1;
     min-height: 0;
     margin: 10px 12px 12px;
-    outline-offset: 4px;
+    outline: none;
   }
 
   .tile {
@@ -47,13 +47,14 @@ export const mapStyles = css`
     cursor: zoom-in;
   }
 
+  .cold,
   .warm {
-    color: light-dark(#000, #fff);
+    background: var(--fill);
   }
 
-  .hot {
-    color: light-dark(#fff, #000);
-    font-weight: 500;
+  /* Black or white, whichever contrasts more with the fill. */
+  .warm {
+    color: lch(from var(--fill) clamp(0, (49.44 - l) * 1000, 100) 0 0);
   }
 
   .faulty::after {

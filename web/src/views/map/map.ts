@@ -31,7 +31,7 @@ export class MapView extends RankedView {
 
   @state() private path = "";
   @state() private onlyReached = false;
-  @state() private cursor = -1;
+  @state() private cursor = 0;
   private readonly size = new Size(this);
   private readonly tree = memo(treeOf);
   private tiles: Tile[] = [];
@@ -52,7 +52,7 @@ export class MapView extends RankedView {
   });
 
   private zoomTo(path: string): void {
-    [this.path, this.cursor] = [path, -1];
+    [this.path, this.cursor] = [path, 0];
   }
 
   private activate({ node: { data }, open }: Tile): void {
@@ -60,10 +60,16 @@ export class MapView extends RankedView {
     if (data.children.length > 0) this.zoomTo(data.path);
   }
 
+  private moveTo(cursor: number): void {
+    this.cursor = cursor;
+    const tile = this.tiles[cursor];
+    if (tile && !tile.open) this.store.select(tile.node.data.best.id);
+  }
+
   private keydown(event: KeyboardEvent): void {
     const step = { ArrowRight: 1, ArrowDown: 1, ArrowLeft: -1, ArrowUp: -1 }[event.key];
     const tile = this.tiles[this.cursor];
-    if (step) this.cursor = Math.max(0, Math.min(this.tiles.length - 1, this.cursor + step));
+    if (step) this.moveTo(Math.max(0, Math.min(this.tiles.length - 1, this.cursor + step)));
     else if (event.key === "Enter" && tile) this.activate(tile);
     else if (event.key === "Backspace" || event.key === "Escape") this.zoomTo(parentOf(this.path));
     else return;
@@ -116,9 +122,9 @@ export class MapView extends RankedView {
     const chosen = isLeaf ? best === selected : !open && `${selected?.file}/`.startsWith(`${path}/`);
     const faulty = !open && node.leaves().some((leaf) => leaf.data.best.fault);
     const label = `${isLeaf ? `${best.name}, ${location(best)}, rank` : `${path}, best rank`} ${grouped(best.rank)}${faulty ? ", known fault" : ""}`;
-    const classes = `tile ${open ? "open" : best.heat > 0.8 ? "hot" : best.heat > 0 ? "warm" : ""} ${index === this.cursor ? "cursor" : ""} ${faulty ? "faulty" : ""}`;
-    const style = `left:${node.x0}px;top:${node.y0}px;width:${width}px;height:${height}px;${open ? "" : `background:${heatColour(best.heat)}`}`;
-    const text = open || (width > 40 && height > 17) ? html`<span class="clip">${name}</span>` : nothing;
+    const classes = `tile ${open ? "open" : best.heat > 0 ? "warm" : "cold"} ${index === this.cursor ? "cursor" : ""} ${faulty ? "faulty" : ""}`;
+    const style = `left:${node.x0}px;top:${node.y0}px;width:${width}px;height:${height}px;--fill:${heatColour(best.heat)}`;
+    const text = open || (width > 30 && height > 17) ? html`<span class="clip">${name}</span>` : nothing;
     return html`<div
       role="option"
       id="tile-${index}"

@@ -1,6 +1,6 @@
 import type { Level } from "../../../../pkg/generated/engine.js";
 import type { Suspect } from "../../state/snapshot.ts";
-import { baseName } from "../../ui/format.ts";
+import { baseName, isAnonymous } from "../../ui/format.ts";
 
 /** A folder, a file or a ranked element. */
 export interface Branch {
@@ -25,9 +25,8 @@ export function treeOf(suspects: Suspect[], level: Level): Branch | undefined {
   };
   for (const best of suspects) {
     const path = best.file ?? "";
-    const name = { function: best.name, statement: `${best.line ?? best.name}`, file: baseName(best.name) }[
-      level
-    ];
+    const unnamed = level === "statement" || isAnonymous(best.name);
+    const name = unnamed && best.line ? `:${best.line}` : level === "file" ? baseName(best.name) : best.name;
     branchAt(level === "file" ? parentOf(path) : path, best).children.push({
       name,
       path,

@@ -32,7 +32,7 @@ export class TestsView extends View {
   private readonly rows = new VirtualRows(this, 32);
   private readonly tests = memo(testRows);
   private shown: TestRow[] = [];
-  private revealed?: number;
+  private asked?: number;
 
   /** By the roles that the run was loaded with, so that no row moves from under the pointer when it is changed. */
   private readonly order = memo(({ contents }: Session) => {
@@ -60,8 +60,9 @@ export class TestsView extends View {
     const { test, snapshot } = this.store.state;
     if (!snapshot) return;
     // Another view has asked for a test that the filters hide.
-    if (test !== this.revealed && !this.shown.some(({ id }) => id === test))
+    if (test !== this.asked && !this.shown.some(({ id }) => id === test))
       [this.search, this.filter] = ["", "All"];
+    this.asked = test;
     this.shown = this.arrange(snapshot, this.search, this.filter);
   }
 
