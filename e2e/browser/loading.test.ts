@@ -1,0 +1,101 @@
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { gzipSync } from "node:zlib";
+import { DIST, eventually, PAGE_URL } from "../support/browser.ts";
+import { bugsJsArchive, bugsJsFiles } from "../support/bugsjs-archive.ts";
+import { scratchFolder } from "../support/cli.ts";
+import { bugZip, needsData } from "../support/data.ts";
+import { useBrowser } from "../support/viewer.ts";
+import { saved, shopRun } from "./shop.ts";
+
+const open = useBrowser();
+const diary = saved("Diary-1.zip", bugsJsArchive());
+const JPEG = Buffer.concat([Buffer.from("ffd8ffe000104a46494600010100", "hex"), Buffer.alloc(200, 0xa7)]);
+
+test("Express-5, dropped on the page from disk, ranks lib/utils.js:68 first", needsData, async (t) => {
+  const viewer = await open(t);
+  await viewer.drop(bugZip("Express-5"));
+  await viewer.lists("fl-ranking .rows .location", ["lib/utils.js:68"]);
+  await viewer.lists("fl-ranking .rows .rank", ["1"]);
+});
+
+test("a bug's zip is ranked with its old failures set aside, until they are put back", async (t) => {
+  const viewer = await open(t);
+  await viewer.drop(diary);
+  await viewer.lists("fl-ranking .rows [role=gridcell]", [
+    "1",
+    "1.000",
+    "parseDate",
+    "lib/dates.js:12",
+    "1",
+    "0",
+    "0",
+    "3",
+  ]);
+  assert.equal(await viewer.page.title(), "Diary-1 · faultlens");
+  await viewer.shows(".notice", "Set aside 1 test that already failed");
+  await viewer.click("button", "Put back");
+  await viewer.lists("fl-ranking .rows .rank", ["=1.5", "=1.5"]);
+});
+
+test("an unpacked folder and a picked file load like a dropped zip", async (t) => {
+  const viewer = await open(t);
+  await viewer.choose("Choose files", diary);
+  await viewer.ranks("parseDate");
+  await viewer.drop(scratchFolder(bugsJsFiles(150)));
+  await viewer.shows(".totals", "153 passing");
+  await viewer.ranks("parseDate");
+});
+
+test("the empty page shows the record command and opens the example", async (t) => {
+  const viewer = await open(t, PAGE_URL);
+  await viewer.shows("fl-landing code", "faultlens record -- npm test");
+  await viewer.click("button", "Try an example");
+  await viewer.ranks("ascending");
+  await viewer.shows("fl-why .working li", /× \d/);
+  await viewer.shows("fl-excerpt pre", ".sort()");
+});
+
+const REFUSED: [string, () => string, RegExp, { skip?: string | boolean }][] = [
+  ["a truncated zip", () => saved("cut.zip", bugsJsArchive().slice(0, 900)), /cut\.zip.*truncated/, {}],
+  ["a JPEG", () => saved("cat.jpg", JPEG), /cat\.jpg.*(JPEG|image)/, {}],
+  ["Express-15", () => bugZip("Express-15"), /bug has no coverage/, needsData],
+  ["Shields-3", () => bugZip("Shields-3"), /No failing test has coverage/, needsData],
+];
+for (const [name, path, cause, options] of REFUSED) {
+  test(`${name} is refused with its cause, and the open run stays usable`, options, async (t) => {
+    const viewer = await open(t);
+    await viewer.drop(diary);
+    await viewer.ranks("parseDate");
+    await viewer.drop(path());
+    await viewer.shows("[role=alert]", cause);
+    await viewer.idle();
+    await viewer.click("button", "Put back");
+    await viewer.lists("fl-ranking .rows .rank", ["=1.5", "=1.5"]);
+  });
+}
+
+test("Cancel ends a load and its worker, and keeps the open run", async (t) => {
+  const viewer = await open(t);
+  await viewer.drop(diary);
+  await viewer.ranks("parseDate");
+  // New workers never hear of the files, so the load is still under way however fast the machine is.
+  await viewer.page.evaluate(`Worker = class extends Worker {
+    postMessage(message, ...rest) { if (message.path[0] !== "load") super.postMessage(message, ...rest); }
+  }`);
+  await viewer.drop(saved("shop.json", shopRun()));
+  await viewer.shows("[role=status]", "Reading shop");
+  await viewer.shows("progress");
+  await eventually(() => assert.equal(viewer.page.workers().length, 2));
+  await viewer.click("button", "Cancel");
+  await eventually(() => assert.equal(viewer.page.workers().length, 1));
+  await viewer.lists("progress", []);
+  await viewer.ranks("parseDate");
+});
+
+test("the page is at most 600 KB gzipped", { todo: true }, () => {
+  const size = gzipSync(readFileSync(join(DIST, "index.html")), { level: 9 }).length;
+  assert.ok(size <= 600_000, `It is ${size} bytes.`);
+});
