@@ -47,7 +47,15 @@ impl Analysis {
     pub fn new(run: Run) -> Result<Self, SelectError> {
         let (derived, roles, views, groups) = Default::default();
         let mut analysis = Self { run, derived, roles, views, groups };
-        analysis.apply_selection()?;
+        match analysis.apply_selection() {
+            // Groups are worked out anew, so a saved number may be gone. That must not lock the run away.
+            Err(error @ SelectError::UnknownGroup { .. }) => {
+                analysis.run.selection.group = None;
+                let message = format!("{error} All failing tests are selected instead.");
+                analysis.run.warnings.push(Warning::new(WarningCode::UnmatchedPattern, message));
+            }
+            applied => applied?,
+        }
         Ok(analysis)
     }
 

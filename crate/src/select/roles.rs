@@ -145,10 +145,12 @@ impl Roles {
     }
 
     fn apply_baseline(&mut self, run: &Run) {
-        let failed_before: FxHashSet<&str> = run.baseline.iter().flatten().map(String::as_str).collect();
+        // Reporters join a test's suites with a space or with " > ".
+        let plain = |title: &String| title.replace(" > ", " ");
+        let failed_before: FxHashSet<_> = run.baseline.iter().flatten().map(plain).collect();
         let (old, new): (Vec<_>, Vec<_>) = self
             .with(Role::Failing)
-            .partition(|&test| failed_before.contains(&*run.tests[test as usize].name));
+            .partition(|&test| failed_before.contains(&plain(&run.tests[test as usize].name)));
         if !new.is_empty() {
             old.into_iter().for_each(|test| self.all[test as usize] = Role::AlreadyFailing);
         } else if !old.is_empty() {

@@ -31,6 +31,31 @@ fn old_failures_are_set_aside_reversibly() {
 }
 
 #[test]
+fn a_baseline_matches_however_its_reporter_joins_titles() {
+    let mut run = run_of(&[(Failed, &[1]), (Failed, &[1])]);
+    run.tests[0].name = "Cart adds".into();
+    run.baseline = Some(vec!["Cart > adds".into()]);
+    assert_eq!(Analysis::new(run).unwrap().roles().failing(), [1]);
+}
+
+#[test]
+fn a_run_saved_with_a_group_that_is_gone_still_opens() {
+    let analysis = analysis(&[], Selection { group: Some(9), ..Selection::default() });
+    assert_eq!(analysis.roles().failing(), [0, 1]);
+    assert_eq!(codes(&analysis), [WarningCode::UnmatchedPattern]);
+}
+
+#[test]
+fn sums_follow_the_selection() {
+    let mut analysis = analysis(&[], Selection::default());
+    for (set_aside, expected) in [(vec![], (1, 1)), (vec![0], (0, 1)), (vec![2], (1, 0))] {
+        analysis.select(Selection { set_aside, ..Selection::default() }).unwrap();
+        let spectrum = analysis.coverage(Level::Function, Weights::Calls).unwrap().spectrum();
+        assert_eq!((spectrum.failing[0].tests, spectrum.passing[0].tests), expected);
+    }
+}
+
+#[test]
 fn the_baseline_never_leaves_no_failure() {
     let analysis = analysis(&["t0", "t1"], Selection::default());
     assert_eq!(analysis.roles().failing(), [0, 1]);

@@ -1,10 +1,12 @@
 //! The default technique: Ochiai, multiplied by one factor for each other kind of evidence in the run.
 
+mod call_stacks;
 mod frames;
-mod stack;
+mod size;
 mod structure;
 mod test_code;
 mod titles;
+mod trace;
 
 use itertools::Itertools;
 
@@ -39,15 +41,17 @@ struct Source {
     gather: for<'a> fn(Coverage<'a>) -> Gathered<'a>,
 }
 
+const PART_WEIGHT: f64 = 4.0;
+
 #[rustfmt::skip]
 const SOURCES: [Source; 8] = [
     Source { id: "coverage", name: "Coverage", weight: 1.0, gather: |coverage| Some(Box::new(coverage)) },
-    Source { id: "stack", name: "Stack trace", weight: 4.0, gather: stack::gather },
-    Source { id: "part", name: "Most suspicious part", weight: 2.0, gather: structure::best_part },
-    Source { id: "path", name: "Path in test titles", weight: 0.5, gather: titles::in_paths },
-    Source { id: "name", name: "Name in test titles", weight: 0.02, gather: titles::in_names },
+    Source { id: "trace", name: "Stack trace", weight: 4.0, gather: trace::gather },
+    Source { id: "part", name: "Most suspicious part", weight: PART_WEIGHT, gather: structure::best_part },
+    Source { id: "stacks", name: "Call stacks", weight: 1.0, gather: call_stacks::gather },
+    Source { id: "path", name: "Path in test titles", weight: 0.5, gather: titles::gather },
     Source { id: "file", name: "Its file", weight: 1.0, gather: structure::best_in_file },
-    Source { id: "size", name: "Size", weight: 0.5, gather: structure::size },
+    Source { id: "size", name: "Size", weight: 0.5, gather: size::gather },
     Source { id: "test", name: "Test code", weight: 1.0, gather: test_code::gather },
 ];
 

@@ -1,14 +1,12 @@
-//! Signals from how the code is built: its size, its parts and the code beside it. They need a run that knows
+//! Signals from how the code is built: its parts and the code beside it. They need a run that knows
 //! its statements, so that a bare matrix ranks exactly as under Ochiai.
 
-use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::{Evidence, Gathered};
 use crate::run::{ElementId, Level};
 use crate::select::{Coverage, Weights};
 use crate::technique::Hits;
-use crate::wording::counted;
 
 pub fn knows_statements(coverage: &Coverage<'_>) -> bool {
     let run = coverage.analysis().run();
@@ -17,7 +15,7 @@ pub fn knows_statements(coverage: &Coverage<'_>) -> bool {
 }
 
 /// The element with the highest Ochiai score for each key. The first wins a tie.
-fn best_by<K: Eq + std::hash::Hash>(
+pub fn best_by<K: Eq + std::hash::Hash>(
     coverage: &Coverage<'_>,
     key: impl Fn(ElementId) -> Option<K>,
 ) -> FxHashMap<K, ElementId> {
@@ -30,38 +28,6 @@ fn best_by<K: Eq + std::hash::Hash>(
         }
     }
     best
-}
-
-/// More statements are more places for a fault.
-struct Size<'a> {
-    coverage: Coverage<'a>,
-    median: u32,
-}
-
-pub fn size(coverage: Coverage<'_>) -> Gathered<'_> {
-    let known =
-        coverage.elements().iter().filter_map(|element| element.statements).sorted_unstable().collect_vec();
-    Some(Box::new(Size { coverage, median: *known.get(known.len() / 2)? }))
-}
-
-impl Evidence for Size<'_> {
-    fn value(&self, element: ElementId) -> f64 {
-        f64::from(self.coverage.elements()[element as usize].statements.unwrap_or(self.median)) + 1.0
-    }
-
-    fn text(&self, element: ElementId) -> String {
-        match self.coverage.elements()[element as usize].statements {
-            Some(statements) => format!("has {}", counted(statements as usize, "statement")),
-            None => format!(
-                "its size is unknown, so the median of {} is used",
-                counted(self.median as usize, "statement")
-            ),
-        }
-    }
-
-    fn stands_out(&self, _: ElementId) -> bool {
-        false
-    }
 }
 
 /// A fault is often beside the code that only failing tests reach: in its caller, say, in the same file.

@@ -1,6 +1,6 @@
 use crate::ranking::{RankOptions, explain, rank, reasons};
 use crate::run::Outcome::{Failed, Passed};
-use crate::run::{Element, Level, Run, TestError};
+use crate::run::{Element, Level, PerRow, Run, Stacks, TestError, TraceInterner};
 use crate::select::Analysis;
 use crate::technique::Working;
 use crate::testing::run_of;
@@ -56,11 +56,11 @@ fn a_frame_of_instrumented_code_is_found_by_name() {
 
 #[test]
 fn words_of_the_title_or_the_test_file_split_a_tie() {
-    let by_name = lifted(|run| {
+    let by_title = lifted(|run| {
         run.tests[0].name = "rounds prices".into();
-        run.functions.elements[1].name = "roundPrice".into();
+        run.functions.elements[1].file = Some("src/roundPrice.js".into());
     });
-    assert_eq!(by_name, with_remark(r#"; its name shares "round", "Price" with the failing test"#));
+    assert_eq!(by_title, with_remark(r#"; its path shares "round", "Price" with the failing test"#));
     let by_path = lifted(|run| {
         run.tests[0].file = Some("test/cart.test.js".into());
         run.functions.elements[1].file = Some("src/cart.js".into());
@@ -107,6 +107,31 @@ fn a_test_s_own_body_ranks_below_the_code_it_calls() {
 }
 
 #[test]
+fn with_statement_coverage_only_suspicious_statements_add_to_size() {
+    let (is_lifted, _) = lifted(|run| {
+        let statement = |parent| Element { parent: Some(parent), ..Element::default() };
+        run.statements.elements = [0, 0, 0, 1, 1].map(statement).into();
+        run.statements.matrix = run_of(&[(Failed, &[1, 0, 0, 1, 1]), (Passed, &[1; 5])]).functions.matrix;
+        (run.functions.elements[0].statements, run.functions.elements[1].statements) = (Some(3), Some(2));
+    });
+    assert!(is_lifted);
+}
+
+#[test]
+fn being_in_more_call_stacks_splits_a_tie() {
+    let (is_lifted, _) = lifted(|run| {
+        run.functions.elements.iter_mut().for_each(|function| function.statements = Some(1));
+        let mut interner = TraceInterner::default();
+        let ends = [[1, 0], [1, 2]].into_iter().filter_map(|frames| interner.stack(frames)).collect();
+        run.stacks = Some(Stacks {
+            tree: interner.finish().0,
+            ends: PerRow { tests: vec![ends], shared: Vec::new() },
+        });
+    });
+    assert!(is_lifted);
+}
+
+#[test]
 fn the_factors_multiply_to_the_score_at_every_level() {
     let mut run = tied();
     add_statements(&mut run);
@@ -119,7 +144,7 @@ fn the_factors_multiply_to_the_score_at_every_level() {
         else {
             panic!("combined is the default");
         };
-        assert_eq!((best.element, signals[1].id.as_str()), (1, "stack"));
+        assert_eq!((best.element, signals[1].id.as_str()), (1, "trace"));
         assert_eq!(signals.iter().map(|signal| signal.factor).product::<f64>(), best.score);
     }
 }
