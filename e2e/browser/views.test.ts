@@ -100,7 +100,10 @@ test("Map selects functions, and zooms into files and out again", async (t) => {
   await viewer.shows("fl-map [aria-selected=true]", "discount, src/cart.js:5, rank 1");
   await viewer.click("fl-map .tile", "round, src/money.js:5");
   await viewer.explains("round");
-  await viewer.press("ArrowRight", "Enter");
+  await viewer.press("ArrowLeft");
+  await viewer.explains("format");
+  await viewer.click("fl-map .tile", "discount");
+  await viewer.press("ArrowLeft", "Enter");
   await viewer.lists("fl-map .tile", ["discount", "total", "refund"]);
   await viewer.click("fl-map label");
   await eventually(async () => assert.deepEqual(await viewer.texts("fl-map .tile"), ["discount", "total"]));

@@ -170,6 +170,7 @@ export class Header extends StoreElement {
         ${store.snapshot ? this.renderHistory() : nothing}
         ${current ? html`<button class="button quiet" aria-label="Open" title="Open files" @click=${() => pickFiles(this, "files")}>${icon("folder")}<span class="wide">Open</span></button>` : nothing}
         ${store.snapshot ? html`<fl-save-menu .store=${store} .reportPage=${this.reportPage}></fl-save-menu>` : nothing}
+        ${store.snapshot ? iconButton("panel", `${store.state.whyOpen ? "Hide" : "Show"} the Why panel`, () => store.set({ whyOpen: !store.state.whyOpen })) : nothing}
         ${iconButton("theme", "Light or dark", () => toggleTheme(store))}
         <fl-popover id="help" label="Keyboard shortcuts" width="660">
           <button

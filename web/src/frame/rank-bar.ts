@@ -54,6 +54,21 @@ export class RankBar extends StoreElement {
         width: 14px;
       }
 
+      @container viewer (width < 600px) {
+        .toolbar,
+        .totals {
+          column-gap: 4px;
+        }
+
+        .segmented button {
+          padding: 0 6px;
+        }
+
+        .word {
+          font-size: 0;
+        }
+      }
+
       @container viewer (width < 1000px) {
         .wide {
           display: none;
@@ -98,8 +113,8 @@ export class RankBar extends StoreElement {
       <span class="spacer"></span>
       ${fault ? html`<button class="badge fault" title="Select it; then compare its rank under every technique" @click=${showFault}>Known fault: rank ${grouped(fault.rank)}</button>` : nothing}
       <button class="button quiet totals" title="Show the tests" @click=${() => store.show("tests")}>
-        <span class="fail">${icon("cross")} ${grouped(failed)} failing</span>
-        <span class="pass">${icon("check")} ${grouped(passed)} passing</span>
+        <span class="fail">${icon("cross")} ${grouped(failed)} <span class="word">failing</span></span>
+        <span class="pass">${icon("check")} ${grouped(passed)} <span class="word">passing</span></span>
         ${setAside > 0 ? html`<span class="wide">${grouped(setAside)} set aside</span>` : nothing}
       </button>
     </div>`;

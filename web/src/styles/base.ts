@@ -111,6 +111,12 @@ export const base = css`
     white-space: nowrap;
   }
 
+  /* For paths and test titles, whose ends say more than their starts. The text goes inside a bdi element. */
+  .clip.start {
+    direction: rtl;
+    text-align: left;
+  }
+
   .spacer {
     flex: 1;
   }

@@ -19,7 +19,7 @@ export const menu = css`
   }
 
   .item:hover:enabled {
-    background: light-dark(var(--hover), #2c303a);
+    background: var(--hover);
   }
 
   .item[aria-current="true"] {

@@ -12,7 +12,7 @@ export const tokens = css`
     --surface: light-dark(#ffffff, #16181d);
     --surface-sunken: light-dark(#f6f7f9, #101216);
     --surface-raised: light-dark(#ffffff, #20232b);
-    --hover: light-dark(#f0f2f5, #22262e);
+    --hover: light-dark(rgb(30 50 90 / 6%), rgb(190 205 255 / 8%));
     --line: light-dark(#e3e6eb, #2a2e37);
     --line-strong: light-dark(#c6ccd6, #434a57);
 

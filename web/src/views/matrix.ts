@@ -181,7 +181,8 @@ Rank ${grouped(rank)}"
         aria-expanded=${open ?? nothing}
         @click=${() => this.activate(row)}
       >
-        ${outcomeMark(failing)}<span class="clip">${name}</span
+        ${outcomeMark(failing)}<span class="clip ${open === undefined ? "start" : ""}"
+          ><bdi>${name}</bdi></span
         >${open === undefined ? nothing : icon(open ? "down" : "forward")}
       </div>
       ${suspects.map(cell)}

@@ -85,12 +85,6 @@ export const rankingStyles = css`
     font-size: 12.5px;
   }
 
-  /* A long path loses its start, since its end says more. */
-  .rows .location {
-    direction: rtl;
-    text-align: left;
-  }
-
   .rows .ef:not(.zero) {
     color: var(--fail);
     font-weight: 600;

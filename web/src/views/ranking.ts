@@ -148,7 +148,7 @@ export class RankingView extends RankedView {
       <div role="gridcell" class="name">
         <span class="clip mono" title=${suspect.name}>${suspect.name}</span>${faultBadge(suspect)}
       </div>
-      <div role="gridcell" class="location clip muted" title=${location(suspect)}>
+      <div role="gridcell" class="location clip start muted" title=${location(suspect)}>
         <bdi>${location(suspect)}</bdi>
       </div>
       ${COUNT_KEYS.map((key) => html`<div role="gridcell" class="${key} ${suspect[key] ? "" : "zero"}">${grouped(suspect[key])}</div>`)}

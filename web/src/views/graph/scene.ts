@@ -125,7 +125,8 @@ function testLooks({ graph, session, suspects }: Drawing, side: Side): Look[] {
     return {
       classes: `test ${side} ${folded ? "folded" : ""}`,
       title: `${name}\nRan ${isRest ? "some of " : ""}${reached.join(", ")}${folded ? "\nClick to open" : ""}`,
-      content: html`${outcomeMark(side === "failing")}<span class="clip">${name}</span
+      content: html`${outcomeMark(side === "failing")}<span class="clip ${folded ? "" : "start"}"
+          ><bdi>${name}</bdi></span
         >${folded ? icon("plus") : nothing}`,
     };
   });

@@ -75,6 +75,11 @@ export const mapStyles = css`
     outline-offset: -1px;
   }
 
+  .map:focus-visible [aria-selected="true"] {
+    outline: 2px solid var(--text);
+    outline-offset: 4px;
+  }
+
   .tile[aria-selected="true"] {
     z-index: 1;
     box-shadow:

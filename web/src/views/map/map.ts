@@ -31,7 +31,8 @@ export class MapView extends RankedView {
 
   @state() private path = "";
   @state() private onlyReached = false;
-  @state() private cursor = 0;
+  /** The tile that the keyboard has moved to. Until it does, that is the selected one. */
+  @state() private moved?: number;
   private readonly size = new Size(this);
   private readonly tree = memo(treeOf);
   private tiles: Tile[] = [];
@@ -51,17 +52,35 @@ export class MapView extends RankedView {
     return tilesInside(layout(nodes));
   });
 
+  private get cursor(): number {
+    return (
+      this.moved ??
+      Math.max(
+        0,
+        this.tiles.findIndex((tile) => this.holdsSelected(tile)),
+      )
+    );
+  }
+
+  private holdsSelected({ node: { data }, open }: Tile): boolean {
+    const { selected } = this.store;
+    return data.children.length === 0
+      ? data.best === selected
+      : !open && `${selected?.file}/`.startsWith(`${data.path}/`);
+  }
+
   private zoomTo(path: string): void {
-    [this.path, this.cursor] = [path, 0];
+    [this.path, this.moved] = [path, undefined];
   }
 
   private activate({ node: { data }, open }: Tile): void {
+    this.moved = undefined;
     if (!open) this.store.select(data.best.id);
     if (data.children.length > 0) this.zoomTo(data.path);
   }
 
   private moveTo(cursor: number): void {
-    this.cursor = cursor;
+    this.moved = cursor;
     const tile = this.tiles[cursor];
     if (tile && !tile.open) this.store.select(tile.node.data.best.id);
   }
@@ -117,19 +136,17 @@ export class MapView extends RankedView {
     const { node, open } = tile;
     const { name, path, best, children } = node.data;
     const [width, height] = [node.x1 - node.x0, node.y1 - node.y0];
-    const { selected } = this.store;
     const isLeaf = children.length === 0;
-    const chosen = isLeaf ? best === selected : !open && `${selected?.file}/`.startsWith(`${path}/`);
     const faulty = !open && node.leaves().some((leaf) => leaf.data.best.fault);
     const label = `${isLeaf ? `${best.name}, ${location(best)}, rank` : `${path}, best rank`} ${grouped(best.rank)}${faulty ? ", known fault" : ""}`;
-    const classes = `tile ${open ? "open" : best.heat > 0 ? "warm" : "cold"} ${index === this.cursor ? "cursor" : ""} ${faulty ? "faulty" : ""}`;
+    const classes = `tile ${open ? "open" : best.heat > 0 ? "warm" : "cold"} ${index === this.moved ? "cursor" : ""} ${faulty ? "faulty" : ""}`;
     const style = `left:${node.x0}px;top:${node.y0}px;width:${width}px;height:${height}px;--fill:${heatColour(best.heat)}`;
     const text = open || (width > 30 && height > 17) ? html`<span class="clip">${name}</span>` : nothing;
     return html`<div
       role="option"
       id="tile-${index}"
       class=${classes}
-      aria-selected=${chosen}
+      aria-selected=${this.holdsSelected(tile)}
       aria-label=${label}
       title=${label}
       .style=${style}
