@@ -16,6 +16,18 @@ test("a complete run replaces the open one, and says so", async (t) => {
   await viewer.shows("[role=status]", "Opened shop in place of Diary-1.");
 });
 
+test("two shards with the same file name can be merged", async (t) => {
+  const run = JSON.parse(shopRun());
+  const shard = (from: number, to?: number) =>
+    saved("run.json", JSON.stringify({ ...run, tests: run.tests.slice(from, to) }));
+  const viewer = await open(t);
+  await viewer.drop(shard(0, 2));
+  await viewer.shows(".totals", "2 failing 0 passing");
+  await viewer.drop(shard(2));
+  await viewer.click("button", "Merge the two");
+  await viewer.shows(".totals", "3 failing 17 passing");
+});
+
 test("files wait for what is missing, and are listed with what they were taken for", async (t) => {
   const viewer = await open(t);
   await viewer.drop(

@@ -86,7 +86,7 @@ export class OptionsMenu extends StoreElement {
         <div class="form">
           ${this.option(
             "weights",
-            "Count techniques count",
+            "What count techniques count",
             options.weights ?? (hasStacks ? "stacks" : "calls"),
             [
               { value: "calls", label: "Calls" },

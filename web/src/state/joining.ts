@@ -27,6 +27,12 @@ export function joined(old: InputFile[], added: InputFile[]): InputFile[] {
   return [...old.filter((file) => !paths.has(file.path)), ...added];
 }
 
+/** The files under paths of their own. CI shards all have one name, and must not be taken for copies of each other. */
+export function apartFrom(old: InputFile[], added: InputFile[]): InputFile[] {
+  const clashes = joined(old, added).length < old.length + added.length;
+  return clashes ? added.map(({ path, data }) => ({ path: `merged-${old.length}/${path}`, data })) : added;
+}
+
 export function extended({ session: { input } }: Snapshot, files: InputFile[]): Input {
   return { ...input, files: joined(input.files, files) };
 }

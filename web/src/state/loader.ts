@@ -1,7 +1,17 @@
 import type { InputFile } from "../../../pkg/src/api/load.ts";
 import { asFailure, type Failure } from "../engine/failure.ts";
 import { counted } from "../ui/format.ts";
-import { enriches, extended, inputOf, isPartial, joined, PARTIAL, usesMore, WAITING } from "./joining.ts";
+import {
+  apartFrom,
+  enriches,
+  extended,
+  inputOf,
+  isPartial,
+  joined,
+  PARTIAL,
+  usesMore,
+  WAITING,
+} from "./joining.ts";
 import { type Input, Session } from "./session.ts";
 import type { Snapshot } from "./snapshot.ts";
 import type { Notice, Store } from "./store.ts";
@@ -123,7 +133,10 @@ export class Loader {
     return {
       text: `Opened ${name} in place of ${old.session.input.name}.`,
       actions: [
-        { label: "Merge the two", run: () => this.add(files, "files", old) },
+        {
+          label: "Merge the two",
+          run: () => this.add(apartFrom(old.session.input.files, files), "files", old),
+        },
         { label: "Use it as the baseline instead", run: () => this.add(files, "baseline", old) },
       ],
     };
@@ -133,6 +146,9 @@ export class Loader {
     const keepsChoices = session.numbersLike(old.session);
     await this.store.adopt(session, keepsChoices ? old.history : undefined);
     const added = as === "files" ? counted(files.length, "file") : "a baseline";
+    const replaced =
+      as === "files" ? old.session.input.files.length + files.length - session.input.files.length : 0;
+    const instead = replaced > 0 ? `, in place of ${replaced} of the same name` : "";
     const lost =
       !keepsChoices && old.history.undoLabel ? " Its tests changed, so your choices were reset." : "";
     const actions = [{ label: "Show the files", run: () => this.store.show("files") }];
@@ -145,7 +161,7 @@ export class Loader {
     this.store.set({
       waiting: undefined,
       view,
-      notice: { text: `Added ${added} to ${session.input.name}.${lost}`, actions },
+      notice: { text: `Added ${added} to ${session.input.name}${instead}.${lost}`, actions },
     });
   }
 }

@@ -126,13 +126,16 @@ export class Store {
 
   /** Makes a loaded run the open one, or with no argument closes the open one. */
   async adopt(session?: Session, history = History.of(session?.contents.selection ?? {})): Promise<void> {
-    const options = session ? suited(this.state.options, session) : this.state.options;
+    const asked = this.state.options;
+    const options = session ? suited(asked, session) : asked;
     const snapshot = session && (await takeSnapshot(session, history, options));
     this.snapshot?.session.close();
     // What was asked of the old worker will never be answered.
     this.work.clear();
     this.queue = Promise.resolve();
+    const latest = this.state.options;
     this.set({ snapshot, options, picked: undefined, test: undefined });
+    if (latest !== asked) this.setOptions(latest);
   }
 
   /** Changes run one after another, each on the outcome of the last, and one that is refused changes nothing. */

@@ -69,7 +69,7 @@ export const rankingStyles = css`
   }
 
   .score .number {
-    min-width: 40px;
+    min-width: 46px;
   }
 
   .bar {
@@ -119,7 +119,7 @@ export const rankingStyles = css`
 
   @container (width < 560px) {
     [role="grid"] {
-      --columns: 48px 42px minmax(0, 1fr) minmax(0, 1fr) 22px 40px;
+      --columns: 48px 46px minmax(0, 1fr) minmax(0, 1fr) 22px 40px;
     }
 
     [role="row"] {

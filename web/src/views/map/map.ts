@@ -22,7 +22,7 @@ interface Tile {
 
 const HEADING = 18;
 /** A branch whose children would on average get fewer square pixels is drawn as one tile. */
-const SMALLEST_CHILD = 260;
+const SMALLEST_CHILD = { reached: 130, unreached: 700 };
 
 /** Folders, files and functions as a treemap: area is size, and colour is suspicion. */
 @customElement("fl-map")
@@ -167,7 +167,8 @@ function tilesInside({ children = [] }: Node): Tile[] {
         node.y1 - node.y0 - HEADING,
         node.children?.length ?? 0,
       ];
-      const open = count > 0 && width > 44 && height > 18 && (width * height) / count > SMALLEST_CHILD;
+      const smallest = SMALLEST_CHILD[node.data.best.heat > 0 ? "reached" : "unreached"];
+      const open = count > 0 && width > 44 && height > 18 && (width * height) / count > smallest;
       return [{ node, open }, ...(open ? tilesInside(node) : [])];
     });
 }
