@@ -39,6 +39,8 @@ pub enum WarningCode {
     MissingCoverage,
     /// Files were not used.
     IgnoredFiles,
+    /// Rows or columns of a table were taken for notes or totals.
+    IgnoredCells,
     /// Hooks failed or test files did not load, so tests did not run.
     SetupFailure,
     /// Coverage that was taken for one test's comes from several.

@@ -4,7 +4,7 @@ use serde::de::IgnoredAny;
 
 use super::decode::decode;
 use super::partial::Piece;
-use super::paths::{file_name, is_one_of};
+use super::paths::{extension, file_name, is_one_of};
 
 const BYTES_SNIFFED: usize = 4096;
 
@@ -39,6 +39,10 @@ pub fn piece(path: &str, bytes: &[u8], content: &str) -> Piece {
         binary(bytes)
     } else if text.starts_with(['{', '[', '"']) && is_cut_json() {
         damaged("JSON that is cut short")
+    } else if is_one_of(extension(path), "csv tsv") {
+        let reason =
+            "a table, but not one with a header and a row per test of outcomes or call counts".into();
+        Piece::Unknown { reason, is_damaged: false }
     } else {
         Piece::Unknown { reason: "not coverage or test results in a known format".into(), is_damaged: false }
     }

@@ -1,4 +1,4 @@
-//! Warnings that several formats give.
+//! Warnings, summed up rather than repeated.
 
 use crate::warning::{Warning, WarningCode};
 use crate::wording::{counted, examples};
@@ -19,4 +19,20 @@ pub fn unknown_counts(paths: &[&str]) -> Option<Warning> {
 pub fn possibly_truncated(path: &str) -> Warning {
     let message = format!("{path} may be cut short: its last part is not complete.");
     Warning::new(WarningCode::PossiblyTruncated, message)
+}
+
+/// Shards repeat each other's warnings: the first few of each code say enough.
+pub fn summarised(warnings: Vec<Warning>) -> Vec<Warning> {
+    const KEPT_PER_CODE: usize = 5;
+    let mut kept: Vec<Warning> = Vec::new();
+    for warning in warnings {
+        let mut alike = kept.iter().filter(|earlier| earlier.code == warning.code);
+        match alike.clone().count() {
+            _ if alike.any(|earlier| *earlier == warning) => {}
+            ..KEPT_PER_CODE => kept.push(warning),
+            KEPT_PER_CODE => kept.push(Warning::new(warning.code, "There are more warnings of this kind.")),
+            _ => {}
+        }
+    }
+    kept
 }

@@ -27,6 +27,12 @@ fn a_table_overrules_a_run_and_a_report_does_not() {
 }
 
 #[test]
+fn a_row_that_names_one_test_exactly_leaves_its_look_alike_alone() {
+    let files = [file("m", "test,f,outcome\nx < 1,1,passed\nx > 1,1,passed\n"), file("t", "x < 1,failed\n")];
+    assert_eq!(outcomes(&load(&files)), [Failed, Passed]);
+}
+
+#[test]
 fn the_source_nearest_the_top_is_taken_and_a_tie_is_not_guessed() {
     let files = [
         fixture("run.json"),

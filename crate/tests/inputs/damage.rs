@@ -1,7 +1,7 @@
 //! Cut and corrupt files: never a panic, and never a ranking that looks complete when it is not.
 
 use faultlens::ranking::{RankOptions, rank};
-use faultlens::run::Run;
+use faultlens::run::{Outcome, Run};
 use faultlens::select::Analysis;
 use proptest::prelude::*;
 use proptest::sample::Index;
@@ -31,7 +31,7 @@ fn inputs() -> Vec<(Vec<File>, usize)> {
 }
 
 fn looks_complete(run: &Run) -> bool {
-    run.warnings.is_empty()
+    run.warnings.is_empty() && run.tests.iter().any(|test| test.outcome != Outcome::Unknown)
 }
 
 #[test]

@@ -87,6 +87,28 @@ fn names_match_titles_ever_more_loosely_but_never_by_position() {
 }
 
 #[test]
+fn a_title_may_end_like_a_files_name() {
+    let results = report("r", &[("reads package.json", Failed), ("reads package", Passed)]);
+    for paths in [
+        ["reads package.json.json", "reads package.json"],
+        ["reads package.json/out.json", "reads package/out.json"],
+    ] {
+        let run = load(&[covered(paths[0], &[1, 0]), covered(paths[1], &[0, 1]), results.clone()]);
+        let failed = run.tests.iter().position(|test| test.outcome == Failed).unwrap();
+        assert_eq!((counts(&run)[failed].clone(), codes(&run)), (vec![1, 0], vec![]));
+    }
+}
+
+#[test]
+fn snapshots_may_carry_their_titles() {
+    let snapshot = |number: u8, counts| {
+        file(&format!("v2-{number}.json"), json!({format!("t{number}"): coverage(counts)}).to_string())
+    };
+    let run = load(&[snapshot(10, &[3, 4]), snapshot(1, &[1, 0]), snapshot(2, &[3, 1])]);
+    assert_eq!(counts(&run), [[1, 0], [2, 1], [0, 3]]);
+}
+
+#[test]
 fn coverage_with_no_results_waits_for_them() {
     let loaded = loaded(&[covered("a.json", &[1, 0]), covered("b.json", &[0, 1])]);
     assert_eq!(tests(&loaded.run.unwrap()), [("a", Unknown), ("b", Unknown)]);
@@ -98,7 +120,7 @@ fn cumulative_snapshots_are_subtracted_in_the_order_of_their_numbers() {
     let run =
         load(&[covered("10-c.json", &[3, 4]), covered("1-a.json", &[1, 0]), covered("2-b.json", &[3, 1])]);
     assert_eq!(counts(&run), [[1, 0], [2, 1], [0, 3]]);
-    assert_eq!(codes(&run), [CumulativeCoverage, MissingOutcome]);
+    assert_eq!(codes(&run), [CumulativeCoverage]);
 }
 
 #[test]

@@ -50,6 +50,29 @@ fn tables_are_read_as_spreadsheets_save_them() {
 }
 
 #[test]
+fn notes_and_totals_are_left_out_with_a_warning() {
+    let run = load(&[file(
+        "t",
+        "test,a,b,Total,result,Remarks\nt1,2,1,3,0,checked\nt2,0,1,1,1,\nTotal,2,2,4,1,\n",
+    )]);
+    assert_eq!(
+        (names(&run), outcomes(&run), codes(&run)),
+        (vec!["a", "b"], vec![Passed, Failed], vec![IgnoredCells])
+    );
+    assert_refused(
+        &[file("t.csv", "function,count,outcome\na,1,failed\n")],
+        "nothing-usable",
+        "a row per test",
+    );
+}
+
+#[test]
+fn tcm_cells_may_come_in_any_order() {
+    let run = load(&[file("t", "#tests\nt FAILED\n\n#uuts\na\nb\n\n#matrix\n1 2\t0 5000000000  1 1\n")]);
+    assert_eq!(counts(&run), [[5_000_000_000, 3]]);
+}
+
+#[test]
 fn functions_may_be_named_like_columns() {
     let run = load(&[file("t", "test,result,function,count,test,outcome\nt1,1,2,3,4,failed\n")]);
     assert_eq!(

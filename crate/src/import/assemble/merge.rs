@@ -43,6 +43,7 @@ pub fn all(mut runs: Vec<Run>) -> Result<Option<Run>, Limit> {
         merger.add(run, has_statements)?;
     }
     let mut run = merger.finish();
+    run.warnings = warnings::summarised(run.warnings);
     if !partial.is_empty() {
         let message =
             format!("Only some of the merged runs have {}, so those are left out.", partial.join(" and "));

@@ -91,7 +91,6 @@ fn assemble(mut partial: PartialRun, inventory: &mut Inventory) -> Result<Run, I
     }
     mark_faults(&mut run, pile.patches, inventory);
     run.warnings.extend(damage);
-    run.warnings = summarised(run.warnings);
     Limit::Elements.check(run.element_count() as u64)?;
     Ok(run)
 }
@@ -110,22 +109,6 @@ fn mark_faults(run: &mut Run, patches: Vec<Filed<Patch>>, inventory: &mut Invent
         }
         filed.used(inventory);
     }
-}
-
-/// Shards and batches of files repeat each other's warnings: the first few of each code say enough.
-fn summarised(mut warnings: Vec<Warning>) -> Vec<Warning> {
-    const KEPT_PER_CODE: usize = 5;
-    let mut kept: Vec<Warning> = Vec::new();
-    for warning in warnings.drain(..) {
-        let mut alike = kept.iter().filter(|earlier| earlier.code == warning.code);
-        match alike.clone().count() {
-            _ if alike.any(|earlier| *earlier == warning) => {}
-            ..KEPT_PER_CODE => kept.push(warning),
-            KEPT_PER_CODE => kept.push(Warning::new(warning.code, "There are more warnings of this kind.")),
-            _ => {}
-        }
-    }
-    kept
 }
 
 fn missing_outcomes(run: &Run) -> Option<String> {

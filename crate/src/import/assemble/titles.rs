@@ -30,6 +30,12 @@ impl<'a> Titles<'a> {
         Self { results, indexes: Default::default() }
     }
 
+    /// The results whose title is one of `names`, to the letter.
+    pub fn find_exactly(&self, names: &[String]) -> Option<&Candidates<'a>> {
+        let index = self.indexes[0][0].get_or_init(|| self.index(false, SPELLINGS[0]));
+        names.iter().find_map(|name| index.get(name))
+    }
+
     /// The results that one of `names` matches most closely.
     pub fn find(&self, names: &[String]) -> Option<&Candidates<'a>> {
         let mut stages =

@@ -15,7 +15,7 @@ pub const SOURCE: Format = Format {
 
 pub const DIFF: Format = Format {
     name: "the diff of a fix",
-    detect: |text| Patch::looks_like(text.head().as_bytes()) && !text.content.contains("\"fullTitle\": \""),
+    detect: |text| Patch::looks_like(text.head().as_bytes()) && !text.has("\"fullTitle\": \""),
     read: |text| {
         Patch::parse(text.content).map(Piece::Patch).map_err(|cause| ReadError::Malformed(cause.to_string()))
     },

@@ -14,7 +14,8 @@ pub const SPECTRA: Format = Format { name: "GZoltar's spectra", detect: is_spect
 pub const TESTS: Format = Format {
     name: "GZoltar's tests",
     detect: |text| {
-        text.first_lines(1).any(|line| line.eq_ignore_ascii_case("name,outcome,runtime,stacktrace"))
+        text.first_lines(1)
+            .any(|line| line.replace(is_padding, "").eq_ignore_ascii_case("nameoutcomeruntimestacktrace"))
     },
     read: tests,
 };
@@ -76,8 +77,13 @@ fn matrix(text: Text<'_>) -> Result<Piece, ReadError> {
     Ok(Piece::GZoltar(Part::Matrix(Box::new(matrix))))
 }
 
+/// What a spreadsheet puts around cells.
+fn is_padding(character: char) -> bool {
+    matches!(character, ',' | ';' | '\t' | '"' | ' ')
+}
+
 fn is_spectra_header(line: &str) -> bool {
-    line.trim_matches('"').eq_ignore_ascii_case("name")
+    line.trim_matches(is_padding).eq_ignore_ascii_case("name")
 }
 
 /// Versions before 1.7 write no header.
@@ -93,7 +99,9 @@ fn is_spectra(text: Text<'_>) -> bool {
 
 fn spectra(text: Text<'_>) -> Result<Piece, ReadError> {
     let mut layer = Layer::default();
-    for (number, line) in text.filled_lines().skip_while(|(_, line)| is_spectra_header(line)) {
+    for (number, line) in
+        text.lines().filter(|(_, line)| line.contains(|c| !is_padding(c)) && !is_spectra_header(line))
+    {
         let (element, is_faulty) =
             element(line).ok_or_else(|| on_line(number, "is not of the form package$Class#method():line"))?;
         if element.line.is_none() && layer.elements.last().is_some_and(|last| last.line.is_some()) {
@@ -108,7 +116,8 @@ fn spectra(text: Text<'_>) -> Result<Piece, ReadError> {
 
 /// `package$Class$Inner#method(int,int):line`, or the old `package.Class#line`. FLITSR adds `:0` to a fault.
 fn element(text: &str) -> Option<(Element, bool)> {
-    let (class, member) = text.trim_matches('"').split_once('#').filter(|(class, _)| !class.is_empty())?;
+    let (class, member) =
+        text.trim_matches(is_padding).split_once('#').filter(|(class, _)| !class.is_empty())?;
     let mut fields = member.split(':');
     let (method, line) = match (fields.next()?, member.parse()) {
         (_, Ok(line)) => (class, Some(line)),
@@ -123,17 +132,19 @@ fn element(text: &str) -> Option<(Element, bool)> {
 
 fn tests(text: Text<'_>) -> Result<Piece, ReadError> {
     let mut results = Results::default();
-    for (number, line) in text.filled_lines().skip(1).filter(|(_, line)| line.contains(|c| c != ',')) {
-        let test = test(line).ok_or_else(|| on_line(number, "has no PASS or FAIL after the test's name"))?;
+    let separator = text.head().chars().find(|c| matches!(c, ',' | ';' | '\t')).unwrap_or(',');
+    for (number, line) in text.filled_lines().skip(1).filter(|(_, line)| line.contains(|c| !is_padding(c))) {
+        let test = test(line, separator)
+            .ok_or_else(|| on_line(number, "has no PASS or FAIL after the test's name"))?;
         let method = test.name.rsplit('#').next().unwrap_or_default().to_owned();
         results.push(test, &method)?;
     }
     Ok(Piece::Results(results))
 }
 
-fn test(line: &str) -> Option<Test> {
-    line.match_indices(',').find_map(|(at, _)| {
-        let mut fields = line[at + 1..].splitn(3, ',').map(str::trim);
+fn test(line: &str, separator: char) -> Option<Test> {
+    line.match_indices(separator).find_map(|(at, _)| {
+        let mut fields = line[at + 1..].splitn(3, separator).map(|field| field.trim_matches(is_padding));
         let outcome = match &*fields.next().filter(|word| word.len() <= 5)?.to_ascii_uppercase() {
             "PASS" => Outcome::Passed,
             "FAIL" | "ERROR" => Outcome::Failed,
@@ -145,6 +156,6 @@ fn test(line: &str) -> Option<Test> {
             .is_none_or(|runtime| runtime.is_empty() || runtime.parse::<f64>().is_ok())
             .then_some(())?;
         let error = error_in(&fields.next().unwrap_or_default().replace(" at ", "\n    at "));
-        Some(Test { error, ..Test::new(line[..at].trim().trim_matches('"'), outcome) })
+        Some(Test { error, ..Test::new(line[..at].trim_matches(is_padding), outcome) })
     })
 }

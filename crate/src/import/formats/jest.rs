@@ -64,7 +64,7 @@ fn report_in(text: Text<'_>) -> Option<&str> {
         return None;
     }
     let as_written = memchr::memchr_iter(b'{', content.as_bytes()).map(|at| &content[at..]).find(starts);
-    let is_reordered = || head.starts_with('{') && content.contains("\"assertionResults\"");
+    let is_reordered = || head.starts_with('{') && text.has("\"assertionResults\"");
     as_written.or_else(|| is_reordered().then_some(content))
 }
 

@@ -7,7 +7,7 @@ use quick_xml::{Reader, XmlVersion, escape};
 use super::{Format, Text, malformed};
 use crate::import::error::ReadError;
 use crate::import::partial::Piece;
-use crate::import::paths::is_source;
+use crate::import::paths::{extension, is_one_of, is_source};
 use crate::import::results::{Results, error_in};
 use crate::run::{Outcome, Test};
 
@@ -29,12 +29,12 @@ struct Case {
 
 /// Output may come before the report, but a report that is only quoted does not start a line.
 fn detect(text: Text<'_>) -> bool {
-    let has_root = if text.head().starts_with("<?xml") {
-        text.head().contains(ROOT)
+    let has_root = if text.head().starts_with('<') {
+        text.head_has(ROOT)
     } else {
-        text.head().starts_with(ROOT) || text.content.contains("\n<testsuite")
+        text.has("\n<testsuite") && !text.has("\"fullTitle\"")
     };
-    has_root && !text.path.ends_with(".md")
+    has_root && !is_one_of(extension(text.path), "md html")
 }
 
 fn read(text: Text<'_>) -> Result<Piece, ReadError> {

@@ -32,7 +32,7 @@ struct Record<'a> {
 fn detect(text: Text<'_>) -> bool {
     let is_tag = |line: &str| line.starts_with("TN:") || line.starts_with("SF:");
     text.first_lines(20).find(|line| !line.starts_with(['#', '>'])).is_some_and(is_tag)
-        || text.head().contains("\nSF:") && text.content.contains("\nend_of_record")
+        || text.head_has("\nSF:") && text.has("\nend_of_record")
 }
 
 fn read(text: Text<'_>) -> Result<Piece, ReadError> {

@@ -44,7 +44,7 @@ struct Entry<'a> {
     full_title: Cow<'a, str>,
     file: Option<String>,
     duration: Option<IgnoredAny>,
-    current_retry: Option<u32>,
+    current_retry: Option<f64>,
     err: Option<Map<String, Value>>,
 }
 
@@ -141,7 +141,7 @@ impl Report<'_> {
             let test = Test {
                 file: entry.file.clone(),
                 error: own_error.or_else(|| failure?.error()).filter(|_| has_failed),
-                flaky: outcome == Outcome::Passed && entry.current_retry > Some(0),
+                flaky: outcome == Outcome::Passed && entry.current_retry > Some(0.0),
                 ..Test::new(title, outcome)
             };
             results.push(test, &entry.title)?;

@@ -11,9 +11,7 @@ use crate::run::{Outcome, Test, TestError};
 
 pub const FORMAT: Format = Format {
     name: "Mocha json-stream results",
-    detect: |text| {
-        text.content.contains("[\"start\",{\"total\"") || event_in(text.head()) == Some(text.head())
-    },
+    detect: |text| text.has("[\"start\",{\"total\"") || event_in(text.head()) == Some(text.head()),
     read,
 };
 

@@ -61,10 +61,25 @@ impl<'a> Text<'a> {
         (BYTES_SNIFFED..BYTES_SNIFFED + 4).find_map(|end| text.get(..end)).unwrap_or(text)
     }
 
+    /// Several times faster than `str::contains`, which matters since most formats search most files.
+    fn has(self, needle: &str) -> bool {
+        memchr::memmem::find(self.content.as_bytes(), needle.as_bytes()).is_some()
+    }
+
+    fn head_has(self, needle: &str) -> bool {
+        Self { content: self.head(), ..self }.has(needle)
+    }
+
     /// Each line with its number and without white space around it, whichever way lines end.
     fn lines(self) -> impl Iterator<Item = (usize, &'a str)> {
-        let end = if self.content.contains('\n') { '\n' } else { '\r' };
-        (1..).zip(self.content.split_terminator(end).map(str::trim))
+        let end = if self.has("\n") { b'\n' } else { b'\r' };
+        let mut rest = self.content;
+        (1..).map_while(move |number| {
+            let length = memchr::memchr(end, rest.as_bytes()).map_or(rest.len(), |at| at + 1);
+            let line;
+            (line, rest) = rest.split_at(length);
+            (length > 0).then(|| (number, line.trim()))
+        })
     }
 
     fn filled_lines(self) -> impl Iterator<Item = (usize, &'a str)> {

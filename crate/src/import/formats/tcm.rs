@@ -1,7 +1,5 @@
 //! TCM: sections of tests, of elements ("units under test"), and of rows of `index count` pairs.
 
-use itertools::Itertools;
-
 use super::{Format, Text, label, malformed, on_line};
 use crate::import::error::ReadError;
 use crate::import::partial::Piece;
@@ -9,7 +7,7 @@ use crate::import::paths::is_one_of;
 use crate::import::results::error_in;
 use crate::import::warnings;
 use crate::limits::Limit;
-use crate::run::{ElementId, Outcome, Row, Run, Test};
+use crate::run::{ElementId, Outcome, Row, RowWriter, Run, Test};
 use crate::wording::counted;
 
 pub const FORMAT: Format = Format {
@@ -25,7 +23,7 @@ const SECTIONS: [&str; 5] = ["#tests", "#uuts", "#matrix", "#metadata", "#groups
 
 fn read(text: Text<'_>) -> Result<Piece, ReadError> {
     let (mut run, mut section, mut cells) = (Run::default(), "", 0);
-    let mut unseen = SECTIONS.to_vec();
+    let (mut unseen, mut writer) = (SECTIONS.to_vec(), RowWriter::default());
     for (number, line) in text.lines() {
         if let Some(next) = unseen.iter().position(|name| name.eq_ignore_ascii_case(line)) {
             section = unseen.remove(next);
@@ -35,7 +33,10 @@ fn read(text: Text<'_>) -> Result<Piece, ReadError> {
         match section {
             // An empty row is a test that ran nothing.
             "#matrix" if functions.matrix.tests.len() < run.tests.len() => {
-                let row = row(line, functions.elements.len()).map_err(|problem| on_line(number, problem))?;
+                let row = row(line, functions.elements.len(), &mut writer).map_err(|error| match error {
+                    ReadError::Malformed(problem) => on_line(number, &problem),
+                    other => other,
+                })?;
                 cells += row.len() as u64;
                 functions.matrix.tests.push(row);
             }
@@ -87,16 +88,39 @@ fn test(line: &str) -> Option<Test> {
     })
 }
 
-fn row(line: &str, elements: usize) -> Result<Row, &'static str> {
-    let mut pairs = line.split_ascii_whitespace().tuples();
-    let cells = pairs.by_ref().take(Limit::Elements.most() as usize).map(|(index, count)| {
-        let (index, count) =
-            index.parse().ok().zip(count.parse().ok()).ok_or("has something other than whole numbers")?;
-        ((index as usize) < elements)
-            .then_some((index, count))
-            .ok_or("refers to an element that #uuts does not list")
-    });
-    let row = cells.collect::<Result<Vec<(ElementId, u64)>, _>>()?.into_iter().collect();
-    let is_whole = pairs.next().is_none() && pairs.into_buffer().len() == 0;
-    is_whole.then_some(row).ok_or("is not made of pairs of index and count")
+/// A matrix may have tens of millions of cells, so this is one pass over the bytes.
+fn row(line: &str, elements: usize, writer: &mut RowWriter) -> Result<Row, ReadError> {
+    let (bytes, mut at, mut next) = (line.as_bytes(), 0, 0);
+    let mut out_of_order = Vec::new();
+    while at < bytes.len() {
+        let (Some(index), Some(count)) = (number(bytes, &mut at), number(bytes, &mut at)) else {
+            return Err(malformed("is not made of pairs of index and count"));
+        };
+        if index >= elements as u64 {
+            return Err(malformed("refers to an element that #uuts does not list"));
+        } else if index >= next {
+            writer.push(index as ElementId, count);
+            next = index + 1;
+        } else {
+            out_of_order.push((index as ElementId, count));
+            Limit::Elements.check(out_of_order.len() as u64)?;
+        }
+    }
+    let row = writer.finish()?;
+    Ok(if out_of_order.is_empty() { row } else { row.iter().chain(out_of_order).collect() })
+}
+
+/// Reads the digits at `at`, and the spaces after them.
+#[inline(always)]
+fn number(bytes: &[u8], at: &mut usize) -> Option<u64> {
+    let (start, mut value) = (*at, 0_u64);
+    while *at < bytes.len() && bytes[*at].is_ascii_digit() {
+        value = if value < u64::MAX / 10 { value * 10 + u64::from(bytes[*at] - b'0') } else { u64::MAX };
+        *at += 1;
+    }
+    let has_digits = *at > start;
+    while *at < bytes.len() && matches!(bytes[*at], b' ' | b'\t') {
+        *at += 1;
+    }
+    if has_digits { Some(value) } else { None }
 }

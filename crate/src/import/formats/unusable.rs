@@ -12,7 +12,7 @@ pub const FORMAT: Format = Format {
 fn recognise(text: Text<'_>) -> Option<Piece> {
     let head = text.head();
     let starts = |tokens: &[&str]| json::after(head, tokens).is_some();
-    let has = |key: &str| head.contains(key);
+    let has = |key: &str| text.head_has(key);
     let first_value_has =
         |key| json::first_value(head).and_then(|value| json::after(value, &["{", key, ":", "{"]));
 

@@ -18,7 +18,7 @@ pub fn subtract(run: &mut Run, units: &[Unit]) {
     let (mut subtracted, mut doubtful, mut start) = (Vec::new(), Vec::new(), 0);
     for series in units.chunk_by(|a, b| a.series == b.series) {
         let is_ordered =
-            series.iter().tuple_windows().all(|(a, b)| a.position.is_some() && a.position < b.position);
+            series.iter().tuple_windows().all(|(a, b)| !a.position.is_empty() && a.position < b.position);
         let size = |index: usize| rows(run, start + index).map(Row::total).fold(0, u64::saturating_add);
         let order =
             order::indexes(series.len(), &|a, b| if is_ordered { a.cmp(&b) } else { size(a).cmp(&size(b)) });

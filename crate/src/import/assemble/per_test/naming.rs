@@ -2,7 +2,7 @@
 
 use crate::import::paths::{extension, file_name, folder, is_one_of};
 
-const EXTENSIONS: &str = "json gz zip info lcov xml ndjson csv tsv txt";
+const EXTENSIONS: &str = "json gz tgz tar zip info lcov xml ndjson csv tsv txt";
 /// Words with which tools name their output, whichever test it is of.
 const GENERIC_WORDS: &str =
     "coverage cov final lcov istanbul out output result results report junit xunit mocha jest vitest";
@@ -54,7 +54,9 @@ pub fn is_raw(path: &str) -> bool {
         && name.bytes().all(|byte| byte.is_ascii_hexdigit() || byte == b'-')
 }
 
-/// The first number in a name.
-pub fn number(name: &str) -> Option<u64> {
-    name.split(|character: char| !character.is_ascii_digit()).find(|digits| !digits.is_empty())?.parse().ok()
+/// The numbers in a name, by which 2 comes before 10.
+pub fn numbers(name: &str) -> Vec<u64> {
+    name.split(|character: char| !character.is_ascii_digit())
+        .filter_map(|digits| digits.parse().ok())
+        .collect()
 }

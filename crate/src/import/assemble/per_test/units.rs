@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use itertools::Itertools;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
-use super::naming::{home, is_raw, number, own_name, stem};
+use super::naming::{home, is_raw, numbers, own_name, stem};
 use super::set_aside_whole_suite;
 use crate::import::assemble::pile::{Filed, Pile};
 use crate::import::coverage::{Coverage, Maps, Sample};
@@ -26,8 +26,8 @@ pub struct Unit {
     pub home: String,
     /// The folder or file that holds it and its like.
     pub series: String,
-    /// Its place in the series, where names or a file's order give one.
-    pub position: Option<u64>,
+    /// Its place in the series, or nothing if neither names nor a file's order give one.
+    pub position: Vec<u64>,
     pub origin: Origin,
     pub files: Vec<(String, Option<u8>)>,
     /// To be summed.
@@ -79,7 +79,7 @@ pub fn gather(pile: &mut Pile, maps: &Maps, inventory: &mut Inventory) -> Vec<Un
     {
         unit.files.iter().for_each(|(path, _)| set_aside_whole_suite(path, pile, inventory));
     }
-    order::sort(&mut units, |a, b| (&a.series, a.position).cmp(&(&b.series, b.position)));
+    order::sort(&mut units, |a, b| (&a.series, &a.position).cmp(&(&b.series, &b.position)));
     units
 }
 
@@ -110,6 +110,7 @@ fn take_embedded(pile: &mut Pile) {
 fn by_title(files: Vec<Filed<Coverage>>) -> Vec<Unit> {
     let (mut units, mut lcov_names) = (Vec::<Unit>::new(), FxHashMap::default());
     for Filed { path, format, value } in files {
+        let is_alone = value.samples.len() == 1 && !value.is_lcov;
         for (position, mut sample) in (0..).zip(value.samples) {
             let name = sample.title.take().unwrap_or_else(|| "(no name)".into());
             let id = if value.is_lcov {
@@ -119,7 +120,12 @@ fn by_title(files: Vec<Filed<Coverage>>) -> Vec<Unit> {
             };
             if id == units.len() {
                 let origin = if value.is_lcov { Origin::LcovName } else { Origin::JsonKey };
-                let (home, series, position) = (home(&path).into(), path.clone(), Some(position));
+                let (series, position) = if is_alone {
+                    (folder(&path), numbers(own_name(&path)))
+                } else {
+                    (&*path, vec![position])
+                };
+                let (home, series) = (home(&path).into(), series.into());
                 units.push(Unit {
                     key: name.clone(),
                     names: vec![name],
@@ -170,22 +176,22 @@ fn by_path(files: Vec<Filed<Coverage>>, inventory: &mut Inventory) -> Vec<Unit> 
 fn named_after(path: &str, own_name: &str) -> Unit {
     let (home, stem) = (home(path), stem(path));
     let (parent, grandparent) = (file_name(home), file_name(folder(home)));
-    // An archive may stand for the folder.
-    let parent = super::naming::stem(parent.trim_end_matches(".tgz").trim_end_matches(".tar.gz"));
     let (origin, series, key, names) = match own_name {
         "" if parent.is_empty() => (Origin::Folder, "", "", vec![path.into()]),
-        "" => (
-            Origin::Folder,
-            folder(home),
-            parent,
-            vec![parent.into(), format!("{grandparent} {parent}"), path.into()],
-        ),
+        "" => {
+            // An archive may stand for the folder.
+            let names = [parent, super::naming::stem(parent), &format!("{grandparent} {parent}"), path];
+            (Origin::Folder, folder(home), parent, names.map(String::from).into())
+        }
         _ => {
-            let names =
-                [stem, own_name, file_name(path), &format!("{parent} {stem}"), path].map(String::from);
-            (Origin::File, folder(path), own_name, names.into())
+            // A title may itself end in an extension.
+            let file = file_name(path);
+            let title =
+                if stem == file { file } else { file.rsplit_once('.').map_or(file, |(title, _)| title) };
+            let names = [title, stem, own_name, file, &format!("{parent} {stem}"), path];
+            (Origin::File, folder(path), own_name, names.into_iter().dedup().map(String::from).collect())
         }
     };
     let (key, home, series) = (key.into(), home.into(), series.into());
-    Unit { position: number(&names[0]), names, key, home, series, origin, ..Unit::default() }
+    Unit { position: numbers(&names[0]), names, key, home, series, origin, ..Unit::default() }
 }

@@ -23,11 +23,12 @@ pub const FORMAT: Format = Format {
 };
 
 fn detect(text: Text<'_>) -> bool {
-    let has_maps = |text: &str| ["\"statementMap\"", "\"fnMap\""].iter().any(|key| text.contains(key));
-    let is_empty = json::after(text.content, &["{", "}"]).is_some_and(|rest| rest.trim().is_empty());
-    is_empty
-        || json::first_value(text.content)
-            .is_some_and(|value| json::after(value, &["{"]).is_some() && has_maps(value))
+    let starts = |tokens: &[&str]| json::after(text.content, tokens);
+    let is_empty = starts(&["{", "}"]).is_some_and(|rest| rest.trim().is_empty());
+    let holds_objects =
+        json::first_value(text.content).is_some_and(|value| json::after(value, &["{"]).is_some());
+    let is_mochas = starts(&["{", "\"stats\"", ":", "{", "\"suites\""]).is_some();
+    is_empty || holds_objects && !is_mochas && (text.has("\"fnMap\"") || text.has("\"statementMap\""))
 }
 
 /// A whole file's coverage. Entries are reduced to counts one by one, since each test's repeats all the maps.

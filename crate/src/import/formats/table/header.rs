@@ -33,7 +33,11 @@ pub struct Header {
 
 pub enum Shape {
     Outcomes,
-    Wide { functions: Vec<usize> },
+    /// The ignored columns hold notes or a spreadsheet's sums.
+    Wide {
+        functions: Vec<usize>,
+        ignored: Vec<usize>,
+    },
     Long(LongColumns),
 }
 
@@ -73,6 +77,10 @@ impl Header {
         let first_text =
             || all().find(|&column| columns.has_text(column) && !columns.has_outcome_words(column));
         let test = named_test.or_else(first_text).unwrap_or(0);
+
+        if named_test.is_none() && is_one_of(&columns.keys[test], FUNCTION) {
+            return None;
+        }
 
         let is_other = |column| column != test && is_named(column);
         let is_flag = |column| {
@@ -121,8 +129,9 @@ impl Header {
             Shape::Outcomes => outcome.is_some_and(is_flag) || outcome.is_some() && named_test.is_some(),
             Shape::Long(long) => outcome.is_some() || long.count.is_some(),
             Shape::Wide { .. } if outcome.is_some() => true,
-            Shape::Wide { functions } => {
+            Shape::Wide { functions, ignored } => {
                 columns.keys[test].to_lowercase().starts_with("test")
+                    && ignored.is_empty()
                     && functions.iter().all(|&column| !columns.has_text(column))
             }
         };
@@ -176,21 +185,37 @@ impl Columns<'_> {
     }
 
     /// The shape of a table whose columns, besides the test and the outcome, are `others`.
-    fn shape_of(&self, mut others: Vec<usize>) -> Shape {
+    fn shape_of(&self, others: Vec<usize>) -> Shape {
+        let is_note = |column: usize| {
+            self.all(column, &|cell| {
+                !is_numeric(cell) && !cell.starts_with(|first: char| first.is_ascii_digit())
+            })
+        };
         let is_detail = |&column: &usize| {
-            let has_no_counts =
-                self.below.iter().all(|row| !cell(row, column).starts_with(|c: char| c.is_ascii_digit()));
-            is_one_of(&self.keys[column], DETAILS)
-                || has_no_counts && (self.has_text(column) || is_one_of(&self.keys[column], NOTES))
+            let is_empty = !self.all(column, &|_| true);
+            is_note(column)
+                || is_one_of(&self.keys[column], DETAILS)
+                || is_empty && is_one_of(&self.keys[column], NOTES)
         };
         if others.iter().all(is_detail) {
             return Shape::Outcomes;
         }
-        others.retain(|&column| {
-            !(is_one_of(&self.keys[column], NOTES) && self.all(column, &|cell| !is_numeric(cell)))
-        });
-        Shape::Wide { functions: others }
+        let count = |row, column| cells::count(cell(row, column), b',').ok().flatten().unwrap_or(0);
+        let is_sum = |column: usize| {
+            let rest = || others.iter().filter(move |&&other| other != column);
+            let sum = |row| rest().fold(0, |sum: u64, &other| sum.saturating_add(count(row, other)));
+            is_total(&self.keys[column])
+                && rest().count() > 1
+                && self.below.iter().all(|row| count(row, column) == sum(row))
+        };
+        let (ignored, functions) = others.iter().partition(|&&column| is_note(column) || is_sum(column));
+        Shape::Wide { functions, ignored }
     }
+}
+
+/// In lower case, it is more likely the name of a function or a test.
+pub fn is_total(name: &str) -> bool {
+    name.starts_with(char::is_uppercase) && is_one_of(&key(name), "total totals sum grandtotal")
 }
 
 fn is_numeric(cell: &str) -> bool {

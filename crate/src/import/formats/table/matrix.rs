@@ -11,9 +11,11 @@ use crate::import::formats::label;
 use crate::import::warnings;
 use crate::limits::Limit;
 use crate::run::{ElementId, Outcome, Row, RowWriter, Run};
+use crate::warning::{Warning, WarningCode};
+use crate::wording::examples;
 
 /// A row per test and a column per function.
-pub fn wide(table: &Table<'_>, functions: &[usize]) -> Result<Run, ReadError> {
+pub fn wide(table: &Table<'_>, functions: &[usize], ignored: &[usize]) -> Result<Run, ReadError> {
     Limit::Elements.check(functions.len() as u64)?;
     let names = &table.header.names;
     let mut run = Run::default();
@@ -21,10 +23,12 @@ pub fn wide(table: &Table<'_>, functions: &[usize]) -> Result<Run, ReadError> {
         functions.iter().map(|&column| label::parse(cells::unguarded(cell(names, column)))).collect();
     let mut counts = Counts::of(table);
     let mut writer = RowWriter::default();
-    table.each_row(&mut |mut test, row| {
-        // pandas and spreadsheets number the rows in a first column with no name.
-        let is_stray = |column| column > 0 && column != table.header.test && cell(names, column).is_empty();
-        if (0..row.len()).any(|column| is_stray(column) && !cell(row, column).is_empty()) {
+    // pandas and spreadsheets number the rows in a first column with no name.
+    let unnamed: Vec<_> = (1..names.len())
+        .filter(|&column| column != table.header.test && cell(names, column).is_empty())
+        .collect();
+    let mut totals = table.each_row(&mut |mut test, row| {
+        if unnamed.iter().copied().chain(names.len()..row.len()).any(|column| !cell(row, column).is_empty()) {
             return Err(problem(
                 row,
                 "has a cell in a column with no name. Quote titles that hold the separator",
@@ -40,7 +44,8 @@ pub fn wide(table: &Table<'_>, functions: &[usize]) -> Result<Run, ReadError> {
         run.push_test(test, writer.finish()?);
         Ok(Limit::Tests.check(run.tests.len() as u64)?)
     })?;
-    Ok(counts.finish(run))
+    totals.extend(ignored.iter().map(|&column| cell(names, column).into()));
+    Ok(counts.finish(run, &totals))
 }
 
 /// A row per test and function. The outcome need only be on one of a test's rows.
@@ -49,7 +54,7 @@ pub fn long(table: &Table<'_>, columns: &LongColumns) -> Result<Run, ReadError> 
     let mut test_ids: FxHashMap<String, usize> = FxHashMap::default();
     let mut labels: IndexSet<String, FxBuildHasher> = IndexSet::default();
     let (mut cells_by_test, mut current) = (Vec::<Vec<(ElementId, u64)>>::new(), None);
-    table.each_row(&mut |test, row| {
+    let totals = table.each_row(&mut |test, row| {
         // Pivot tables name a test on its first row only.
         let id = match current.filter(|_| test.name.is_empty()) {
             Some(id) => id,
@@ -80,7 +85,7 @@ pub fn long(table: &Table<'_>, columns: &LongColumns) -> Result<Run, ReadError> 
     })?;
     run.functions.elements = labels.iter().map(|label| label::parse(label)).collect();
     run.functions.matrix.tests = cells_by_test.into_iter().map(Row::from_iter).collect();
-    Ok(counts.finish(run))
+    Ok(counts.finish(run, &totals))
 }
 
 impl LongColumns {
@@ -126,8 +131,12 @@ impl<'a> Counts<'a> {
         self.is_last_row_short = last.is_some_and(|column| cell(row, column).is_empty());
     }
 
-    fn finish(self, mut run: Run) -> Run {
+    fn finish(self, mut run: Run, ignored: &[String]) -> Run {
         let text = self.table.text;
+        if !ignored.is_empty() {
+            let message = format!("Left out of {} as notes or totals: {}.", text.path, examples(ignored));
+            run.warnings.push(Warning::new(WarningCode::IgnoredCells, message));
+        }
         if self.has_unknown {
             run.warnings.extend(warnings::unknown_counts(&[text.path]));
         }

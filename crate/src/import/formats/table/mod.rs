@@ -64,19 +64,24 @@ impl<'a> Table<'a> {
         used.filter_map(with).min_by_key(|table| table.rows_above)
     }
 
-    /// Calls `visit` with each test and its row.
+    /// Calls `visit` with each test and its row, and says which rows were not tests.
     fn each_row(
         &self,
         visit: &mut dyn FnMut(Test, &StringRecord) -> Result<(), ReadError>,
-    ) -> Result<(), ReadError> {
+    ) -> Result<Vec<String>, ReadError> {
         if let Some(problem) = &self.header.ambiguity {
             return Err(ReadError::Malformed(problem.clone()));
         }
         // Joining files repeats the header.
         let body =
             rows(self.text, self.separator).skip(self.rows_above).filter(|row| *row != self.header.names);
+        let mut totals = Vec::new();
         for row in body {
             let (name, outcome) = self.name_and_outcome(&row);
+            if header::is_total(&name) && outcome.is_some_and(|cell| cells::outcome_word(cell).is_none()) {
+                totals.push(name);
+                continue;
+            }
             let outcome =
                 outcome.map(|cell| cells::outcome(cell, self.header.one_means).ok_or(cell)).transpose();
             let outcome = outcome.map_err(|cell| {
@@ -84,7 +89,7 @@ impl<'a> Table<'a> {
             })?;
             visit(Test::new(cells::unguarded(&name), outcome.unwrap_or_default()), &row)?;
         }
-        Ok(())
+        Ok(totals)
     }
 
     /// In a table of two columns, a title that holds the separator is whole even without quotes.
@@ -104,7 +109,7 @@ fn read(text: Text<'_>) -> Result<Piece, ReadError> {
     let table = Table::open(text).ok_or(Limit::Elements)?;
     let run = match &table.header.shape {
         Shape::Outcomes => return outcomes(&table).map(Piece::Results),
-        Shape::Wide { functions } => matrix::wide(&table, functions)?,
+        Shape::Wide { functions, ignored } => matrix::wide(&table, functions, ignored)?,
         Shape::Long(columns) => matrix::long(&table, columns)?,
     };
     Ok(Piece::Run(Box::new(run)))
