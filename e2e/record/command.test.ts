@@ -80,6 +80,20 @@ describe("record", { concurrency: 2 }, () => {
     assert.deepEqual(filesOf(run), ["src/lib.js", "src/tax.js"]);
   });
 
+  it("follows built code to its source, for --include and in stack traces", async () => {
+    const source = 'interface Unused {}\n\nexport function fail(): never {\n  throw new Error("here");\n}';
+    const tests = `it("throws", () => require("../dist/typed.js").fail());`;
+    const build = "esbuild src/typed.ts --bundle --minify --format=cjs --sourcemap --outdir=dist && mocha";
+    const folder = shop(tests, { "src/typed.ts": source });
+    const { run, test } = await record(folder, ["sh", "-c", build], "--include=*.ts");
+    assert.deepEqual(
+      run.functions.map(({ name, file, line }) => [name, file, line]),
+      [["fail", "src/typed.ts", 3]],
+    );
+    assert.deepEqual(test("throws").counts, [[0, 1]]);
+    assert.match(test("throws").error!.stack!, /\(src\/typed\.ts:4:9\)/);
+  });
+
   it("runs a file that it can't instrument as it is, with a warning", async () => {
     const compiler = `require.extensions[".coffee"] = (module, file) => module._compile("exports.one = () => 1", file);`;
     const tests = `${compiler} it("works", () => assert.equal(require("../src/odd.coffee").one() + lib.total(), 4));`;

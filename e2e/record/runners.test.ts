@@ -106,6 +106,14 @@ const SET_UPS: Record<string, [script: string, files: Record<string, string>, ma
     { ...shop("typescript"), ...tsconfig("es2016", { isolatedModules: true }) },
     { jest: TS_JEST },
   ],
+  "Jest, TypeScript through Babel to ES5": [
+    "jest",
+    shop("typescript"),
+    {
+      jest: { moduleNameMapper: TS_JEST.moduleNameMapper },
+      babel: { presets: ["@babel/preset-env", "@babel/preset-typescript"] },
+    },
+  ],
   "Vitest, CommonJS": [
     vitest,
     { ...shop("commonjs"), "test/cart.test.js": shop("module", "vitest")["test/cart.test.js"]! },

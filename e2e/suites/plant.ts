@@ -16,7 +16,7 @@ import { plainCommand, prepare, type PreparedSuite, recorded, runIn, TIMED_OUT }
 type Candidate = Mutation & { file: string; testFiles: string[] };
 
 /** A quick trial on a few test files weeds out harmless changes and endless loops before the whole suite runs. */
-const TRIAL = { files: 2, seconds: 45 };
+const TRIAL = { files: 2, seconds: 120 };
 
 const { values, positionals } = parseArgs({
   options: { out: { type: "string", default: "planted" }, seed: { type: "string", default: "1" } },
@@ -37,7 +37,7 @@ function innermost(elements: Element[], { file, line, column }: Omit<Candidate, 
 
 function record(suite: PreparedSuite): RunFile | undefined {
   rmSync(draft, { force: true });
-  runIn(suite, recorded(plainCommand(suite), draft, "--top=1"), 300);
+  runIn(suite, recorded(plainCommand(suite), draft, "--top=1"));
   return existsSync(draft) ? readRunFile(draft) : undefined;
 }
 

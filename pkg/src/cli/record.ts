@@ -40,7 +40,9 @@ async function recordAndRank(command: string[], flags: RecordFlags): Promise<voi
   say(`faultlens recorded ${passed} passed, ${failed} failed and ${skipped} skipped.`);
   if (failed === 0) {
     printWarnings(result.warnings);
-    say("No test failed, so there are no suspects.");
+    say(
+      `No test failed${result.status === 0 ? "" : ", although the command did"}, so there are no suspects.`,
+    );
     say(`Wrote ${result.runFile}. Give it to a later run as --baseline.`);
     return;
   }

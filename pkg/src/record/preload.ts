@@ -25,7 +25,7 @@ function install(settings: Settings): void {
   const instrumenter = new Instrumenter(settings, journal);
   const session: Session = {
     root: settings.root,
-    recorder: new Recorder(timeline, (stack) => instrumenter.correctColumns(stack)),
+    recorder: new Recorder(timeline, (stack) => instrumenter.stackTraces.correct(stack)),
     instrumenter,
     exposeTo: (realm) => exposeRuntime(realm, timeline),
   };

@@ -30,7 +30,10 @@ function tidy(text: string, root: string): string {
 
 function grouped<T>(entries: [number, T][]): (key: number) => T[] {
   const groups = new Map<number, T[]>();
-  for (const [key, value] of entries) groups.get(key)?.push(value) ?? groups.set(key, [value]);
+  for (const [key, value] of entries) {
+    if (!groups.has(key)) groups.set(key, []);
+    groups.get(key)?.push(value);
+  }
   return (key) => groups.get(key) ?? [];
 }
 

@@ -2,16 +2,15 @@
 import fs from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join, resolve } from "node:path";
-import { fileURLToPath } from "node:url";
 import type { instrument, Job, SourceMapText } from "../instrument/instrument.ts";
-import { columnWithoutProbes, PROBE_START } from "../probe-marks.ts";
+import { PROBE_START } from "../probe-marks.ts";
 import type { Journal } from "../runtime/journal.ts";
 import { withRealFs } from "../runtime/real-fs.ts";
 import { fileFilter, INSIDE_PROJECT, projectPath, type Settings } from "../settings.ts";
+import { StackTraces } from "./stack-traces.ts";
 
 const load = createRequire(__filename);
 const MAP_COMMENT = "//# sourceMappingURL=";
-const STACK_FRAME = /(?<=^ +at (?:.*\(|(?!.*\()))(?:async )?([^(\n]+):(\d+):(\d+)(?=\)?$)/gm;
 
 export interface Output {
   code: string;
@@ -45,15 +44,15 @@ function mapInComment(code: string, file: string): SourceMapText | undefined {
 export class Instrumenter {
   /** Files that a runner has named as tests or set-up. */
   readonly testFiles = new Set<string>();
+  readonly stackTraces: StackTraces;
   readonly #chosen: (file: string) => boolean;
   readonly #mayBeBuilt: (file: string) => boolean;
-  /** Instrumented code that runs with no source map, so that stack traces count its probes as columns. */
-  readonly #unmapped = new Map<string, string>();
 
   constructor(
     private readonly settings: Settings,
     private readonly journal: Journal,
   ) {
+    this.stackTraces = new StackTraces(settings.root);
     this.#chosen = fileFilter(settings);
     this.#mayBeBuilt = fileFilter({ ...settings, files: { ...settings.files, include: [INSIDE_PROJECT] } });
   }
@@ -84,23 +83,12 @@ export class Instrumenter {
     const output = this.instrument(code, file);
     if (!output) return code;
     if (!output.hadMap && !process.env.NODE_V8_COVERAGE) {
-      this.#unmapped.set(file, output.code);
+      this.stackTraces.noteUnmapped(file, output.code);
       return output.code;
     }
+    if (output.hadMap && this.isUnchanged(code, file)) this.stackTraces.noteBuilt(file, output.mapFile);
     const map = withRealFs(() => fs.readFileSync(output.mapFile, "base64"));
     return `${output.code}\n${MAP_COMMENT}data:application/json;base64,${map}`;
-  }
-
-  /** The stack trace as it would have been without probes. */
-  correctColumns(stack: string): string {
-    return stack.replace(STACK_FRAME, (frame, place: string, line: string, column: string) => {
-      const code = this.#unmapped.get(
-        place.startsWith("file:///") ? fileURLToPath(place) : resolve(this.settings.root, place),
-      );
-      return code
-        ? frame.replace(/\d+$/, String(columnWithoutProbes(code, Number(line), Number(column))))
-        : frame;
-    });
   }
 
   isUnchanged(code: string, file: string): boolean {
