@@ -31,8 +31,8 @@ pub enum ImportError {
     )]
     DamagedFile { path: String, what: String, peer: String },
     #[error(
-        "{path} is coverage of a whole suite: it does not say which test ran which code, so it cannot be ranked. \
-         Record per-test coverage with `faultlens record -- npm test`, or give one coverage file per test."
+        "{path} is coverage of a whole suite: it does not say which test ran which code, so it cannot be \
+         ranked. Record per-test coverage with `faultlens record -- npm test`, or give one coverage file per test."
     )]
     WholeSuiteCoverage { path: String },
     /// More files could complete the input.

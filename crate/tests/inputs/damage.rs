@@ -70,15 +70,23 @@ fn a_file_too_damaged_to_recognise_is_known_by_its_neighbours() {
     }
 }
 
+fn seeded() -> Config {
+    Config { cases: 1000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+}
+
+fn any_byte() -> impl Strategy<Value = u8> {
+    prop_oneof![any::<u8>(), prop::sample::select(&b"{}[]\",:<>/-09\n\0"[..])]
+}
+
 proptest! {
-    #![proptest_config(Config { cases: 1000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(seeded())]
 
     #[test]
     fn corruption_never_panics_or_loses_a_test_silently(
         input in any::<Index>(),
         at in any::<Index>(),
         removed in 0..3_usize,
-        inserted in prop::collection::vec(prop_oneof![any::<u8>(), prop::sample::select(&b"{}[]\",:<>/-09\n\0"[..])], 0..3),
+        inserted in prop::collection::vec(any_byte(), 0..3),
     ) {
         static INPUTS: std::sync::LazyLock<Vec<(Vec<File>, usize)>> = std::sync::LazyLock::new(inputs);
         let (mut files, damaged) = input.get(&INPUTS).clone();

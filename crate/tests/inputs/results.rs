@@ -29,6 +29,12 @@ fn every_format_gives_the_same_outcomes_under_any_name() {
 }
 
 #[test]
+fn two_reports_of_one_run_agree() {
+    let run = load(&[fixture("by-title.json"), fixture("jest.json"), fixture("junit-vitest.xml")]);
+    assert_eq!((outcomes(&run), codes(&run)), (vec![Passed, Failed, Passed], vec![]));
+}
+
+#[test]
 fn reports_keep_the_error_and_may_be_surrounded_by_logs() {
     for name in REPORTS {
         let log = "> test\n{ stats: 1 } {\"stats\": {\"suites\": 0}} [\"x\"]\n";

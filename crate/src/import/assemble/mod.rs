@@ -116,7 +116,11 @@ fn missing_outcomes(run: &Run) -> Option<String> {
     let unknown =
         (0..).zip(&run.tests).filter(|(id, test)| test.outcome == Outcome::Unknown && !is_marked(*id));
     let tests = counted(Some(unknown.count()).filter(|&unknown| unknown > 0)?, "test");
-    Some(if run.tests.iter().all(|test| test.outcome == Outcome::Unknown) {
+    let has_results = run
+        .warnings
+        .iter()
+        .any(|warning| matches!(warning.code, WarningCode::MissingOutcome | WarningCode::AmbiguousOutcome));
+    Some(if !has_results && run.tests.iter().all(|test| test.outcome == Outcome::Unknown) {
         format!(
             "Coverage for {tests}, no results yet: add the runner's report (Mocha, Jest or Vitest JSON, or \
              JUnit XML) or a test,outcome CSV, or mark the failing tests on the page."

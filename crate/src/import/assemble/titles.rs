@@ -73,13 +73,18 @@ impl<'a> Candidates<'a> {
             Some((_, true, false)) => *self = Self::default(),
             Some((first, ..)) => {
                 self.differ_in_outcome |= first.outcome != test.outcome;
-                self.differ_in_title |= first.name != test.name;
+                self.differ_in_title |= first.name != test.name && plain(&first.name) != plain(&test.name);
             }
             None => {}
         }
         self.differ_in_outcome |= test.outcome == Outcome::Unknown;
         self.tests.push(test);
     }
+}
+
+/// One runner's reports differ in what they put between a suite's title and a test's.
+pub fn plain(title: &str) -> String {
+    title.replace(" > ", " ")
 }
 
 /// `07-adds` or `test_7_adds` as `adds`.

@@ -39,7 +39,8 @@ fn is_matrix(text: Text<'_>) -> bool {
     let is_row = |line: &str| {
         let counts = line.strip_suffix(['+', '-']);
         // A row may be longer than the part of the file that is looked at.
-        let counts = counts.or((line.len() >= super::BYTES_SNIFFED - 1).then_some(line)).unwrap_or_default();
+        let counts =
+            counts.or((line.len() >= super::text::BYTES_SNIFFED - 1).then_some(line)).unwrap_or_default();
         counts.contains([' ', '\t'])
             && counts.starts_with(|first: char| first.is_ascii_digit())
             && counts.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b' ' | b'\t'))
@@ -48,6 +49,7 @@ fn is_matrix(text: Text<'_>) -> bool {
 }
 
 fn matrix(text: Text<'_>) -> Result<Piece, ReadError> {
+    text.check_counts(b' ', || 0)?;
     let (mut matrix, mut row, mut cells) = (Matrix::default(), RowWriter::default(), 0);
     for (number, line) in text.filled_lines() {
         let counts =

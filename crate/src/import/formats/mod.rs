@@ -14,7 +14,10 @@ mod mocha_stream;
 pub mod run_file;
 mod table;
 mod tcm;
+mod text;
 mod unusable;
+
+pub use text::Text;
 
 use super::error::ReadError;
 use super::partial::Piece;
@@ -43,54 +46,6 @@ pub const FORMATS: &[Format] = &[
     table::OUTCOMES,
     table::MATRIX,
 ];
-
-/// How far into a file its first sign of a format is looked for. Banners and logs may come before it.
-const BYTES_SNIFFED: usize = 1 << 16;
-
-/// A file's text.
-#[derive(Clone, Copy)]
-pub struct Text<'a> {
-    pub path: &'a str,
-    pub content: &'a str,
-}
-
-impl<'a> Text<'a> {
-    /// The start of the text, without leading white space.
-    fn head(self) -> &'a str {
-        let text = self.content.trim_start();
-        (BYTES_SNIFFED..BYTES_SNIFFED + 4).find_map(|end| text.get(..end)).unwrap_or(text)
-    }
-
-    /// Several times faster than `str::contains`, which matters since most formats search most files.
-    fn has(self, needle: &str) -> bool {
-        memchr::memmem::find(self.content.as_bytes(), needle.as_bytes()).is_some()
-    }
-
-    fn head_has(self, needle: &str) -> bool {
-        Self { content: self.head(), ..self }.has(needle)
-    }
-
-    /// Each line with its number and without white space around it, whichever way lines end.
-    fn lines(self) -> impl Iterator<Item = (usize, &'a str)> {
-        let end = if self.has("\n") { b'\n' } else { b'\r' };
-        let mut rest = self.content;
-        (1..).map_while(move |number| {
-            let length = memchr::memchr(end, rest.as_bytes()).map_or(rest.len(), |at| at + 1);
-            let line;
-            (line, rest) = rest.split_at(length);
-            (length > 0).then(|| (number, line.trim()))
-        })
-    }
-
-    fn filled_lines(self) -> impl Iterator<Item = (usize, &'a str)> {
-        self.lines().filter(|(_, line)| !line.is_empty())
-    }
-
-    /// The first lines that hold anything.
-    fn first_lines(self, count: usize) -> impl Iterator<Item = &'a str> {
-        Self { content: self.head(), ..self }.filled_lines().take(count).map(|(_, line)| line)
-    }
-}
 
 pub struct Format {
     /// What users are told that the file was taken for.

@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use super::Matching;
+use crate::import::assemble::titles::plain;
 use crate::import::results::Results;
 use crate::import::warnings::about;
 use crate::run::{Outcome, Run};
@@ -21,7 +22,7 @@ const NO_RESULT: &str =
 const KEPT: &str = "Kept the recorded outcome of {n}, though a report gives another: {names}.";
 const OVERRULED: &str = "The table changes the outcome of {n}: {names}.";
 
-impl Matching<'_> {
+impl Matching {
     pub fn warn(&self, run: &mut Run, results: &[Results]) {
         let has_said_unknown =
             run.warnings.iter().any(|it| matches!(it.code, MissingOutcome | AmbiguousOutcome));
@@ -38,7 +39,7 @@ impl Matching<'_> {
             let titles = tests
                 .filter(|test| (test.outcome, test.hook) == (outcome, hook))
                 .map(|test| test.name.as_str());
-            titles.filter(|title| !self.covered.contains(title)).unique().collect_vec()
+            titles.filter(|title| !self.covered.contains(&plain(title))).unique().collect_vec()
         };
         fn listed(names: &[String]) -> Vec<&str> {
             names.iter().map(String::as_str).collect()

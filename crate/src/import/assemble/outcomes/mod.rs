@@ -6,7 +6,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::roots::Roots;
-use super::titles::{Candidates, Titles};
+use super::titles::{Candidates, Titles, plain};
 use crate::import::results::Results;
 use crate::run::{Outcome, Run, Test};
 
@@ -22,8 +22,8 @@ pub struct Clues {
 
 /// What has matched so far, and what has not.
 #[derive(Default)]
-struct Matching<'a> {
-    covered: FxHashSet<&'a str>,
+struct Matching {
+    covered: FxHashSet<String>,
     /// By test.
     is_ambiguous: Vec<bool>,
     kept: Vec<String>,
@@ -32,7 +32,7 @@ struct Matching<'a> {
 
 /// A report fills in unknown outcomes. A table is the user's own word, and replaces known ones too.
 pub fn assign(run: &mut Run, results: &[Results], clues: &Clues) {
-    let covered = clues.reported.iter().map(String::as_str).collect();
+    let covered = clues.reported.iter().map(|title| plain(title)).collect();
     let mut found = Matching { covered, is_ambiguous: vec![false; run.tests.len()], ..Matching::default() };
     for is_table in [false, true] {
         let of_kind = results.iter().filter(|results| results.is_table == is_table).collect_vec();
@@ -46,8 +46,8 @@ pub fn assign(run: &mut Run, results: &[Results], clues: &Clues) {
     found.warn(run, results);
 }
 
-impl<'a> Matching<'a> {
-    fn match_with(&mut self, tests: &mut [Test], titles: &Titles<'a>, is_table: bool, clues: &Clues) {
+impl Matching {
+    fn match_with(&mut self, tests: &mut [Test], titles: &Titles<'_>, is_table: bool, clues: &Clues) {
         let names_of = |id: usize, test: &Test| {
             std::iter::once(&test.name)
                 .chain(clues.names.get(id).into_iter().flatten())
@@ -70,7 +70,7 @@ impl<'a> Matching<'a> {
             };
             // Thousands of tests may have the same candidates.
             if noted.insert(std::ptr::from_ref(candidates)) {
-                self.covered.extend(candidates.tests.iter().map(|result| result.name.as_str()));
+                self.covered.extend(candidates.tests.iter().map(|result| plain(&result.name)));
             }
             self.is_ambiguous[id] |= candidates.differ_in_outcome;
             if !candidates.differ_in_outcome {

@@ -122,9 +122,9 @@ fn disagreement(ids: &IndexMap<u64, [Ids; 2], FxBuildHasher>, functions: &[Eleme
             );
         }
     }
-    let template = "The coverage files list different functions for {n}: {names}. They are matched by position, and \
-                    one that is not listed counts as not run. That is usual with V8's coverage; otherwise the code \
-                    changed between tests.";
+    let template = "The coverage files list different functions for {n}: {names}. They are matched by \
+                    position, and one that is not listed counts as not run. That is usual with V8's \
+                    coverage; otherwise the code changed between tests.";
     warnings::about(
         WarningCode::MapsDisagree,
         &differing.into_iter().unique().collect_vec(),

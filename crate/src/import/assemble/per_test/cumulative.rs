@@ -48,16 +48,16 @@ pub fn subtract(run: &mut Run, units: &[Unit]) {
     let described = |names: &[&str]| format!("{} ({})", counted(names.len(), "test"), examples(names));
     if !subtracted.is_empty() {
         let message = format!(
-            "The counters of {} never fall, so they were read as cumulative snapshots: each test gets what it adds \
-             to the one before.",
+            "The counters of {} never fall, so they were read as cumulative snapshots: each test gets \
+             what it adds to the one before.",
             described(&subtracted)
         );
         run.warnings.push(Warning::new(WarningCode::CumulativeCoverage, message));
     }
     if !doubtful.is_empty() {
         let message = format!(
-            "The counters of {} never fall, but were read as they are. If they are cumulative snapshots, reset the \
-             counters between tests, or number the files and give one report for all.",
+            "The counters of {} never fall, but were read as they are. If they are cumulative snapshots, \
+             reset the counters between tests, or number the files and give one report for all.",
             described(&doubtful)
         );
         run.warnings.push(Warning::new(WarningCode::PossiblyCumulative, message));
@@ -68,7 +68,7 @@ fn rows(run: &Run, test: usize) -> impl Iterator<Item = &Row> {
     [&run.functions, &run.statements].into_iter().filter_map(move |layer| layer.matrix.tests.get(test))
 }
 
-/// Whether no counter ever falls, and some that had run runs again. Tests that merely reach further do not pass.
+/// Whether no counter falls, and something runs again: tests that merely reach further are no snapshots.
 fn only_grows(run: &Run, order: &[usize]) -> bool {
     let steps = || {
         order.iter().tuple_windows().flat_map(|(&earlier, &later)| rows(run, earlier).zip(rows(run, later)))

@@ -18,6 +18,8 @@ use crate::wording::examples;
 pub fn wide(table: &Table<'_>, functions: &[usize], ignored: &[usize]) -> Result<Run, ReadError> {
     Limit::Elements.check(functions.len() as u64)?;
     let names = &table.header.names;
+    let others = || (names.len() - functions.len()) as u64 * table.text.lines().count() as u64;
+    table.text.check_counts(table.separator, others)?;
     let mut run = Run::default();
     run.functions.elements =
         functions.iter().map(|&column| label::parse(cells::unguarded(cell(names, column)))).collect();

@@ -2,6 +2,7 @@
 //! the long form.
 
 mod cells;
+mod columns;
 mod header;
 mod matrix;
 
@@ -78,7 +79,7 @@ impl<'a> Table<'a> {
         let mut totals = Vec::new();
         for row in body {
             let (name, outcome) = self.name_and_outcome(&row);
-            if header::is_total(&name) && outcome.is_some_and(|cell| cells::outcome_word(cell).is_none()) {
+            if columns::is_total(&name) && outcome.is_some_and(|cell| cells::outcome_word(cell).is_none()) {
                 totals.push(name);
                 continue;
             }

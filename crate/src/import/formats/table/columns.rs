@@ -1,0 +1,92 @@
+//! What the first cells of a table's columns show about them.
+
+use csv::StringRecord;
+
+use super::header::Shape;
+use super::{cell, cells};
+use crate::import::paths::is_one_of;
+
+/// Columns that describe a test, and so are not functions.
+const DETAILS: &str =
+    "duration durationms durations runtime timems times time ms seconds elapsed retries line";
+const NOTES: &str =
+    "file path suite class classname message error stack stacktrace note notes comment comments description";
+
+/// A row that may be a header, and the rows below it.
+pub struct Columns<'a> {
+    /// The names without case, spaces and punctuation.
+    pub keys: Vec<String>,
+    pub below: &'a [StringRecord],
+}
+
+impl Columns<'_> {
+    pub fn named(&self, names: &str, is_fit: &dyn Fn(usize) -> bool) -> Option<usize> {
+        let fit_column = |name: &str| {
+            (0..self.keys.len())
+                .find(|&column| self.keys[column].eq_ignore_ascii_case(name) && is_fit(column))
+        };
+        names.split(' ').find_map(fit_column)
+    }
+
+    /// Whether the column has cells, and `is_true` of each.
+    pub fn all(&self, column: usize, is_true: &dyn Fn(&str) -> bool) -> bool {
+        let mut filled =
+            self.below.iter().map(|row| cell(row, column)).filter(|cell| !cell.is_empty()).peekable();
+        filled.peek().is_some() && filled.all(is_true)
+    }
+
+    pub fn has_counts(&self, column: usize) -> bool {
+        self.all(column, &is_numeric)
+    }
+
+    pub fn has_text(&self, column: usize) -> bool {
+        let has_cells = self.all(column, &|_| true);
+        has_cells && !self.has_counts(column)
+    }
+
+    /// A dash or a tick alone does not tell, since matrices of hits use them too.
+    pub fn has_outcome_words(&self, column: usize) -> bool {
+        self.all(column, &|cell| cells::outcome_word(cell).is_some()) && !self.has_counts(column)
+    }
+
+    /// The shape of a table whose columns, besides the test and the outcome, are `others`.
+    pub fn shape_of(&self, others: Vec<usize>) -> Shape {
+        let is_note = |column: usize| {
+            self.all(column, &|cell| {
+                !is_numeric(cell) && !cell.starts_with(|first: char| first.is_ascii_digit())
+            })
+        };
+        let is_detail = |&column: &usize| {
+            let is_empty = !self.all(column, &|_| true);
+            is_note(column)
+                || is_one_of(&self.keys[column], DETAILS)
+                || is_empty && is_one_of(&self.keys[column], NOTES)
+        };
+        if others.iter().all(is_detail) {
+            return Shape::Outcomes;
+        }
+        let count = |row, column| cells::count(cell(row, column), b',').ok().flatten().unwrap_or(0);
+        let is_sum = |column: usize| {
+            let rest = || others.iter().filter(move |&&other| other != column);
+            let sum = |row| rest().fold(0, |sum: u64, &other| sum.saturating_add(count(row, other)));
+            is_total(&self.keys[column])
+                && rest().count() > 1
+                && self.below.iter().all(|row| count(row, column) == sum(row))
+        };
+        let (ignored, functions) = others.iter().partition(|&&column| is_note(column) || is_sum(column));
+        Shape::Wide { functions, ignored }
+    }
+}
+
+/// In lower case, it is more likely the name of a function or a test.
+pub fn is_total(name: &str) -> bool {
+    name.starts_with(char::is_uppercase) && is_one_of(&key(name), "total totals sum grandtotal")
+}
+
+fn is_numeric(cell: &str) -> bool {
+    cells::count(cell, b',').is_ok() || cell.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'.' | b','))
+}
+
+pub fn key(name: &str) -> String {
+    name.chars().filter(|character| character.is_alphanumeric()).collect()
+}
