@@ -1,11 +1,11 @@
-/** With Eslint-79 open in Chromium: how long from a key or a click until the result is painted. */
+/** With Eslint-79 open in Chromium: how long from a key or a click until the result is painted. Usage: [ROUNDS]. */
 import type { KeyInput } from "puppeteer-core";
 import { launch, visit } from "../support/browser.ts";
 import { eslintZip } from "../support/data.ts";
 import { Viewer, VIEWS } from "../support/viewer.ts";
 import { median } from "./measure.ts";
 
-const ROUNDS = 5;
+const ROUNDS = Number(process.argv[2] ?? 5);
 const BUDGET_MS = 200;
 const TECHNIQUES = ["ochiai", "dstar", "ochiai:all", "nfl", "wenfl", "combined"];
 
@@ -23,17 +23,28 @@ const STOPWATCH = `window.stopwatch = (trigger) => {
   }, { capture: true, once: true }));
 }`;
 
-const samples = new Map<string, number[]>();
+const samples = new Map<string, { clock: number; cpu: number }[]>();
 const browser = await launch();
 try {
+  const devtools = await browser.target().createCDPSession();
+  /** Of the page and its workers. Unlike the clock, it hardly depends on what else the machine is doing. */
+  const cpuMs = async (): Promise<number> => {
+    const { processInfo } = await devtools.send("SystemInfo.getProcessInfo");
+    return processInfo.reduce(
+      (sum, { type, cpuTime }) => sum + (type === "renderer" ? cpuTime * 1000 : 0),
+      0,
+    );
+  };
   for (let round = 0; round < ROUNDS; round++) {
     const { page } = await visit(browser);
     const viewer = new Viewer(page);
     await page.evaluate(STOPWATCH);
     const time = async (name: string, trigger: string, act: () => Promise<unknown>): Promise<void> => {
       await page.evaluate(`stopwatch("${trigger}")`);
+      const before = await cpuMs();
       await act();
-      samples.set(name, [...(samples.get(name) ?? []), (await page.evaluate("elapsed")) as number]);
+      const clock = (await page.evaluate("elapsed")) as number;
+      samples.set(name, [...(samples.get(name) ?? []), { clock, cpu: (await cpuMs()) - before }]);
     };
     const timeKey = (name: string, key: KeyInput) => time(name, "keydown", () => page.keyboard.press(key));
 
@@ -61,13 +72,11 @@ try {
   await browser.close();
 }
 
-const rows = [...samples].map(([name, times]) => {
+const rows = [...samples].map(([name, costs]) => {
+  const [clock, cpu] = [median(costs.map(({ clock }) => clock)), median(costs.map(({ cpu }) => cpu))];
   const ofBudget = name.startsWith("drop")
     ? {}
-    : { "of 200 ms": Number((median(times) / BUDGET_MS).toFixed(2)) };
-  return [
-    name,
-    { "median ms": Math.round(median(times)), "best ms": Math.round(Math.min(...times)), ...ofBudget },
-  ];
+    : { "clock / 200 ms": Number((clock / BUDGET_MS).toFixed(2)) };
+  return [name, { "clock ms": Math.round(clock), "CPU ms": Math.round(cpu), ...ofBudget }];
 });
 console.table(Object.fromEntries(rows));
