@@ -58,9 +58,20 @@ test("the empty page shows the record command and opens the example", async (t) 
   await viewer.shows("fl-excerpt pre", ".sort()");
 });
 
+function tooManyTests(): string {
+  const tests = Array(500_001).fill({ name: "t", outcome: "failed", counts: [] });
+  return JSON.stringify({ format: "faultlens-run", version: 1, functions: [], tests });
+}
+
 const REFUSED: [string, () => string, RegExp, { skip?: string | boolean }][] = [
   ["a truncated zip", () => saved("cut.zip", bugsJsArchive().slice(0, 900)), /cut\.zip.*truncated/, {}],
   ["a JPEG", () => saved("cat.jpg", JPEG), /cat\.jpg.*(JPEG|image)/, {}],
+  [
+    "a run past the limit of tests",
+    () => saved("huge.json.gz", gzipSync(tooManyTests())),
+    /500,000 tests/,
+    {},
+  ],
   ["Express-15", () => bugZip("Express-15"), /bug has no coverage/, needsData],
   ["Shields-3", () => bugZip("Shields-3"), /No failing test has coverage/, needsData],
 ];

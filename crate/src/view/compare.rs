@@ -4,10 +4,10 @@ use itertools::Itertools;
 use serde::Serialize;
 use tsify::Tsify;
 
-use crate::ranking::{RankOptions, Ranking, rank};
+use crate::ranking::{RankOptions, TieBreak};
 use crate::run::ElementId;
-use crate::select::Analysis;
-use crate::technique::{TechniqueError, catalogue};
+use crate::select::{Analysis, SelectError, Weights};
+use crate::technique::{Technique, TechniqueError, catalogue};
 
 /// Ranks up to this count as near the top.
 const NEAR_THE_TOP: f64 = 5.0;
@@ -44,26 +44,56 @@ pub fn compare(
     let available =
         catalogue(Some(analysis), options.level).into_iter().filter(|info| info.unavailable.is_none());
     let techniques = available.map(|info| info.id).chain(options.technique.clone()).unique().collect_vec();
-    let mut best = Vec::new();
-    let mut ranks = vec![Vec::new(); elements.len()];
-    for id in &techniques {
-        let ranking = rank(analysis, &RankOptions { technique: Some(id.clone()), ..options.clone() })?;
-        best.push(ranking.entries.first().map(|entry| entry.rank));
-        ranks.iter_mut().zip(elements).for_each(|(ranks, &element)| ranks.push(rank_of(&ranking, element)));
+    let hits = analysis.coverage(options.level, Weights::Calls)?;
+    let weights = options.weights.unwrap_or_else(|| analysis.default_weights(options.level));
+    let counts = analysis.coverage(options.level, weights)?;
+    for &element in elements {
+        SelectError::check_id("element", element, hits.elements().len())?;
     }
-    Ok(Comparison { techniques, suspects: ranks.into_iter().map(|ranks| verdicts(ranks, &best)).collect() })
+    let suspects = hits.suspects().collect_vec();
+    let mut places = vec![Vec::new(); elements.len()];
+    for id in &techniques {
+        let technique = Technique::new(id)?;
+        let scorer = technique.scorer(hits, counts, options.dstar_at_zero)?;
+        let key = |element: ElementId| match options.tie_break {
+            TieBreak::None => [scorer.score(element), 0.0],
+            TieBreak::Calls => [scorer.score(element), counts.spectrum().failing[element as usize].count],
+        };
+        let all = suspects.iter().map(|&element| key(element)).collect_vec();
+        places.iter_mut().zip(elements).for_each(|(places, &element)| places.push(place(key(element), &all)));
+    }
+    Ok(Comparison { techniques, suspects: places.iter().map(|places| verdicts(places)).collect() })
 }
 
-fn rank_of(ranking: &Ranking, element: ElementId) -> f64 {
-    ranking.entries.iter().find(|entry| entry.element == element).map_or(f64::INFINITY, |entry| entry.rank)
+/// Where one suspect stands among all of them.
+#[derive(Clone)]
+struct Place {
+    above: usize,
+    /// Itself included.
+    tied: usize,
 }
 
-fn verdicts(ranks: Vec<f64>, best: &[Option<f64>]) -> Verdicts {
+/// Counts instead of sorting: a hundred full rankings would take too long for a view to feel instant.
+fn place([score, tie_break]: [f64; 2], all: &[[f64; 2]]) -> Place {
+    let digits = |score: f64| format!("{score:.11e}");
+    let own_digits = digits(score);
+    let mut place = Place { above: 0, tied: 0 };
+    for &[other, other_tie_break] in all {
+        let is_near = score.is_finite() && (other - score).abs() <= score.abs() * 1e-10;
+        let ties = other == score || (is_near && digits(other) == own_digits);
+        place.above += usize::from(if ties { other_tie_break > tie_break } else { other > score });
+        place.tied += usize::from(ties && other_tie_break == tie_break);
+    }
+    place
+}
+
+fn verdicts(places: &[Place]) -> Verdicts {
+    let ranks = places.iter().map(|place| place.above as f64 + (place.tied + 1) as f64 / 2.0).collect_vec();
     let sorted = ranks.iter().copied().sorted_by(f64::total_cmp).collect_vec();
     let at = |index: usize| sorted.get(index).copied().unwrap_or_default();
     Verdicts {
         median: f64::midpoint(at(sorted.len().saturating_sub(1) / 2), at(sorted.len() / 2)),
-        first: ranks.iter().zip(best).filter(|(rank, best)| Some(**rank) == **best).count(),
+        first: places.iter().filter(|place| place.above == 0).count(),
         top_five: ranks.iter().filter(|&&rank| rank <= NEAR_THE_TOP).count(),
         ranks,
     }

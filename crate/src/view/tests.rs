@@ -1,5 +1,5 @@
 use super::*;
-use crate::ranking::{RankOptions, rank};
+use crate::ranking::{RankOptions, TieBreak, rank};
 use crate::run::Outcome::{Failed, Passed};
 use crate::run::{Level, Outcome};
 use crate::select::{Analysis, Weights};
@@ -118,4 +118,25 @@ fn a_comparison_has_every_available_technique_and_a_typed_one() {
     );
     assert_eq!((suspects[0].median, suspects[0].top_five), (1.0, techniques.len()));
     assert!(suspects[0].first > suspects[1].first);
+}
+
+#[cfg(not(target_arch = "wasm32"))]
+proptest::proptest! {
+    #![proptest_config(crate::testing::seeded(24))]
+
+    #[test]
+    fn a_comparison_has_the_ranks_of_full_rankings(
+        mut rows in proptest::collection::vec(proptest::array::uniform6(0..3u64), 3..9),
+        tie_break in proptest::sample::select(vec![TieBreak::None, TieBreak::Calls]),
+    ) {
+        rows[0][0] = 1;
+        let tests: Vec<_> = (0..).zip(&rows).map(|(n, row)| (if n < 2 { Failed } else { Passed }, &row[..])).collect();
+        let analysis = analysis(&tests);
+        let comparison = compare(&analysis, &RankOptions { tie_break, ..using("ochiai") }, &[0, 1, 2, 3, 4, 5]).unwrap();
+        for (row, technique) in comparison.techniques.iter().enumerate() {
+            for entry in rank(&analysis, &RankOptions { tie_break, ..using(technique) }).unwrap().entries {
+                assert_eq!(comparison.suspects[entry.element as usize].ranks[row], entry.rank, "{technique}");
+            }
+        }
+    }
 }

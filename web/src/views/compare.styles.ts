@@ -25,7 +25,6 @@ export const compareStyles = css`
   }
 
   th:first-child {
-    position: sticky;
     left: 0;
     width: min(240px, 30cqw);
     padding-left: 12px;
@@ -103,6 +102,13 @@ export const compareStyles = css`
     background: var(--surface-sunken);
     color: var(--text);
     font-weight: 500;
+  }
+
+  /* A hundred sticky cells are slow to draw, so they stick only where the table scrolls sideways. */
+  @container viewer (width < 1150px) {
+    tbody th {
+      position: sticky;
+    }
   }
 
   .share {
