@@ -1,19 +1,11 @@
 import assert from "node:assert/strict";
-import { test, type TestContext } from "node:test";
+import { test } from "node:test";
 import { eventually, PAGE_URL } from "../support/browser.ts";
 import { bugsJsArchive } from "../support/bugsjs-archive.ts";
 import { useBrowser, type Viewer } from "../support/viewer.ts";
-import { saved, shopRun } from "./shop.ts";
+import { saved, withShop } from "./shop.ts";
 
 const open = useBrowser();
-const shop = saved("shop.json", shopRun());
-
-async function openShop(t: TestContext): Promise<Viewer> {
-  const viewer = await open(t);
-  await viewer.drop(shop);
-  await viewer.explains("discount");
-  return viewer;
-}
 
 async function rankBy(viewer: Viewer, typed: string): Promise<void> {
   await viewer.press("t");
@@ -22,7 +14,7 @@ async function rankBy(viewer: Viewer, typed: string): Promise<void> {
 }
 
 test("the ranking shows ties, and can be searched, sorted and walked", async (t) => {
-  const viewer = await openShop(t);
+  const viewer = await withShop(open(t));
   await viewer.lists("fl-ranking .rows .rank", ["1", "=2.5", "=2.5", "4"]);
   await viewer.press("ArrowDown", "j", "j");
   await viewer.explains("total");
@@ -54,7 +46,7 @@ test("a long ranking renders only what is in sight, and End reaches its last row
 });
 
 test("Why gives the formula, the tests with their errors, and the callers", async (t) => {
-  const viewer = await openShop(t);
+  const viewer = await withShop(open(t));
   await viewer.shows("fl-why .summary", /2 of .*3 failing.* 1 of 17 passing/);
   await viewer.shows("fl-why .formula", "2 / sqrt((2 + 1) * (2 + 1))");
   await viewer.shows("fl-why li", /bulk discount\s*11× cart gives a bulk discount went wrong/);
@@ -66,7 +58,7 @@ test("Why gives the formula, the tests with their errors, and the callers", asyn
 });
 
 test("every family of techniques can be chosen and explains itself", async (t) => {
-  const viewer = await openShop(t);
+  const viewer = await withShop(open(t));
   await viewer.click("button", "Technique: Ochiai");
   await viewer.click("fl-technique-picker .badge", "Graph techniques");
   await viewer.click(".item", /^ENFL/);
@@ -81,7 +73,7 @@ test("every family of techniques can be chosen and explains itself", async (t) =
 });
 
 test("a typed formula ranks, and a mistyped one is pointed at", async (t) => {
-  const viewer = await openShop(t);
+  const viewer = await withShop(open(t));
   await rankBy(viewer, "ef+ep");
   await viewer.ranks("round", "total");
   await rankBy(viewer, "ef/(ep+");
@@ -100,7 +92,7 @@ test("a technique that the run has no data for says what it needs", async (t) =>
 });
 
 test("the level switches between functions, statements and files", async (t) => {
-  const viewer = await openShop(t);
+  const viewer = await withShop(open(t));
   await viewer.click("fl-rank-bar button", "Statements");
   await viewer.lists("fl-ranking .rows .location", ["src/cart.js:6", "src/cart.js:7"]);
   await viewer.press("l");
@@ -108,7 +100,7 @@ test("the level switches between functions, statements and files", async (t) => 
 });
 
 test("a function or file is ruled out, and undo and redo take that back and forth", async (t) => {
-  const viewer = await openShop(t);
+  const viewer = await withShop(open(t));
   await viewer.click("button", "Not the bug");
   await viewer.ranks("send", "header", "total");
   await viewer.press("X");
@@ -123,7 +115,7 @@ test("a function or file is ruled out, and undo and redo take that back and fort
 });
 
 test("each failure group has its own ranking", async (t) => {
-  const viewer = await openShop(t);
+  const viewer = await withShop(open(t));
   await viewer.click("button", "all failures (2 groups)");
   await viewer.click("#groups .item", "Group 2 · 1 failing test");
   await viewer.ranks("send", "header", "format");
@@ -132,7 +124,7 @@ test("each failure group has its own ranking", async (t) => {
 });
 
 test("the view, technique and theme live in the hash, and ? lists the keys", async (t) => {
-  const viewer = await openShop(t);
+  const viewer = await withShop(open(t));
   const background = () =>
     viewer.page.$eval("faultlens-viewer", (host) => getComputedStyle(host).backgroundColor);
   const light = await background();

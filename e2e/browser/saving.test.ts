@@ -6,12 +6,11 @@ import { fileURLToPath, pathToFileURL } from "node:url";
 import { eventually, PAGE_URL } from "../support/browser.ts";
 import { faultlens, scratchFolder } from "../support/cli.ts";
 import { useBrowser, type Viewer, VIEWS } from "../support/viewer.ts";
-import { saved, shopRun } from "./shop.ts";
+import { saved, shopRun, withShop } from "./shop.ts";
 
 const MARKUP = ` </script><!--<img src=x onerror="window.injected=1">$&`;
 
 const open = useBrowser();
-const shop = saved("shop.json", shopRun());
 
 async function save(viewer: Viewer, item: RegExp, name: string): Promise<string> {
   const downloadPath = scratchFolder();
@@ -24,9 +23,7 @@ async function save(viewer: Viewer, item: RegExp, name: string): Promise<string>
 }
 
 test("the ranking and the matrix are exported as they are shown", async (t) => {
-  const viewer = await open(t);
-  await viewer.drop(shop);
-  await viewer.explains("discount");
+  const viewer = await withShop(open(t));
   await viewer.press("x");
   const text = async (item: RegExp, name: string) => readFileSync(await save(viewer, item, name), "utf8");
   const { technique, ranking } = JSON.parse(await text(/^JSON/, "shop-ranking.json"));
@@ -39,9 +36,7 @@ test("the ranking and the matrix are exported as they are shown", async (t) => {
 });
 
 test("a saved run file and a saved report both reopen with the user's choices", async (t) => {
-  const viewer = await open(t);
-  await viewer.drop(shop);
-  await viewer.explains("discount");
+  const viewer = await withShop(open(t));
   await viewer.press("x");
   const runFile = await save(viewer, /^Run file/, "shop.json.gz");
   const report = await save(viewer, /^HTML report/, "shop.html");
@@ -89,6 +84,6 @@ test("open prints where the page is, even with no browser to start", async (t) =
   const env = { PATH: scratchFolder(), TMPDIR: scratchFolder() };
   const empty = faultlens(["open"], { env });
   assert.deepEqual([empty.status, fileURLToPath(empty.stdout.trim())], [0, fileURLToPath(PAGE_URL)]);
-  const { stdout } = faultlens(["open", shop, "--failing", "mail"], { env });
+  const { stdout } = faultlens(["open", saved("shop.json", shopRun()), "--failing", "mail"], { env });
   await (await open(t, `${stdout.trim()}#technique=ochiai`)).ranks("send");
 });

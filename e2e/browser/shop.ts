@@ -5,6 +5,7 @@
  */
 import { join } from "node:path";
 import { scratchFolder } from "../support/cli.ts";
+import type { Viewer } from "../support/viewer.ts";
 
 export const SOURCES = {
   "src/cart.js": `export function total(items) {
@@ -127,4 +128,12 @@ export function shopRun({ suffix = "", sources = true, outcomes = true }: ShopOp
 /** Writes one file, and gives its path. */
 export function saved(name: string, content: string | Uint8Array): string {
   return join(scratchFolder({ [name]: content }), name);
+}
+
+/** Drops the run on a page that is being opened, and waits until it is ranked. */
+export async function withShop(opening: Promise<Viewer>): Promise<Viewer> {
+  const viewer = await opening;
+  await viewer.drop(saved("shop.json", shopRun()));
+  await viewer.explains("discount");
+  return viewer;
 }

@@ -2,15 +2,12 @@ import assert from "node:assert/strict";
 import { test, type TestContext } from "node:test";
 import { eventually, find } from "../support/browser.ts";
 import { useBrowser, type Viewer } from "../support/viewer.ts";
-import { saved, shopRun } from "./shop.ts";
+import { withShop } from "./shop.ts";
 
 const open = useBrowser();
-const shop = saved("shop.json", shopRun());
 
 async function openView(t: TestContext, view: string): Promise<Viewer> {
-  const viewer = await open(t);
-  await viewer.drop(shop);
-  await viewer.explains("discount");
+  const viewer = await withShop(open(t));
   await viewer.click("[role=tab]", view);
   return viewer;
 }
