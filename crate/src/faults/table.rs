@@ -81,12 +81,13 @@ impl FaultTable {
 
 impl FaultRow {
     fn read(header: &StringRecord, record: &StringRecord) -> Result<Self, String> {
-        let cell = |name| record.get(column_of(header, name)?).filter(|cell| !cell.is_empty()).map(unguarded);
+        let cell = |name| record.get(column_of(header, name)?).filter(|cell| !cell.is_empty()).map(unguarded); // R writes a missing number as NA.
+        let is_given = |text: &&str| *text != "NA";
         let row = Self {
             bug: cell("bug").ok_or("names no bug")?.into(),
             file: cell("file").map(|path| path.replace('\\', "/").trim_start_matches("./").into()),
-            line: cell("line").map(|text| whole_number(text, "line")).transpose()?,
-            column: cell("column").map(|text| whole_number(text, "column")).transpose()?,
+            line: cell("line").filter(is_given).map(|text| whole_number(text, "line")).transpose()?,
+            column: cell("column").filter(is_given).map(|text| whole_number(text, "column")).transpose()?,
             name: cell("name").map(String::from),
         };
         if row.name.is_none() && (row.file.is_none() || row.line.is_none()) {

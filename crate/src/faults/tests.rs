@@ -110,7 +110,7 @@ fn a_table_names_functions_by_line_start_or_name() {
     assert_eq!(found("B,lib/a.js,20,0,"), [2]);
     assert_eq!(found("B,lib/a.js,20,,left"), [2]);
     assert_eq!(found("B,lib/a.js,6,,outer"), [0]);
-    assert_eq!(found("B,a.js,,,inner"), [1]);
+    assert_eq!(found("B,a.js,NA,NA,inner"), [1]);
     assert_eq!(found("B,,,,main"), [4]);
     assert_eq!(found("B,C:\\work\\lib\\a.js,3,,"), [0]);
     let lost = FaultTable::parse("bug,file,line\nB,lib/a.js,15\nB,lib/a.js,3").unwrap();
