@@ -10,8 +10,9 @@ import { controls } from "../styles/controls.ts";
 import { download } from "../ui/download.ts";
 import { icon } from "../ui/icons.ts";
 import { contestControls, settingsControls } from "./choices.ts";
+import { plots } from "./plots.styles.ts";
 import { invitation, report } from "./report.ts";
-import { layout, plots, tables } from "./styles.ts";
+import { layout, tables } from "./study-view.styles.ts";
 import type { TableActions } from "./table.ts";
 import type { Settings } from "./worker.ts";
 

@@ -27,8 +27,11 @@ fn summary(evaluation: &Evaluation) -> Table {
         mark_best(rows.iter_mut().map(|row| &mut row[column]), better);
     }
     let mut note = "EXAM, wasted effort and wasted statements are means; lower is better.".to_owned();
-    let measures = evaluation.bugs.iter().flat_map(|bug| &bug.measures.0);
-    let weights = distinct(measures.filter_map(|(_, measure)| measure.weights));
+    let measures = evaluation
+        .bugs
+        .iter()
+        .flat_map(|bug| evaluation.techniques.iter().filter_map(|id| bug.measures.get(id)));
+    let weights = distinct(measures.filter_map(|measure| measure.weights));
     if !weights.is_empty() {
         note += &format!(" Techniques that use counts counted {}.", itertools::join(weights, " or "));
     }
