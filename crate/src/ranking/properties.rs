@@ -11,8 +11,9 @@ use crate::run::{CallSet, Calls};
 use crate::technique::{Working, catalogue};
 use crate::testing::{run_of, seeded};
 
-/// Whether each test failed, and its counts.
-type Table = Vec<(bool, Vec<u64>)>;
+/// Whether a test failed, and its counts.
+type TestRow = (bool, Vec<u64>);
+type Table = Vec<TestRow>;
 
 /// The first test fails and covers something. There may be one element, no passing test, and empty tests.
 fn tables(most_tests: usize) -> impl Strategy<Value = Table> {
@@ -62,7 +63,7 @@ fn ids() -> impl Iterator<Item = String> {
 fn pair_sum(table: &Table, element: usize) -> f64 {
     let failing = table.iter().filter(|(failed, counts)| *failed && counts[element] > 0);
     let passing = table.iter().filter(|(failed, counts)| !failed && counts[element] == 0);
-    let share = |(f, p): (&(bool, Vec<u64>), &(bool, Vec<u64>))| {
+    let share = |(f, p): (&TestRow, &TestRow)| {
         let covered = f.1.iter().zip(&p.1).filter(|(count, _)| **count > 0).collect_vec();
         covered.iter().filter(|(_, count)| **count == 0).count() as f64 / covered.len() as f64
     };
