@@ -2,6 +2,7 @@ import { cpSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { type BuildOptions, build } from "esbuild";
 import { dependencies } from "../../package.json";
+import { compactEngine } from "./build-engine.ts";
 import { root, runTool } from "./shell.ts";
 
 const dist = join(root, "pkg/dist");
@@ -39,7 +40,7 @@ export async function buildPackage(): Promise<void> {
     ...common,
     entryPoints: ["pkg/src/browser.ts"],
     target: "es2022",
-    loader: { ".wasm": "binary" },
+    loader: { ".wasm": "binary" }, plugins: [compactEngine],
   });
 }
 

@@ -1,9 +1,11 @@
 /** Bundles the standalone page and the element's script, each with the engine and the example inside. */
 import { createHash } from "node:crypto";
 import { mkdir, readFile, writeFile } from "node:fs/promises";
+import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { gzipSync } from "node:zlib";
 import { build, type Plugin } from "esbuild";
+import { compress } from "lzma1";
+import { COMPACT, compactEngine } from "./build-engine.ts";
 
 const fromRoot = (path: string): string => fileURLToPath(new URL(`../../${path}`, import.meta.url));
 
@@ -29,16 +31,17 @@ export async function buildWeb({ quick }: { quick: boolean }): Promise<void> {
       target: "es2023",
       minify: !quick,
       write: false,
-      plugins: [unindentTemplates],
+      plugins: [unindentTemplates, compactEngine],
       define: { ...define, "import.meta.url": '""' },
     });
     return outputFiles.map((file) => file.text).join("");
   };
 
-  const engine = gzipSync(await readFile(fromRoot("pkg/generated/engine_bg.wasm")), { level: quick ? 1 : 9 });
+  // A quarter smaller than with gzip.
+  const engine = Buffer.from(compress(await readFile(join(COMPACT, "engine_bg.wasm")), quick ? 1 : 7));
   const example = await readFile(fromRoot("pkg/generated/example.json.gz"));
   const assets = {
-    ENGINE_GZIP: JSON.stringify(engine.toString("base64")),
+    ENGINE_LZMA: JSON.stringify(engine.toString("base64")),
     EXAMPLE_GZIP: JSON.stringify(example.toString("base64")),
     WORKER_SOURCE: JSON.stringify(await bundle("engine/worker.ts")),
   };

@@ -2,7 +2,7 @@ import { css, html, LitElement, type PropertyValues, type TemplateResult } from 
 import { customElement, property, query } from "lit/decorators.js";
 import type { Level } from "../../pkg/generated/engine.js";
 import type { InputFile } from "../../pkg/src/api/load.ts";
-import { engineProgram } from "./engine/assets.ts";
+import { engineProgram } from "./engine/spawn.ts";
 import { announceChanges } from "./events.ts";
 import { asInput, fetched } from "./files/gather.ts";
 import type { App } from "./frame/app.ts";

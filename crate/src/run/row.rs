@@ -73,7 +73,7 @@ impl Row {
 impl FromIterator<(ElementId, u64)> for Row {
     fn from_iter<I: IntoIterator<Item = (ElementId, u64)>>(cells: I) -> Self {
         let mut cells: Vec<_> = cells.into_iter().collect();
-        cells.sort_by_key(|&(element, _)| element);
+        cells.sort_unstable_by_key(|&(element, _)| element);
         let mut writer = RowWriter::default();
         for same in cells.chunk_by(|a, b| a.0 == b.0) {
             writer.push(same[0].0, same.iter().fold(0, |sum: u64, cell| sum.saturating_add(cell.1)));

@@ -1,5 +1,7 @@
 //! Call stacks and calls, interned so that tests which share them cost little.
 
+use std::collections::BinaryHeap;
+
 use indexmap::IndexSet;
 use itertools::Itertools;
 use rustc_hash::FxBuildHasher;
@@ -40,14 +42,14 @@ impl Stacks {
     /// How often each function occurs in a test's distinct stacks.
     pub fn occurrences(&self, run: &Run, test: TestId) -> Row {
         // Deepest nodes first, so that each shared prefix is walked once however many stacks pass through it.
-        let mut pending: std::collections::BTreeMap<u32, u64> =
-            self.of_test(run, test).into_iter().map(|node| (node, 1)).collect();
+        let mut pending: BinaryHeap<(u32, u64)> = self.of_test(run, test).into_iter().map(|node| (node, 1)).collect();
         std::iter::from_fn(|| {
-            let (node, stacks) = pending.pop_last()?;
-            let node = self.tree.get(node as usize)?;
-            if let Some(parent) = node.parent {
-                *pending.entry(parent).or_default() += stacks;
+            let (node, mut stacks) = pending.pop()?;
+            while pending.peek().is_some_and(|next| next.0 == node) {
+                stacks += pending.pop()?.1;
             }
+            let node = self.tree.get(node as usize)?;
+            pending.extend(node.parent.map(|parent| (parent, stacks)));
             Some((node.function, stacks))
         })
         .collect()

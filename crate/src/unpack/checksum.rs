@@ -5,15 +5,11 @@
 //! 64-bit words for bits. Subtracting that multiple clears a word by XORing it into four later ones, and leaves
 //! the remainder unchanged. Only the last 300 words then need the tables.
 
-use wide::u8x16;
-
 const WORD: usize = 8;
 /// How far ahead, in bytes, a cleared word lands: 300 less each of the other exponents.
 const DISTANCES: [usize; 4] = [145 * WORD, 183 * WORD, 211 * WORD, 300 * WORD];
 const REACH: usize = DISTANCES[3];
-/// Bytes in a SIMD register.
-const LANE: usize = 16;
-/// Shorter than every distance, so that no byte of a block depends on another.
+/// Shorter than every distance, so that no byte of a block depends on another and the compiler can use SIMD.
 const BLOCK: usize = 1024;
 /// Small enough to stay in the processor's first cache.
 const SPAN: usize = 16 * BLOCK;
@@ -32,7 +28,7 @@ impl Default for Checksummer {
 
 impl Checksummer {
     pub fn crc32(&mut self, bytes: &[u8]) -> u32 {
-        let (body, tail) = bytes.split_at(bytes.len().saturating_sub(REACH) / LANE * LANE);
+        let (body, tail) = bytes.split_at(bytes.len().saturating_sub(REACH) / WORD * WORD);
         if body.is_empty() {
             return by_tables(0, bytes);
         }
@@ -56,13 +52,15 @@ impl Checksummer {
 
 /// XORs `bytes` with what lands on them from `cleared`, which starts [`REACH`] bytes before they do.
 fn gather(bytes: &[u8], cleared: &[u8], output: &mut [u8]) {
-    let bytes = bytes.as_chunks::<LANE>().0;
-    let from = |distance: usize| &cleared[REACH - distance..].as_chunks::<LANE>().0[..bytes.len()];
-    let (a, b, c, d) = (from(DISTANCES[0]), from(DISTANCES[1]), from(DISTANCES[2]), from(DISTANCES[3]));
-    let output = &mut output.as_chunks_mut::<LANE>().0[..bytes.len()];
-    for at in 0..bytes.len() {
-        let lane = |of: &[[u8; LANE]]| u8x16::new(of[at]);
-        output[at] = (lane(bytes) ^ lane(a) ^ lane(b) ^ lane(c) ^ lane(d)).to_array();
+    let words = bytes.as_chunks::<WORD>().0;
+    let length = words.len();
+    let output = &mut output.as_chunks_mut::<WORD>().0[..length];
+    let cleared = cleared.as_chunks::<WORD>().0;
+    let [a, b, c, d] = DISTANCES.map(|distance| (REACH - distance) / WORD);
+    let (a, b, c, d) = (&cleared[a..][..length], &cleared[b..][..length], &cleared[c..][..length], &cleared[d..][..length]);
+    let word = u64::from_le_bytes;
+    for at in 0..length {
+        output[at] = (word(words[at]) ^ word(a[at]) ^ word(b[at]) ^ word(c[at]) ^ word(d[at])).to_le_bytes();
     }
 }
 

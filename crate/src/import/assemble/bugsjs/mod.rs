@@ -13,7 +13,7 @@ use crate::import::formats::bugsjs::{
 use crate::import::partial::{Found, Piece};
 use crate::import::paths::base_name;
 use crate::import::results::Results;
-use crate::import::{ImportError, Inventory, formats};
+use crate::import::{ImportError, Inventory, formats, order};
 use crate::run::{Run, Test};
 use crate::warning::{Warning, WarningCode};
 use crate::wording::{counted, examples};
@@ -105,24 +105,18 @@ impl Bug {
         let mut run = Run::default();
         let mut functions = Functions::new(&maps, layouts);
         let start_up = self.start_up.map(|counters| functions.row(counters)).transpose()?;
-        let mut without_file = Vec::new();
-        titles.sort_by_key(|(number, _)| *number);
-        for (number, title) in titles {
-            let Some(counters) = self.tests.remove(&number) else {
-                without_file.push(format!("test_{number}"));
-                continue;
+        order::sort(&mut titles, |a, b| a.0.cmp(&b.0));
+        let without_file = titles.iter().filter(|(number, _)| !self.tests.contains_key(number));
+        let without_file = without_file.map(|(number, _)| format!("test_{number}")).collect_vec();
+        for (number, counters) in self.tests {
+            let name = match titles.binary_search_by_key(&number, |(number, _)| *number) {
+                Ok(index) => std::mem::take(&mut titles[index].1),
+                Err(_) => format!("test_{number}"),
             };
             let row = functions.row(counters)?;
             // The counters were not reset before the first test.
-            let row =
-                start_up.as_ref().filter(|_| number == 1).map(|start_up| row.minus(start_up)).unwrap_or(row);
-            run.push_test(Test { name: title, ..Test::default() }, row);
-        }
-        for (number, counters) in self.tests {
-            run.push_test(
-                Test { name: format!("test_{number}"), ..Test::default() },
-                functions.row(counters)?,
-            );
+            let row = start_up.as_ref().filter(|_| number == 1).map(|start_up| row.minus(start_up)).unwrap_or(row);
+            run.push_test(Test { name, ..Test::default() }, row);
         }
 
         if !without_file.is_empty() {

@@ -17,6 +17,7 @@ struct Namesakes<'a> {
 /// Gives each test its outcome and error, by title, and says what did not match.
 pub fn assign(tests: &mut [Test], results: &Results) -> Vec<Warning> {
     let mut by_title: FxHashMap<&str, Namesakes<'_>> = FxHashMap::default();
+    by_title.reserve(results.tests.len());
     for result in &results.tests {
         by_title.entry(&result.name).or_default().reported.push(result);
     }
@@ -28,11 +29,12 @@ pub fn assign(tests: &mut [Test], results: &Results) -> Vec<Warning> {
 
     let mut ambiguous = vec![false; tests.len()];
     for Namesakes { reported, covered } in by_title.values() {
-        let ran = || reported.iter().filter(|result| result.outcome != Outcome::Skipped);
-        let agree = ran().map(|result| result.outcome).all_equal();
+        let mut ran = reported.iter().filter(|result| result.outcome != Outcome::Skipped);
+        let first = ran.clone().next();
+        let agree = ran.clone().map(|result| result.outcome).all_equal();
         for (nth, &id) in covered.iter().enumerate() {
             let result = match (agree, reported.len() == covered.len()) {
-                (true, _) => ran().nth(nth).or(ran().next()),
+                (true, _) => ran.next().or(first),
                 (false, true) => reported.get(nth),
                 (false, false) => None,
             };
@@ -40,7 +42,7 @@ pub fn assign(tests: &mut [Test], results: &Results) -> Vec<Warning> {
                 (tests[id].outcome, tests[id].error) = (result.outcome, result.error.clone());
                 tests[id].file.clone_from(&result.file);
             }
-            ambiguous[id] = tests[id].outcome == Outcome::Unknown && ran().next().is_some();
+            ambiguous[id] = tests[id].outcome == Outcome::Unknown && first.is_some();
         }
     }
 

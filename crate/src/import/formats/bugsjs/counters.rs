@@ -22,7 +22,7 @@ pub const COUNTERS: Format = Format {
         let first_file = json::first_value(text.content);
         let has_no_maps =
             |file| json::after(file, &["{", "\"s\"", ":", "{", "}", ",", "\"b\"", ":", "{", "}"]).is_some();
-        first_file.is_some_and(has_no_maps) && !text.content.contains("\"fnMap\"")
+        first_file.is_some_and(has_no_maps) && !holds(text, "\"fnMap\"")
     },
     read: |text| Ok(Piece::BugsJs(Part::Test(read(text)?))),
 };
@@ -32,11 +32,15 @@ pub const START_UP: Format = Format {
     name: "BugsJS coverage before the first test",
     detect: |text| {
         base_name(text.path) == "init"
-            && text.content.contains("\"fnMap\"")
-            && !text.content.contains("\"decl\"")
+            && holds(text, "\"fnMap\"")
+            && !holds(text, "\"decl\"")
     },
     read: |text| Ok(Piece::BugsJs(Part::StartUp(read(text)?))),
 };
+
+fn holds(text: Text<'_>, key: &str) -> bool {
+    memchr::memmem::find(text.content.as_bytes(), key.as_bytes()).is_some()
+}
 
 /// The files and function keys of a counter file, in its order.
 pub type Layout = Vec<(String, Vec<u32>)>;

@@ -2,16 +2,12 @@
 //!
 //! Most counts are zero, so most of a file equals the template and is passed over many bytes at a time.
 
-use wide::u8x16;
-
 use super::Layout;
 use crate::run::{ElementId, RowWriter};
 
 /// Longer numbers could overflow, and are left to the general reader.
 const MOST_DIGITS: usize = 18;
 const NO_COUNTER: ElementId = ElementId::MAX;
-/// Bytes in a SIMD register.
-const LANE: usize = 16;
 
 pub struct Template {
     zeroed: Vec<u8>,
@@ -72,14 +68,18 @@ impl Template {
 }
 
 #[inline(always)]
-fn common_prefix(mut a: &[u8], mut b: &[u8]) -> usize {
-    let mut same = 0;
-    while let (Some((left, a_rest)), Some((right, b_rest))) = (a.split_first_chunk(), b.split_first_chunk()) {
-        let equal = u8x16::new(*left).simd_eq(u8x16::new(*right)).to_bitmask().trailing_ones() as usize;
-        if equal < LANE {
-            return same + equal;
+fn common_prefix(a: &[u8], b: &[u8]) -> usize {
+    let length = a.len().min(b.len());
+    let (a, b, mut same) = (&a[..length], &b[..length], 0);
+    while let (Some(left), Some(right)) = (a[same..].first_chunk(), b[same..].first_chunk()) {
+        let difference = u64::from_le_bytes(*left) ^ u64::from_le_bytes(*right);
+        if difference != 0 {
+            return same + difference.trailing_zeros() as usize / 8;
         }
-        (a, b, same) = (a_rest, b_rest, same + LANE);
+        same += size_of::<u64>();
     }
-    same + a.iter().zip(b).take_while(|(a, b)| a == b).count()
+    while same < length && a[same] == b[same] {
+        same += 1;
+    }
+    same
 }
