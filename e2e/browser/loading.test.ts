@@ -106,7 +106,7 @@ test("Cancel ends a load and its worker, and keeps the open run", async (t) => {
   await viewer.ranks("parseDate");
 });
 
-test("the page is at most 600 KB gzipped", { todo: true }, () => {
+test("the page is at most 600 KB gzipped", () => {
   const size = gzipSync(readFileSync(join(DIST, "index.html")), { level: 9 }).length;
   assert.ok(size <= 600_000, `It is ${size} bytes.`);
 });

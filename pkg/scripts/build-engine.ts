@@ -26,8 +26,22 @@ export const compactEngine: Plugin = {
 
 function compile(profile: string, folder: string): void {
   run("cargo", ["build", "--locked", "--target", WASM_TARGET, "--profile", profile]);
-  const compiled = resolve(root, process.env.CARGO_TARGET_DIR ?? "target", WASM_TARGET, profile, "faultlens.wasm");
-  const output = ["--target", "web", "--out-dir", folder, "--out-name", "engine", "--omit-default-module-path"];
+  const compiled = resolve(
+    root,
+    process.env.CARGO_TARGET_DIR ?? "target",
+    WASM_TARGET,
+    profile,
+    "faultlens.wasm",
+  );
+  const output = [
+    "--target",
+    "web",
+    "--out-dir",
+    folder,
+    "--out-name",
+    "engine",
+    "--omit-default-module-path",
+  ];
   const trimming = profile === "quick" ? [] : ["--remove-name-section", "--remove-producers-section"];
   run("wasm-bindgen", [compiled, ...output, ...trimming]);
   // It types the module's exports, whereas the bundles import the file as bytes.

@@ -40,7 +40,8 @@ export async function buildPackage(): Promise<void> {
     ...common,
     entryPoints: ["pkg/src/browser.ts"],
     target: "es2022",
-    loader: { ".wasm": "binary" }, plugins: [compactEngine],
+    loader: { ".wasm": "binary" },
+    plugins: [compactEngine],
   });
 }
 

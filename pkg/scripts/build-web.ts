@@ -22,6 +22,15 @@ const unindentTemplates: Plugin = {
   },
 };
 
+/** lzma1 ties its encoder to its decoder, and the page only decodes. */
+const withoutLzmaEncoder: Plugin = {
+  name: "without-lzma-encoder",
+  setup: (bundler) =>
+    bundler.onLoad({ filter: /lzma1[\\/]lib[\\/]encoder\.js$/ }, () => ({
+      contents: "export class Encoder {}",
+    })),
+};
+
 export async function buildWeb({ quick }: { quick: boolean }): Promise<void> {
   const bundle = async (entry: string, define: Record<string, string> = {}): Promise<string> => {
     const { outputFiles } = await build({
@@ -31,7 +40,7 @@ export async function buildWeb({ quick }: { quick: boolean }): Promise<void> {
       target: "es2023",
       minify: !quick,
       write: false,
-      plugins: [unindentTemplates, compactEngine],
+      plugins: [unindentTemplates, compactEngine, withoutLzmaEncoder],
       define: { ...define, "import.meta.url": '""' },
     });
     return outputFiles.map((file) => file.text).join("");

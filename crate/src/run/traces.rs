@@ -42,7 +42,8 @@ impl Stacks {
     /// How often each function occurs in a test's distinct stacks.
     pub fn occurrences(&self, run: &Run, test: TestId) -> Row {
         // Deepest nodes first, so that each shared prefix is walked once however many stacks pass through it.
-        let mut pending: BinaryHeap<(u32, u64)> = self.of_test(run, test).into_iter().map(|node| (node, 1)).collect();
+        let mut pending: BinaryHeap<(u32, u64)> =
+            self.of_test(run, test).into_iter().map(|node| (node, 1)).collect();
         std::iter::from_fn(|| {
             let (node, mut stacks) = pending.pop()?;
             while pending.peek().is_some_and(|next| next.0 == node) {

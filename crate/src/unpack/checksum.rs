@@ -57,7 +57,8 @@ fn gather(bytes: &[u8], cleared: &[u8], output: &mut [u8]) {
     let output = &mut output.as_chunks_mut::<WORD>().0[..length];
     let cleared = cleared.as_chunks::<WORD>().0;
     let [a, b, c, d] = DISTANCES.map(|distance| (REACH - distance) / WORD);
-    let (a, b, c, d) = (&cleared[a..][..length], &cleared[b..][..length], &cleared[c..][..length], &cleared[d..][..length]);
+    let (a, b, c, d) =
+        (&cleared[a..][..length], &cleared[b..][..length], &cleared[c..][..length], &cleared[d..][..length]);
     let word = u64::from_le_bytes;
     for at in 0..length {
         output[at] = (word(words[at]) ^ word(a[at]) ^ word(b[at]) ^ word(c[at]) ^ word(d[at])).to_le_bytes();

@@ -23,7 +23,7 @@ let program: Program;
 let readBatch: (batch: number) => Uint8Array | null;
 
 const worker = {
-  compile: (packed: Uint8Array) => WebAssembly.compile(decompress(packed) as Uint8Array<ArrayBuffer>),
+  compile: (packed: Uint8Array) => WebAssembly.compile(decompress(packed)),
 
   start(given: Program): void {
     program = given;

@@ -87,7 +87,7 @@ impl Bug {
         Ok(())
     }
 
-    fn into_run(mut self, layouts: &Layouts) -> Result<Run, ImportError> {
+    fn into_run(self, layouts: &Layouts) -> Result<Run, ImportError> {
         let incomplete =
             |missing: &str| ImportError::Incomplete { missing: format!("This BugsJS bug has no {missing}.") };
         if self.tests.is_empty() {
@@ -115,7 +115,8 @@ impl Bug {
             };
             let row = functions.row(counters)?;
             // The counters were not reset before the first test.
-            let row = start_up.as_ref().filter(|_| number == 1).map(|start_up| row.minus(start_up)).unwrap_or(row);
+            let row =
+                start_up.as_ref().filter(|_| number == 1).map(|start_up| row.minus(start_up)).unwrap_or(row);
             run.push_test(Test { name, ..Test::default() }, row);
         }
 

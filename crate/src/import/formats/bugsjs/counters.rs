@@ -30,11 +30,7 @@ pub const COUNTERS: Format = Format {
 /// By content it is ordinary coverage from Istanbul 0.x, whose functions have no `decl`.
 pub const START_UP: Format = Format {
     name: "BugsJS coverage before the first test",
-    detect: |text| {
-        base_name(text.path) == "init"
-            && holds(text, "\"fnMap\"")
-            && !holds(text, "\"decl\"")
-    },
+    detect: |text| base_name(text.path) == "init" && holds(text, "\"fnMap\"") && !holds(text, "\"decl\""),
     read: |text| Ok(Piece::BugsJs(Part::StartUp(read(text)?))),
 };
 

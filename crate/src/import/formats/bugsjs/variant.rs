@@ -22,16 +22,16 @@ pub enum Variant {
 impl Variant {
     /// The variant that a file is in, and the path of the bug around it.
     pub fn of(path: &str) -> (Self, &str) {
-        let folders = path
+        let mut folders = path
             .rmatch_indices('/')
             .map(|(end, _)| path[..end].rsplit_once('/').unwrap_or(("", &path[..end])));
-        let named = folders.filter_map(|(bug, folder)| match folder.strip_suffix(".zip").unwrap_or(folder) {
+        let named = folders.find_map(|(bug, folder)| match folder.strip_suffix(".zip").unwrap_or(folder) {
             "only_test_changes" => Some((Self::OnlyTestChanges, bug)),
             "buggy" => Some((Self::Buggy, bug)),
             "fixed" => Some((Self::Fixed, bug)),
             _ => None,
         });
-        { named }.next().unwrap_or((Self::Unnamed, ""))
+        named.unwrap_or((Self::Unnamed, ""))
     }
 }
 
@@ -39,7 +39,8 @@ impl Variant {
 pub fn remove_unneeded(entries: &mut Vec<Entry>) -> Vec<String> {
     let bugs: FxHashSet<String> = (entries.iter().filter(|entry| base_name(&entry.path) == "testMap"))
         .map(|entry| Variant::of(&entry.path))
-        .filter_map(|(variant, bug)| (variant == Variant::OnlyTestChanges).then(|| bug.to_owned()))
+        .filter(|(variant, _)| *variant == Variant::OnlyTestChanges)
+        .map(|(_, bug)| bug.to_owned())
         .collect();
     let is_unneeded = |entry: &mut Entry| match Variant::of(&entry.path) {
         (Variant::Fixed, bug) => bugs.contains(bug),
