@@ -59,6 +59,8 @@ export const tokens = css`
 /** The CSS colour for a suspicion between 0 and 1. */
 export function heatColour(heat: number): string {
   if (heat <= 0) return "var(--heat-none)";
-  const [from, to, share] = heat < 0.5 ? ["low", "mid", heat * 2] : ["mid", "high", heat * 2 - 1];
+  // Scores often fall steeply after the first few, and the runners-up should still stand out.
+  const warmth = heat ** 0.6;
+  const [from, to, share] = warmth < 0.5 ? ["low", "mid", warmth * 2] : ["mid", "high", warmth * 2 - 1];
   return `color-mix(in oklab, var(--heat-${to}) ${Math.round(share * 100)}%, var(--heat-${from}))`;
 }

@@ -133,6 +133,6 @@ ${location(suspect)}"
 
 function rankCell(rank: number): TemplateResult {
   const heat = 1 - Math.log(rank) / Math.log(COLD_RANK);
-  const tint = heat > 0 ? `background:color-mix(in srgb,${heatColour(heat)} 45%,var(--surface))` : "";
+  const tint = heat > 0 ? `background:color-mix(in srgb,${heatColour(heat ** 2)} 45%,var(--surface))` : "";
   return html`<td class=${heat > 0 ? "" : "muted"} .style=${tint}>${grouped(rank)}</td>`;
 }

@@ -47,8 +47,9 @@ export function renderWorking(working: Working): TemplateResult {
 
 function renderSignal({ name, text, factor }: Signal, index: number): TemplateResult {
   return html`<li>
-    <span class="whole">${name} <small>${text}</small></span
-    ><span class="number">${index > 0 ? "× " : ""}${brief(factor)}</span>
+    <span class="whole">${name}</span>
+    <span class="number">${index > 0 ? "× " : ""}${brief(factor)}</span>
+    <small>${text}</small>
   </li>`;
 }
 
@@ -80,6 +81,7 @@ export const workingStyles = css`
 
   .working small {
     display: block;
+    grid-column: 1 / -1;
     color: var(--text-muted);
     font-size: 12px;
   }
