@@ -5,7 +5,7 @@ use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::header::LongColumns;
-use super::{Table, cell, cells, problem};
+use super::{Table, cell, cells, problem, rows};
 use crate::import::error::ReadError;
 use crate::import::formats::label;
 use crate::import::warnings;
@@ -18,7 +18,13 @@ use crate::wording::examples;
 pub fn wide(table: &Table<'_>, functions: &[usize], ignored: &[usize]) -> Result<Run, ReadError> {
     Limit::Elements.check(functions.len() as u64)?;
     let names = &table.header.names;
-    let others = || (names.len() - functions.len()) as u64 * table.text.lines().count() as u64;
+    let others = || {
+        let first = rows(table.text, table.separator).nth(table.rows_above).unwrap_or_default();
+        let is_word = |column| cell(&first, column).starts_with(char::is_alphabetic);
+        let others =
+            (1..names.len()).filter(|&column| functions.binary_search(&column).is_err() && !is_word(column));
+        others.count() as u64 * table.text.lines().count() as u64
+    };
     table.text.check_counts(table.separator, others)?;
     let mut run = Run::default();
     run.functions.elements =
