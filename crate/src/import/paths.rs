@@ -2,7 +2,7 @@
 
 /// The last part of a path.
 pub fn file_name(path: &str) -> &str {
-    path.rsplit('/').next().unwrap_or(path)
+    &path[last_slash(path).map_or(0, |at| at + 1)..]
 }
 
 /// The file's name up to its first dot.
@@ -17,7 +17,12 @@ pub fn extension(path: &str) -> &str {
 
 /// All but the last part of a path.
 pub fn folder(path: &str) -> &str {
-    path.rsplit_once('/').map_or("", |(folder, _)| folder)
+    &path[..last_slash(path).unwrap_or(0)]
+}
+
+/// Quicker than `rfind` on paths, of which a benchmark has hundreds of thousands.
+fn last_slash(path: &str) -> Option<usize> {
+    path.bytes().rposition(|byte| byte == b'/')
 }
 
 /// The deepest folder that is, or holds, both.

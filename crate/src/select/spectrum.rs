@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 
 use super::Coverage;
-use crate::run::TestId;
+use crate::run::{Row, TestId};
 
 /// Sums over the tests of one outcome that cover one element.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
@@ -59,15 +59,21 @@ fn tally(coverage: &Coverage<'_>, tests: &[TestId]) -> (Vec<Tally>, f64) {
     let mut total_weight = 0.0;
     for &test in tests {
         let row = coverage.row(test);
-        let weight = row.total() as f64;
-        total_weight += weight;
-        for (element, count) in row.iter() {
-            if let Some(tally) = tallies.get_mut(element as usize) {
-                tally.tests += 1;
-                tally.count += count as f64;
-                tally.weight += weight;
-            }
-        }
+        total_weight += row.total() as f64;
+        add_row(&mut tallies, &row);
     }
     (tallies, total_weight)
+}
+
+/// A function of its own, because V8 switches to optimised code only between calls.
+#[inline(never)]
+fn add_row(tallies: &mut [Tally], row: &Row) {
+    let weight = row.total() as f64;
+    for (element, count) in row.iter() {
+        if let Some(tally) = tallies.get_mut(element as usize) {
+            tally.tests += 1;
+            tally.count += count as f64;
+            tally.weight += weight;
+        }
+    }
 }

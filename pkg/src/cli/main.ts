@@ -1,4 +1,5 @@
 #!/usr/bin/env node
+import { setFlagsFromString } from "node:v8";
 import { Command, CommanderError } from "commander";
 import { version } from "../../../package.json";
 import { FaultlensError } from "../api/error.ts";
@@ -25,6 +26,9 @@ const COMMANDS = [
   addSiteCommand,
   addBugsjsCommand,
 ];
+
+// Node 20 optimises WebAssembly so eagerly that it spends a quarter of a large load on code that has finished.
+if (process.version.startsWith("v20.")) setFlagsFromString("--wasm-tiering-budget=100000000");
 
 const program = new Command("faultlens")
   .description("When tests fail, find which functions to look at first, and why.")

@@ -17,6 +17,7 @@ pub fn is_anonymous(name: &str) -> bool {
 }
 
 /// Takes real names from the sources. With `adds_enclosing`, the rest say which named function they are in.
+#[inline(never)]
 pub fn rename(run: &mut Run, adds_enclosing: bool) {
     let functions = &mut run.functions.elements;
     let lines: FxHashMap<&str, Vec<&str>> =

@@ -10,6 +10,7 @@ use crate::run::{Layer, Run};
 use crate::warning::{Warning, WarningCode};
 use crate::wording::counted;
 
+#[inline(never)]
 pub fn assemble(pile: &mut Pile, inventory: &mut Inventory) -> Result<Vec<Run>, ImportError> {
     let (mut matrices, mut spectra) = (Vec::new(), Vec::new());
     for filed in std::mem::take(&mut pile.gzoltar) {

@@ -20,6 +20,7 @@ struct Merger {
 }
 
 /// The tests keep their order. Data that only some runs have is left out, since its absence would read as zero.
+#[inline(never)]
 pub fn all(mut runs: Vec<Run>) -> Result<Option<Run>, Limit> {
     if runs.len() < 2 {
         return Ok(runs.pop());

@@ -1,4 +1,7 @@
 //! Puts the pieces of a load together: first into one run, then with whatever was given beside it.
+//!
+//! The steps are never inlined: V8 optimises a whole function once any loop in it is hot, and would spend longer
+//! on all of them together than they take to run.
 
 mod anonymous;
 mod bugsjs;

@@ -9,6 +9,7 @@ use crate::import::paths::file_name;
 use crate::run::Run;
 
 /// Says whether any source was added.
+#[inline(never)]
 pub fn attach(run: &mut Run, sources: Vec<Filed<String>>, inventory: &mut Inventory) -> bool {
     if sources.is_empty() {
         return false;

@@ -43,6 +43,7 @@ impl<'a> Functions<'a> {
 }
 
 /// The functions, each with the end and size of the metrics row that starts nearest on its line.
+#[inline(never)]
 pub fn elements(maps: Vec<MappedFunction>, extents: &[Extent]) -> Vec<Element> {
     let by_line = extents.iter().into_group_map_by(|extent| (extent.path.as_str(), Some(extent.line)));
     let measured = |element: Element| {

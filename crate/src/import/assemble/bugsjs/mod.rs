@@ -22,6 +22,8 @@ use functions::Functions;
 /// The pieces of the variant that is ranked, and those of `buggy/` that serve it.
 #[derive(Default)]
 struct Bug {
+    /// Of the folder or zip around its variants, if it was given with one.
+    path: String,
     tests: BTreeMap<u32, Counters>,
     start_up: Option<Counters>,
     maps: Option<Vec<MappedFunction>>,
@@ -32,6 +34,7 @@ struct Bug {
 }
 
 /// Takes the pieces that belong to the bug, and lists the others as ignored.
+#[inline(never)]
 pub fn assemble(found: Vec<Found>, layouts: &Layouts, inventory: &mut Inventory) -> Result<Run, ImportError> {
     let maps = found.iter().filter(|found| matches!(found.piece, Piece::BugsJs(Part::Maps(_))));
     let maps =
@@ -41,11 +44,12 @@ pub fn assemble(found: Vec<Found>, layouts: &Layouts, inventory: &mut Inventory)
             names: examples(maps.iter().map(|(_, path)| bug_name(path))),
         });
     }
+    let own_path = maps.first().map_or("", |(_, path)| Variant::of(path).1).to_owned();
     let with_coverage = found.iter().filter(|found| matches!(found.piece, Piece::BugsJs(Part::Test(_))));
     let ranked =
         with_coverage.map(|found| Variant::of(&found.path).0).min().unwrap_or(Variant::OnlyTestChanges);
 
-    let mut bug = Bug::default();
+    let mut bug = Bug { path: own_path, ..Bug::default() };
     for Found { path, format, piece } in found {
         match bug.take(&path, piece, ranked) {
             Ok(()) => inventory.used(&path, formats::name_of(format)),
@@ -62,7 +66,10 @@ fn bug_name(maps_path: &str) -> &str {
 impl Bug {
     /// Keeps a piece, or says why not.
     fn take(&mut self, path: &str, piece: Piece, ranked: Variant) -> Result<(), &'static str> {
-        let variant = Variant::of(path).0;
+        let (variant, bug) = Variant::of(path);
+        if !bug.is_empty() && !self.path.is_empty() && bug != self.path {
+            return Err("from another bug");
+        }
         // Only the tests differ between `buggy/` and `only_test_changes/`, so they share their metrics.
         let has_same_code = (variant == Variant::Fixed) == (ranked == Variant::Fixed);
         match piece {

@@ -15,6 +15,7 @@ struct Namesakes<'a> {
 }
 
 /// Gives each test its outcome and error, by title, and says what did not match.
+#[inline(never)]
 pub fn assign(tests: &mut [Test], results: &Results) -> Vec<Warning> {
     let mut by_title: FxHashMap<&str, Namesakes<'_>> = FxHashMap::default();
     by_title.reserve(results.tests.len());

@@ -31,6 +31,7 @@ struct Matching {
 }
 
 /// A report fills in unknown outcomes. A table is the user's own word, and replaces known ones too.
+#[inline(never)]
 pub fn assign(run: &mut Run, results: &[Results], clues: &Clues) {
     let covered = clues.reported.iter().map(|title| plain(title)).collect();
     let mut found = Matching { covered, is_ambiguous: vec![false; run.tests.len()], ..Matching::default() };

@@ -22,6 +22,7 @@ use units::Unit;
 const WHOLE_SUITE: &str = "coverage of a whole suite, not of one test";
 
 /// Takes the coverage and the reports that belong to single tests. Gives nothing if no coverage is per test.
+#[inline(never)]
 pub fn assemble(
     pile: &mut Pile,
     maps: &Maps,

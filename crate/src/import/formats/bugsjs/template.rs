@@ -42,6 +42,7 @@ impl Template {
     }
 
     /// Writes the file's counts to `row`, or gives nothing if it differs in more than its counts.
+    #[inline(never)]
     pub fn read(&self, bytes: &[u8], row: &mut RowWriter) -> Option<()> {
         let (mut expected, mut rest) = (&self.zeroed[..], bytes);
         loop {

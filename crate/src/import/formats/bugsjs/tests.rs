@@ -104,6 +104,15 @@ fn tests_in_only_one_of_results_and_coverage_are_reported() {
 }
 
 #[test]
+fn nothing_is_taken_from_another_bug() {
+    let (metrics, rest): (Files, Files) =
+        simple_bug().into_iter().partition(|(path, _)| path.contains("metrics"));
+    let run =
+        load(&[("A-1.zip", zip_of(&borrowed(&rest))), ("B-1.zip", zip_of(&borrowed(&metrics)))]).unwrap();
+    assert_eq!(run.functions.elements[0].statements, None);
+}
+
+#[test]
 fn a_missing_file_is_named() {
     let without =
         |name: &str| simple_bug().into_iter().filter(|(path, _)| !path.contains(name)).collect::<Files>();

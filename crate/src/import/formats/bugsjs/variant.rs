@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::import::paths::base_name;
+use crate::import::paths::{base_name, file_name, folder};
 use crate::unpack::Entry;
 
 pub const UNNEEDED: &str = "from a revision of the bug that is not ranked";
@@ -22,16 +22,17 @@ pub enum Variant {
 impl Variant {
     /// The variant that a file is in, and the path of the bug around it.
     pub fn of(path: &str) -> (Self, &str) {
-        let mut folders = path
-            .rmatch_indices('/')
-            .map(|(end, _)| path[..end].rsplit_once('/').unwrap_or(("", &path[..end])));
-        let named = folders.find_map(|(bug, folder)| match folder.strip_suffix(".zip").unwrap_or(folder) {
-            "only_test_changes" => Some((Self::OnlyTestChanges, bug)),
-            "buggy" => Some((Self::Buggy, bug)),
-            "fixed" => Some((Self::Fixed, bug)),
-            _ => None,
-        });
-        named.unwrap_or((Self::Unnamed, ""))
+        let mut inner = folder(path);
+        while !inner.is_empty() {
+            let (bug, name) = (folder(inner), file_name(inner));
+            match name.strip_suffix(".zip").unwrap_or(name) {
+                "only_test_changes" => return (Self::OnlyTestChanges, bug),
+                "buggy" => return (Self::Buggy, bug),
+                "fixed" => return (Self::Fixed, bug),
+                _ => inner = bug,
+            }
+        }
+        (Self::Unnamed, "")
     }
 }
 
