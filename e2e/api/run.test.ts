@@ -90,3 +90,14 @@ test("wrong calls throw typed errors and leave the run usable", async () => {
   run.dispose();
   assert.throws(() => run.rank(), { code: "disposed" });
 });
+
+test("arguments of the wrong type are refused, not misread", async () => {
+  const table = "test,a,outcome\nt,1,failed\n";
+  const refusal = { code: "invalid-argument", usage: true };
+  for (const data of [table, new ArrayBuffer(8), undefined]) {
+    await assert.rejects(load({ path: "table.csv", data }), refusal);
+  }
+  const run = await load({ path: "table.csv", data: Buffer.from(table) });
+  assert.throws(() => run.rank("dstar"), refusal);
+  assert.equal(run.source(run.rank().ranking[0].file), undefined);
+});

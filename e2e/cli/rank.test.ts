@@ -84,3 +84,18 @@ test("a refused input exits with 1, and wrong usage with 2", () => {
     assert.deepEqual([status, stdout], [expected, ""], stderr);
   }
 });
+
+test("a refusal comes with the warnings that explain it", () => {
+  const { status, stderr } = faultlens(["rank", "bug.zip", "--failing", "leap dya"], { cwd });
+  assert.equal(status, 1);
+  assert.match(stderr, /^warning \[unmatched-pattern\]: No test matches "leap dya"\.\nerror: /m);
+});
+
+test("a report or a matrix never replaces its own input", () => {
+  const table = "test,a,outcome,notes\nt,1,failed,keep me\n";
+  const cwd = scratchFolder({ "table.csv": table });
+  for (const command of ["report", "export"]) {
+    const { status, stderr } = faultlens([command, "table.csv", "--out", "./table.csv"], { cwd });
+    assert.deepEqual([status, readFileSync(join(cwd, "table.csv"), "utf8")], [2, table], stderr);
+  }
+});

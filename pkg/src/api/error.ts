@@ -25,6 +25,11 @@ export class FaultlensError extends Error {
   }
 }
 
+/** For a call that the types forbid, but that plain JavaScript can make. */
+export function invalidArgument(problem: string): FaultlensError {
+  return new FaultlensError(`Invalid argument: ${problem}.`, { code: "invalid-argument", usage: true });
+}
+
 /** Calls the engine, turning what it throws into a {@link FaultlensError}. */
 export function guarded<T>(call: () => T): T {
   try {

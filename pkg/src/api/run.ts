@@ -15,7 +15,7 @@ import type {
   TestInfo,
   Warning,
 } from "../../generated/engine.js";
-import { FaultlensError, guarded } from "./error.ts";
+import { FaultlensError, guarded, invalidArgument } from "./error.ts";
 
 export interface TopOption {
   /** Keep only this many elements. */
@@ -74,7 +74,8 @@ export class Run {
   }
 
   source(path: string): string | undefined {
-    return guarded(() => this.handle.source(path));
+    // An element's `file` may be null, and anything but a string would trap the engine.
+    return guarded(() => (typeof path === "string" ? this.handle.source(path) : undefined));
   }
 
   /** Every technique, and whether this run has the data that it needs. */
@@ -82,8 +83,9 @@ export class Run {
     return guarded(() => this.handle.techniques(level));
   }
 
-  rank({ top, ...options }: RankOptions & TopOption = {}): RankingReport {
-    return guarded(() => this.handle.rank(withoutUndefined(options), checkedTop(top)));
+  rank(options: RankOptions & TopOption = {}): RankingReport {
+    const { top, ...scoring } = withoutUndefined(options);
+    return guarded(() => this.handle.rank(scoring, checkedTop(top)));
   }
 
   /** How the element with this `id` got its score. */
@@ -91,8 +93,9 @@ export class Run {
     return guarded(() => this.handle.explain(wholeNumber("id", id), withoutUndefined(options)));
   }
 
-  exportRanking(format: RankingFormat, { top, ...options }: RankOptions & TopOption = {}): RankingExport {
-    return guarded(() => this.handle.exportRanking(format, withoutUndefined(options), checkedTop(top)));
+  exportRanking(format: RankingFormat, options: RankOptions & TopOption = {}): RankingExport {
+    const { top, ...scoring } = withoutUndefined(options);
+    return guarded(() => this.handle.exportRanking(format, scoring, checkedTop(top)));
   }
 
   exportRun(format: RunFormat = "run"): RunExport {
@@ -108,6 +111,9 @@ export class Run {
 
 /** The engine gives a default to a missing field, but not to one that is `undefined`. */
 export function withoutUndefined<T extends object>(options: T): T {
+  if (typeof options !== "object" || options === null) {
+    throw invalidArgument(`options must be an object, not ${JSON.stringify(options)}`);
+  }
   return Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined)) as T;
 }
 
@@ -118,6 +124,5 @@ function checkedTop(top: number | undefined): number | undefined {
 /** WebAssembly would silently wrap or truncate anything else. */
 function wholeNumber(name: string, value: number): number {
   if (Number.isInteger(value) && value >= 0 && value <= LARGEST_INDEX) return value;
-  const message = `Invalid argument: ${name} must be a whole number, not ${value}.`;
-  throw new FaultlensError(message, { code: "invalid-argument", usage: true });
+  throw invalidArgument(`${name} must be a whole number, not ${value}`);
 }

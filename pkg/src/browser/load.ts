@@ -1,5 +1,6 @@
 import wasm from "../../generated/engine_bg.wasm";
 import { useEngine } from "../api/engine.ts";
+import { invalidArgument } from "../api/error.ts";
 import { type InputFile, type ReadOptions, loadRun } from "../api/load.ts";
 import type { Run } from "../api/run.ts";
 
@@ -31,6 +32,9 @@ function readable(inputs: Input | Input[]): Promise<InputFile[]> {
   const files = [inputs].flat().map(async (input): Promise<InputFile> => {
     const { path, data } =
       "data" in input ? input : { path: input.webkitRelativePath || input.name, data: input };
+    if (!(ArrayBuffer.isView(data) || typeof data?.size === "number")) {
+      throw invalidArgument("an input must be a File or { path, data: Uint8Array | Blob }");
+    }
     // Only a worker can read a Blob a range at a time.
     const mustCopy = data instanceof Blob && !("FileReaderSync" in globalThis);
     return { path, data: mustCopy ? new Uint8Array(await data.arrayBuffer()) : data };

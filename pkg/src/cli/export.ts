@@ -1,7 +1,7 @@
 import { type Command, Option } from "commander";
 import type { RunFormat } from "../api/index.ts";
 import { replaceFile } from "../node/replace-file.ts";
-import { type InputFlags, addInputOptions, loadSelected } from "./options.ts";
+import { type InputFlags, addInputOptions, checkNotAnInput, loadSelected } from "./options.ts";
 import { printWarnings } from "./output.ts";
 
 interface ExportFlags extends InputFlags {
@@ -31,11 +31,14 @@ export function addExportCommand(program: Command): void {
 }
 
 async function exportRun(inputs: string[], flags: ExportFlags): Promise<void> {
-  const run = await loadSelected(inputs, flags);
   const byExtension = Object.entries(FORMAT_OF_EXTENSION).find(([end]) =>
     flags.out.toLowerCase().endsWith(`.${end}`),
   );
-  const { bytes, warnings } = run.exportRun(flags.format ?? byExtension?.[1]);
+  const format = flags.format ?? byExtension?.[1];
+  // A run file loses nothing, so shards may be merged into one of them.
+  if (format === "tcm" || format === "csv") checkNotAnInput(flags.out, inputs, flags);
+  const run = await loadSelected(inputs, flags);
+  const { bytes, warnings } = run.exportRun(format);
   printWarnings([...run.summary().warnings, ...warnings]);
   await replaceFile(flags.out, bytes);
 }

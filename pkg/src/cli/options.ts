@@ -1,5 +1,8 @@
 /** The options that commands share, and what they mean to the API. */
+import { realpathSync, statSync } from "node:fs";
+import { resolve } from "node:path";
 import { type Command, InvalidArgumentError, Option } from "commander";
+import { invalidArgument } from "../api/error.ts";
 import type { RankOptions, Run, Selection } from "../api/index.ts";
 import { load } from "../node/load.ts";
 import { printInventory, withProgress } from "./output.ts";
@@ -83,6 +86,15 @@ export function selectionOf(flags: InputFlags, saved: Selection = {}): Selection
     focus: flags.failing ? [] : saved.focus,
     group: flags.group ?? saved.group,
   };
+}
+
+/** Refuses to replace an input with something that holds less. */
+export function checkNotAnInput(out: string, inputs: string[], { baseline }: InputFlags): void {
+  const real = (path: string): string =>
+    statSync(path, { throwIfNoEntry: false })?.isFile() ? realpathSync.native(path) : resolve(path);
+  if ([...inputs, ...(baseline ? [baseline] : [])].map(real).includes(real(out))) {
+    throw invalidArgument(`${out} is an input, and would be overwritten. Choose another --out`);
+  }
 }
 
 /** Loads the inputs, prints what they were taken for, and applies the flags. */

@@ -1,4 +1,5 @@
 import { type Command, Option } from "commander";
+import { FaultlensError } from "../api/error.ts";
 import type { RankOptions, RankingFormat } from "../api/index.ts";
 import {
   type InputFlags,
@@ -35,10 +36,16 @@ export function printSuspects(runFile: string, flags: RankFlags = {}): Promise<v
 
 async function rank(inputs: string[], flags: RankFlags): Promise<void> {
   const run = await loadSelected(inputs, flags);
-  const { text, warnings } = run.exportRanking(flags.format ?? "table", {
-    ...rankOptionsOf(flags),
-    top: flags.top,
-  });
-  printWarnings(warnings);
-  process.stdout.write(text);
+  const options = { ...rankOptionsOf(flags), top: flags.top };
+  try {
+    const { text, warnings } = run.exportRanking(flags.format ?? "table", options);
+    printWarnings(warnings);
+    process.stdout.write(text);
+  } catch (error) {
+    // A warning often holds the reason that nothing can be ranked, such as a pattern that matches no test.
+    if (error instanceof FaultlensError && !error.usage && error.code !== "engine-stopped") {
+      printWarnings(run.summary().warnings.filter(({ message }) => !error.message.includes(message)));
+    }
+    throw error;
+  }
 }

@@ -5,7 +5,7 @@ import { fileURLToPath, pathToFileURL } from "node:url";
 import type { Command } from "commander";
 import { replaceFile } from "../node/replace-file.ts";
 import { reportPage, runName } from "../report-page.ts";
-import { addInputOptions, type InputFlags, loadSelected } from "./options.ts";
+import { addInputOptions, checkNotAnInput, type InputFlags, loadSelected } from "./options.ts";
 import { printWarnings } from "./output.ts";
 
 const INPUTS = "files, folders or archives of coverage and results";
@@ -31,6 +31,7 @@ export function addOpenCommand(program: Command): void {
 }
 
 async function writeReport(inputs: string[], flags: InputFlags, out: string): Promise<void> {
+  checkNotAnInput(out, inputs, flags);
   const run = await loadSelected(inputs, flags);
   printWarnings(run.summary().warnings);
   const name = runName(basename(resolve(inputs[0] ?? "")));

@@ -1,4 +1,6 @@
 import { availableParallelism } from "node:os";
+import { isUint8Array } from "node:util/types";
+import { invalidArgument } from "../api/error.ts";
 import { type ReadOptions, loadRun } from "../api/load.ts";
 import type { Run } from "../api/run.ts";
 import { Disk, type ListedFile, listFiles } from "./disk.ts";
@@ -35,5 +37,13 @@ export async function load(inputs: Input | Input[], options: LoadOptions = {}): 
 }
 
 function list(inputs: Input | Input[]): ListedFile[] {
-  return [inputs].flat().flatMap((input) => (typeof input === "string" ? listFiles(input) : [input]));
+  return [inputs]
+    .flat()
+    .flatMap((input) => (typeof input === "string" ? listFiles(input) : [inMemory(input)]));
+}
+
+/** The engine would take any other data for an empty file. */
+function inMemory(input: Exclude<Input, string>): ListedFile {
+  if (typeof input?.path === "string" && isUint8Array(input.data)) return input;
+  throw invalidArgument("an input must be a path or { path, data: Uint8Array }");
 }
