@@ -26,7 +26,7 @@ test("the version 1 sample opens whole", async () => {
   });
   assert.deepEqual(
     warnings.map(({ code }) => code),
-    ["flaky-tests", "already-failing"],
+    ["flaky-tests", "missing-outcome", "already-failing"],
   );
   assert.deepEqual(
     run.tests().map(({ role }) => role),
