@@ -1,5 +1,5 @@
 use super::*;
-use crate::ranking::{RankOptions, TieBreak, rank};
+use crate::ranking::{RankOptions, rank};
 use crate::run::Outcome::{Failed, Passed};
 use crate::run::{Level, Outcome};
 use crate::select::{Analysis, Weights};
@@ -127,7 +127,7 @@ proptest::proptest! {
     #[test]
     fn a_comparison_has_the_ranks_of_full_rankings(
         mut rows in proptest::collection::vec(proptest::array::uniform6(0..3u64), 3..9),
-        tie_break in proptest::sample::select(vec![TieBreak::None, TieBreak::Calls]),
+        tie_break in proptest::sample::select(vec![crate::ranking::TieBreak::None, crate::ranking::TieBreak::Calls]),
     ) {
         rows[0][0] = 1;
         let tests: Vec<_> = (0..).zip(&rows).map(|(n, row)| (if n < 2 { Failed } else { Passed }, &row[..])).collect();
