@@ -15,17 +15,20 @@ function firstWhere<T>(items: readonly T[], passes: (item: T) => boolean): numbe
   return low;
 }
 
-/** The originals of the tokens in a stretch of compiled code, as far as they are in the given source. */
-type Tracer = (from: Place, to: Place) => Place[];
+/**
+ * The originals of the tokens in a stretch of compiled code, as far as they are in the given source.
+ * The stretch can be made to begin some tokens `earlier` on its first line.
+ */
+type Tracer = (from: Place, to: Place, earlier?: number) => Place[];
 
 function tracerFor(map: TraceMap, source: number): Tracer {
   const lines = decodedMappings(map);
-  return (from, to) => {
+  return (from, to, earlier = 0) => {
     const originals: Place[] = [];
     for (let line = lineOf(from); line <= lineOf(to); line++) {
       const segments = lines[line - 1] ?? [];
       const indexAt = (at: Place): number => firstWhere(segments, ([column]) => place(line, column) >= at);
-      for (const segment of segments.slice(indexAt(from), indexAt(to))) {
+      for (const segment of segments.slice(Math.max(indexAt(from) - earlier, 0), indexAt(to))) {
         if (segment.length !== 1 && segment[1] === source) originals.push(place(segment[2] + 1, segment[3]));
       }
     }
@@ -48,13 +51,21 @@ const canSuspend = ({ path: { node } }: FunctionSite): boolean => !!(node.async 
 
 function pairFunctions(original: Outline, compiled: Outline, trace: Tracer): Pairing["functions"] {
   const pairs: Pairing["functions"] = new Map();
+  const headless: FunctionSite[] = [];
   const vague: [Place, FunctionSite][] = [];
   for (const candidate of compiled.functions) {
     const [at] = trace(startPlace(candidate.path.node), bodyStart(candidate));
-    if (at === undefined) continue;
-    const site = siteAt(original.functions, at, bodyStart);
-    if (site && !pairs.has(site)) pairs.set(site, candidate);
+    const site = at === undefined ? undefined : siteAt(original.functions, at, bodyStart);
+    if (at === undefined) headless.push(candidate);
+    else if (site && !pairs.has(site)) pairs.set(site, candidate);
     else if (columnOf(at) === 0) vague.push([at, candidate]);
+  }
+  // A head with neither name nor parameters may have nothing to map, so the body speaks for it.
+  for (const candidate of headless) {
+    const [at] = trace(bodyStart(candidate), siteEnd(candidate));
+    if (at === undefined) continue;
+    const site = siteAt(original.functions, at, (f) => (bodyStart(f) <= at ? siteEnd(f) : 0));
+    if (site && !pairs.has(site)) pairs.set(site, candidate);
   }
   // Some maps know only lines.
   for (const [at, candidate] of vague) {
@@ -106,6 +117,10 @@ export function pairBySourceMap(
     const next = compiled.statements[index + 1]?.lead ?? Infinity;
     const tokens = trace(candidate.lead, Math.min(siteEnd(candidate), Math.max(next, candidate.lead + 1)));
     const sites = new Set(tokens.map((at) => siteAt(original.statements, at, siteEnd)));
+    // esbuild maps a line's indentation in place of its first token, which is all that `break` has.
+    const [before] = tokens.length === 0 ? trace(candidate.lead, candidate.lead, 1) : [];
+    const begun = before === undefined ? undefined : siteAt(original.statements, before, siteEnd);
+    if (begun?.lead === before && begun?.path.node.type === candidate.path.node.type) sites.add(begun);
     return [...sites].flatMap((site): [Site, Site][] => (site ? [[site, candidate]] : []));
   });
   followLoweredBodies(pairing, traced);
