@@ -39,7 +39,8 @@ exports.hoisting = () => {
   function duplicated() { "use strict"; function a() { return 1; } function a() { return 2; } return a(); }
   function shadowed(a) { function a() { return 3; } return a(); }
   function hoisted() { return later(); function later() { return 4; } }
-  assert.deepEqual([redeclared(), duplicated(), shadowed(0), hoisted()], [1, 2, 3, 4]);
+  function overridden() { { function a() { return 5; } } function a() { return 0; } return a(); }
+  assert.deepEqual([redeclared(), duplicated(), shadowed(0), hoisted(), overridden()], [1, 2, 3, 4, 5]);
 };
 
 exports.noSemicolons = () => {
@@ -55,6 +56,13 @@ exports.noSemicolons = () => {
     push(4)
   }
   Array.from(bare())
+  class Fields {
+    first = () => {}
+    *second() {}
+    third = () => {}
+    ["fourth"] = 4
+  }
+  assert.deepEqual(Object.keys(new Fields()), ["first", "third", "fourth"])
   const object = () => ({ a: 1 }), pattern = () => /x/
   assert.deepEqual([log, object(), pattern().source], [[1, 1, 2, 3, 4], { a: 1 }, "x"])
 };
@@ -84,9 +92,22 @@ exports.proxiesAndPrimitives = () => {
   for (const receiver of [proxy, 1, null, Symbol.iterator]) assert.ok(self.call(receiver) === receiver);
 };
 
-exports.errorMessages = () => {
+exports.errorMessages = async () => {
   const missing = undefined;
   assert.throws(() => { const { a } = missing; }, /property 'a' of 'missing'/);
+  assert.throws(() => { const b = 1, { a } = missing; }, /property 'a' of 'missing'/);
+  assert.throws(() => { for (const { a } = missing; ; ); }, /property 'a' of 'missing'/);
+  await assert.rejects(async () => (await {}).go(), { message: "(intermediate value).go is not a function" });
+  assert.throws(() => {
+    const size = 0;
+    assert(size > 0);
+  }, /assert\(size > 0\)/);
+};
+
+exports.columns = () => {
+  const first = new Error().stack;
+  const second = new Error().stack;
+  for (const stack of [first, second]) assert.match(stack.split("\n")[1], stack === first ? /:17\)?$/ : /:18\)?$/);
 };
 
 exports.stackOverflow = () => {

@@ -17,7 +17,8 @@ export interface FunctionProbe {
   stepper?: FunctionNode;
 }
 
-const RESUME = `${UNIT}.resume(${FRAME}`;
+/** Error messages call an optional chain "(intermediate value)", as they do an `await` or a `yield`. */
+const RESUME = `${UNIT}?.resume(${FRAME}`;
 const SUSPEND = `${UNIT}.suspend(${FRAME}`;
 
 /** Everything in a function's body that is not inside another function. */
@@ -33,13 +34,16 @@ function boundNames(pattern: Node): string[] {
   return pattern.type === "Identifier" ? [pattern.name] : childrenOf(pattern).flatMap(boundNames);
 }
 
-/** A `try` block forbids declaring a function's name twice, and can't see the pause in `await using`. */
+/** In a `try` block, declaring a function's name twice means something else. Nor can it see `await using` pause. */
 function canWrapInTry({ body }: FunctionNode, code: Path[]): boolean {
   const declared = body.type === "BlockStatement" ? body.body : [];
   const names = declared.flatMap((node) =>
     node.type === "FunctionDeclaration" && node.id ? [spelling(node.id)] : [],
   );
-  if (new Set(names).size < names.length) return false;
+  const namesakes = code.filter(
+    ({ node }) => node.type === "FunctionDeclaration" && names.includes(node.id?.name),
+  );
+  if (namesakes.length > new Set(names).size) return false;
   return !code.some(({ node }) => {
     if (node.type !== "VariableDeclaration") return false;
     if (node.kind !== "var" || names.length === 0) return node.kind === "await using";

@@ -5,6 +5,7 @@ import { basename, dirname, resolve } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import remapping, { type SourceMapInput } from "@jridgewell/remapping";
 import { AnyMap, encodedMap, type TraceMap } from "@jridgewell/trace-mapping";
+import { plainJson } from "../plain-json.ts";
 import type { UnitManifest } from "../protocol.ts";
 import { fileFilter, projectPath, type Settings } from "../settings.ts";
 import { pairBySourceMap } from "./mapped-pairing.ts";
@@ -102,7 +103,7 @@ export function instrument(job: Job, settings: Settings): Instrumented {
   );
   return {
     code: output.toString(),
-    map: map.toString(),
+    map: plainJson(map),
     manifest: sources.map((s) => describeSource(projectPath(settings.root, s.file), s.text, s.original)),
   };
 }

@@ -6,6 +6,8 @@ import { type FunctionNode, isTransparent, unwrapped } from "./syntax.ts";
 export interface Path<Kind extends Node = Node> {
   node: Kind;
   parent?: Path;
+  /** The parent's child that comes before it. */
+  previous?: Node;
 }
 
 /** The text of an identifier, a key or a chain of members. */

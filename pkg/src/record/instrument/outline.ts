@@ -99,7 +99,9 @@ export function outlineOf(program: Program): Outline {
       owner = { path: own, index: functions.length, owner: outer, lead: leadOf(path), name, context };
       functions.push(owner);
     }
-    for (const child of childrenOf(node)) visit({ node: child, parent: path }, owner);
+    childrenOf(node).forEach((child, index, all) => {
+      visit({ node: child, parent: path, previous: all[index - 1] }, owner);
+    });
   };
   visit({ node: program });
   return outline;

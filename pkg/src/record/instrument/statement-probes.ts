@@ -1,10 +1,15 @@
 // Where each statement's counter goes.
 import type { Node } from "@babel/types";
 import { type Path, spelling } from "./names.ts";
-import { around, type Wrap } from "./probe-writer.ts";
-import { unwrapped } from "./syntax.ts";
+import { around, inside, type Wrap } from "./probe-writer.ts";
+import { endOf, unwrapped } from "./syntax.ts";
 
-const STATEMENT_LISTS = /^(Program|BlockStatement|StaticBlock|SwitchCase|TSModuleBlock)$/;
+/** The statements that a node lists, if it is of a kind that does. */
+function statementsOf(node: Node): Node[] | undefined {
+  if (node.type === "SwitchCase") return node.consequent;
+  const isList = /^(Program|BlockStatement|StaticBlock|TSModuleBlock)$/.test(node.type);
+  return isList ? (node as { body: Node[] }).body : undefined;
+}
 
 /** The outermost statement that starts with this one. A label must stay next to its loop. */
 export function withLabels(path: Path): Path {
@@ -14,10 +19,17 @@ export function withLabels(path: Path): Path {
     : path;
 }
 
+/**
+ * A counter clings to whatever comes before its statement, which is most often on an earlier line. So columns
+ * stay true, for stack traces and for `assert`, which quotes the file at its caller's column.
+ */
 function beforeStatement(path: Path, count: string): [Node, Wrap] {
-  const { node, parent } = withLabels(path);
-  const inList = STATEMENT_LISTS.test(parent?.node.type ?? "");
-  return [node, inList ? around(node, `${count};`) : around(node, `{${count};`, "}")];
+  const { node, parent, previous } = withLabels(path);
+  const list = parent && statementsOf(parent.node);
+  if (!list) return [node, around(node, `{${count};`, "}")];
+  if (previous && list[0] !== node) return [node, { ...around(node, `;${count};`), from: endOf(previous) }];
+  const opensBlock = parent.node.type === "BlockStatement";
+  return [node, opensBlock ? inside(parent.node, `${count};`) : around(node, `${count};`)];
 }
 
 /** Whether a value takes its `name` from the variable or field that it is assigned to. */
@@ -27,28 +39,35 @@ function takesName(value: Node): boolean {
   return (node.type === "FunctionExpression" || node.type === "ClassExpression") && !node.id;
 }
 
-function beforeValue(value: Node, target: Node, count: string): Wrap {
-  if (!takesName(value)) return around(value, `(${count},`, ")");
+function beforeValue(value: Node, target: Node, count: string, end = ""): Wrap {
+  if (!takesName(value)) return around(value, `(${count},`, `)${end}`);
   const key = JSON.stringify(spelling(target) ?? "");
-  return around(value, `(${count},{[${key}]:`, `}[${key}])`);
+  return around(value, `(${count},{[${key}]:`, `}[${key}])${end}`);
+}
+
+/** Engines quote an initialiser in their error messages, so it is left as it is wherever the syntax allows. */
+function beforeVariable(value: Node, { node, parent }: Path, count: string): [Node, Wrap] | undefined {
+  if (node.type !== "VariableDeclarator" || parent?.node.type !== "VariableDeclaration") return undefined;
+  const holder = parent.parent?.node.type ?? "";
+  if (parent.node.declarations[0] === node && !holder.startsWith("For"))
+    return beforeStatement(parent, count);
+  const takesPatterns = holder !== "ForInStatement" && !parent.node.kind.endsWith("using");
+  return takesPatterns
+    ? [node, around(node, `{}=(${count},0),`)]
+    : [value, beforeValue(value, node.id, count)];
 }
 
 /** The wrap that runs `count` whenever a statement runs, and the node that it goes around. */
 export function statementProbe(path: Path, count: string): [Node, Wrap] | undefined {
   const { node, parent } = path;
   switch (parent?.node.type) {
-    case "VariableDeclarator": {
-      // Engines quote an initialiser in their error messages, so the first one is left as it is.
-      const declaration = parent.parent;
-      const first = declaration?.node.type === "VariableDeclaration" && declaration.node.declarations[0];
-      const inLoopHead = /^For/.test(declaration?.parent?.node.type ?? "");
-      if (declaration && first === parent.node && !inLoopHead) return beforeStatement(declaration, count);
-      return [node, beforeValue(node, parent.node.id, count)];
-    }
+    case "VariableDeclarator":
+      return beforeVariable(node, parent, count);
     case "ClassProperty":
     case "ClassPrivateProperty":
       if ("computed" in parent.node && parent.node.computed && takesName(node)) return undefined;
-      return [node, beforeValue(node, parent.node.key, count)];
+      // A field may lack its semicolon, and the next member's `*` or `[` would continue a parenthesis.
+      return [node, beforeValue(node, parent.node.key, count, ";")];
     case "ArrowFunctionExpression":
       return [node, around(node, `(${count},`, ")")];
     default:
