@@ -1,7 +1,7 @@
 // The options of `faultlens record`, and what it does when things go wrong.
 import assert from "node:assert/strict";
 import { once } from "node:events";
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, it } from "node:test";
 import { root } from "../support/cli.ts";
@@ -39,6 +39,33 @@ describe("record", { concurrency: 2 }, () => {
     );
     assert.match(later.stdout, /^ +1 .* fail +src\/lib\.js:2\b/m);
     assert.match(later.test("works").error!.stack!, /src\/lib\.js:2:30\b/);
+  });
+
+  it("reads a baseline that the new run replaces as it was before", async () => {
+    const folder =
+      shop(`it("breaks", () => existsSync("broken") && lib.fail()); it("was broken", () => lib.fail());
+      it("works", () => void lib.total()); const { existsSync } = require("node:fs");`);
+    await record(folder, mocha);
+    writeFileSync(join(folder, "broken"), "");
+    const { stdout } = await record(folder, mocha, "--baseline", `./${OUT}`);
+    assert.match(stdout, /1 failing, 1 passing, 1 set aside/);
+  });
+
+  it("writes a readable file whatever tests put in their text or on prototypes", async () => {
+    const tests = String.raw`before(() => { Object.defineProperty(Object.prototype, "toJSON", { value: () => 1 }); });
+      it("half \ud83d", () => { lib.total(); throw new Error("\ude00 😀 \\ud83d"); });`;
+    const { stdout, test } = await record(shop(tests), mocha);
+    assert.equal(test("half \uFFFD").error!.message, "\uFFFD 😀 \\ud83d");
+    assert.match(stdout, /Ranked by/);
+  });
+
+  it("takes any stack trace, and any line ending, in its stride", async () => {
+    const tests = `it("odd", () => { throw Object.assign(new Error("x"), { stack: "x\\n    at f (file:///a%2Fb:1:2)" }); });
+      it("later", () => require("../src/ends.js").fail());`;
+    const ends = `// \u2028\r\n;\rexports.fail = () => { throw new Error("here"); };`;
+    const { test } = await record(shop(tests, { "src/ends.js": ends }), mocha);
+    assert.match(test("odd").error!.stack!, /file:\/\/\/a%2Fb:1:2/);
+    assert.match(test("later").error!.stack!, /src\/ends\.js:4:30\b/);
   });
 
   it("exits with the command's status, and writes plain JSON without sources on request", async () => {
@@ -110,6 +137,8 @@ describe("record", { concurrency: 2 }, () => {
     [["--", "node", "-e", "process.exit(7)"], 7, /no test ran/],
     [["--include=elsewhere", "--", ...mocha], 1, /none of the chosen code/],
     [["--", "no-such-program"], 127, /no such command/],
+    [["--", "npm test"], 127, /leave out the quotes/],
+    [["--baseline=missing.json", "--", ...mocha], 1, /missing\.json cannot be read/],
     [["--out=src", "--", ...mocha], 1, /not a regular file/],
     [[], 2, /missing required argument/],
   ] as const) {

@@ -1,6 +1,11 @@
+import { copyFileSync, existsSync, mkdtempSync, realpathSync, rmSync, statSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { basename, join } from "node:path";
 import type { Command } from "commander";
 import { FaultlensError } from "../api/error.ts";
 import type { RankOptions } from "../api/index.ts";
+import { listFiles } from "../node/disk.ts";
+import { shellQuoted } from "../record/launch/environment.ts";
 import type { RecordOptions } from "../record/record.ts";
 import { addScoringOptions, positiveInteger, rankOptionsOf, repeated } from "./options.ts";
 import { inert, printError, printWarnings } from "./output.ts";
@@ -26,8 +31,29 @@ export function addRecordCommand(program: Command): void {
     .option("--baseline <file>", "an earlier run; tests that already failed there are set aside")
     .option("-t, --technique <id>", "how to rank the suspects (default: combined)")
     .option("--top <n>", "how many suspects to list (default: 10)", positiveInteger);
-  addScoringOptions(command).action(recordAndRank);
+  addScoringOptions(command).action(withBaselineKept);
 }
+
+/** The baseline is read after the run, which may by then have replaced it. */
+async function withBaselineKept(command: string[], flags: RecordFlags): Promise<void> {
+  const { baseline, out } = flags;
+  // Refuses a mistyped path now, before the tests take their time.
+  if (baseline) listFiles(baseline);
+  const isReplaced = baseline && existsSync(out) && realpathSync(out) === realpathSync(baseline);
+  if (!isReplaced || !statSync(out).isFile()) return recordAndRank(command, flags);
+
+  const folder = mkdtempSync(join(tmpdir(), "faultlens-baseline-"));
+  try {
+    const copy = join(folder, basename(baseline));
+    copyFileSync(baseline, copy);
+    await recordAndRank(command, { ...flags, baseline: copy });
+  } finally {
+    rmSync(folder, { recursive: true, force: true });
+  }
+}
+
+const shellWord = (path: string): string =>
+  /^[\w./:-]+$/.test(path) ? path : process.platform === "win32" ? `"${path}"` : shellQuoted(path);
 
 async function recordAndRank(command: string[], flags: RecordFlags): Promise<void> {
   const { record } = await import("../record/record.ts");
@@ -58,5 +84,7 @@ async function recordAndRank(command: string[], flags: RecordFlags): Promise<voi
     printWarnings(result.warnings);
     printError(error.message);
   }
-  say(`Wrote ${result.runFile}. Drop it on the page, or run: faultlens open ${result.runFile}`);
+  const file = shellWord(result.runFile);
+  say(`Wrote ${result.runFile}. Drop it on the page, or run: faultlens open ${file}`);
+  process.stdout.write(`To rank it another way without running the tests: faultlens rank ${inert(file)}\n`);
 }

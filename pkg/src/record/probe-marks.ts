@@ -4,6 +4,8 @@
 export const PROBE_START = " /*@<*/";
 export const PROBE_END = "/*@>*/";
 
+const LINE_END = /\r\n|[\n\r\u2028\u2029]/;
+
 /** The text may end in the middle of a probe, as an arrow function's does. */
 export function withoutProbes(text: string): string {
   const [head = "", ...probed] = text.split(PROBE_START);
@@ -12,5 +14,5 @@ export function withoutProbes(text: string): string {
 
 /** Where a position in instrumented code was before. Both count from 1, as in stack traces. */
 export function columnWithoutProbes(code: string, line: number, column: number): number {
-  return withoutProbes(code.split("\n")[line - 1]?.slice(0, column - 1) ?? "").length + 1;
+  return withoutProbes(code.split(LINE_END)[line - 1]?.slice(0, column - 1) ?? "").length + 1;
 }

@@ -10,7 +10,7 @@ import {
   statSync,
 } from "node:fs";
 import { tmpdir } from "node:os";
-import { basename, dirname, join } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { Warning } from "../api/index.ts";
 import { Recording } from "./assemble/recording.ts";
@@ -58,6 +58,12 @@ function whyUnwritable(out: string): string | undefined {
   }
 }
 
+function whyNotStarted(error: NodeJS.ErrnoException, [program = ""]: string[]): string {
+  if (error.code !== "ENOENT") return error.message;
+  const advice = `. No shell reads it: leave out the quotes, set variables before faultlens, or use sh -c "..."`;
+  return `there is no such command${/[\s=]/.test(program) ? advice : ""}`;
+}
+
 function whyEmpty({ tests, elements, warnings }: Recording, { root }: Settings): string | undefined {
   if (tests.every(({ outcome }) => outcome === "skipped")) {
     return (
@@ -92,7 +98,7 @@ export async function record(command: string[], options: RecordOptions): Promise
   if (obstacle) return { status: 1, refusal: `Can't write ${options.out}: ${obstacle}.` };
 
   const root = projectRoot(command);
-  const journalFolder = mkdtempSync(join(tmpdir(), "faultlens-record-"));
+  const journalFolder = mkdtempSync(resolve(tmpdir(), "faultlens-record-"));
   try {
     const settings: Settings = {
       root,
@@ -102,8 +108,7 @@ export async function record(command: string[], options: RecordOptions): Promise
       files: filePatterns(root, options.include ?? [], options.exclude ?? []),
     };
     const exit = await runCommand(command, recordingEnvironment(settings, bundle("preload.cjs"))).catch(
-      (error: NodeJS.ErrnoException) =>
-        error.code === "ENOENT" ? "there is no such command" : error.message,
+      (error: Error) => whyNotStarted(error, command),
     );
     if (typeof exit === "string") return { status: 127, refusal: `Can't run "${command[0]}": ${exit}.` };
     return await save(settings, exit, options);

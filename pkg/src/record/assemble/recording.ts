@@ -9,11 +9,15 @@ import { summarise, type WarningCode } from "./warnings.ts";
 
 const OUTSIDE_TESTS = "Module loading and other work outside tests";
 
+/** Half a surrogate pair, as in a message cut off within an emoji, is not text, and readers refuse it. */
+const toJson = (value: unknown): string =>
+  JSON.stringify(value).replace(/\\(?:\\|(ud[89a-f]..))/g, (escape, half) => (half ? "\uFFFD" : escape));
+
 function* field<T>(name: string, items: Iterable<T>, toValue = (item: T): unknown => item): Iterable<string> {
   yield `,\n"${name}":[`;
   let separator = "";
   for (const item of items) {
-    yield separator + JSON.stringify(toValue(item));
+    yield separator + toJson(toValue(item));
     separator = ",";
   }
   yield "]";
@@ -84,7 +88,7 @@ export class Recording {
       yield* field("calleeSets", merger.calleeSets);
     }
     yield* field("warnings", this.warnings);
-    if (sources) yield `,\n"sources":${JSON.stringify(Object.fromEntries(elements.sources))}`;
+    if (sources) yield `,\n"sources":${toJson(Object.fromEntries(elements.sources))}`;
     yield "}\n";
   }
 }

@@ -3,6 +3,7 @@ import fs from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join, resolve } from "node:path";
 import type { instrument, Job, SourceMapText } from "../instrument/instrument.ts";
+import { plainJson } from "../plain-json.ts";
 import { PROBE_START } from "../probe-marks.ts";
 import type { Journal } from "../runtime/journal.ts";
 import { withRealFs } from "../runtime/real-fs.ts";
@@ -103,7 +104,7 @@ export class Instrumenter {
     if (!map && !this.#chosen(file)) return undefined;
     const { root, traces, files, cacheFolder } = this.settings;
     const hash = (load("node:crypto") as typeof import("node:crypto")).createHash("sha1");
-    for (const part of [JSON.stringify([root, traces, files, file]), code, text, map?.json ?? ""]) {
+    for (const part of [plainJson([root, traces, files, file]), code, text, map?.json ?? ""]) {
       hash.update(part).update("\0");
     }
     const key = hash.digest("hex");
@@ -117,7 +118,7 @@ export class Instrumenter {
     const { code, map, manifest } = bundle.instrument(job, this.settings);
     // Other processes read the cache meanwhile: each file appears whole, and the code last.
     for (const [extension, content] of [
-      [".json", JSON.stringify(manifest)],
+      [".json", plainJson(manifest)],
       [".map", map],
       [".js", code],
     ] as const) {

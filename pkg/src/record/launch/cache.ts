@@ -2,7 +2,7 @@
 import { createHash } from "node:crypto";
 import { accessSync, constants, mkdirSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { homedir } from "node:os";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 
 const KEPT_FOR_MS = 14 * 24 * 60 * 60 * 1000;
 const FOLDER_NAME = /^instrumented-[\da-f]{16}$/;
@@ -26,7 +26,7 @@ export function openCache(root: string, instrumenter: string, fallback: string):
   const period = Math.floor(Date.now() / KEPT_FOR_MS);
   const hash = createHash("sha1").update(`${period} ${root}`).update(readFileSync(instrumenter));
   try {
-    const home = cacheHome();
+    const home = resolve(cacheHome());
     const folder = join(home, `instrumented-${hash.digest("hex").slice(0, 16)}`);
     mkdirSync(folder, { recursive: true, mode: 0o700 });
     accessSync(folder, constants.W_OK);

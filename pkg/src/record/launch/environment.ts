@@ -3,7 +3,7 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { ANCESTORS_VARIABLE, type Settings, SETTINGS_VARIABLE } from "../settings.ts";
 
-const shellQuoted = (text: string): string => `'${text.replaceAll("'", `'\\''`)}'`;
+export const shellQuoted = (text: string): string => `'${text.replaceAll("'", `'\\''`)}'`;
 
 /**
  * Scripts such as `NODE_OPTIONS=--experimental-vm-modules jest` overwrite the variable. A `node` early on

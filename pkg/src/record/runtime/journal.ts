@@ -2,12 +2,12 @@
 import fs from "node:fs";
 import { join } from "node:path";
 import { threadId } from "node:worker_threads";
+import { plainJson } from "../plain-json.ts";
 import { CHUNKS_EXTENSION, type CoverageChunk, EVENTS_EXTENSION, type JournalEvent } from "../protocol.ts";
 import { withRealFs } from "./real-fs.ts";
 
-// Taken before any test can fake them.
+// Taken before any test can fake it.
 const clock = process.hrtime.bigint;
-const { stringify } = JSON;
 
 export const now = (): number => Number(clock() / 1000n);
 
@@ -25,11 +25,11 @@ export class Journal {
   }
 
   write(event: JournalEvent): void {
-    this.#append("events", `${stringify(event)}\n`);
+    this.#append("events", `${plainJson(event)}\n`);
   }
 
   writeCoverage(row: number, chunk: CoverageChunk): void {
-    const text = stringify(chunk);
+    const text = plainJson(chunk);
     this.#append("chunks", text);
     this.write({ type: "coverage", row, offset: this.#chunkBytes, length: text.length });
     this.#chunkBytes += text.length;

@@ -27,12 +27,22 @@ interface Entry {
   earlierOutcomes: Outcome[];
 }
 
+/** Anything can be thrown, and reading it must not throw again inside the runner. */
+function textFrom(read: () => unknown): string | undefined {
+  try {
+    const value = read();
+    return typeof value === "string" ? value : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
 function describeFailure(error: unknown, correct: (stack: string) => string): Failure {
-  const { message, stack } = Object(error) as Partial<Record<keyof Failure, unknown>>;
-  const fallback = (): string => (typeof error === "string" ? error : inspect(error));
+  const stack = textFrom(() => (error as Error).stack);
+  const message = textFrom(() => (typeof error === "string" ? error : (error as Error).message));
   return {
-    message: typeof message === "string" ? message : fallback(),
-    stack: typeof stack === "string" ? correct(stack) : undefined,
+    message: message ?? textFrom(() => inspect(error)) ?? "",
+    stack: stack && (textFrom(() => correct(stack)) ?? stack),
   };
 }
 
