@@ -31,7 +31,7 @@ describe("every function and statement that runs is counted", { concurrency: 2 }
       const notOnce = run.statements.flatMap(({ line }, id) =>
         counts.get(id) === 1 ? [] : `${line}x${counts.get(id) ?? 0}`,
       );
-      assert.deepEqual(notOnce, ["32x2", "33x2"]);
+      assert.deepEqual(notOnce, ["36x2", "37x2"]);
     });
   }
 });

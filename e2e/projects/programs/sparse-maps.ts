@@ -12,8 +12,12 @@ class Counter {
   };
 }
 const table = {
-  method() { return 3; },
-  field: function () { return 4; },
+  method() {
+    return 3;
+  },
+  field: function () {
+    return 4;
+  },
   curried: () => () => 5,
   empty: () => {},
 };
@@ -35,5 +39,6 @@ export function all(): void {
     }
     break;
   }
+  for (;;) break;
   return;
 }

@@ -118,7 +118,7 @@ export function pairBySourceMap(
     const tokens = trace(candidate.lead, Math.min(siteEnd(candidate), Math.max(next, candidate.lead + 1)));
     const sites = new Set(tokens.map((at) => siteAt(original.statements, at, siteEnd)));
     // esbuild maps a line's indentation in place of its first token, which is all that `break` has.
-    const [before] = tokens.length === 0 ? trace(candidate.lead, candidate.lead, 1) : [];
+    const before = trace(candidate.lead, candidate.lead + 1, 1).at(-1);
     const begun = before === undefined ? undefined : siteAt(original.statements, before, siteEnd);
     if (begun?.lead === before && begun?.path.node.type === candidate.path.node.type) sites.add(begun);
     return [...sites].flatMap((site): [Site, Site][] => (site ? [[site, candidate]] : []));
