@@ -110,3 +110,17 @@ test("the page is at most 600 KB gzipped", () => {
   const size = gzipSync(readFileSync(join(DIST, "index.html")), { level: 9 }).length;
   assert.ok(size <= 600_000, `It is ${size} bytes.`);
 });
+
+test("every test of a large run arrives, also in a view that is open from the start", async (t) => {
+  const tests = Array.from({ length: 12_001 }, (_, n) => ({
+    name: `case ${n}`,
+    outcome: n === 12_000 ? "failed" : "passed",
+    counts: [[n === 12_000 ? 1 : 0, 1]],
+  }));
+  const run = { format: "faultlens-run", version: 1, functions: [{ name: "f" }, { name: "g" }], tests };
+  const viewer = await open(t, `${PAGE_URL}#view=tests`);
+  await viewer.drop(saved("large.json", JSON.stringify(run)));
+  await viewer.lists("fl-tests .rows .title", ["case 12000", "case 0"]);
+  await viewer.shows("fl-tests .toolbar", "All 12,001");
+  await viewer.lists("fl-why .entry .name", ["case 12000"]);
+});

@@ -3,11 +3,13 @@ import { guarded } from "../../../pkg/src/api/error.ts";
 import { type Run, type RunExport, withoutUndefined } from "../../../pkg/src/api/run.ts";
 import { asFailure, type Failure } from "./failure.ts";
 
+/** Few enough for the page to take in between two frames. */
+const TESTS_AT_ONCE = 5000;
+
 /** What does not change while a run is open. */
 export interface Contents {
   inventory: engine.Inventory;
   summary: engine.RunSummary;
-  tests: engine.TestInfo[];
   selection: engine.Selection;
   /** Why the run cannot be ranked as it was loaded, if so. */
   obstacle?: Failure;
@@ -25,6 +27,8 @@ export interface Appraisal {
 
 /** A run inside its worker, with one method for each question that the page asks. */
 export class OpenRun {
+  private unsent?: engine.TestInfo[];
+
   constructor(private readonly run: Run) {}
 
   contents(): Contents {
@@ -32,7 +36,13 @@ export class OpenRun {
     const summary = run.summary();
     const level = summary.functions === 0 ? "statement" : "function";
     const { obstacle } = this.attemptRanking({ technique: "ochiai", level });
-    return { inventory: run.inventory, summary, tests: run.tests(), selection: run.selection, obstacle };
+    return { inventory: run.inventory, summary, selection: run.selection, obstacle };
+  }
+
+  /** The next tests, until there are none. They go as JSON, which crosses threads twice as fast as objects. */
+  moreTests(): string | undefined {
+    const tests = (this.unsent ??= this.run.tests()).splice(0, TESTS_AT_ONCE);
+    return tests.length > 0 ? JSON.stringify(tests) : undefined;
   }
 
   appraise(selection: engine.Selection, options: engine.RankOptions): Appraisal {

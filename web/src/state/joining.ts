@@ -42,7 +42,7 @@ export function extended({ session: { input } }: Snapshot, files: InputFile[]): 
  * could read them is not enough: it would read the leftovers of an unrelated bug too.
  */
 export function enriches(now: Session, before: Session, added: InputFile[]): boolean {
-  const essence = ({ contents: { summary, tests } }: Session): string =>
+  const essence = ({ contents: { summary }, tests }: Session): string =>
     JSON.stringify([{ ...summary, warnings: [] }, tests]);
   const known = new Set(before.input.files.map(({ path }) => path));
   return added.every(({ path }) => known.has(path)) || essence(now) !== essence(before);

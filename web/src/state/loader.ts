@@ -19,7 +19,8 @@ import type { Notice, Store } from "./store.ts";
 /** Files, or a way to get them that takes time. */
 export type Source = InputFile[] | ((signal: AbortSignal) => Promise<InputFile[]>);
 
-type Attempt = (input: Input) => Promise<Session | Failure>;
+/** With `withTests`, the run is ready to be compared with the open one. */
+type Attempt = (input: Input, withTests?: boolean) => Promise<Session | Failure>;
 
 /** Decides what new files mean: a run of their own, more for the open run, or the start of one. */
 export class Loader {
@@ -56,7 +57,7 @@ export class Loader {
       }
       if (!isPartial(alone)) return this.settle(files, alone, snapshot);
       if (snapshot && (refusal || snapshot.obstacle)) {
-        const together = await attempt(extended(snapshot, files));
+        const together = await attempt(extended(snapshot, files), true);
         if (together instanceof Session && enriches(together, snapshot.session, files))
           return this.extend(snapshot, together, files);
       }
@@ -75,6 +76,7 @@ export class Loader {
     return this.job(files, async (_, attempt) => {
       const together = await attempt(
         as === "files" ? extended(to, files) : { ...to.session.input, baseline: files },
+        true,
       );
       return together instanceof Session ? this.extend(to, together, files, as) : this.store.refuse(together);
     });
@@ -88,12 +90,14 @@ export class Loader {
     this.controller?.abort();
     const { signal } = (this.controller = new AbortController());
     const loaded: Session[] = [];
-    const attempt: Attempt = async (input) => {
+    const attempt: Attempt = async (input, withTests) => {
       const progress = (fraction: number): void =>
         void (signal.aborted || this.store.set({ loading: { name: input.name, fraction } }));
       progress(0);
       const result = await Session.load(input, progress, signal).catch(asFailure);
       if (result instanceof Session) loaded.push(result);
+      if (result instanceof Session && withTests)
+        await Promise.all([result.fetchTests(), this.store.snapshot?.session.fetchTests()]);
       signal.throwIfAborted();
       return result;
     };

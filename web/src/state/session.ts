@@ -1,5 +1,5 @@
 import { proxy, type Remote } from "comlink";
-import type { Element, Level, TechniqueInfo, TestId } from "../../../pkg/generated/engine.js";
+import type { Element, Level, TechniqueInfo, TestId, TestInfo } from "../../../pkg/generated/engine.js";
 import type { InputFile } from "../../../pkg/src/api/load.ts";
 import type { Contents, OpenRun } from "../engine/open-run.ts";
 import { spawnEngine } from "../engine/spawn.ts";
@@ -19,6 +19,9 @@ export interface LevelInfo {
 
 /** A run and the worker that holds it. */
 export class Session {
+  /** Every test, indexed by id, once `fetchTests` is done. A ranking needs none, and does not wait for them. */
+  tests?: TestInfo[];
+  private fetching?: Promise<void>;
   private readonly levels: Partial<Record<Level, Promise<LevelInfo>>> = {};
 
   private constructor(
@@ -59,6 +62,15 @@ export class Session {
     return (this.levels[level] ??= fetch());
   }
 
+  fetchTests(): Promise<void> {
+    const fetch = async (): Promise<void> => {
+      const tests: TestInfo[] = [];
+      for (let json; (json = await this.run.moreTests());) tests.push(...(JSON.parse(json) as TestInfo[]));
+      this.tests = tests;
+    };
+    return (this.fetching ??= fetch());
+  }
+
   hasLevel(level: Level): boolean {
     return this.contents.summary[`${level}s`] > 0;
   }
@@ -68,16 +80,15 @@ export class Session {
   }
 
   testName(test: TestId): string {
-    return this.contents.tests[test]?.name ?? "";
+    return this.tests?.[test]?.name ?? "";
   }
 
-  /** Whether ids mean the same in both, so that a selection can pass from one to the other. */
+  /** Whether ids mean the same in both, so that a selection can pass from one to the other. Fetch the tests first. */
   numbersLike(other: Session): boolean {
-    const [own, theirs] = [this.contents, other.contents];
     return (
-      own.summary.functions === theirs.summary.functions &&
-      own.tests.length === theirs.tests.length &&
-      own.tests.every((test) => test.name === other.testName(test.id))
+      this.contents.summary.functions === other.contents.summary.functions &&
+      this.tests?.length === other.tests?.length &&
+      !!this.tests?.every((test) => test.name === other.testName(test.id))
     );
   }
 }

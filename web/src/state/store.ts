@@ -135,6 +135,7 @@ export class Store {
     this.queue = Promise.resolve();
     const latest = this.state.options;
     this.set({ snapshot, options, picked: undefined, test: undefined });
+    if (session) void this.track(session.fetchTests());
     if (latest !== asked) this.setOptions(latest);
   }
 

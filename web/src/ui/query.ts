@@ -29,7 +29,9 @@ export class Query<const Args extends readonly unknown[], T> implements Reactive
     if (question.every((part, index) => part === this.asked[index])) return;
     this.asked = question;
     this.busy = true;
-    void this.host.store.track(this.settle(this.ask(snapshot, ...args)));
+    // Answers refer to tests by id, so they are shown only once the titles are there.
+    const answer = snapshot.session.fetchTests().then(() => this.ask(snapshot, ...args));
+    void this.host.store.track(this.settle(answer));
   }
 
   private async settle(answer: Promise<T | undefined>): Promise<void> {

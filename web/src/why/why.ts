@@ -100,7 +100,7 @@ export class WhyPanel extends StoreElement {
   }
 
   private renderTest({ session }: Snapshot, { test, count }: TestCount, failing: boolean): TemplateResult {
-    const error = failing && session.contents.tests[test]?.error?.message.replace(/\n\s*\n/g, "\n").trim();
+    const error = failing && session.tests?.[test]?.error?.message.replace(/\n\s*\n/g, "\n").trim();
     return html`<button class="entry" title="Show this test" @click=${() => this.store.showTest(test)}>
         ${outcomeMark(failing)}<span class="name">${session.testName(test)}</span
         ><span class="number muted">${brief(count)}×</span>

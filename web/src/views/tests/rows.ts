@@ -32,7 +32,7 @@ export function testRows({ session, roles, history, groups }: Snapshot): TestRow
   const groupOf = new Map(
     groups.length > 1 ? groups.flatMap(({ group, tests }) => tests.map((test) => [test, group])) : [],
   );
-  return session.contents.tests.map((test) => {
+  return (session.tests ?? []).map((test) => {
     const outcome = outcomes.get(test.id) ?? test.outcome;
     return {
       ...test,

@@ -35,9 +35,9 @@ export class TestsView extends View {
   private asked?: number;
 
   /** By the roles that the run was loaded with, so that no row moves from under the pointer when it is changed. */
-  private readonly order = memo(({ contents }: Session) => {
+  private readonly order = memo(({ tests = [] }: Session) => {
     const roles = Object.keys(ROLES);
-    return roles.flatMap((role) => contents.tests.filter((test) => test.role === role).map(({ id }) => id));
+    return roles.flatMap((role) => tests.filter((test) => test.role === role).map(({ id }) => id));
   });
 
   private readonly arrange = memo((snapshot: Snapshot, search: string, filter: Filter) => {
@@ -58,7 +58,7 @@ export class TestsView extends View {
 
   protected override willUpdate(): void {
     const { test, snapshot } = this.store.state;
-    if (!snapshot) return;
+    if (!snapshot?.session.tests) return;
     // Another view has asked for a test that the filters hide.
     if (test !== this.asked && !this.shown.some(({ id }) => id === test))
       [this.search, this.filter] = ["", "All"];
@@ -83,7 +83,7 @@ export class TestsView extends View {
 
   override render(): unknown {
     const { snapshot } = this.store;
-    if (!snapshot) return nothing;
+    if (!snapshot?.session.tests) return nothing;
     const tests = this.tests(snapshot);
     const { failed, passed, setAside } = snapshot.summary.tests;
     const counts = { All: tests.length, Failing: failed, Passing: passed, "Set aside": setAside };
