@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import axe from "axe-core";
+import { smallStudy } from "../study/small-bugs.ts";
 import { useBrowser, type Viewer, VIEWS } from "../support/viewer.ts";
 import { saved, shopRun } from "./shop.ts";
 
@@ -45,6 +46,9 @@ for (const [scheme, width] of [
       found.push(...(await problems(viewer, `after ${key}`)));
       await viewer.press("Escape");
     }
+    await viewer.drop(smallStudy());
+    await viewer.shows("faultlens-study h2", "2 bugs compared");
+    found.push(...(await problems(viewer, "Study")));
     assert.deepEqual(found, []);
   });
 }
