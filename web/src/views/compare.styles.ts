@@ -8,15 +8,40 @@ export const compareStyles = css`
   .scroller {
     overflow: auto;
     scroll-padding-top: 60px;
+    outline: none;
+  }
+
+  /* The rows would paint over an outline. */
+  .scroller:focus-visible thead {
+    box-shadow: 0 2px var(--accent);
+  }
+
+  table,
+  thead,
+  tbody {
+    display: block;
   }
 
   table {
     width: calc(100% - 12px);
-    min-width: 780px;
+    min-width: calc(min(240px, 30cqw) + var(--suspects) * 78px);
+    max-width: calc(240px + var(--suspects) * 220px);
     margin-bottom: 16px;
-    border-collapse: separate;
-    border-spacing: 0;
-    table-layout: fixed;
+  }
+
+  /* Rows are laid out one by one, so that those out of sight cost nothing. */
+  tr {
+    display: grid;
+    grid-template-columns: min(240px, 30cqw);
+    grid-auto-columns: minmax(0, 1fr);
+    grid-auto-flow: column;
+    content-visibility: auto;
+    contain-intrinsic-height: auto 27px;
+  }
+
+  th,
+  td {
+    align-content: center;
   }
 
   th {
@@ -25,21 +50,20 @@ export const compareStyles = css`
   }
 
   th:first-child {
+    position: sticky;
     left: 0;
-    width: min(240px, 30cqw);
     padding-left: 12px;
   }
 
-  thead th {
+  thead {
     position: sticky;
     top: 0;
     z-index: 1;
-    padding: 5px 1px;
-    border-bottom: 1px solid var(--line);
   }
 
-  thead th:first-child {
-    z-index: 2;
+  thead th {
+    padding: 5px 1px;
+    border-bottom: 1px solid var(--line);
   }
 
   th button {
@@ -60,6 +84,10 @@ export const compareStyles = css`
     line-height: 19px;
   }
 
+  thead .clip.start {
+    text-align: center;
+  }
+
   small {
     color: var(--text-muted);
     font-size: 11px;
@@ -69,7 +97,8 @@ export const compareStyles = css`
     margin-left: -6px;
     padding: 0 6px;
     font-size: 13px;
-    line-height: 25px;
+    line-height: 27px;
+    outline-offset: -2px;
   }
 
   th button:hover {
@@ -102,13 +131,6 @@ export const compareStyles = css`
     background: var(--surface-sunken);
     color: var(--text);
     font-weight: 500;
-  }
-
-  /* A hundred sticky cells are slow to draw, so they stick only where the table scrolls sideways. */
-  @container viewer (width < 1150px) {
-    tbody th {
-      position: sticky;
-    }
   }
 
   .share {

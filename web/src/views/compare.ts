@@ -1,9 +1,9 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { customElement } from "lit/decorators.js";
 import { guard } from "lit/directives/guard.js";
-import type { Comparison, Verdicts } from "../../../pkg/generated/engine.js";
+import type { Verdicts } from "../../../pkg/generated/engine.js";
 import { FAMILIES } from "../frame/technique-picker.ts";
-import { type Snapshot, type Suspect, techniqueName } from "../state/snapshot.ts";
+import { type Ranked, type Snapshot, type Suspect, techniqueName } from "../state/snapshot.ts";
 import { heatColour } from "../styles/tokens.ts";
 import { arrowsThrough } from "../ui/arrows.ts";
 import { baseName, grouped, location } from "../ui/format.ts";
@@ -17,9 +17,12 @@ const MOST_FAULTS = 4;
 /** Ranks from here on are not coloured. */
 const COLD_RANK = 20;
 
-interface Table extends Comparison {
+interface Table {
   snapshot: Snapshot;
+  techniques: string[];
   columns: Suspect[];
+  /** One for each column, once the engine has answered. */
+  suspects?: Verdicts[];
 }
 
 /** Every technique side by side, for the top suspects and any known faults. */
@@ -33,8 +36,7 @@ export class CompareView extends RankedView {
     async (snapshot): Promise<Table | undefined> => {
       const { ranked, session, options } = snapshot;
       if (!ranked) return undefined;
-      const faults = ranked.suspects.filter(({ fault }) => fault).slice(0, MOST_FAULTS);
-      const columns = [...new Set([...ranked.reached.slice(0, TOP_SUSPECTS), ...faults])];
+      const { columns } = blankTable(snapshot, ranked);
       const comparison = await session.run.compare(
         { ...options, technique: ranked.technique },
         columns.map(({ id }) => id),
@@ -43,15 +45,16 @@ export class CompareView extends RankedView {
     },
   );
 
-  protected renderRanked(): unknown {
-    const { value: table, failure } = this.table;
+  protected renderRanked(ranked: Ranked): unknown {
+    const { value: table = this.store.snapshot && blankTable(this.store.snapshot, ranked), failure } =
+      this.table;
     if (failure) return placeholder("No comparison", prose(failure.message));
-    if (!table?.suspects[0]) return nothing;
+    if (!table?.columns[0]) return nothing;
     const { techniques, suspects, columns } = table;
     const summary = (title: string, cell: (verdicts: Verdicts) => unknown): TemplateResult =>
       html`<tr>
         <th scope="row">${title}</th>
-        ${suspects.map((verdicts) => html`<td>${cell(verdicts)}</td>`)}
+        ${columns.map((_, column) => html`<td>${suspects?.[column] && cell(suspects[column])}</td>`)}
       </tr>`;
     const share = (count: number): TemplateResult =>
       html`${count}<span class="share"
@@ -59,7 +62,7 @@ export class CompareView extends RankedView {
         ></span>`;
     return html`<div class="toolbar">
         <p>
-          <b>${table.suspects[0].first} of ${techniques.length}</b> techniques put
+          <b>${suspects?.[0]?.first ?? "…"} of ${techniques.length}</b> techniques put
           <code>${columns[0]?.name}</code> first or joint first.
           <span class="muted">Each cell is a rank; click a technique to rank by it.</span>
         </p>
@@ -71,7 +74,7 @@ export class CompareView extends RankedView {
         aria-label="Ranks by technique"
         @keydown=${arrowsThrough("tbody button")}
       >
-        <table>
+        <table .style=${`--suspects:${columns.length}`}>
           <thead>
             <tr>
               <th scope="col">Technique</th>
@@ -97,12 +100,12 @@ ${location(suspect)}"
         @click=${() => this.store.select(suspect.id)}
       >
         <span class="clip mono">${suspect.name}</span>
-        ${suspect.fault ? faultBadge(suspect) : html`<small class="clip">${baseName(location(suspect))}</small>`}
+        ${suspect.fault ? faultBadge(suspect) : html`<small class="clip start"><bdi>${baseName(location(suspect))}</bdi></small>`}
       </button>
     </th>`;
   }
 
-  private renderFamilies({ snapshot, techniques, suspects }: Table): TemplateResult[] {
+  private renderFamilies({ snapshot, techniques, columns, suspects }: Table): TemplateResult[] {
     const families = techniques.map((id) => snapshot.techniques.find((info) => info.id === id)?.family);
     const row = (technique: string, index: number): TemplateResult =>
       html`<tr>
@@ -115,13 +118,13 @@ ${location(suspect)}"
             ${techniqueName(snapshot, technique)}
           </button>
         </th>
-        ${suspects.map(({ ranks }) => rankCell(ranks[index] ?? Infinity))}
+        ${columns.map((_, column) => rankCell(suspects?.[column]?.ranks[index]))}
       </tr>`;
     return [...new Set(families)].map(
       (family) =>
         html`<tbody>
           <tr>
-            <th scope="rowgroup" class="family" colspan=${suspects.length + 1}>
+            <th scope="rowgroup" class="family" colspan=${columns.length + 1}>
               <span>${family ? FAMILIES[family] : "Your own"}</span>
             </th>
           </tr>
@@ -131,8 +134,15 @@ ${location(suspect)}"
   }
 }
 
-function rankCell(rank: number): TemplateResult {
-  const heat = 1 - Math.log(rank) / Math.log(COLD_RANK);
+/** Shown, and so already built, while the engine ranks with every technique. */
+function blankTable(snapshot: Snapshot, { suspects, reached }: Ranked): Table {
+  const faults = suspects.filter(({ fault }) => fault).slice(0, MOST_FAULTS);
+  const techniques = snapshot.techniques.filter(({ unavailable }) => !unavailable).map(({ id }) => id);
+  return { snapshot, techniques, columns: [...new Set([...reached.slice(0, TOP_SUSPECTS), ...faults])] };
+}
+
+function rankCell(rank?: number): TemplateResult {
+  const heat = 1 - Math.log(rank ?? COLD_RANK) / Math.log(COLD_RANK);
   const tint = heat > 0 ? `background:color-mix(in srgb,${heatColour(heat ** 2)} 45%,var(--surface))` : "";
-  return html`<td class=${heat > 0 ? "" : "muted"} .style=${tint}>${grouped(rank)}</td>`;
+  return html`<td class=${heat > 0 ? "" : "muted"} .style=${tint}>${rank && grouped(rank)}</td>`;
 }
