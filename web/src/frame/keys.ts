@@ -69,6 +69,7 @@ const SHORTCUTS: Record<string, Shortcut[]> = {
     { keys: ["+", "-", "0"], does: "Zoom in, out, or to fit" },
     { keys: ["[", "]"], does: "Previous or next step" },
   ],
+  "In the Map view": [{ keys: ["Backspace"], does: "Zoom out" }],
   "Files and more": [
     { keys: ["o"], does: "Open files", run: (_, commands) => commands.open() },
     { keys: ["s"], does: "Save or export", run: (_, commands) => commands.save() },

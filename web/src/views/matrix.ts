@@ -146,8 +146,8 @@ Rank ${grouped(rank)}"
       .style=${`--heat:${heatColour(heat)}`}
       @click=${() => this.store.select(id)}
     >
-      <span class="clip mono"
-        >${fault ? "◆ " : ""}${isNamed ? name : baseName(location(suspect)) || name}</span
+      <span class="clip mono ${isNamed ? "" : "start"}"
+        ><bdi>${fault ? "◆ " : ""}${isNamed ? name : baseName(location(suspect)) || name}</bdi></span
       >
     </div>`;
   }

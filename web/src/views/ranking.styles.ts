@@ -6,7 +6,8 @@ export const rankingStyles = css`
   }
 
   [role="grid"] {
-    --columns: 62px 132px minmax(0, 1fr) minmax(0, 1.15fr) repeat(4, 46px);
+    --columns: max(62px, var(--rank)) 132px minmax(0, 1.15fr) minmax(0, 1fr)
+      repeat(4, max(46px, var(--count)));
   }
 
   .head button {
@@ -102,24 +103,35 @@ export const rankingStyles = css`
 
   @container (width > 1400px) {
     [role="grid"] {
-      --columns: 70px 240px minmax(0, 1fr) minmax(0, 1.5fr) repeat(4, 72px);
+      --columns: max(70px, var(--rank)) 240px minmax(0, 1fr) minmax(0, 1.5fr) repeat(4, 72px);
     }
   }
 
   @container (width < 760px) {
     [role="grid"] {
-      --columns: 56px 96px minmax(0, 1fr) minmax(0, 1fr) 28px 44px;
+      --columns: var(--rank) 96px minmax(0, 1fr) minmax(0, 1fr) 28px var(--count);
     }
 
     .nf,
     .np {
       display: none;
     }
+
+    /* The name needs the room, so a fault gets the mark that it has in Matrix and Map. */
+    .badge.fault {
+      width: 8px;
+      height: 8px;
+      padding: 0;
+      border-radius: 0;
+      background: var(--fault);
+      font-size: 0;
+      rotate: 45deg;
+    }
   }
 
   @container (width < 560px) {
     [role="grid"] {
-      --columns: 48px 46px minmax(0, 1fr) minmax(0, 1fr) 22px 40px;
+      --columns: var(--rank) 46px minmax(0, 1fr) minmax(0, 1fr) 22px var(--count);
     }
 
     [role="row"] {

@@ -80,6 +80,9 @@ export class RankingView extends RankedView {
   protected renderRanked({ suspects, level }: Ranked): TemplateResult {
     this.shown = this.arrange(suspects, this.search, this.column, this.reversed);
     const total = counted(suspects.length, level);
+    const { passed = 0, failed = 0 } = this.store.snapshot?.summary.tests ?? {};
+    // Room for the widest numbers, with a rank's tie marks.
+    const widths = `--rank:${grouped(suspects.length).length * 8 + 34}px;--count:${grouped(passed + failed).length * 8}px`;
     return html`<div class="toolbar">
         ${searchField("Filter by name or path", this.search, (text) => (this.search = text), this.focusContent)}
         <span class="spacer"></span>
@@ -90,6 +93,7 @@ export class RankingView extends RankedView {
       <div
         role="grid"
         class=${level}
+        .style=${widths}
         aria-label="Ranking"
         tabindex="0"
         aria-rowcount=${this.shown.length + 1}

@@ -77,13 +77,14 @@ export const mapStyles = css`
 
   .map:focus-visible [aria-selected="true"] {
     outline: 2px solid var(--text);
-    outline-offset: 4px;
+    outline-offset: 2px;
   }
 
   .tile[aria-selected="true"] {
     z-index: 1;
     box-shadow:
-      0 0 0 1.5px var(--surface),
-      0 0 0 4px var(--accent);
+      0 0 0 2px var(--accent),
+      inset 0 0 0 1px var(--accent),
+      inset 0 0 0 2px var(--surface);
   }
 `;
