@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { test } from "node:test";
+import { smallStudy } from "../study/small-bugs.ts";
 import { bugsJsArchive } from "../support/bugsjs-archive.ts";
 import { scratchFolder } from "../support/cli.ts";
 import { useBrowser } from "../support/viewer.ts";
@@ -40,6 +41,35 @@ test("files wait for what is missing, and are listed with what they were taken f
   await viewer.click("[role=tab]", "Files");
   await viewer.shows("fl-files .inventory li", "outcomes.csv");
   await viewer.shows("fl-files .inventory li", "shop.json");
+});
+
+test("coverage goes to the results that wait for it, not to an unrelated open run", async (t) => {
+  const viewer = await open(t);
+  await viewer.drop(saved("shop.json", shopRun({ outcomes: false })));
+  await viewer.shows("fl-tests .notice", "coverage for 20 tests");
+  await viewer.drop(saved("outcomes.csv", "test,outcome\nleaps,failed\n"));
+  await viewer.shows("[role=alert]", "Drop more files");
+  await viewer.drop(
+    saved(
+      "lcov.info",
+      "TN:leaps\nSF:year.js\nFN:1,isLeap\nFNDA:1,isLeap\nend_of_record\nTN:counts\nSF:year.js\nFN:1,isLeap\nFNDA:0,isLeap\nend_of_record\n",
+    ),
+  );
+  await viewer.ranks("isLeap");
+  await viewer.shows("[role=status]", "in place of shop");
+});
+
+test("a catalogue and bugs that are dropped one by one can be made a study", async (t) => {
+  const folder = smallStudy();
+  const viewer = await open(t);
+  await viewer.drop(join(folder, "bugs/Diary-1.zip"));
+  await viewer.ranks("parseDate");
+  await viewer.drop(join(folder, "catalog.json"));
+  await viewer.click("button", "Add it to the study");
+  await viewer.shows("faultlens-study h2", "1 bug compared");
+  await viewer.drop(join(folder, "bugs/Diary-2.zip"));
+  await viewer.click("button", "Add it to the study");
+  await viewer.shows("faultlens-study h2", "2 bugs compared");
 });
 
 test("without results, the failing tests can be marked by hand", async (t) => {

@@ -55,17 +55,23 @@ export class Loader {
         const notice = { text: `Added ${counted(files.length, "file")} to the study.`, actions };
         return this.store.set({ study: joined(study, files), notice });
       }
-      if (!isPartial(alone)) return this.settle(files, alone, snapshot);
-      if (snapshot && (refusal || snapshot.obstacle)) {
+      if (!isPartial(alone)) {
+        await this.settle(files, alone, snapshot);
+        if (refusal ? refusal === "several-bugs" && files.length === 1 : view === "study")
+          this.offerToStudy();
+        return;
+      }
+      const all = joined(waiting?.files ?? [], files);
+      const withWaiting = waiting && (await attempt(inputOf(all)));
+      // Files that complete the waiting ones were meant for them, even if the open run could use them too.
+      const completes = withWaiting instanceof Session && !withWaiting.contents.obstacle;
+      if (!completes && snapshot && (refusal || snapshot.obstacle)) {
         const together = await attempt(extended(snapshot, files), true);
         if (together instanceof Session && enriches(together, snapshot.session, files))
           return this.extend(snapshot, together, files);
       }
-      if (waiting) {
-        const all = joined(waiting.files, files);
-        const together = await attempt(inputOf(all));
-        if (usesMore(together, waiting.failure)) return this.settle(all, together, snapshot);
-      }
+      if (withWaiting && usesMore(withWaiting, waiting.failure))
+        return this.settle(all, withWaiting, snapshot);
       return this.settle(files, alone, snapshot);
     });
   }
@@ -125,12 +131,24 @@ export class Loader {
     if (obstacle?.code === "no-failing-coverage") return this.store.refuse({ ...obstacle, inventory });
     await this.store.adopt(result);
     const { view } = this.store.state;
+    const leaves = view === "study" || view === "files" || replaced?.obstacle?.code === "no-outcomes";
     this.store.set({
       waiting: undefined,
       notice: replaced && this.replacement(replaced, result.input),
-      view:
-        obstacle?.code === "no-outcomes" ? "tests" : view === "study" || view === "files" ? "ranking" : view,
+      view: obstacle?.code === "no-outcomes" ? "tests" : leaves ? "ranking" : view,
     });
+  }
+
+  /** One bug alone opens as a run, and a catalogue alone as a study, though the two may be meant for each other. */
+  private offerToStudy(): void {
+    const { study, snapshot, notice } = this.store.state;
+    if (!study || !snapshot || notice?.failure) return;
+    const { name, files } = snapshot.session.input;
+    const all = joined(study, files);
+    if (all.length === study.length) return;
+    const run = (): void => this.store.set({ study: all, view: "study", notice: undefined });
+    const actions = [{ label: "Add it to the study", run }, ...(notice?.actions ?? [])];
+    this.store.set({ notice: { text: notice?.text ?? `${name} is still open.`, actions } });
   }
 
   private replacement(old: Snapshot, { name, files }: Input): Notice {
