@@ -44,9 +44,12 @@ impl SelectError {
             run.warnings.iter().find(|warning| warning.code == WarningCode::FailingWithoutCoverage);
         let unknown = roles.all().iter().filter(|&&role| role == Role::NoOutcome).count();
         if !roles.failing().is_empty() {
-            Self::NoFailingCoverage {
-                detail: "The failing tests ran none of the code that is ranked.".into(),
-            }
+            let detail = if run.functions.elements.is_empty() && !run.statements.elements.is_empty() {
+                "The coverage has statements and no functions: rank those (--level statement)."
+            } else {
+                "The failing tests ran none of the code that is ranked."
+            };
+            Self::NoFailingCoverage { detail: detail.into() }
         } else if run.tests.iter().any(|test| test.outcome == Outcome::Failed) {
             Self::NoFailingTestSelected
         } else if let Some(warning) = uncovered {

@@ -117,3 +117,11 @@ fn having_nothing_to_rank_names_the_cause() {
     assert_eq!(cause(Unknown, &[1]), "no-outcomes");
     assert_eq!(cause(Failed, &[0]), "no-failing-coverage");
 }
+
+#[test]
+fn coverage_of_lines_alone_points_to_the_statement_level() {
+    let mut run = run_of(&[(Failed, &[])]);
+    run.statements = run_of(&[(Failed, &[1])]).functions;
+    let error = Analysis::new(run).unwrap().require_failure(Level::Function).unwrap_err();
+    assert!(error.to_string().contains("--level statement"), "{error}");
+}
