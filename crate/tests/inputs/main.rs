@@ -11,3 +11,4 @@ mod matrices;
 mod merging;
 mod results;
 mod support;
+mod tables;

@@ -3,8 +3,8 @@
 use crate::import::paths::is_one_of;
 use crate::run::Outcome;
 
-const PASSED: &str = "passed pass passing passes ok success successful succeeded p + ✓ ✔";
-const FAILED: &str = "failed fail failing fails failure error errored broken timeout timedout f - ✗ ✘";
+const PASSED: &str = "passed pass passing passes ok success successful succeeded p + ✓ ✔ ✅";
+const FAILED: &str = "failed fail failing fails failure error errored broken timeout timedout ko f - ✗ ✘ ❌";
 const SKIPPED: &str = "skipped skip pending todo disabled ignored";
 
 /// The outcome that a word names, whatever the column is called.
@@ -28,13 +28,27 @@ pub fn outcome(cell: &str, one_means: Option<Outcome>) -> Option<Outcome> {
     Some(if is_yes == (one_means == Some(Outcome::Passed)) { Outcome::Passed } else { Outcome::Failed })
 }
 
-/// Reads a count, or says what is wrong with it. A negative count is unknown.
+/// What yes means in a column called `passed`, `is_failed` or `Result (1 = pass)`.
+pub fn one_means(name: &str, key: &str) -> Option<Outcome> {
+    let Some((digit, meaning)) = name.split_once('=') else {
+        let key = key.to_ascii_lowercase();
+        return ["", "is", "has", "test"].iter().find_map(|start| outcome_word(key.strip_prefix(start)?));
+    };
+    let word = meaning.trim_start().split(|letter: char| !letter.is_ascii_alphabetic()).next()?;
+    let is_pass = (outcome_word(word)? == Outcome::Passed) != digit.trim_end().ends_with('0');
+    Some(if is_pass { Outcome::Passed } else { Outcome::Failed })
+}
+
+/// Reads a count, or says what is wrong with it. A negative or missing count is unknown.
 pub fn count(cell: &str, separator: u8) -> Result<Option<u64>, &'static str> {
     if let Ok(count) = cell.parse() {
         return Ok(Some(count));
     }
     if cell.is_empty() || is_one_of(cell, "- – — false") {
         return Ok(Some(0));
+    }
+    if is_one_of(cell, "NA N/A #N/A null") {
+        return Ok(None);
     }
     if is_one_of(cell, "x ✓ ✔ • ● true") {
         return Ok(Some(1));

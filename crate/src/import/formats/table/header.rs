@@ -3,6 +3,7 @@
 use csv::StringRecord;
 
 use super::columns::{Columns, key};
+use super::long::{FUNCTION, LongColumns};
 use super::{cell, cells};
 use crate::import::paths::is_one_of;
 use crate::run::Outcome;
@@ -11,14 +12,13 @@ use crate::run::Outcome;
 const TEST: &str =
     "test tests testname testtitle testcase testcases fulltitle fullname title name testid id case";
 const PLAINLY_OUTCOME: &str = "outcome outcomes testoutcome testresult testresults verdict passfail";
-const MAYBE_OUTCOME: &str =
-    "result results status state failed fail failing passed pass error errors errorvector success ok r e";
-const FUNCTION: &str = "function functionname method methodname element fn";
-const COUNT: &str = "count counts calls callcount hits frequency times n";
+const MAYBE_OUTCOME: &str = "result results status teststatus state failed fail failing failure passed pass passing \
+    isfailed isfailing hasfailed testfailed ispassed ispassing haspassed testpassed error errors errorvector success ok r e";
 
 pub struct Header {
     pub names: StringRecord,
-    pub test: usize,
+    /// Nothing if the rows have no names.
+    pub test: Option<usize>,
     pub outcome: Option<usize>,
     /// What yes means in the outcome column, if its name tells.
     pub one_means: Option<Outcome>,
@@ -35,13 +35,6 @@ pub enum Shape {
         ignored: Vec<usize>,
     },
     Long(LongColumns),
-}
-
-pub struct LongColumns {
-    pub function: usize,
-    pub count: Option<usize>,
-    pub file: Option<usize>,
-    pub line: Option<usize>,
 }
 
 pub fn is_test_column(name: &str) -> bool {
@@ -61,13 +54,17 @@ impl Header {
         let named_test = columns.named(TEST, &|column| column == 0 || !columns.has_counts(column));
         let first_text =
             || all().find(|&column| columns.has_text(column) && !columns.has_outcome_words(column));
-        let test = named_test.or_else(first_text).unwrap_or(0);
+        let numbering = || all().find(|&column| columns.numbers_rows(column));
+        let test = named_test.or_else(first_text).or_else(numbering).or((!is_named(0)).then_some(0));
+        let test_key = test.map_or("", |test| &columns.keys[test]);
 
-        if named_test.is_none() && is_one_of(&columns.keys[test], FUNCTION) {
+        // In a table with a row per function, a row of counts could pass for the header.
+        let is_number = |column| cell(names, column).parse::<u64>().is_ok();
+        if named_test.is_none() && (is_one_of(test_key, FUNCTION) || all().skip(1).all(is_number)) {
             return None;
         }
 
-        let is_other = |column| column != test && is_named(column);
+        let is_other = |column| Some(column) != test && is_named(column);
         let is_flag = |column| {
             is_other(column)
                 && columns.all(column, &|cell| cells::outcome(cell, Some(Outcome::Failed)).is_some())
@@ -98,29 +95,23 @@ impl Header {
         });
 
         let is_free = |column| is_other(column) && Some(column) != outcome;
-        let shape = match columns.named(FUNCTION, &|column| is_free(column) && columns.has_text(column)) {
-            Some(function) if named_test.is_some() => {
-                let named = |names| columns.named(names, &is_free);
-                Shape::Long(LongColumns {
-                    function,
-                    count: named(COUNT),
-                    file: named("file path"),
-                    line: named("line"),
-                })
-            }
-            _ => columns.shape_of(all().filter(|&column| is_free(column)).collect()),
-        };
+        let free: Vec<_> = all().filter(|&column| is_free(column)).collect();
+        let long = named_test.and_then(|test| LongColumns::among(&columns, &free, test));
+        let shape = long.map_or_else(|| columns.shape_of(free, test), Shape::Long);
         let is_usable = match &shape {
-            Shape::Outcomes => outcome.is_some_and(is_flag) || outcome.is_some() && named_test.is_some(),
+            Shape::Outcomes => {
+                test.is_some() && outcome.is_some_and(is_flag) || outcome.is_some() && named_test.is_some()
+            }
             Shape::Long(long) => outcome.is_some() || long.count.is_some(),
             Shape::Wide { .. } if outcome.is_some() => true,
             Shape::Wide { functions, ignored } => {
-                columns.keys[test].to_lowercase().starts_with("test")
+                test_key.to_lowercase().starts_with("test")
                     && ignored.is_empty()
                     && functions.iter().all(|&column| !columns.has_text(column))
             }
         };
-        let one_means = outcome.and_then(|column| cells::outcome_word(&columns.keys[column]));
+        let one_means =
+            outcome.and_then(|column| cells::one_means(cell(names, column), &columns.keys[column]));
         is_usable.then(|| Self { names: names.clone(), test, outcome, one_means, shape, ambiguity })
     }
 
@@ -133,7 +124,7 @@ impl Header {
         } else {
             rows.iter().all(|row| is_outcome(row.get(0))).then_some(0)?
         };
-        let (test, outcome, names) = (1 - outcome, Some(outcome), vec![""; 2].into());
+        let (test, outcome, names) = (Some(1 - outcome), Some(outcome), vec![""; 2].into());
         let header = Self { names, test, outcome, one_means: None, shape: Shape::Outcomes, ambiguity: None };
         (rows.iter().map(StringRecord::len).min() == Some(2)).then_some(header)
     }

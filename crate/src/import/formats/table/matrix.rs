@@ -4,7 +4,7 @@ use csv::StringRecord;
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::header::LongColumns;
+use super::long::LongColumns;
 use super::{Table, cell, cells, problem, rows};
 use crate::import::error::ReadError;
 use crate::import::formats::label;
@@ -33,7 +33,7 @@ pub fn wide(table: &Table<'_>, functions: &[usize], ignored: &[usize]) -> Result
     let mut writer = RowWriter::default();
     // pandas and spreadsheets number the rows in a first column with no name.
     let unnamed: Vec<_> = (1..names.len())
-        .filter(|&column| column != table.header.test && cell(names, column).is_empty())
+        .filter(|&column| Some(column) != table.header.test && cell(names, column).is_empty())
         .collect();
     let mut totals = table.each_row(&mut |mut test, row| {
         if unnamed.iter().copied().chain(names.len()..row.len()).any(|column| !cell(row, column).is_empty()) {
@@ -94,17 +94,6 @@ pub fn long(table: &Table<'_>, columns: &LongColumns) -> Result<Run, ReadError> 
     run.functions.elements = labels.iter().map(|label| label::parse(label)).collect();
     run.functions.matrix.tests = cells_by_test.into_iter().map(Row::from_iter).collect();
     Ok(counts.finish(run, &totals))
-}
-
-impl LongColumns {
-    fn label(&self, row: &StringRecord) -> Option<String> {
-        let text = |column: Option<usize>| cells::unguarded(column.map_or("", |column| cell(row, column)));
-        match (text(self.file), text(Some(self.function)), text(self.line)) {
-            (_, "", _) => None,
-            ("", name, "") => Some(name.into()),
-            (file, name, line) => Some(format!("{file}:{name}:{line}")),
-        }
-    }
 }
 
 /// Reads counts, and remembers what about them deserves a warning.

@@ -4,6 +4,7 @@
 mod cells;
 mod columns;
 mod header;
+mod long;
 mod matrix;
 
 use csv::StringRecord;
@@ -79,6 +80,10 @@ impl<'a> Table<'a> {
         let mut totals = Vec::new();
         for row in body {
             let (name, outcome) = self.name_and_outcome(&row);
+            // The rule under a Markdown table's header.
+            if name.contains("---") && outcome.is_some_and(|cell| cell.contains("---")) {
+                continue;
+            }
             if columns::is_total(&name) && outcome.is_some_and(|cell| cells::outcome_word(cell).is_none()) {
                 totals.push(name);
                 continue;
@@ -96,13 +101,15 @@ impl<'a> Table<'a> {
     /// In a table of two columns, a title that holds the separator is whole even without quotes.
     fn name_and_outcome<'r>(&self, row: &'r StringRecord) -> (String, Option<&'r str>) {
         let Header { test, outcome, names, shape, .. } = &self.header;
+        let outcome = outcome.map(|column| cell(row, column));
+        let Some(test) = test else { return (String::new(), outcome) };
         let filled = row.len() - row.iter().rev().take_while(|cell| cell.trim().is_empty()).count();
         if names.len() == 2 && filled > 2 && matches!(shape, Shape::Outcomes) {
             let parts: Vec<_> = row.iter().skip(*test).take(filled - 1).collect();
             let name = parts.join(&char::from(self.separator).to_string());
             return (name.trim().into(), Some(cell(row, if *test == 0 { filled - 1 } else { 0 })));
         }
-        (cell(row, *test).into(), outcome.map(|column| cell(row, column)))
+        (cell(row, *test).into(), outcome)
     }
 }
 
