@@ -18,6 +18,7 @@ mod partial;
 mod paths;
 mod reader;
 mod results;
+mod surrogates;
 mod unrecognised;
 mod warnings;
 

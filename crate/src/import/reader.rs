@@ -3,7 +3,7 @@
 use super::decode::decode;
 use super::formats::{self, FORMATS, Text, bugsjs, gzoltar, run_file};
 use super::partial::{Found, PartialRun, Piece};
-use super::{ImportError, junk, unrecognised};
+use super::{ImportError, junk, surrogates, unrecognised};
 use crate::run::{Layer, Test};
 use crate::unpack::{Entry, File, Visitor};
 
@@ -28,9 +28,11 @@ impl Reader {
             return Ok((None, Piece::Ignored(reason.into())));
         }
         if !file.is_whole() && run_file::starts(file.head) {
-            let piece =
-                run_file::read_stream(file).map_err(|error| error.in_file(file.path, run_file::FORMAT.name));
-            return Ok((formats::index_of(&run_file::FORMAT), piece?));
+            let piece = run_file::read_stream(file);
+            if !piece.as_ref().is_err_and(surrogates::caused) {
+                let piece = piece.map_err(|error| error.in_file(file.path, run_file::FORMAT.name))?;
+                return Ok((formats::index_of(&run_file::FORMAT), piece));
+            }
         }
 
         let bytes = file.bytes()?;
@@ -42,7 +44,10 @@ impl Reader {
         let Some(format) = FORMATS.iter().find(|format| (format.detect)(text)) else {
             return Ok((None, unrecognised::piece(file.path, &bytes, &content)));
         };
-        let mut piece = (format.read)(text).map_err(|error| error.in_file(file.path, format.name))?;
+        let piece = (format.read)(text).or_else(|error| {
+            (format.read)(Text { content: &surrogates::mended(&content).ok_or(error)?, ..text })
+        });
+        let mut piece = piece.map_err(|error| error.in_file(file.path, format.name))?;
         if has_invalid_bytes && has_garbled_name(&piece) {
             return Err(ImportError::WrongEncoding { path: file.path.into() });
         }

@@ -135,3 +135,37 @@ fn results_alone_say_what_is_missing() {
     assert!(loaded.inventory.missing[0].starts_with("Results for 4 tests, no coverage yet"));
     assert!(loaded.inventory.files[0].used && loaded.run.is_err());
 }
+
+#[test]
+fn half_an_emoji_in_a_message_refuses_nothing() {
+    let run_file = |padding: usize| {
+        let test =
+            r#"{"name": "t", "outcome": "failed", "counts": [[0, 1]], "error": {"message": "\ud83d…"}}"#;
+        let start = r#"{"format": "faultlens-run", "version": 1, "functions": [{"name": "a"}], "tests": ["#;
+        vec![file("run.json", [start, &" ".repeat(padding), test, "]}"].concat())]
+    };
+    let mocha = String::from_utf8(report("", &[("t", Failed)]).1).unwrap().replace("\"no\"", r#""\ud83d…""#);
+    for files in [run_file(0), run_file(20 << 20), vec![covered("t.json", &[1]), file("results.json", mocha)]]
+    {
+        assert_eq!(load(&files).tests[0].error.as_ref().unwrap().message, "\u{fffd}…");
+    }
+}
+
+#[test]
+fn junit_needs_no_classname_and_no_well_escaped_message() {
+    let xml = r#"<testsuites><testsuite name="cart"><testcase name="adds"/>
+        <testcase name="totals"><failure message="&#0;&nbsp;">no</failure></testcase></testsuite></testsuites>"#;
+    for prefix in ["", "cart-"] {
+        let [adds, totals] = ["adds", "totals"].map(|title| format!("{prefix}{title}.json"));
+        let run = load(&[covered(&adds, &[1, 0]), covered(&totals, &[0, 1]), file("junit.xml", xml)]);
+        assert_eq!(outcomes(&run), [Passed, Failed]);
+    }
+}
+
+#[test]
+fn a_files_name_may_be_percent_encoded_and_its_coverage_wrapped() {
+    let wrapped = |path, counts| file(path, json!({"coverage": coverage(counts)}).to_string());
+    let results = report("results.json", &[("x < 1", Passed), ("x > 1", Failed)]);
+    let run = load(&[wrapped("x%20%3C%201.json", &[1, 0]), wrapped("x%20%3E%201.json", &[0, 1]), results]);
+    assert_eq!(tests(&run), [("x < 1", Passed), ("x > 1", Failed)]);
+}

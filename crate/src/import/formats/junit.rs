@@ -60,7 +60,7 @@ fn read_root<'a>(xml: &'a str, results: &mut Results) -> Result<&'a str, ReadErr
                     }
                     ("testsuite", _) => suites.push(attribute(&tag, "name")?.unwrap_or_default()),
                     ("testcase", None) => case = Some(Case::start(&tag, &suites, depth == 2)?),
-                    (_, Some(case)) => case.enter(&tag)?,
+                    (_, Some(case)) => case.enter(&tag),
                     _ => {}
                 }
             }
@@ -102,24 +102,28 @@ impl Case {
         } else {
             format!("{class} {name}")
         };
-        let short_title = name.rsplit(" > ").next().unwrap_or_default().into();
+        let short_title = match name.rsplit(" > ").next().unwrap_or_default() {
+            // Only the suites are left to say what the test is part of.
+            short if class.is_empty() && short == name && !is_mocha => suites.iter().chain([&name]).join(" "),
+            short => short.into(),
+        };
         Ok(Self { test: Test { file, ..Test::new(title, Outcome::Passed) }, short_title, ..Self::default() })
     }
 
-    fn enter(&mut self, tag: &BytesStart<'_>) -> Result<(), ReadError> {
+    fn enter(&mut self, tag: &BytesStart<'_>) {
         match tag.name().0 {
             // node:test reports a failing `todo` as both, and does not count it as a failure.
             "skipped" if self.test.outcome == Outcome::Passed => self.test.outcome = Outcome::Skipped,
             "failure" | "error" if self.test.outcome != Outcome::Skipped => {
                 (self.test.outcome, self.is_in_failure) = (Outcome::Failed, true);
                 if self.message.is_empty() {
-                    self.message = attribute(tag, "message")?.unwrap_or_default();
+                    // It may quote anything, escaped badly, and the element's text repeats it.
+                    self.message = attribute(tag, "message").ok().flatten().unwrap_or_default();
                 }
             }
             "flakyFailure" | "flakyError" => self.test.flaky = true,
             _ => {}
         }
-        Ok(())
     }
 
     fn quote(&mut self, event: &Event<'_>) {

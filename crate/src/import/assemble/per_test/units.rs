@@ -2,6 +2,7 @@
 
 use indexmap::IndexMap;
 use itertools::Itertools;
+use percent_encoding::percent_decode_str;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::naming::{home, is_raw, numbers, own_name, stem};
@@ -50,6 +51,12 @@ pub enum Origin {
 /// Takes all coverage out of the pile, and lists the files that will not be used.
 pub fn gather(pile: &mut Pile, maps: &Maps, inventory: &mut Inventory) -> Vec<Unit> {
     take_embedded(pile);
+    for filed in pile.coverage.iter_mut().filter(|filed| !filed.value.is_lcov) {
+        // `{"coverage": ...}` is a wrapper, not a test's title.
+        if let [only] = &mut filed.value.samples[..] {
+            only.title.take_if(|title| matches!(&**title, "coverage" | "__coverage__" | "coverageMap"));
+        }
+    }
     let is_titled = |filed: &Filed<Coverage>| filed.value.samples.iter().any(|sample| sample.title.is_some());
     let (titled, untitled) = std::mem::take(&mut pile.coverage).into_iter().partition(is_titled);
     let mut units = by_path(untitled, inventory);
@@ -176,7 +183,7 @@ fn by_path(files: Vec<Filed<Coverage>>, inventory: &mut Inventory) -> Vec<Unit> 
 fn named_after(path: &str, own_name: &str) -> Unit {
     let (home, stem) = (home(path), stem(path));
     let (parent, grandparent) = (file_name(home), file_name(folder(home)));
-    let (origin, series, key, names) = match own_name {
+    let (origin, series, key, mut names) = match own_name {
         "" if parent.is_empty() => (Origin::Folder, "", "", vec![path.into()]),
         "" => {
             // An archive may stand for the folder.
@@ -193,5 +200,8 @@ fn named_after(path: &str, own_name: &str) -> Unit {
         }
     };
     let (key, home, series) = (key.into(), home.into(), series.into());
+    // `encodeURIComponent` is a usual way to make a title fit for a file's name.
+    let decoded = percent_decode_str(&names[0]).decode_utf8_lossy().into_owned();
+    names.extend((decoded != names[0]).then_some(decoded));
     Unit { position: numbers(&names[0]), names, key, home, series, origin, ..Unit::default() }
 }
