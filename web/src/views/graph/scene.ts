@@ -108,8 +108,10 @@ function suspectLook(suspect: Suspect, pressed: boolean, stage: GraphStage | und
       <span class="number ${stage ? "weight" : ""}"
         >${stage ? (value === null ? "" : brief(value)) : scoreText(suspect.score)}</span
       >
-      <small class="clip"
-        >${suspect.fault ? html`<b>known fault</b> ` : nothing}${baseName(location(suspect))}</small
+      <small class="clip ${suspect.fault ? "" : "start"}"
+        ><bdi
+          >${suspect.fault ? html`<b>known fault</b> ` : nothing}${baseName(location(suspect))}</bdi
+        ></small
       >
       <small class="number">rank ${rankText(suspect)}</small>`,
   };
