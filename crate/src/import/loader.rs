@@ -9,7 +9,7 @@ use crate::limits::Limit;
 use crate::run::Run;
 use crate::unpack::{Entry, Input, Unpacker, Visitor};
 
-const BATCH_BYTES: u64 = 1 << 20;
+const BATCH_BYTES: u64 = 512 << 10;
 const BATCH_ENTRIES: usize = 512;
 
 /// Splits inputs into batches and reads the ones it is asked to.
@@ -44,6 +44,11 @@ impl Loader {
         let mut reader = Reader::default();
         reader.choose(&mut entries);
         let skipped = reader.take();
+        // Large entries first, so that no thread is left with one when the others have finished.
+        let large: Vec<_> = entries.extract_if(.., |entry| entry.size >= BATCH_BYTES / 2).collect();
+        let large_count = large.len();
+        entries.extend(large);
+        entries.rotate_right(large_count);
         Ok(Self { batches: batches_of(&entries), entries, skipped, unpacker: Unpacker::default(), reader })
     }
 
