@@ -59,7 +59,8 @@ pub fn compare(
             TieBreak::None => [scorer.score(element), 0.0],
             TieBreak::Calls => [scorer.score(element), counts.spectrum().failing[element as usize].count],
         };
-        let all = suspects.iter().map(|&element| key(element)).collect_vec();
+        // Most elements score as their neighbours do, since no failing test runs them.
+        let all = suspects.iter().map(|&element| key(element)).dedup_with_count().collect_vec();
         places.iter_mut().zip(elements).for_each(|(places, &element)| places.push(place(key(element), &all)));
     }
     Ok(Comparison { techniques, suspects: places.iter().map(|places| verdicts(places)).collect() })
@@ -74,15 +75,15 @@ struct Place {
 }
 
 /// Counts instead of sorting: a hundred full rankings would take too long for a view to feel instant.
-fn place([score, tie_break]: [f64; 2], all: &[[f64; 2]]) -> Place {
+fn place([score, tie_break]: [f64; 2], all: &[(usize, [f64; 2])]) -> Place {
     let digits = |score: f64| format!("{score:.11e}");
-    let own_digits = digits(score);
+    let nearness = if score.is_finite() { score.abs() * 1e-10 } else { 0.0 };
     let mut place = Place { above: 0, tied: 0 };
-    for &[other, other_tie_break] in all {
-        let is_near = score.is_finite() && (other - score).abs() <= score.abs() * 1e-10;
-        let ties = other == score || (is_near && digits(other) == own_digits);
-        place.above += usize::from(if ties { other_tie_break > tie_break } else { other > score });
-        place.tied += usize::from(ties && other_tie_break == tie_break);
+    for &(count, [other, other_tie_break]) in all {
+        let is_near = other <= score + nearness && other >= score - nearness;
+        let ties = other == score || (is_near && digits(other) == digits(score));
+        place.above += count * usize::from(if ties { other_tie_break > tie_break } else { other > score });
+        place.tied += count * usize::from(ties && other_tie_break == tie_break);
     }
     place
 }

@@ -184,7 +184,7 @@ fn windows_files_give_the_same_run() {
     let clean = load(&[fixture("by-title.json"), fixture("mocha.json")]);
     let windows = |name| {
         text(name)
-            .replace("/work/clock/", r"C:\\clock\\")
+            .replace("/home/clock/", r"C:\\clock\\")
             .replace("/clock.js", r"\\clock.js")
             .replace('\n', "\r\n")
     };

@@ -169,3 +169,10 @@ fn a_files_name_may_be_percent_encoded_and_its_coverage_wrapped() {
     let run = load(&[wrapped("x%20%3C%201.json", &[1, 0]), wrapped("x%20%3E%201.json", &[0, 1]), results]);
     assert_eq!(tests(&run), [("x < 1", Passed), ("x > 1", Failed)]);
 }
+
+#[test]
+fn junit_may_give_an_outcome_as_an_attribute() {
+    let xml = r#"<testsuite><testcase name="adds" status="run"/><testcase name="totals" status="FAILED"/></testsuite>"#;
+    let run = load(&[covered("adds.json", &[1, 0]), covered("totals.json", &[0, 1]), file("junit.xml", xml)]);
+    assert_eq!(outcomes(&run), [Passed, Failed]);
+}

@@ -107,7 +107,13 @@ impl Case {
             short if class.is_empty() && short == name && !is_mocha => suites.iter().chain([&name]).join(" "),
             short => short.into(),
         };
-        Ok(Self { test: Test { file, ..Test::new(title, Outcome::Passed) }, short_title, ..Self::default() })
+        // Some reporters give the outcome only as an attribute.
+        let outcome = match attribute(tag, "status")?.unwrap_or_default().to_ascii_lowercase().as_str() {
+            "failed" | "fail" | "failure" | "error" => Outcome::Failed,
+            "skipped" | "notrun" | "disabled" => Outcome::Skipped,
+            _ => Outcome::Passed,
+        };
+        Ok(Self { test: Test { file, ..Test::new(title, outcome) }, short_title, ..Self::default() })
     }
 
     fn enter(&mut self, tag: &BytesStart<'_>) {

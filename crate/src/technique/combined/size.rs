@@ -69,7 +69,10 @@ impl Evidence for Suspects {
     }
 
     fn text(&self, element: ElementId) -> String {
-        format!("its statements are worth {} of its most suspicious one", figure(self.value(element)))
+        format!(
+            "its statements together are {} times as suspicious as its top one",
+            figure(self.value(element))
+        )
     }
 
     fn stands_out(&self, _: ElementId) -> bool {
