@@ -1,5 +1,7 @@
 //! Files that come along with a folder and are never worth opening.
 
+use itertools::Itertools;
+
 use super::paths::{common_folder, file_name, folder, is_one_of};
 use crate::unpack::Entry;
 
@@ -7,7 +9,7 @@ const SYSTEM_FILE: &str = "left by the operating system";
 
 /// Removes the junk, and gives each path with the reason. The folder that the user chose is never junk.
 pub fn remove(entries: &mut Vec<Entry>) -> Vec<(String, &'static str)> {
-    let chosen = entries.iter().map(|entry| folder(&entry.path)).reduce(|a, b| common_folder(a, b));
+    let chosen = entries.iter().map(|entry| folder(&entry.path)).dedup().reduce(|a, b| common_folder(a, b));
     let chosen = chosen.map_or(0, str::len);
     let mut removed = Vec::new();
     entries.retain_mut(|entry| {

@@ -8,6 +8,20 @@ use super::paths::{extension, file_name, is_one_of};
 
 const BYTES_SNIFFED: usize = 4096;
 
+/// Listed, because `infer::get` would link a hundred more kinds into the page.
+const LIKELY_MISTAKES: [(infer::Matcher, &str, &str); 10] = [
+    (infer::image::is_jpeg, "JPEG", "image/jpeg"),
+    (infer::image::is_png, "PNG", "image/png"),
+    (infer::image::is_gif, "GIF", "image/gif"),
+    (infer::image::is_webp, "WebP", "image/webp"),
+    (infer::archive::is_pdf, "PDF", "application/pdf"),
+    (infer::archive::is_7z, "7z", "application/x-7z-compressed"),
+    (infer::archive::is_rar, "RAR", "application/vnd.rar"),
+    (infer::archive::is_xz, "XZ", "application/x-xz"),
+    (infer::archive::is_bz2, "bzip2", "application/x-bzip2"),
+    (infer::archive::is_zst, "Zstandard", "application/zstd"),
+];
+
 /// Whether a file is plainly not text, so that decoding all of it would be a waste.
 pub fn is_binary(head: &[u8]) -> bool {
     let (start, _) = decode(&head[..head.len().min(BYTES_SNIFFED)]);
@@ -15,13 +29,9 @@ pub fn is_binary(head: &[u8]) -> bool {
 }
 
 pub fn binary(bytes: &[u8]) -> Piece {
-    match infer::get(bytes) {
-        Some(kind) => Piece::Unknown {
-            reason: format!(
-                "a {} file ({}), not test data",
-                kind.extension().to_uppercase(),
-                kind.mime_type()
-            ),
+    match LIKELY_MISTAKES.iter().find(|(is_kind, ..)| is_kind(bytes)) {
+        Some((_, name, mime_type)) => Piece::Unknown {
+            reason: format!("a {name} file ({mime_type}), not test data"),
             is_damaged: false,
         },
         None => damaged("binary data, or text that is neither UTF-8 nor UTF-16 with a byte-order mark"),

@@ -1,6 +1,5 @@
 //! Opens zip, gzip and tar, however nested, and hands over the plain files inside one at a time.
 
-mod checksum;
 mod error;
 mod file;
 mod scratch;

@@ -2,6 +2,8 @@
 //!
 //! Most counts are zero, so most of a file equals the template and is passed over many bytes at a time.
 
+use faultlens_simd::common_prefix;
+
 use super::Layout;
 use crate::run::{ElementId, RowWriter};
 
@@ -66,21 +68,4 @@ impl Template {
             (expected, rest) = (&expected[1..], &rest[digits..]);
         }
     }
-}
-
-#[inline(always)]
-fn common_prefix(a: &[u8], b: &[u8]) -> usize {
-    let length = a.len().min(b.len());
-    let (a, b, mut same) = (&a[..length], &b[..length], 0);
-    while let (Some(left), Some(right)) = (a[same..].first_chunk(), b[same..].first_chunk()) {
-        let difference = u64::from_le_bytes(*left) ^ u64::from_le_bytes(*right);
-        if difference != 0 {
-            return same + difference.trailing_zeros() as usize / 8;
-        }
-        same += size_of::<u64>();
-    }
-    while same < length && a[same] == b[same] {
-        same += 1;
-    }
-    same
 }

@@ -5,11 +5,15 @@
 //! 64-bit words for bits. Subtracting that multiple clears a word by XORing it into four later ones, and leaves
 //! the remainder unchanged. Only the last 300 words then need the tables.
 
+use wide::u8x16;
+
+use crate::LANE;
+
 const WORD: usize = 8;
 /// How far ahead, in bytes, a cleared word lands: 300 less each of the other exponents.
 const DISTANCES: [usize; 4] = [145 * WORD, 183 * WORD, 211 * WORD, 300 * WORD];
 const REACH: usize = DISTANCES[3];
-/// Shorter than every distance, so that no byte of a block depends on another and the compiler can use SIMD.
+/// Shorter than every distance, so that no byte of a block depends on another.
 const BLOCK: usize = 1024;
 /// Small enough to stay in the processor's first cache.
 const SPAN: usize = 16 * BLOCK;
@@ -27,8 +31,10 @@ impl Default for Checksummer {
 }
 
 impl Checksummer {
+    /// The checksum that gzip stores.
+    #[inline(never)]
     pub fn crc32(&mut self, bytes: &[u8]) -> u32 {
-        let (body, tail) = bytes.split_at(bytes.len().saturating_sub(REACH) / WORD * WORD);
+        let (body, tail) = bytes.split_at(bytes.len().saturating_sub(REACH) / LANE * LANE);
         if body.is_empty() {
             return by_tables(0, bytes);
         }
@@ -52,16 +58,12 @@ impl Checksummer {
 
 /// XORs `bytes` with what lands on them from `cleared`, which starts [`REACH`] bytes before they do.
 fn gather(bytes: &[u8], cleared: &[u8], output: &mut [u8]) {
-    let words = bytes.as_chunks::<WORD>().0;
-    let length = words.len();
-    let output = &mut output.as_chunks_mut::<WORD>().0[..length];
-    let cleared = cleared.as_chunks::<WORD>().0;
-    let [a, b, c, d] = DISTANCES.map(|distance| (REACH - distance) / WORD);
-    let (a, b, c, d) =
-        (&cleared[a..][..length], &cleared[b..][..length], &cleared[c..][..length], &cleared[d..][..length]);
-    let word = u64::from_le_bytes;
-    for at in 0..length {
-        output[at] = (word(words[at]) ^ word(a[at]) ^ word(b[at]) ^ word(c[at]) ^ word(d[at])).to_le_bytes();
+    let bytes = bytes.as_chunks::<LANE>().0;
+    let [a, b, c, d] =
+        DISTANCES.map(|distance| &cleared[REACH - distance..].as_chunks::<LANE>().0[..bytes.len()]);
+    for (at, output) in output.as_chunks_mut::<LANE>().0[..bytes.len()].iter_mut().enumerate() {
+        let lane = |of: &[[u8; LANE]]| u8x16::new(of[at]);
+        *output = (lane(bytes) ^ lane(a) ^ lane(b) ^ lane(c) ^ lane(d)).to_array();
     }
 }
 
@@ -72,12 +74,12 @@ fn by_tables(so_far: u32, bytes: &[u8]) -> u32 {
 #[cfg(all(test, not(target_arch = "wasm32")))]
 mod tests {
     use proptest::prelude::*;
+    use proptest::test_runner::{Config, RngSeed};
 
     use super::*;
-    use crate::testing::seeded;
 
     proptest! {
-        #![proptest_config(seeded(32))]
+        #![proptest_config(Config { cases: 32, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
 
         #[test]
         fn equals_the_table_method(files in prop::collection::vec(prop::collection::vec(any::<u8>(), 0..40_000), 2)) {
