@@ -1,31 +1,16 @@
 /** Drives a stock Chromium or Firefox through puppeteer-core. */
-import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
+import { join } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import puppeteer, { type Browser, type ElementHandle, type Page } from "puppeteer-core";
-
-export type BrowserName = "chromium" | "firefox";
+import { BROWSERS, type BrowserName, executableOf } from "../../pkg/scripts/browsers.ts";
 
 export const DIST = fileURLToPath(new URL("../../pkg/dist/", import.meta.url));
 export const PAGE_URL = pathToFileURL(join(DIST, "index.html")).href;
 
 const PATIENCE_MS = 120_000;
-const COMMANDS = {
-  chromium: ["chromium", "chromium-browser", "google-chrome"],
-  firefox: ["firefox", "firefox-esr"],
-};
-
-function executable(name: BrowserName): string {
-  const variable = `FAULTLENS_${name.toUpperCase()}`;
-  const folders = process.env.PATH?.split(delimiter) ?? [];
-  const onPath = COMMANDS[name].flatMap((command) => folders.map((folder) => join(folder, command)));
-  const found = process.env[variable] ?? onPath.find((path) => existsSync(path));
-  if (!found) throw new Error(`No ${name} on PATH. Install it, or set ${variable} to its executable.`);
-  return found;
-}
 
 export function launch(name: BrowserName = "chromium"): Promise<Browser> {
-  const common = { executablePath: executable(name), timeout: PATIENCE_MS };
+  const common = { executablePath: executableOf(BROWSERS[name]), timeout: PATIENCE_MS };
   if (name === "firefox") return puppeteer.launch({ ...common, browser: "firefox" });
   const args = ["--disable-background-networking", "--disable-component-update", "--no-pings"];
   // Chromium's sandbox refuses to start as root.

@@ -2,9 +2,9 @@ import { type SpawnSyncOptions, spawnSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
-import { fileURLToPath } from "node:url";
+import { root } from "../../pkg/scripts/shell.ts";
 
-export const root = fileURLToPath(new URL("../../", import.meta.url));
+export { root };
 export const cliPath = join(root, "pkg/dist/cli.js");
 
 export interface Finished {

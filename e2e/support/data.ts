@@ -1,8 +1,8 @@
 /** The reference data, which is not part of the project. Tests that need it are skipped without it. */
 import { execFileSync } from "node:child_process";
 import { existsSync, mkdirSync, readFileSync, renameSync } from "node:fs";
-import { homedir } from "node:os";
 import { join, resolve } from "node:path";
+import { cache } from "../../pkg/scripts/shell.ts";
 
 const folder = process.env.FAULTLENS_DATA;
 
@@ -25,7 +25,6 @@ export function dataTable(path: string): Record<string, string>[] {
 
 /** A folder outside the project for files that are slow to make. */
 export function cacheFolder(): string {
-  const cache = join(process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache"), "faultlens");
   mkdirSync(cache, { recursive: true });
   return cache;
 }

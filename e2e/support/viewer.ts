@@ -2,8 +2,8 @@
 import assert from "node:assert/strict";
 import { after, before, type TestContext } from "node:test";
 import { type Browser, type KeyInput, type Page, Puppeteer } from "puppeteer-core";
+import type { BrowserName } from "../../pkg/scripts/browsers.ts";
 import {
-  type BrowserName,
   click,
   drop,
   eventually,

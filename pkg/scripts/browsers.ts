@@ -3,6 +3,8 @@ import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { outputOf, run } from "./shell.ts";
 
+export type BrowserName = "chromium" | "firefox";
+
 interface Browser {
   variable: string;
   /** Names on PATH, or full paths. */
@@ -10,8 +12,8 @@ interface Browser {
   debianPackage: string;
 }
 
-const BROWSERS: Browser[] = [
-  {
+export const BROWSERS: Record<BrowserName, Browser> = {
+  chromium: {
     variable: "FAULTLENS_CHROMIUM",
     candidates: [
       "chromium",
@@ -22,7 +24,7 @@ const BROWSERS: Browser[] = [
     ],
     debianPackage: "chromium",
   },
-  {
+  firefox: {
     variable: "FAULTLENS_FIREFOX",
     candidates: [
       "firefox",
@@ -32,11 +34,11 @@ const BROWSERS: Browser[] = [
     ],
     debianPackage: "firefox-esr",
   },
-];
+};
 
-/** Sets each browser's variable to its executable. */
+/** Installs the browsers that are missing, or fails saying how to. */
 export function ensureBrowsers(): void {
-  const missing = BROWSERS.filter((browser) => !find(browser));
+  const missing = Object.values(BROWSERS).filter((browser) => !find(browser));
   if (missing.length > 0 && outputOf("apt-get", ["--version"])) {
     asRoot(["apt-get", "update", "-qq"]);
     asRoot([
@@ -47,12 +49,13 @@ export function ensureBrowsers(): void {
       ...missing.map((browser) => browser.debianPackage),
     ]);
   }
-  for (const browser of BROWSERS) {
-    const executable = find(browser);
-    if (!executable)
-      throw new Error(`Install ${browser.debianPackage}, or set ${browser.variable} to its executable.`);
-    process.env[browser.variable] = executable;
-  }
+  missing.forEach(executableOf);
+}
+
+export function executableOf(browser: Browser): string {
+  const executable = find(browser);
+  if (executable) return executable;
+  throw new Error(`Install ${browser.debianPackage}, or set ${browser.variable} to its executable.`);
 }
 
 function find({ variable, candidates }: Browser): string | undefined {

@@ -2,12 +2,12 @@
 import { createHash } from "node:crypto";
 import { mkdir, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
 import { build, type Plugin } from "esbuild";
 import { compress } from "lzma1";
 import { COMPACT, compactEngine } from "./build-engine.ts";
+import { root } from "./shell.ts";
 
-const fromRoot = (path: string): string => fileURLToPath(new URL(`../../${path}`, import.meta.url));
+const fromRoot = (path: string): string => join(root, path);
 
 /** A minifier leaves Lit's templates alone. Indentation means nothing in them, nor in the code around them. */
 const unindentTemplates: Plugin = {

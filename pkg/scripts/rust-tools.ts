@@ -1,8 +1,7 @@
 /** Installs what the Rust toolchain lacks for this project. */
 import { existsSync, readFileSync } from "node:fs";
-import { homedir } from "node:os";
 import { delimiter, join } from "node:path";
-import { outputOf, root, run } from "./shell.ts";
+import { cache, outputOf, root, run } from "./shell.ts";
 
 export const WASM_TARGET = "wasm32-unknown-unknown";
 
@@ -22,11 +21,7 @@ export function ensureWasmBindgen(): void {
   const version = /name = "wasm-bindgen"\s+version = "(.+)"/.exec(
     readFileSync(join(root, "Cargo.lock"), "utf8"),
   )?.[1];
-  const home = join(
-    process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache"),
-    "faultlens",
-    `wasm-bindgen-${version}`,
-  );
+  const home = join(cache, `wasm-bindgen-${version}`);
   process.env.PATH = join(home, "bin") + delimiter + process.env.PATH;
   if (outputOf("wasm-bindgen", ["--version"]) === `wasm-bindgen ${version}`) return;
 

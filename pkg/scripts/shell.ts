@@ -1,8 +1,12 @@
 import { type SpawnSyncOptions, spawnSync } from "node:child_process";
+import { homedir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 
 export const root = fileURLToPath(new URL("../../", import.meta.url));
+
+/** Outside the project, for tools and files that are slow to make. */
+export const cache = join(process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache"), "faultlens");
 
 /** Runs a program in the project's root, and throws if it fails. */
 export function run(program: string, args: string[], options: SpawnSyncOptions = {}): void {
