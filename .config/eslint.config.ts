@@ -14,6 +14,15 @@ export default defineConfig(
     rules: { "@typescript-eslint/explicit-function-return-type": ["error", { allowExpressions: true }] },
   },
   {
+    // The recorder's runtime must be able to run in a browser.
+    files: ["pkg/src/record/runtime/*.ts"],
+    ignores: ["**/*.test.ts"],
+    rules: {
+      "no-restricted-imports": ["error", { patterns: ["node:*", "../*/*", "../settings.ts"] }],
+      "no-restricted-globals": ["error", "process", "Buffer"],
+    },
+  },
+  {
     // Projects under test come in every module system and use their runner's globals.
     files: ["e2e/projects/**"],
     languageOptions: { globals: { ...globals.mocha, ...globals.jest } },

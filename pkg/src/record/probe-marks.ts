@@ -1,5 +1,8 @@
 // Comments around everything that instrumentation inserts, so that it can be taken out again.
 
+/** The global through which instrumented code reaches the recorder. */
+export const RUNTIME_GLOBAL = "__faultlens__";
+
 /** The space keeps the comment from joining a slash before it. */
 export const PROBE_START = " /*@<*/";
 export const PROBE_END = "/*@>*/";

@@ -21,7 +21,7 @@ export interface SourceOutline {
  * The sources that one instrumented file was made from. Its counters follow this order:
  * for each source, the functions and then the statements.
  */
-export type UnitManifest = SourceOutline[];
+export type ScriptManifest = SourceOutline[];
 
 /** What ran while one row was charged. Functions and statements are the process's counter slots. */
 export interface CoverageChunk {
@@ -46,6 +46,7 @@ export interface Result {
   id: number;
   name: string;
   file?: string;
+  line?: number;
   /** Absent for a hook that has succeeded, and so is no test. */
   outcome?: Outcome;
   error?: Failure;
@@ -68,7 +69,7 @@ export const NO_FRAME = -1;
 /** Times are microseconds on the machine's monotonic clock, which all processes share. */
 export type JournalEvent =
   | { type: "start"; at: number; ancestors: string[] }
-  | { type: "unit"; key: string; base: number }
+  | { type: "script"; key: string; base: number }
   | { type: "tree"; nodes: number[] }
   | { type: "open"; row: number; at: number; name: string; sharedWith?: number }
   | { type: "close"; row: number; at: number }

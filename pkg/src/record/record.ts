@@ -14,7 +14,6 @@ import { basename, dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { Warning } from "../api/index.ts";
 import { Recording } from "./assemble/recording.ts";
-import { writeRunFile } from "./assemble/write.ts";
 import { openCache } from "./launch/cache.ts";
 import { type Exit, runCommand } from "./launch/command.ts";
 import { recordingEnvironment } from "./launch/environment.ts";
@@ -87,7 +86,7 @@ async function save(
 
   const { out } = options;
   const runFile = cancelled && existsSync(out) ? join(dirname(out), `partial-${basename(out)}`) : out;
-  await writeRunFile(runFile, recording.text(options));
+  await recording.write(runFile, options);
   const tests = { passed: 0, failed: 0, skipped: 0 };
   for (const { outcome } of recording.tests) tests[outcome]++;
   return { status, runFile, tests, warnings: recording.warnings };

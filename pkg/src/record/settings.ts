@@ -5,8 +5,6 @@ import { relative, sep } from "node:path";
 export const SETTINGS_VARIABLE = "FAULTLENS_RECORDING";
 /** Holds the journal ids of the processes above this one, outermost first. */
 export const ANCESTORS_VARIABLE = "FAULTLENS_ANCESTORS";
-/** The global through which instrumented code reaches the recorder. */
-export const RUNTIME_GLOBAL = "__faultlens__";
 
 /** Matches any project path that doesn't leave the project. */
 export const INSIDE_PROJECT = String.raw`^(?!\.\./|\w:)`;

@@ -1,7 +1,7 @@
 // Numbers the functions and statements of the whole run, and translates each thread's slots to those numbers.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import type { SourceOutline, Span, UnitManifest } from "../protocol.ts";
+import type { SourceOutline, Span, ScriptManifest } from "../protocol.ts";
 import type { JournalRecord } from "./journals.ts";
 
 export type Element = Span & { file: string; name?: string; statements?: number };
@@ -16,15 +16,15 @@ export class Elements {
   readonly functions: Element[] = [];
   readonly statements: Element[] = [];
   readonly sources = new Map<string, string>();
-  readonly #manifests = new Map<string, UnitManifest>();
+  readonly #manifests = new Map<string, ScriptManifest>();
   readonly #starts = new Map<string, { functions: number; statements: number }>();
   readonly #tables = new Map<JournalRecord, SlotTable>();
 
   constructor(journals: JournalRecord[], cacheFolder: string, isLeftOut: (source: SourceOutline) => boolean) {
-    for (const key of new Set(journals.flatMap(({ units }) => units.map((unit) => unit.key)))) {
+    for (const key of new Set(journals.flatMap(({ scripts }) => scripts.map((script) => script.key)))) {
       this.#manifests.set(
         key,
-        JSON.parse(readFileSync(join(cacheFolder, `${key}.json`), "utf8")) as UnitManifest,
+        JSON.parse(readFileSync(join(cacheFolder, `${key}.json`), "utf8")) as ScriptManifest,
       );
     }
     const sources = [...this.#manifests.values()]
@@ -37,7 +37,7 @@ export class Elements {
     let table = this.#tables.get(journal);
     if (table) return table;
     this.#tables.set(journal, (table = { functions: [], statements: [] }));
-    for (const source of journal.units.flatMap(({ key }) => this.#manifests.get(key) ?? [])) {
+    for (const source of journal.scripts.flatMap(({ key }) => this.#manifests.get(key) ?? [])) {
       // A file that was rewritten during the run keeps its first version only.
       const starts =
         this.sources.get(source.path) === source.text ? this.#starts.get(source.path) : undefined;

@@ -28,7 +28,7 @@ export interface RowRecord {
 export class JournalRecord {
   startedAt = 0;
   ancestors: string[] = [];
-  readonly units: { key: string; base: number }[] = [];
+  readonly scripts: { key: string; base: number }[] = [];
   /** Parent and function slot of each node, alternating. */
   readonly tree: number[] = [];
   readonly rows = new Map<number, RowRecord>([
@@ -52,8 +52,8 @@ export class JournalRecord {
         this.startedAt = event.at;
         this.ancestors = event.ancestors;
         break;
-      case "unit":
-        this.units.push(event);
+      case "script":
+        this.scripts.push(event);
         break;
       case "tree":
         for (const value of event.nodes) this.tree.push(value);
@@ -113,6 +113,6 @@ export function readJournals(folder: string): JournalRecord[] {
     // A helper inherits the variable by which node:test marks a test file, and so reports its own failure.
     const isHelper = journal.rows.size === 1 && ancestors.some(({ results }) => results.size > 0);
     if (starter || isHelper) journal.results.clear();
-    return starter || journal.results.size > 0 || journal.units.length === 0;
+    return starter || journal.results.size > 0 || journal.scripts.length === 0;
   });
 }

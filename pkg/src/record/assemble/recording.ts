@@ -1,7 +1,10 @@
 // Everything that the journals hold, as the text of one run file.
+import { Readable } from "node:stream";
+import { createGzip } from "node:zlib";
 import type { Warning } from "../../api/index.ts";
+import { replaceFile } from "../../node/replace-file.ts";
 import type { Settings } from "../settings.ts";
-import { CoverageMerger } from "./coverage.ts";
+import { RowMerger } from "./rows.ts";
 import { Elements } from "./elements.ts";
 import { type JournalRecord, readJournals, type RowRecord } from "./journals.ts";
 import { type PlannedTest, planTests } from "./tests.ts";
@@ -21,6 +24,18 @@ function* field<T>(name: string, items: Iterable<T>, toValue = (item: T): unknow
     separator = ",";
   }
   yield "]";
+}
+
+/** Compressing each small piece by itself would cost a trip to the thread pool. */
+function* batched(pieces: Iterable<string>): Iterable<string> {
+  let batch = "";
+  for (const piece of pieces) {
+    batch += piece;
+    if (batch.length < 1 << 18) continue;
+    yield batch;
+    batch = "";
+  }
+  yield batch;
 }
 
 export class Recording {
@@ -50,10 +65,16 @@ export class Recording {
     return summarise(this.#findings);
   }
 
+  /** Writes the run file, compressed if its name ends in `.gz`. */
+  async write(path: string, options: { sources: boolean }): Promise<void> {
+    const text = Readable.from(batched(this.text(options)));
+    await replaceFile(path, path.endsWith(".gz") ? text.compose(createGzip({ level: 4 })) : text);
+  }
+
   /** Piece by piece, so that only one test's coverage is in memory at a time. */
   *text({ sources }: { sources: boolean }): Iterable<string> {
     const { tests, elements } = this;
-    const merger = new CoverageMerger(elements);
+    const merger = new RowMerger(elements);
     const coverageOf = (name: string, rows: RowRecord[], traces = this.settings.traces): object => {
       const coverage = merger.merge(
         rows.flatMap(({ chunks }) => chunks),
@@ -78,8 +99,8 @@ export class Recording {
         ? { name: row.name, ...coverageOf(row.name, [row]) }
         : { name: OUTSIDE_TESTS, ...coverageOf(OUTSIDE_TESTS, outside, false) },
     );
-    yield* field("tests", tests, ({ name, outcome, file, error, flaky, hook, ...rows }) => ({
-      ...{ name, outcome, file, error, flaky, hook },
+    yield* field("tests", tests, ({ name, outcome, file, line, error, flaky, hook, ...rows }) => ({
+      ...{ name, outcome, file, line, error, flaky, hook },
       shared: rows.shared.length > 0 ? rows.shared.map((row) => shared.get(row)) : undefined,
       ...coverageOf(name, rows.own),
     }));

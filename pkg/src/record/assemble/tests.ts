@@ -10,6 +10,7 @@ export interface PlannedTest {
   name: string;
   outcome: Outcome;
   file?: string;
+  line?: number;
   error?: Failure;
   flaky?: true;
   hook?: true;
@@ -46,7 +47,7 @@ function testsOf(journal: JournalRecord, root: string): PlannedTest[] {
   );
 
   return results.flatMap((result): PlannedTest[] => {
-    const { id, name, outcome, file, scopes, unfinished = false } = result;
+    const { id, name, outcome, file, line, scopes, unfinished = false } = result;
     if (!outcome) return [];
     const error = unfinished ? UNFINISHED : result.error;
     // A test with subtests fails with them, so it has their coverage too.
@@ -57,6 +58,7 @@ function testsOf(journal: JournalRecord, root: string): PlannedTest[] {
         name,
         outcome,
         file: file && projectPath(root, file),
+        line,
         error: error && { message: tidy(error.message, root), stack: error.stack && tidy(error.stack, root) },
         flaky: result.flaky || undefined,
         hook: result.hook || undefined,

@@ -5,8 +5,8 @@ import { dirname, join, resolve } from "node:path";
 import type { instrument, Job, SourceMapText } from "../instrument/instrument.ts";
 import { plainJson } from "../plain-json.ts";
 import { PROBE_START } from "../probe-marks.ts";
-import type { Journal } from "../runtime/journal.ts";
-import { withRealFs } from "../runtime/real-fs.ts";
+import type { FileJournal } from "../node/journal.ts";
+import { withRealFs } from "../node/real-fs.ts";
 import { fileFilter, INSIDE_PROJECT, projectPath, type Settings } from "../settings.ts";
 import { StackTraces } from "./stack-traces.ts";
 
@@ -51,7 +51,7 @@ export class Instrumenter {
 
   constructor(
     private readonly settings: Settings,
-    private readonly journal: Journal,
+    private readonly journal: FileJournal,
   ) {
     this.stackTraces = new StackTraces(settings.root);
     this.#chosen = fileFilter(settings);

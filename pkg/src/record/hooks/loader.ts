@@ -1,6 +1,6 @@
 // Module hooks for Node.js versions that run them on a thread of their own. The entry of a bundle.
 import type { InitializeHook, LoadHook } from "node:module";
-import { Journal } from "../runtime/journal.ts";
+import { FileJournal } from "../node/journal.ts";
 import type { Settings } from "../settings.ts";
 import { Instrumenter } from "./instrumenter.ts";
 import { instrumentLoaded } from "./load-hook.ts";
@@ -10,7 +10,7 @@ let instrumenter: Instrumenter | undefined;
 const loading = new Set<string>();
 
 export const initialize: InitializeHook<Settings> = (settings) => {
-  instrumenter ??= new Instrumenter(settings, new Journal(settings.journalFolder, []));
+  instrumenter ??= new Instrumenter(settings, new FileJournal(settings.journalFolder, []));
 };
 
 export const load: LoadHook = async (url, context, nextLoad) => {

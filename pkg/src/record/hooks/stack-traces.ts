@@ -4,7 +4,7 @@ import { SourceMap, type SourceMapping } from "node:module";
 import { resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { columnWithoutProbes } from "../probe-marks.ts";
-import { withRealFs } from "../runtime/real-fs.ts";
+import { withRealFs } from "../node/real-fs.ts";
 
 const FRAME_PLACE = /(?<=^ +at (?:.*\(|(?!.*\()(?:async |(?!async ))))([^(\n]+):(\d+):(\d+)(?=\)?$)/gm;
 

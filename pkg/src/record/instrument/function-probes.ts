@@ -1,7 +1,7 @@
 // The probes that count a function's calls and keep the shadow stack in step with it.
 import type { Node } from "@babel/types";
 import { spelling, type Path } from "./names.ts";
-import { around, FRAME, inside, UNIT, type Wrap } from "./probe-writer.ts";
+import { around, FRAME, inside, PROBES, type Wrap } from "./probe-writer.ts";
 import { withLabels } from "./statement-probes.ts";
 import { childrenOf, endOf, type FunctionNode, isFunction } from "./syntax.ts";
 
@@ -18,8 +18,8 @@ export interface FunctionProbe {
 }
 
 /** Error messages call an optional chain "(intermediate value)", as they do an `await` or a `yield`. */
-const RESUME = `${UNIT}?.resume(${FRAME}`;
-const SUSPEND = `${UNIT}.suspend(${FRAME}`;
+const RESUME = `${PROBES}?.resume(${FRAME}`;
+const SUSPEND = `${PROBES}.suspend(${FRAME}`;
 
 /** Everything in a function's body that is not inside another function. */
 function ownCode(owner: Path<FunctionNode>): Path[] {
@@ -59,7 +59,7 @@ function wrapBody({ body }: FunctionNode, before: string, after: string, add: Ad
 /** Takes the frame off the stack wherever the function pauses, and puts it back wherever it goes on. */
 function probePause(path: Path, owner: FunctionNode, add: AddWrap): void {
   const { node } = path;
-  const iterate = (async: boolean): string => `${UNIT}.iterate(${FRAME},${async},`;
+  const iterate = (async: boolean): string => `${PROBES}.iterate(${FRAME},${async},`;
   if (node.type === "AwaitExpression" || node.type === "YieldExpression") {
     add(node, around(node, `${RESUME},`, ")"));
     const delegates = node.type === "YieldExpression" && node.delegate;
@@ -94,13 +94,13 @@ export function traceFunction({ path, original, slot, count, stepper }: Function
   const receiver = isArrow || derived ? "void 0" : "this";
 
   if (!canWrapInTry(node, code)) {
-    wrapBody(node, `${count};${UNIT}.exit(${UNIT}.enter(${slot},${receiver}));`, "", add);
+    wrapBody(node, `${count};${PROBES}.exit(${PROBES}.enter(${slot},${receiver}));`, "", add);
   } else if (stepper || node.async || node.generator) {
-    const begin = `${count};const ${FRAME}=${UNIT}.begin(${slot},${receiver},${!!original.async},${!!original.generator});`;
+    const begin = `${count};const ${FRAME}=${PROBES}.begin(${slot},${receiver},${!!original.async},${!!original.generator});`;
     wrapBody(
       node,
       `${begin}try{`,
-      stepper ? `}finally{${SUSPEND})}` : `}finally{${UNIT}.end(${FRAME})}`,
+      stepper ? `}finally{${SUSPEND})}` : `}finally{${PROBES}.end(${FRAME})}`,
       add,
     );
     if (stepper) wrapBody(stepper, `${RESUME});try{`, `}finally{${SUSPEND})}`, add);
@@ -109,9 +109,14 @@ export function traceFunction({ path, original, slot, count, stepper }: Function
     // A derived constructor has no `this` until `super()` returns, so its receiver is noted then.
     const deferred = derived && superCalls.length > 0;
     const enter = deferred ? `push(${slot})` : `enter(${slot},${receiver})`;
-    wrapBody(node, `${count};const ${FRAME}=${UNIT}.${enter};try{`, `}finally{${UNIT}.exit(${FRAME})}`, add);
+    wrapBody(
+      node,
+      `${count};const ${FRAME}=${PROBES}.${enter};try{`,
+      `}finally{${PROBES}.exit(${FRAME})}`,
+      add,
+    );
     for (const { node: call } of deferred ? superCalls : []) {
-      add(call, around(call, `${UNIT}.constructed(${FRAME},${slot},`, ")"));
+      add(call, around(call, `${PROBES}.constructed(${FRAME},${slot},`, ")"));
     }
   }
 }

@@ -6,7 +6,7 @@ import { fileURLToPath, pathToFileURL } from "node:url";
 import remapping, { type SourceMapInput } from "@jridgewell/remapping";
 import { AnyMap, encodedMap, type TraceMap } from "@jridgewell/trace-mapping";
 import { plainJson } from "../plain-json.ts";
-import type { UnitManifest } from "../protocol.ts";
+import type { ScriptManifest } from "../protocol.ts";
 import { fileFilter, projectPath, type Settings } from "../settings.ts";
 import { pairBySourceMap } from "./mapped-pairing.ts";
 import { describeSource, type Outline, outlineOf } from "./outline.ts";
@@ -35,7 +35,7 @@ export interface Instrumented {
   code: string;
   /** From the instrumented code to the original sources. */
   map: string;
-  manifest: UnitManifest;
+  manifest: ScriptManifest;
 }
 
 type Source = PairedSource & { file: string; text: string };

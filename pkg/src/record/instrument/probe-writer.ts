@@ -4,8 +4,8 @@ import MagicString from "magic-string";
 import { PROBE_END, PROBE_START } from "../probe-marks.ts";
 import { endOf, startOf } from "./syntax.ts";
 
-/** The variables that probes use: the file's `Unit`, its counters, its initialiser and the current frame. */
-export const UNIT = "$fl";
+/** The variables that probes use: the file's `FileProbes`, its counters, its initialiser and the current frame. */
+export const PROBES = "$fl";
 export const COUNTERS = "$flc";
 export const INITIALISE = "$fli";
 export const FRAME = "$flf";

@@ -1,11 +1,11 @@
 // Puts all the probes into one file of running code.
 import type { Node, Program } from "@babel/types";
 import type MagicString from "magic-string";
-import { RUNTIME_GLOBAL } from "../settings.ts";
+import { RUNTIME_GLOBAL } from "../probe-marks.ts";
 import { type AddWrap, countFunction, traceFunction } from "./function-probes.ts";
 import type { Outline } from "./outline.ts";
 import type { Pairing } from "./pairing.ts";
-import { COUNTERS, INITIALISE, ProbeWriter, UNIT, type Wrap } from "./probe-writer.ts";
+import { COUNTERS, INITIALISE, ProbeWriter, PROBES, type Wrap } from "./probe-writer.ts";
 import { statementProbe } from "./statement-probes.ts";
 import { childrenOf, endOf, startOf } from "./syntax.ts";
 
@@ -18,11 +18,11 @@ export interface PairedSource {
 function moduleWrap({ body }: Program, key: string, slots: number): Wrap[] {
   const [first, last] = [body[0], body.at(-1)];
   if (!first || !last || slots === 0) return [];
-  const unit = `${RUNTIME_GLOBAL}(${JSON.stringify(key)},${slots},${INITIALISE})`;
+  const probes = `${RUNTIME_GLOBAL}(${JSON.stringify(key)},${slots},${INITIALISE})`;
   const before =
-    `;var ${UNIT},${COUNTERS};function ${INITIALISE}(){return ${COUNTERS}=(${UNIT}=${unit}).counters}` +
-    `${COUNTERS}||${INITIALISE}();${UNIT}.loading();`;
-  return [{ from: startOf(first), before, to: endOf(last), after: `;${UNIT}.loaded();` }];
+    `;var ${PROBES},${COUNTERS};function ${INITIALISE}(){return ${COUNTERS}=(${PROBES}=${probes}).counters}` +
+    `${COUNTERS}||${INITIALISE}();${PROBES}.loading();`;
+  return [{ from: startOf(first), before, to: endOf(last), after: `;${PROBES}.loaded();` }];
 }
 
 export function insertProbes(

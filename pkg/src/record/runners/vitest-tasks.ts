@@ -2,7 +2,7 @@
 import fs from "node:fs";
 import { normalize } from "node:path";
 import { intercept } from "../runtime/intercept.ts";
-import { withRealFs } from "../runtime/real-fs.ts";
+import { withRealFs } from "../node/real-fs.ts";
 import type { Subject } from "../runtime/recorder.ts";
 import { ancestry, type Session } from "./session.ts";
 

@@ -1,6 +1,6 @@
 // Charges whatever runs to one row at a time, and writes rows to the journal.
 import { IDLE_ROW } from "../protocol.ts";
-import type { Journal } from "./journal.ts";
+import type { Journal } from "./host.ts";
 import { Row } from "./row.ts";
 import { ShadowStack } from "./shadow-stack.ts";
 
@@ -26,7 +26,7 @@ export class Ledger {
       block = { counters: new Float64Array(size), base: this.#slots };
       this.#blocks.set(key, block);
       this.#slots += size;
-      this.journal.write({ type: "unit", key, base: block.base });
+      this.journal.write({ type: "script", key, base: block.base });
     }
     return block;
   }

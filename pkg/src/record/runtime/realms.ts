@@ -1,9 +1,8 @@
 // The global that instrumented code calls, in the main realm and in those that runners create.
-import { withoutProbes } from "../probe-marks.ts";
-import { RUNTIME_GLOBAL } from "../settings.ts";
+import { RUNTIME_GLOBAL, withoutProbes } from "../probe-marks.ts";
 import { intercept } from "./intercept.ts";
 import type { Timeline } from "./timeline.ts";
-import { Unit } from "./unit.ts";
+import { FileProbes } from "./file-probes.ts";
 
 /** Functions are turned into text to be compared, parsed or run elsewhere, where probes would break them. */
 function hideProbes(functionPrototype: { toString(): string }): void {
@@ -12,10 +11,10 @@ function hideProbes(functionPrototype: { toString(): string }): void {
 }
 
 /** Makes the recorder reachable from a global object. The property is not enumerable, so it is no leak. */
-export function exposeRuntime(realm: object, { ledger, loads }: Timeline): void {
+export function exposeProbes(realm: object, { ledger, loads }: Timeline): void {
   const loaded = new Set<string>();
   let self: unknown;
-  const createUnit = (key: string, size: number, sample: () => void): Unit => {
+  const probesOf = (key: string, size: number, sample: () => void): FileProbes => {
     if (loaded.size === 0) {
       const functionPrototype = Object.getPrototypeOf(sample) as {
         constructor: (code: string) => () => unknown;
@@ -25,7 +24,13 @@ export function exposeRuntime(realm: object, { ledger, loads }: Timeline): void 
     }
     const reloaded = loaded.has(key);
     loaded.add(key);
-    return new Unit({ ...ledger.countersOf(key, size), stack: ledger.stack, loads, realm: self, reloaded });
+    return new FileProbes({
+      ...ledger.countersOf(key, size),
+      stack: ledger.stack,
+      loads,
+      realm: self,
+      reloaded,
+    });
   };
-  Object.defineProperty(realm, RUNTIME_GLOBAL, { value: createUnit, configurable: true, writable: true });
+  Object.defineProperty(realm, RUNTIME_GLOBAL, { value: probesOf, configurable: true, writable: true });
 }

@@ -1,6 +1,6 @@
 // What every runner's adapter reports to: tests and hooks starting, stopping and getting their outcomes.
-import { inspect } from "node:util";
 import { type Failure, IDLE_ROW, type Outcome, type Result } from "../protocol.ts";
+import type { Host } from "./host.ts";
 import type { Row } from "./row.ts";
 import type { Activity, Timeline } from "./timeline.ts";
 
@@ -9,6 +9,8 @@ export interface Subject {
   key: object;
   name: string;
   file?: string;
+  /** Where it is defined in that file. */
+  line?: number;
   /** The suites and tests around it. */
   suites: object[];
 }
@@ -37,12 +39,12 @@ function textFrom(read: () => unknown): string | undefined {
   }
 }
 
-function describeFailure(error: unknown, correct: (stack: string) => string): Failure {
+function describeFailure(error: unknown, host: Host): Failure {
   const stack = textFrom(() => (error as Error).stack);
   const message = textFrom(() => (typeof error === "string" ? error : (error as Error).message));
   return {
-    message: message ?? textFrom(() => inspect(error)) ?? "",
-    stack: stack && (textFrom(() => correct(stack)) ?? stack),
+    message: message ?? textFrom(() => host.inspect(error)) ?? "",
+    stack: stack && (textFrom(() => host.correctStack(stack)) ?? stack),
   };
 }
 
@@ -54,7 +56,7 @@ export class Recorder {
 
   constructor(
     private readonly timeline: Timeline,
-    private readonly correctStack: (stack: string) => string,
+    private readonly host: Host,
   ) {}
 
   /** Starting a test again is a retry, which replaces the earlier attempt. */
@@ -62,7 +64,7 @@ export class Recorder {
     const entry = this.#entry(test.key);
     if (entry.outcome) entry.earlierOutcomes.push(entry.outcome);
     if (concurrent) {
-      this.timeline.ledger.journal.write({
+      this.host.journal.write({
         type: "problem",
         problem: "concurrent-tests",
         subject: test.name,
@@ -86,7 +88,7 @@ export class Recorder {
     this.#write(test, {
       outcome,
       flaky,
-      error: outcome === "failed" ? describeFailure(error, this.correctStack) : undefined,
+      error: outcome === "failed" ? describeFailure(error, this.host) : undefined,
     });
   }
 
@@ -115,7 +117,7 @@ export class Recorder {
     this.#write(hook, {
       outcome: "failed",
       hook: true,
-      error: describeFailure(error, this.correctStack),
+      error: describeFailure(error, this.host),
       row,
     });
   }
@@ -133,13 +135,13 @@ export class Recorder {
     this.#write(subject, { outcome: "failed", unfinished: true, hook: activity.kind !== "test" });
   }
 
-  #write({ key, name, file, suites }: Subject, details: Partial<Result>): void {
+  #write({ key, name, file, line, suites }: Subject, details: Partial<Result>): void {
     const { id, row } = this.#entry(key);
     const scopes = suites.map((suite) => this.#entry(suite).id);
-    const result = { id, name, file, scopes, row: row?.id, ...details };
+    const result = { id, name, file, line, scopes, row: row?.id, ...details };
     if (result.outcome === "failed") this.#failing.add(id);
     else this.#failing.delete(id);
-    this.timeline.ledger.journal.write({ type: "result", result });
+    this.host.journal.write({ type: "result", result });
   }
 
   #entry(key: object): Entry {

@@ -1,6 +1,5 @@
 // Decides which row is charged as tests and hooks start, overlap and end.
-import { createHook, executionAsyncResource } from "node:async_hooks";
-import { now } from "./journal.ts";
+import type { CallbackFollower, Host } from "./host.ts";
 import type { Ledger } from "./ledger.ts";
 import { Loads } from "./loads.ts";
 import { Row } from "./row.ts";
@@ -18,14 +17,17 @@ export class Timeline {
   readonly loads: Loads;
   readonly #running = new Map<Row, Activity>();
   #rows = 0;
-  readonly #origins = new WeakMap<object, Row>();
   /** Follows callbacks back to the test that caused them. It slows promises, so it is on only while needed. */
-  readonly #follower = createHook({
-    init: (_id, _type, _trigger, resource) => this.#origins.set(resource, this.ledger.current),
-    before: () => this.focus(this.#origins.get(executionAsyncResource())),
-  });
+  readonly #follower: CallbackFollower;
 
-  constructor(readonly ledger: Ledger) {
+  constructor(
+    readonly ledger: Ledger,
+    private readonly host: Host,
+  ) {
+    this.#follower = host.followCallbacks(
+      () => ledger.current,
+      (row) => this.focus(row),
+    );
     this.loads = new Loads(ledger, () => [...this.#running.values()].some(({ kind }) => kind !== "load"));
   }
 
@@ -37,7 +39,7 @@ export class Timeline {
     if (concurrent) this.#follower.enable();
     ledger.chargeTo(concurrent ? row : this.#foreground());
     ledger.save(ledger.idle);
-    ledger.journal.write({ type: "open", row: row.id, at: now(), name, sharedWith });
+    ledger.journal.write({ type: "open", row: row.id, at: this.host.now(), name, sharedWith });
     return row;
   }
 
@@ -53,7 +55,7 @@ export class Timeline {
     if (ledger.current.id === row.id || ledger.current.endedTest) ledger.chargeTo(this.#foreground());
     this.loads.saveUnfinished(row);
     ledger.save(row);
-    ledger.journal.write({ type: "close", row: row.id, at: now() });
+    ledger.journal.write({ type: "close", row: row.id, at: this.host.now() });
   }
 
   /** Charges one of several rows that are running at once. */

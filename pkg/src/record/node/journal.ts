@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { threadId } from "node:worker_threads";
 import { plainJson } from "../plain-json.ts";
 import { CHUNKS_EXTENSION, type CoverageChunk, EVENTS_EXTENSION, type JournalEvent } from "../protocol.ts";
+import type { Journal } from "../runtime/host.ts";
 import { withRealFs } from "./real-fs.ts";
 
 // Taken before any test can fake it.
@@ -11,7 +12,7 @@ const clock = process.hrtime.bigint;
 
 export const now = (): number => Number(clock() / 1000n);
 
-export class Journal {
+export class FileJournal implements Journal {
   readonly #startedAt = now();
   readonly id = `${this.#startedAt}-${process.pid}-${threadId}`;
   readonly #path: string;

@@ -6,7 +6,7 @@ import type { PausableCall, ShadowStack } from "./shadow-stack.ts";
 type Method = (...values: unknown[]) => unknown;
 type Methods = Record<PropertyKey, Method | null | undefined>;
 
-export interface UnitContext {
+export interface FileContext {
   counters: Float64Array;
   /** The slot of the file's first counter among those of the whole thread. */
   base: number;
@@ -18,14 +18,14 @@ export interface UnitContext {
   reloaded: boolean;
 }
 
-export class Unit {
+export class FileProbes {
   readonly counters: Float64Array;
-  readonly #context: UnitContext;
+  readonly #context: FileContext;
   readonly #stack: ShadowStack;
   readonly #base: number;
   #load?: Row;
 
-  constructor(context: UnitContext) {
+  constructor(context: FileContext) {
     this.counters = context.counters;
     this.#context = context;
     this.#stack = context.stack;

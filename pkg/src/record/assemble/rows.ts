@@ -6,7 +6,7 @@ import { type ChunkPlace, type JournalRecord, readChunk } from "./journals.ts";
 
 type Pair = [number, number];
 
-export interface Coverage {
+export interface RowCounts {
   counts: Pair[];
   statementCounts: Pair[];
   stackNodes?: number[];
@@ -17,7 +17,7 @@ export interface Coverage {
 const ascending = (a: number, b: number): number => a - b;
 const sortedPairs = (counts: Map<number, number>): Pair[] => [...counts].sort((a, b) => a[0] - b[0]);
 
-export class CoverageMerger {
+export class RowMerger {
   readonly calleeSets: number[][] = [];
   readonly #calleeSetIds = new Map<string, number>();
   readonly #tree = new TripleTable();
@@ -30,7 +30,7 @@ export class CoverageMerger {
       yield [this.#tree.part(node, 0), this.#tree.part(node, 1)];
   }
 
-  merge(places: ChunkPlace[], withTraces: boolean): Coverage {
+  merge(places: ChunkPlace[], withTraces: boolean): RowCounts {
     const [functions, statements] = [new Map<number, number>(), new Map<number, number>()];
     const [stacks, callSets, truncated] = [new Set<number>(), new Map<string, Pair>(), new Set<string>()];
     for (const place of places) {

@@ -1,0 +1,20 @@
+// Node.js as a host for the runtime.
+import { createHook, executionAsyncResource } from "node:async_hooks";
+import { inspect } from "node:util";
+import type { CallbackFollower, Host, Journal } from "../runtime/host.ts";
+import { now } from "./journal.ts";
+
+function followCallbacks<T>(
+  remember: () => T,
+  restore: (remembered: T | undefined) => void,
+): CallbackFollower {
+  const remembered = new WeakMap<object, T>();
+  return createHook({
+    init: (_id, _type, _trigger, resource) => remembered.set(resource, remember()),
+    before: () => restore(remembered.get(executionAsyncResource())),
+  });
+}
+
+export function nodeHost(journal: Journal, correctStack: Host["correctStack"]): Host {
+  return { journal, now, inspect, correctStack, followCallbacks };
+}
