@@ -23,7 +23,6 @@ export function setAside(tests: TestId[]): Edit {
     apply: (now) => ({
       setAside: including(now.setAside, tests),
       restored: without(now.restored, tests),
-      focus: without(now.focus, tests),
     }),
   };
 }
@@ -46,7 +45,6 @@ export function markAs(outcome: "passed" | "failed", tests: TestId[]): Edit {
     label: `Mark ${counted(tests.length, "test")} as ${outcome}`,
     apply: (now) => ({
       ...restore(tests, outcome === "failed" ? tests : []).apply(now),
-      ...(outcome === "passed" && { focus: without(now.focus, tests) }),
       outcomes: [
         ...(now.outcomes ?? []).filter(({ test }) => !marked.has(test)),
         ...tests.map((test) => ({ test, outcome })),
@@ -58,7 +56,18 @@ export function markAs(outcome: "passed" | "failed", tests: TestId[]): Edit {
 export function focusOn(test: TestId): Edit {
   return {
     label: "Focus on one failure",
-    apply: (now) => ({ focus: [test], group: null, setAside: without(now.setAside, [test]) }),
+    apply: (now) => ({ ...restore([test], []).apply(now), focus: [test], group: null }),
+  };
+}
+
+/** A group is only a number, and the groups are formed anew when the failures change. A focus names its tests. */
+export function withGroupAsFocus(edit: Edit, members: TestId[]): Edit {
+  return {
+    label: edit.label,
+    apply: (now) => {
+      const named = now.group ? { group: null, focus: members } : {};
+      return { ...named, ...edit.apply({ ...now, ...named }) };
+    },
   };
 }
 
@@ -102,6 +111,11 @@ export function suspectAgain(functions: number[], files: string[]): Edit {
     }),
   };
 }
+
+export const suspectAll: Edit = {
+  label: "Suspect all code again",
+  apply: () => ({ clearedFunctions: [], clearedFiles: [], exclude: [] }),
+};
 
 export function leaveOut(exclude: string[]): Edit {
   return { label: "Change the paths left out", apply: () => ({ exclude }) };

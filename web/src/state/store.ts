@@ -1,6 +1,7 @@
 import type { ElementId, RankOptions, Selection, TestId } from "../../../pkg/generated/engine.js";
 import type { InputFile } from "../../../pkg/src/api/load.ts";
 import { asFailure, type Failure } from "../engine/failure.ts";
+import { carried, type Cursor, type Place, selectedIn, suspectAt } from "./cursor.ts";
 import type { Edit } from "./edits.ts";
 import { History } from "./history.ts";
 import { Loader } from "./loader.ts";
@@ -16,12 +17,10 @@ export interface Notice {
   actions?: { label: string; run(): unknown }[];
 }
 
-export interface State {
+export interface State extends Cursor {
   snapshot?: Snapshot;
   /** What the user asked for. The snapshot catches up. */
   options: RankOptions;
-  /** The element that the user picked. Without one, the top suspect is selected. */
-  picked?: ElementId;
   /** The test whose details the Tests view shows. */
   test?: TestId;
   view: string;
@@ -50,7 +49,7 @@ export class Store {
 
   get selected(): Suspect | undefined {
     const ranked = this.snapshot?.ranked;
-    return ranked?.byId.get(this.state.picked ?? -1) ?? ranked?.suspects[0];
+    return ranked && selectedIn(ranked, this.state);
   }
 
   /** Whether the engine still owes an answer. */
@@ -96,13 +95,24 @@ export class Store {
   }
 
   select(picked: ElementId): void {
-    this.set({ picked });
+    this.set({ picked, place: undefined });
   }
 
-  /** Selects the next suspect down the ranking, or up it. */
+  /** Selects a line, and the suspect that it belongs to. */
+  selectLine(place: Place): void {
+    const ranked = this.snapshot?.ranked;
+    this.set({ place, picked: (ranked && suspectAt(ranked, place))?.id ?? this.state.picked });
+  }
+
+  showLine(place: Place): void {
+    this.selectLine(place);
+    this.show("code");
+  }
+
+  /** Selects the next suspect down the list, or up it. */
   step(by: 1 | -1): void {
-    const suspects = this.snapshot?.ranked?.suspects ?? [];
-    const next = suspects[suspects.findIndex((suspect) => suspect === this.selected) + by];
+    const suspects = this.state.listed ?? this.snapshot?.ranked?.suspects ?? [];
+    const next = this.selected && suspects[suspects.indexOf(this.selected) + by];
     if (next) this.select(next.id);
   }
 
@@ -134,7 +144,7 @@ export class Store {
     this.work.clear();
     this.queue = Promise.resolve();
     const latest = this.state.options;
-    this.set({ snapshot, options, picked: undefined, test: undefined });
+    this.set({ snapshot, options, picked: undefined, place: undefined, test: undefined });
     if (session) void this.track(session.fetchTests());
     if (latest !== asked) this.setOptions(latest);
   }
@@ -146,21 +156,9 @@ export class Store {
       if (!before) return;
       const snapshot = await takeSnapshot(before.session, change(before.history), this.state.options);
       if (this.snapshot !== before) return;
-      this.set({
-        snapshot,
-        picked: snapshot.elements === before.elements ? this.successor(snapshot) : undefined,
-      });
+      this.set({ snapshot, ...carried(this.state, before.ranked, snapshot.ranked) });
     });
     this.queue = this.track(revised);
-  }
-
-  /** The picked element or, if that has left the ranking, the next one that has not. */
-  private successor({ ranked }: Snapshot): ElementId | undefined {
-    const { picked } = this.state;
-    const before = this.snapshot?.ranked?.suspects ?? [];
-    if (picked === undefined || !ranked) return picked;
-    return before.slice(before.findIndex(({ id }) => id === picked)).find(({ id }) => ranked.byId.has(id))
-      ?.id;
   }
 }
 
