@@ -106,9 +106,9 @@ test("Cancel ends a load and its worker, and keeps the open run", async (t) => {
   await viewer.ranks("parseDate");
 });
 
-test("the page is at most 600 KB gzipped", () => {
+test("the page is at most 1,200 KB gzipped", () => {
   const size = gzipSync(readFileSync(join(DIST, "index.html")), { level: 9 }).length;
-  assert.ok(size <= 600_000, `It is ${size} bytes.`);
+  assert.ok(size <= 1_200_000, `It is ${size} bytes.`);
 });
 
 test("every test of a large run arrives, also in a view that is open from the start", async (t) => {

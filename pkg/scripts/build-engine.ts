@@ -1,49 +1,30 @@
 import { rmSync } from "node:fs";
-import { basename, join, resolve } from "node:path";
-import type { Plugin } from "esbuild";
-import { WASM_TARGET, ensureWasmBindgen, ensureWasmTarget } from "./rust-tools.ts";
-import { root, run } from "./shell.ts";
+import { join, resolve } from "node:path";
+import { WASM_TARGET, ensureWasmTarget } from "./rust-tools.ts";
+import { cache, root, run, runInBackground } from "./shell.ts";
 
-const FAST = join(root, "pkg/generated");
-export const COMPACT = join(FAST, "compact");
+/** Its own target folder lets it compile at the same time as the engine. */
+const BINDINGS_PROGRAM = [
+  "--quiet",
+  "--locked",
+  "--package=faultlens-bindings",
+  "--profile=bindings",
+  `--target-dir=${join(cache, "bindings")}`,
+];
 
-/** Compiles the crate twice, with its bindings and types: for speed in Node, and for size in browsers. */
-export function buildEngine({ quick }: { quick: boolean }): void {
+/** Compiles the crate to WebAssembly, and writes it with its bindings and types to pkg/generated. */
+export async function buildEngine({ quick }: { quick: boolean }): Promise<void> {
   ensureWasmTarget();
-  ensureWasmBindgen();
-  compile(quick ? "quick" : "release", FAST);
-  compile(quick ? "quick" : "compact", COMPACT);
-}
-
-/** Makes a bundle use the compact engine. Bindings fit only the module that they were generated from. */
-export const compactEngine: Plugin = {
-  name: "compact-engine",
-  setup(bundler) {
-    const filter = /\/generated\/(engine\.js|engine_bg\.wasm)$/;
-    bundler.onResolve({ filter }, ({ path }) => ({ path: join(COMPACT, basename(path)) }));
-  },
-};
-
-function compile(profile: string, folder: string): void {
+  const profile = quick ? "quick" : "release";
+  // A release build spends its last minute on one core, which leaves another for the bindings program.
+  const compiling = quick ? undefined : runInBackground("cargo", ["build", ...BINDINGS_PROGRAM]);
   run("cargo", ["build", "--locked", "--target", WASM_TARGET, "--profile", profile]);
-  const compiled = resolve(
-    root,
-    process.env.CARGO_TARGET_DIR ?? "target",
-    WASM_TARGET,
-    profile,
-    "faultlens.wasm",
-  );
-  const output = [
-    "--target",
-    "web",
-    "--out-dir",
-    folder,
-    "--out-name",
-    "engine",
-    "--omit-default-module-path",
-  ];
-  const trimming = profile === "quick" ? [] : ["--remove-name-section", "--remove-producers-section"];
-  run("wasm-bindgen", [compiled, ...output, ...trimming]);
+  await compiling;
+
+  const target = resolve(root, process.env.CARGO_TARGET_DIR ?? "target");
+  const compiled = join(target, WASM_TARGET, profile, "faultlens.wasm");
+  const generated = join(root, "pkg/generated");
+  run("cargo", ["run", ...BINDINGS_PROGRAM, "--", compiled, generated, ...(quick ? [] : ["--strip"])]);
   // It types the module's exports, whereas the bundles import the file as bytes.
-  rmSync(join(folder, "engine_bg.wasm.d.ts"));
+  rmSync(join(generated, "engine_bg.wasm.d.ts"));
 }

@@ -2,7 +2,6 @@ import { cpSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { type BuildOptions, build } from "esbuild";
 import { dependencies } from "../../package.json";
-import { compactEngine } from "./build-engine.ts";
 import { root, runTool } from "./shell.ts";
 
 const dist = join(root, "pkg/dist");
@@ -41,7 +40,6 @@ export async function buildPackage(): Promise<void> {
     entryPoints: ["pkg/src/browser.ts"],
     target: "es2022",
     loader: { ".wasm": "binary" },
-    plugins: [compactEngine],
   });
 }
 

@@ -2,34 +2,11 @@
 import { createHash } from "node:crypto";
 import { mkdir, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { build, type Plugin } from "esbuild";
-import { compress } from "lzma1";
-import { COMPACT, compactEngine } from "./build-engine.ts";
+import { gzipSync } from "node:zlib";
+import { build } from "esbuild";
 import { root } from "./shell.ts";
 
 const fromRoot = (path: string): string => join(root, path);
-
-/** A minifier leaves Lit's templates alone. Indentation means nothing in them, nor in the code around them. */
-const unindentTemplates: Plugin = {
-  name: "unindent-templates",
-  setup(bundler) {
-    bundler.onLoad({ filter: /web[\\/]src[\\/].*\.ts$/ }, async ({ path }) => {
-      const source = await readFile(path, "utf8");
-      const squeezed = (sheet: string): string =>
-        sheet.replace(/\/\*.*?\*\//gs, "").replace(/([{};:,])\s+/g, "$1");
-      return { contents: source.replace(/\bcss`[^`]*`/g, squeezed).replace(/^ +/gm, ""), loader: "ts" };
-    });
-  },
-};
-
-/** lzma1 ties its encoder to its decoder, and the page only decodes. */
-const withoutLzmaEncoder: Plugin = {
-  name: "without-lzma-encoder",
-  setup: (bundler) =>
-    bundler.onLoad({ filter: /lzma1[\\/]lib[\\/]encoder\.js$/ }, () => ({
-      contents: "export class Encoder {}",
-    })),
-};
 
 export async function buildWeb({ quick }: { quick: boolean }): Promise<void> {
   const bundle = async (entry: string, define: Record<string, string> = {}): Promise<string> => {
@@ -40,17 +17,15 @@ export async function buildWeb({ quick }: { quick: boolean }): Promise<void> {
       target: "es2023",
       minify: !quick,
       write: false,
-      plugins: [unindentTemplates, compactEngine, withoutLzmaEncoder],
       define: { ...define, "import.meta.url": '""' },
     });
     return outputFiles.map((file) => file.text).join("");
   };
 
-  // A quarter smaller than with gzip.
-  const engine = Buffer.from(compress(await readFile(join(COMPACT, "engine_bg.wasm")), quick ? 1 : 7));
+  const engine = gzipSync(await readFile(fromRoot("pkg/generated/engine_bg.wasm")), { level: quick ? 1 : 9 });
   const example = await readFile(fromRoot("pkg/generated/example.json.gz"));
   const assets = {
-    ENGINE_LZMA: JSON.stringify(engine.toString("base64")),
+    ENGINE_GZIP: JSON.stringify(engine.toString("base64")),
     EXAMPLE_GZIP: JSON.stringify(example.toString("base64")),
     WORKER_SOURCE: JSON.stringify(await bundle("engine/worker.ts")),
   };

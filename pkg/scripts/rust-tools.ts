@@ -16,19 +16,19 @@ export function ensureLinters(): void {
   if (!outputOf("cargo", ["clippy", "--version"])) run("rustup", ["component", "add", "clippy"]);
 }
 
-/** Puts the wasm-bindgen tools on PATH. Their version must be that of the crate, so they get a folder of their own. */
-export function ensureWasmBindgen(): void {
+/** Puts wasm-bindgen's test runner on PATH. Its version must be that of the crate, so it gets a folder of its own. */
+export function ensureWasmTestRunner(): void {
   const version = /name = "wasm-bindgen"\s+version = "(.+)"/.exec(
     readFileSync(join(root, "Cargo.lock"), "utf8"),
   )?.[1];
   const home = join(cache, `wasm-bindgen-${version}`);
   process.env.PATH = join(home, "bin") + delimiter + process.env.PATH;
-  if (outputOf("wasm-bindgen", ["--version"]) === `wasm-bindgen ${version}`) return;
+  const program = "wasm-bindgen-test-runner";
+  if (outputOf(program, ["--version"]) === `${program} ${version}`) return;
 
-  console.error(`Installing wasm-bindgen ${version} in ${home}. This takes a few minutes, once.`);
-  const programs = ["--bin", "wasm-bindgen", "--bin", "wasm-bindgen-test-runner"];
-  run("cargo", ["install", `wasm-bindgen-cli@${version}`, "--root", home, ...programs], {
-    // They run for a moment per build, so compiling them quickly matters more than their speed.
+  console.error(`Installing ${program} ${version} in ${home}. This takes a few minutes, once.`);
+  run("cargo", ["install", `wasm-bindgen-cli@${version}`, "--root", home, "--bin", program], {
+    // It runs for a moment, so compiling it quickly matters more than its speed.
     env: { ...process.env, CARGO_PROFILE_RELEASE_OPT_LEVEL: "1" },
   });
 }

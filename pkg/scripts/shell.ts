@@ -1,5 +1,6 @@
-import { type SpawnSyncOptions, spawnSync } from "node:child_process";
-import { homedir } from "node:os";
+import { type SpawnSyncOptions, spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
+import { constants, homedir, setPriority } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 
@@ -16,6 +17,14 @@ export function run(program: string, args: string[], options: SpawnSyncOptions =
     ...options,
   });
   if (status !== 0) throw new Error(`${[program, ...args].join(" ")} failed`, { cause: error });
+}
+
+/** Like {@link run}, but the program gets only the processor time that others leave. */
+export async function runInBackground(program: string, args: string[]): Promise<void> {
+  const child = spawn(program, args, { cwd: root, stdio: ["ignore", "inherit", "inherit"] });
+  if (child.pid) setPriority(child.pid, constants.priority.PRIORITY_LOW);
+  const [status] = await once(child, "exit");
+  if (status !== 0) throw new Error(`${[program, ...args].join(" ")} failed`);
 }
 
 /** Runs a script of an installed package, given by its path under node_modules. */

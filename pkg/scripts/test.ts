@@ -2,7 +2,7 @@
 import { readdirSync } from "node:fs";
 import { join, sep } from "node:path";
 import { ensureBrowsers } from "./browsers.ts";
-import { WASM_TARGET, ensureLinters, ensureWasmBindgen } from "./rust-tools.ts";
+import { WASM_TARGET, ensureLinters, ensureWasmTestRunner } from "./rust-tools.ts";
 import { root, run, runTool } from "./shell.ts";
 
 function lint(): void {
@@ -17,7 +17,7 @@ function lint(): void {
 }
 
 function rust(): void {
-  ensureWasmBindgen();
+  ensureWasmTestRunner();
   run("cargo", ["test", "--locked"]);
   run("cargo", ["test", "--locked", "--target", WASM_TARGET, "--test", "boundary"]);
 }

@@ -2,7 +2,7 @@ import { css, html, LitElement, type PropertyValues, type TemplateResult } from 
 import { customElement, property, query } from "lit/decorators.js";
 import type { Level } from "../../pkg/generated/engine.js";
 import type { InputFile } from "../../pkg/src/api/load.ts";
-import { engineProgram } from "./engine/spawn.ts";
+import { prepareEngine } from "./engine/spawn.ts";
 import { announceChanges } from "./events.ts";
 import { asInput, fetched } from "./files/gather.ts";
 import type { App } from "./frame/app.ts";
@@ -76,8 +76,8 @@ export class FaultlensViewer extends LitElement {
 
   override connectedCallback(): void {
     super.connectedCallback();
-    // Compile while the user looks for a file. A failure is reported by the first load.
-    engineProgram().catch(() => undefined);
+    // Start while the user looks for a file. A failure is reported by the first load.
+    prepareEngine();
     if (this.parked) void this.store.loader.open(this.parked);
     this.parked = undefined;
   }

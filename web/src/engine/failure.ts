@@ -12,3 +12,16 @@ export function asFailure(error: unknown): Failure {
   const { code, message = String(error), inventory } = Object(error) as Partial<Failure>;
   return { code: typeof code === "string" ? code : "unexpected", message, inventory };
 }
+
+/** `cause` is what compiling the engine or starting its worker threw, or the worker's error event. */
+export function notStarted(cause: unknown): Error & Failure {
+  // A worker that the browser refuses to load reports an event with no message.
+  const { message } = Object(cause) as Partial<Failure>;
+  const reason = message?.replace(/\.?\s*$/, ".") ?? "the browser refused to run its worker.";
+  const mayBePolicy = message === undefined || /Content.Security.Policy|\bCSP\b/i.test(message);
+  const advice = mayBePolicy
+    ? "This page's Content-Security-Policy must allow `worker-src blob:` and `script-src 'wasm-unsafe-eval'`."
+    : "Reload the page, or try an up-to-date browser.";
+  const error = new Error(`The engine could not start: ${reason} ${advice}`, { cause });
+  return Object.assign(error, { code: "engine-not-started" });
+}

@@ -1,6 +1,6 @@
 import { type Remote, wrap } from "comlink";
-import { packedEngine, workerScript } from "./assets.ts";
-import type { Failure } from "./failure.ts";
+import { engineBytes, workerScript } from "./assets.ts";
+import { notStarted } from "./failure.ts";
 import type { EngineWorker, Program } from "./worker.ts";
 
 export interface SpawnedEngine {
@@ -9,38 +9,47 @@ export interface SpawnedEngine {
   terminate(): void;
 }
 
-const NOT_STARTED: Failure = {
-  code: "engine-not-started",
-  message:
-    "The engine could not start. This page's Content-Security-Policy must allow `worker-src blob:` and `script-src 'wasm-unsafe-eval'`.",
-};
-
 let program: Promise<Program> | undefined;
+let spare: Promise<SpawnedEngine> | undefined;
 
-/** Compiled once, for every worker of every viewer on the page. Unpacking it would stall this thread. */
-export function engineProgram(): Promise<Program> {
-  if (program) return program;
-  const script = workerScript();
-  return (program = inNewWorker(script, async ({ engine, terminate }) => {
-    const module = await engine.compile(packedEngine()).finally(terminate);
-    return { module, script };
-  }));
+/** Starts a worker ahead of time, so that the next {@link spawnEngine} need not wait for one. */
+export function prepareEngine(): void {
+  spare ??= startWorker();
+  // The next attempt starts afresh, and its caller reports the failure.
+  spare.catch(() => (spare = undefined));
 }
 
 /** A fresh worker with the engine ready. */
-export async function spawnEngine(): Promise<SpawnedEngine> {
-  const compiled = await engineProgram();
-  return inNewWorker(compiled.script, (spawned) => spawned.engine.start(compiled).then(() => spawned));
+export function spawnEngine(): Promise<SpawnedEngine> {
+  const spawned = spare ?? startWorker();
+  spare = undefined;
+  return spawned;
 }
 
-async function inNewWorker<T>(script: Blob, start: (spawned: SpawnedEngine) => Promise<T>): Promise<T> {
-  const url = URL.createObjectURL(script);
+async function startWorker(): Promise<SpawnedEngine> {
   try {
-    const worker = new Worker(url);
-    const started = start({ engine: wrap<EngineWorker>(worker), terminate: () => worker.terminate() });
-    return await Promise.race([started, new Promise<never>((_, reject) => (worker.onerror = reject))]);
+    // Compiled once, for every worker of every viewer on the page.
+    return await startWith(await (program ??= compile()));
   } catch (cause) {
-    throw Object.assign(new Error(NOT_STARTED.message, { cause }), NOT_STARTED);
+    program = undefined;
+    throw notStarted(cause);
+  }
+}
+
+async function compile(): Promise<Program> {
+  return { module: await WebAssembly.compile(await engineBytes()), script: workerScript() };
+}
+
+async function startWith(compiled: Program): Promise<SpawnedEngine> {
+  const url = URL.createObjectURL(compiled.script);
+  const worker = new Worker(url);
+  const engine = wrap<EngineWorker>(worker);
+  try {
+    await Promise.race([engine.start(compiled), new Promise((_, reject) => (worker.onerror = reject))]);
+    return { engine, terminate: () => worker.terminate() };
+  } catch (error) {
+    worker.terminate();
+    throw error;
   } finally {
     URL.revokeObjectURL(url);
   }

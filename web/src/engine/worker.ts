@@ -1,6 +1,5 @@
 /** The script of every worker: one holds a run, and it starts more of its kind to help read a large input. */
 import { expose, proxy, type ProxyMarked, transferHandlers, wrap } from "comlink";
-import { decompress } from "lzma1";
 import { batchReader, type Helper } from "../../../pkg/src/api/batches.ts";
 import { useEngine } from "../../../pkg/src/api/engine.ts";
 import { type InputFile, loadRun } from "../../../pkg/src/api/load.ts";
@@ -23,8 +22,6 @@ let program: Program;
 let readBatch: (batch: number) => Uint8Array | null;
 
 const worker = {
-  compile: (packed: Uint8Array) => WebAssembly.compile(decompress(packed)),
-
   start(given: Program): void {
     program = given;
     useEngine(program.module);

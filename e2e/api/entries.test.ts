@@ -2,14 +2,17 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import * as fast from "faultlens";
-import * as compact from "../../pkg/dist/browser.js";
+import * as inNode from "faultlens";
+import * as inBrowser from "../../pkg/dist/browser.js";
 import { bugsJsArchive } from "../support/bugsjs-archive.ts";
 import { root } from "../support/cli.ts";
 
-test("the engines for Node and for browsers agree to the last digit", async () => {
+test("the entries for Node and for browsers give the same results", async () => {
   for (const data of [bugsJsArchive(50), readFileSync(join(root, "pkg/generated/example.json.gz"))]) {
-    const [a, b] = [await fast.load({ path: "input", data }), await compact.load(new File([data], "input"))];
+    const [a, b] = [
+      await inNode.load({ path: "input", data }),
+      await inBrowser.load(new File([data], "input")),
+    ];
     assert.deepEqual(a.exportRun("run-json"), b.exportRun("run-json"));
     for (const { id } of a.techniques().filter(({ unavailable }) => !unavailable)) {
       assert.deepEqual(a.rank({ technique: id }), b.rank({ technique: id }), id);
