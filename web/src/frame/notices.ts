@@ -118,10 +118,10 @@ export class Notices extends StoreElement {
       ${inventory && showsFiles ? inventoryList(inventory) : nothing}`;
   }
 
-  private renderStanding({ roles, history, summary, ranked, session }: Snapshot): unknown {
+  private renderStanding({ roles, selection, summary, ranked, session }: Snapshot): unknown {
     const { store } = this;
     const old = roles.filter((role) => role === "already-failing").length;
-    const ignored = summary.hasBaseline && history.value.ignoreBaseline;
+    const ignored = summary.hasBaseline && selection.ignoreBaseline;
     const [first, ...more] = [...(ranked?.warnings ?? []), ...summary.warnings].filter(
       ({ code }) => code !== "already-failing",
     );

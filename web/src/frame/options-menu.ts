@@ -114,7 +114,7 @@ export class OptionsMenu extends StoreElement {
               type="text"
               placeholder="vendor/, **/*.gen.js"
               spellcheck="false"
-              .value=${snapshot.history.value.exclude?.join(", ") ?? ""}
+              .value=${snapshot.selection.exclude?.join(", ") ?? ""}
               @change=${exclude}
           /></label>
         </div>
@@ -122,8 +122,8 @@ export class OptionsMenu extends StoreElement {
       ${this.renderCleared(snapshot)}`;
   }
 
-  private renderCleared({ history }: Snapshot): unknown {
-    const { clearedFunctions = [], clearedFiles = [] } = history.value;
+  private renderCleared({ selection }: Snapshot): unknown {
+    const { clearedFunctions = [], clearedFiles = [] } = selection;
     const count = clearedFunctions.length + clearedFiles.length;
     if (count === 0) return nothing;
     const item = (name: string | undefined, functions: number[], files: string[]): TemplateResult =>

@@ -120,8 +120,8 @@ export class RankBar extends StoreElement {
     </div>`;
   }
 
-  private renderGroups({ groups, history, session }: Snapshot): unknown {
-    const { group = null, focus = [], failing = [] } = history.value;
+  private renderGroups({ groups, selection, session }: Snapshot): unknown {
+    const { group = null, focus = [], failing = [] } = selection;
     const narrowed = group !== null || focus.length > 0 || failing.length > 0;
     if (groups.length < 2 && !narrowed) return nothing;
     const choose = (choice: number | null): void => {

@@ -26,6 +26,7 @@ export interface Ranked extends Omit<Standings, "entries"> {
 export interface Snapshot extends Omit<Appraisal, "standings">, LevelInfo {
   session: Session;
   history: History<Selection>;
+  selection: Selection;
   options: RankOptions;
   ranked?: Ranked;
 }
@@ -42,6 +43,7 @@ export async function takeSnapshot(
   return {
     session,
     history,
+    selection: history.value,
     options,
     ...level,
     ...appraisal,

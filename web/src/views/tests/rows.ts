@@ -27,8 +27,8 @@ export function isCounted({ role }: TestRow): boolean {
 }
 
 /** Every test, indexed by id. */
-export function testRows({ session, roles, history, groups }: Snapshot): TestRow[] {
-  const outcomes = new Map(history.value.outcomes?.map(({ test, outcome }) => [test, outcome]));
+export function testRows({ session, roles, selection, groups }: Snapshot): TestRow[] {
+  const outcomes = new Map(selection.outcomes?.map(({ test, outcome }) => [test, outcome]));
   const groupOf = new Map(
     groups.length > 1 ? groups.flatMap(({ group, tests }) => tests.map((test) => [test, group])) : [],
   );

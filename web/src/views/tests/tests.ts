@@ -91,7 +91,7 @@ export class TestsView extends View {
       value: value as Filter,
       label: `${value} ${grouped(count)}`,
     }));
-    const { setAside: aside, restored, outcomes, focus, group } = snapshot.history.value;
+    const { setAside: aside, restored, outcomes, focus, group } = snapshot.selection;
     const changed = group || [aside, restored, outcomes, focus].some((list) => list?.length);
     const current = this.shown[this.position];
     return html`<div class="toolbar">
