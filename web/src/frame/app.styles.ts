@@ -18,7 +18,7 @@ export const appStyles = css`
     flex: none;
   }
 
-  .app > :is(fl-landing, faultlens-study, .workspace) {
+  .app > :is(fl-landing, faultlens-study, .page) {
     flex: 1;
     min-height: 0;
   }
@@ -27,8 +27,21 @@ export const appStyles = css`
     overflow: auto;
   }
 
-  .workspace {
+  /* On a small screen this scrolls, so that no view is squeezed below a useful height. */
+  .page {
     display: flex;
+    flex-direction: column;
+    overflow: hidden auto;
+  }
+
+  .page > * {
+    flex: none;
+  }
+
+  .page > .workspace {
+    display: flex;
+    flex: 1 0 380px;
+    contain: size;
   }
 
   .view {
@@ -37,6 +50,10 @@ export const appStyles = css`
     grid-template: minmax(0, 1fr) / minmax(0, 1fr);
     min-width: 0;
     min-height: 0;
+  }
+
+  .view > * {
+    overflow: hidden auto;
   }
 
   fl-why {
@@ -69,13 +86,18 @@ export const appStyles = css`
   }
 
   @container viewer (width < 860px) {
-    .workspace {
+    .page > .workspace {
+      flex-basis: 480px;
       flex-direction: column;
+    }
+
+    .page > .workspace:has(fl-why) {
+      flex-basis: 760px;
     }
 
     fl-why {
       width: auto;
-      height: 34%;
+      height: max(280px, 34%);
       border-top: 1px solid var(--line-strong);
       border-left: 0;
     }

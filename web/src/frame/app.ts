@@ -127,7 +127,6 @@ export class App extends StoreElement {
       @open-files=${(event: CustomEvent<InputFile[]>) => store.loader.open(event.detail)}
     >
       <fl-header .store=${store} .reportPage=${this.reportPage}></fl-header>
-      ${this.view ? html`<fl-rank-bar .store=${store}></fl-rank-bar>` : nothing}
       <fl-notices .store=${store}></fl-notices>
       ${tab ? nothing : html`<fl-landing .store=${store}></fl-landing>`}
       ${this.view && tab ? this.renderWorkspace(tab.id, tab.label) : nothing}
@@ -140,10 +139,16 @@ export class App extends StoreElement {
 
   private renderWorkspace(id: string, label: string): TemplateResult {
     const { store } = this;
-    const why = store.state.whyOpen && store.selected && VIEWS.some((view) => view.id === id && view.why);
-    return html`<div class="workspace">
-      <div class="view" role="tabpanel" aria-label=${label}>${this.view}</div>
-      ${why ? keyed(store.snapshot?.session, html`<fl-why .store=${store}></fl-why>`) : nothing}
+    const why =
+      store.state.whyOpen &&
+      store.snapshot?.ranked?.suspects[0] &&
+      VIEWS.some((view) => view.id === id && view.why);
+    return html`<div class="page" role="tabpanel" aria-label=${label}>
+      <fl-rank-bar .store=${store}></fl-rank-bar>
+      <div class="workspace">
+        <div class="view">${this.view}</div>
+        ${why ? keyed(store.snapshot?.session, html`<fl-why .store=${store}></fl-why>`) : nothing}
+      </div>
     </div>`;
   }
 

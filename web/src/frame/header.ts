@@ -21,6 +21,7 @@ export class Header extends StoreElement {
         grid-template-columns: minmax(0, 1fr) auto minmax(max-content, 1fr);
         column-gap: 16px;
         padding: 0 8px 0 12px;
+        border-bottom: 1px solid var(--line);
         background: var(--surface-sunken);
       }
 

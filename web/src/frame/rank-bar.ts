@@ -25,7 +25,6 @@ export class RankBar extends StoreElement {
     css`
       .toolbar {
         column-gap: 8px;
-        border-top: 1px solid var(--line);
       }
 
       #groups .button {
@@ -101,7 +100,11 @@ export class RankBar extends StoreElement {
       };
     });
     const showFault = (): void =>
-      store.set({ picked: fault?.id, view: store.selected === fault ? "compare" : store.state.view });
+      store.set({
+        picked: fault?.id,
+        place: undefined,
+        view: store.selected === fault ? "compare" : store.state.view,
+      });
     return html`<div class="toolbar">
       <span class="muted wide">Rank</span>
       ${segmented("Level", levels, store.state.options.level, (level) => store.setOptions({ level }))}

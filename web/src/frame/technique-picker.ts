@@ -19,6 +19,9 @@ export const FAMILIES: Record<Family, string> = {
   sequence: "Call sequences",
 };
 
+/** Text whose only words are a formula's variables. It comes before the techniques whose names hold those letters. */
+const FORMULA = /^[^a-z:]*([en][fp]\b[^a-z]*)+$/i;
+
 /** Lists the techniques by family. Its search field also takes any id, or a formula. */
 @customElement("fl-technique-picker")
 export class TechniquePicker extends StoreElement {
@@ -150,6 +153,11 @@ export class TechniquePicker extends StoreElement {
     );
     const found = [...new Set([...exact, ...named])];
     const familiesOf = (infos: TechniqueInfo[]): Family[] => [...new Set(infos.map((info) => info.family))];
+    const own = html`<h3>Your own</h3>
+      <button class="item" @click=${() => this.store.track(this.choose(typed))}>
+        <b>Rank by <span class="mono">${typed}</span></b>
+        <small>A formula over ef, ep, nf and np, or an id such as op2:ef.</small>
+      </button>`;
     return html`<div class="families" role="group" aria-label="Families">
         ${familiesOf(techniques).map(
           (family) =>
@@ -163,20 +171,13 @@ export class TechniquePicker extends StoreElement {
         )}
       </div>
       <div class="menu">
+        ${FORMULA.test(typed) ? own : nothing}
         ${familiesOf(found).map(
           (family) =>
             html`<h3>${FAMILIES[family]}</h3>
               ${found.filter((info) => info.family === family).map((info) => this.renderChoice(info, current))}`,
         )}
-        ${
-          typed && exact.length === 0
-            ? html`<h3>Your own</h3>
-                <button class="item" @click=${() => this.store.track(this.choose(typed))}>
-                  <b>Rank by <span class="mono">${typed}</span></b>
-                  <small>A formula over ef, ep, nf and np, or an id such as op2:ef.</small>
-                </button>`
-            : nothing
-        }
+        ${typed && exact.length === 0 && !FORMULA.test(typed) ? own : nothing}
       </div>`;
   }
 

@@ -43,7 +43,8 @@ export function carried(cursor: Cursor, before?: Ranked, after?: Ranked): Cursor
     const now = (place && suspectAt(after, place)) ?? (was && counterpart(was, before, after));
     return { picked: now?.id, place };
   }
-  const grew = after.suspects.length > before.suspects.length;
+  // Code that is suspected again is what the user wants to see.
+  const grew = after.technique === before.technique && after.suspects.length > before.suspects.length;
   const returned = grew && after.suspects.find(({ id }) => !before.byId.has(id));
   if (returned) return { picked: returned.id, place: undefined };
   if (!was) return { picked, place };

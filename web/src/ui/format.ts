@@ -23,8 +23,20 @@ export function brief(value: number | string): string {
   return size >= 100 ? grouped(Math.round(number)) : TRIMMED.format(number);
 }
 
+/** `0.904` as `90%`. Nothing is called certain, and nothing that is possible is called 0%. */
+export function percent(probability: number): string {
+  if (probability > 0 && probability < 0.001) return "<0.1%";
+  if (probability > 0 && probability < 0.01) return `${grouped(probability * 100)}%`;
+  return `${Math.min(99, Math.round(probability * 100))}%`;
+}
+
+export function givesProbability(technique: string): boolean {
+  return technique === "combined";
+}
+
 /** Like `brief`, but ordinary scores keep three decimals so that a column of them lines up. */
-export function scoreText(score: number | string): string {
+export function scoreText(score: number | string, technique = ""): string {
+  if (givesProbability(technique)) return percent(Number(score));
   const size = Math.abs(Number(score));
   return size >= 1e-3 && size < 100 ? SMALL.format(Number(score)) : brief(score);
 }

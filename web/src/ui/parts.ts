@@ -49,6 +49,10 @@ export function placeholder(title: string, text: unknown, action: unknown = noth
   </div>`;
 }
 
+export function button(label: unknown, press: () => void): TemplateResult {
+  return html`<button class="button" @click=${press}>${label}</button>`;
+}
+
 /** The engine's messages mark commands with backticks. */
 export function prose(message: string): unknown[] {
   return message.split("`").map((part, index) => (index % 2 ? html`<code>${part}</code>` : part));

@@ -25,18 +25,18 @@ interface Table {
   suspects?: Verdicts[];
 }
 
-/** Every technique side by side, for the top suspects and any known faults. */
+/** Every technique side by side, for the top suspects, the selected one and any known faults. */
 @customElement("fl-compare")
 export class CompareView extends RankedView {
   static override styles = [RankedView.styles, compareStyles];
 
   private readonly table = new Query(
     this,
-    () => [],
-    async (snapshot): Promise<Table | undefined> => {
+    () => [this.guest],
+    async (snapshot, guest): Promise<Table | undefined> => {
       const { ranked, session, options } = snapshot;
       if (!ranked) return undefined;
-      const { columns } = blankTable(snapshot, ranked);
+      const { columns } = blankTable(snapshot, ranked, guest);
       const comparison = await session.run.compare(
         { ...options, technique: ranked.technique },
         columns.map(({ id }) => id),
@@ -45,9 +45,26 @@ export class CompareView extends RankedView {
     },
   );
 
+  private get guest(): Suspect | undefined {
+    return this.selectedBelow(TOP_SUSPECTS);
+  }
+
+  protected override updated(): void {
+    const heading = this.find('thead [aria-pressed="true"]');
+    if (heading && this.revealed !== this.store.selected) {
+      const scroller = this.find(".scroller");
+      const beyond = heading.getBoundingClientRect().right - (scroller?.getBoundingClientRect().right ?? 0);
+      scroller?.scrollBy({ left: beyond });
+      this.revealed = this.store.selected;
+    }
+  }
+
   protected renderRanked(ranked: Ranked): unknown {
-    const { value: table = this.store.snapshot && blankTable(this.store.snapshot, ranked), failure } =
-      this.table;
+    const {
+      value: table = this.store.snapshot && blankTable(this.store.snapshot, ranked, this.guest),
+      failure,
+    } = this.table;
+    if (ranked.reached.length === 0) return this.renderRuledOut();
     if (failure) return placeholder("No comparison", prose(failure.message));
     if (!table?.columns[0]) return nothing;
     const { techniques, suspects, columns } = table;
@@ -135,10 +152,11 @@ ${location(suspect)}"
 }
 
 /** Shown, and so already built, while the engine ranks with every technique. */
-function blankTable(snapshot: Snapshot, { suspects, reached }: Ranked): Table {
+function blankTable(snapshot: Snapshot, { suspects, reached }: Ranked, guest?: Suspect): Table {
   const faults = suspects.filter(({ fault }) => fault).slice(0, MOST_FAULTS);
   const techniques = snapshot.techniques.filter(({ unavailable }) => !unavailable).map(({ id }) => id);
-  return { snapshot, techniques, columns: [...new Set([...reached.slice(0, TOP_SUSPECTS), ...faults])] };
+  const columns = new Set([...reached.slice(0, TOP_SUSPECTS), ...faults, ...(guest ? [guest] : [])]);
+  return { snapshot, techniques, columns: [...columns] };
 }
 
 function rankCell(rank?: number): TemplateResult {

@@ -47,8 +47,8 @@ export class MatrixView extends RankedView {
 
   /** The page follows the selection. */
   private get start(): number {
-    const position =
-      this.store.snapshot?.ranked?.suspects.findIndex((suspect) => suspect === this.store.selected) ?? 0;
+    const { selected, snapshot } = this.store;
+    const position = (selected && snapshot?.ranked?.suspects.indexOf(selected)) ?? 0;
     return Math.max(0, position - (position % this.pageSize));
   }
 

@@ -5,7 +5,7 @@ import { FilesView } from "./files.ts";
 import { GraphView } from "./graph/graph.ts";
 import { MapView } from "./map/map.ts";
 import { MatrixView } from "./matrix.ts";
-import { RankingView } from "./ranking.ts";
+import { RankingView } from "./ranking/ranking.ts";
 import { TestsView } from "./tests/tests.ts";
 import type { View } from "./view.ts";
 

@@ -1,9 +1,16 @@
-import { html, nothing } from "lit";
-import type { Ranked } from "../state/snapshot.ts";
-import { placeholder, prose } from "../ui/parts.ts";
+import { html, nothing, type TemplateResult } from "lit";
+import { chooseGroup, suspectAll } from "../state/edits.ts";
+import type { Ranked, Snapshot, Suspect } from "../state/snapshot.ts";
+import { button, placeholder, prose } from "../ui/parts.ts";
 import { StoreElement } from "../ui/store-element.ts";
 
 const ABOUT_TESTS = /^no-(failing|outcomes)/;
+
+export const EMPTY_FOCUS = "No test in focus counts as failing now, and the other failures are out of focus.";
+
+export function hasEmptyFocus({ summary, roles }: Snapshot): boolean {
+  return summary.tests.failed === 0 && roles.includes("other-failure");
+}
 
 /** One tab of the viewer. */
 export abstract class View extends StoreElement {
@@ -38,16 +45,35 @@ export abstract class RankedView extends View {
   override render(): unknown {
     const { snapshot } = this.store;
     if (!snapshot) return nothing;
-    if (snapshot.ranked) return this.renderRanked(snapshot.ranked);
-    const toTests = html`<button class="button" @click=${() => this.store.show("tests")}>
-      Go to the tests
-    </button>`;
-    const toDefault = html`<button
-      class="button"
-      @click=${() => this.store.setOptions({ technique: undefined })}
-    >
-      Use the default technique
-    </button>`;
+    if (!snapshot.ranked) return this.renderObstacle(snapshot);
+    if (snapshot.ranked.suspects.length === 0) return this.renderRuledOut("All the code");
+    return this.renderRanked(snapshot.ranked);
+  }
+
+  /** The selected suspect, if a view that shows only the top ones has to add it. */
+  protected selectedBelow(top: number): Suspect | undefined {
+    const { selected, snapshot } = this.store;
+    return selected && !snapshot?.ranked?.reached.slice(0, top).includes(selected) ? selected : undefined;
+  }
+
+  protected renderRuledOut(code = "All the code that failing tests ran"): TemplateResult {
+    return placeholder(
+      "No suspect is left",
+      `${code} is marked as not the bug, or left out.`,
+      button("Suspect all code again", () => this.store.edit(suspectAll)),
+    );
+  }
+
+  private renderObstacle(snapshot: Snapshot): TemplateResult {
+    const { store } = this;
+    if (hasEmptyFocus(snapshot))
+      return placeholder(
+        "Nothing to rank",
+        EMPTY_FOCUS,
+        button("Rank all failures", () => store.edit(chooseGroup(null))),
+      );
+    const toTests = button("Go to the tests", () => store.show("tests"));
+    const toDefault = button("Use the default technique", () => store.setOptions({ technique: undefined }));
     const { code = "", message = "" } = snapshot.obstacle ?? {};
     return ABOUT_TESTS.test(code)
       ? placeholder("Nothing to rank", prose(message), toTests)

@@ -4,11 +4,11 @@ import type { Suspect } from "../state/snapshot.ts";
 import { renderLine, syntaxStyles } from "../ui/highlight.ts";
 import { Query } from "../ui/query.ts";
 import { StoreElement } from "../ui/store-element.ts";
-import { lineShade, listingOf } from "../views/code/listing.ts";
+import { hottestLine, lineShade, listingOf } from "../views/code/listing.ts";
 
 const MOST_LINES = 9;
 
-/** The first lines of a suspect, if the run has its source. */
+/** The lines of a suspect around its most suspicious one, if the run has its source. */
 @customElement("fl-excerpt")
 export class Excerpt extends StoreElement {
   static override styles = [
@@ -47,15 +47,21 @@ export class Excerpt extends StoreElement {
 
   override render(): unknown {
     const { value: listing } = this.listing;
-    const { line: first, endLine, file } = this.suspect ?? {};
-    if (!listing || listing.path !== file || !first) return nothing;
-    const lines = listing.lines.slice(first - 1, Math.min(endLine ?? Infinity, first - 1 + MOST_LINES));
-    const shown = lines.map(
-      (line, index) =>
-        html`<span .style=${lineShade(listing, first + index)}
-          ><span class="number muted">${first + index}</span>${renderLine(line)}</span
-        >`,
-    );
-    return lines.length === 0 ? nothing : html`<pre @click=${() => this.store.show("code")}>${shown}</pre>`;
+    const { suspect } = this;
+    if (!listing || listing.path !== suspect?.file || !suspect.line) return nothing;
+    const last = Math.min(suspect.endLine ?? Infinity, listing.lines.length);
+    const centred = hottestLine(listing, suspect) - Math.floor(MOST_LINES / 2);
+    const first = Math.max(suspect.line, Math.min(centred, last + 1 - MOST_LINES));
+    const shown = listing.lines
+      .slice(first - 1, Math.min(last, first - 1 + MOST_LINES))
+      .map(
+        (tokens, index) =>
+          html`<span
+            .style=${lineShade(listing, first + index)}
+            @click=${() => this.store.showLine({ file: listing.path, line: first + index })}
+            ><span class="number muted">${first + index}</span>${renderLine(tokens)}</span
+          >`,
+      );
+    return shown.length === 0 ? nothing : html`<pre>${shown}</pre>`;
   }
 }

@@ -5,6 +5,7 @@ import { notTheBug } from "../frame/keys.ts";
 import { type Snapshot, type Suspect, techniqueName } from "../state/snapshot.ts";
 import { baseName, brief, grouped, location, scoreText } from "../ui/format.ts";
 import { icon, iconButton } from "../ui/icons.ts";
+import { withLineLinks } from "../ui/line-links.ts";
 import { faultBadge, outcomeMark, prose, swatch } from "../ui/parts.ts";
 import { Query } from "../ui/query.ts";
 import { StoreElement } from "../ui/store-element.ts";
@@ -37,10 +38,12 @@ export class WhyPanel extends StoreElement {
   override render(): unknown {
     if (this.answer.failure)
       return html`<section class="fail" role="alert">${prose(this.answer.failure.message)}</section>`;
+    if (!this.store.selected) return html`<section class="muted">Nothing is selected.</section>`;
     if (!this.answer.value) return nothing;
     const { snapshot, suspect, explanation } = this.answer.value;
     const { store } = this;
     const technique = techniqueName(snapshot, explanation.technique);
+    const sentence = (text: string): unknown => withLineLinks(text, suspect.file, store);
     const ties = suspect.tied > 1 ? `, tied with ${grouped(suspect.tied - 1)} more` : "";
     return html`<header>
         ${swatch(suspect.heat)}
@@ -56,16 +59,16 @@ export class WhyPanel extends StoreElement {
         <section>
           <h2><span class="mono">${suspect.name}</span> ${faultBadge(suspect)}</h2>
           ${suspect.file ? html`<button class="link place" title="Show the code" @click=${() => store.show("code")}>${location(suspect)}</button>` : nothing}
-          <p class="summary">${explanation.summary}</p>
+          <p class="summary">${sentence(explanation.summary)}</p>
           ${store.state.view === "code" ? nothing : html`<fl-excerpt .store=${store} .suspect=${suspect}></fl-excerpt>`}
           ${this.renderActions(suspect, explanation)}
         </section>
         <section>
           <h3>
             ${technique}${explanation.weights ? `, counting ${explanation.weights}` : ""}
-            <b>${scoreText(explanation.score)}</b>
+            <b>${scoreText(explanation.score, explanation.technique)}</b>
           </h3>
-          ${renderWorking(explanation.working)}
+          ${renderWorking(explanation.working, sentence)}
         </section>
         ${this.renderList("Failing tests that run it", explanation.failing, (test) => this.renderTest(snapshot, test, true))}
         ${this.renderList("Passing tests that run it", explanation.passing, (test) => this.renderTest(snapshot, test, false))}

@@ -3,7 +3,9 @@ import { css, html, nothing, type TemplateResult } from "lit";
 import type { Signal, Working } from "../../../pkg/generated/engine.js";
 import { brief, counted, grouped, scoreText } from "../ui/format.ts";
 
-export function renderWorking(working: Working): TemplateResult {
+type Sentence = (text: string) => unknown;
+
+export function renderWorking(working: Working, sentence: Sentence): TemplateResult {
   switch (working.kind) {
     case "formula":
       return html`<p class="formula mono">
@@ -40,16 +42,16 @@ export function renderWorking(working: Working): TemplateResult {
         </ol>`;
     case "combined":
       return html`<ul class="working">
-        ${working.signals.map(renderSignal)}
+        ${working.signals.map((signal, index) => renderSignal(signal, index, sentence))}
       </ul>`;
   }
 }
 
-function renderSignal({ name, text, factor }: Signal, index: number): TemplateResult {
+function renderSignal({ name, text, factor }: Signal, index: number, sentence: Sentence): TemplateResult {
   return html`<li>
     <span class="whole">${name}</span>
     <span class="number">${index > 0 ? "× " : ""}${brief(factor)}</span>
-    <small>${text}</small>
+    <small>${sentence(text)}</small>
   </li>`;
 }
 

@@ -1,7 +1,8 @@
 import { html, nothing, type TemplateResult } from "lit";
-import { customElement, state } from "lit/decorators.js";
+import { customElement } from "lit/decorators.js";
 import { ref } from "lit/directives/ref.js";
 import { pickFiles } from "../../files/pick.ts";
+import { spans } from "../../state/cursor.ts";
 import type { Ranked, Suspect } from "../../state/snapshot.ts";
 import { grouped, scoreText } from "../../ui/format.ts";
 import { type Line, renderLine, syntaxStyles } from "../../ui/highlight.ts";
@@ -14,7 +15,7 @@ import { gridStyles, VirtualRows } from "../../ui/virtual-rows.ts";
 import { RankedView } from "../view.ts";
 import { codeStyles } from "./code.styles.ts";
 import "./line-tests.ts";
-import { lineShade, type Listing, listingOf } from "./listing.ts";
+import { hottestLine, lineShade, type Listing, listingOf } from "./listing.ts";
 
 /** Code that ranks this well is labelled in the margin. */
 const LABELLED_RANKS = 10;
@@ -24,10 +25,8 @@ const LABELLED_RANKS = 10;
 export class CodeView extends RankedView {
   static override styles = [RankedView.styles, gridStyles, syntaxStyles, codeStyles];
 
-  /** The line whose tests are listed. */
-  @state() private line?: number;
   private readonly rows = new VirtualRows(this, 21);
-  private readonly listing = new Query(this, () => [this.store.selected?.file], listingOf);
+  private readonly listing = new Query(this, () => [this.path], listingOf);
 
   /** Each file's best suspect, best first. */
   private readonly files = memo((suspects: Suspect[]) => {
@@ -43,45 +42,58 @@ export class CodeView extends RankedView {
     ),
   );
 
-  protected override updated(): void {
-    const { selected } = this.store;
-    if (!selected || this.listing.value?.path !== selected.file || this.revealed === placeOf(selected))
-      return;
-    this.revealed = placeOf(selected);
-    this.line = undefined;
-    requestAnimationFrame(() => this.rows.reveal((selected.line ?? 1) - 1, "center"));
+  private get path(): string | null | undefined {
+    return this.store.state.place?.file ?? this.store.selected?.file;
   }
 
-  /** Moves the cursor, and the shared selection with it. */
+  /** The selected line, whose details are shown. */
+  private get line(): number | undefined {
+    return this.store.state.place?.line;
+  }
+
+  /** The selected line or, without one, the selected suspect's most suspicious. */
+  private get cursor(): number {
+    const { selected } = this.store;
+    return this.line ?? (selected && this.listing.value && hottestLine(this.listing.value, selected)) ?? 1;
+  }
+
+  protected override updated(): void {
+    const target = this.store.state.place ?? this.selectedPlace;
+    if (!this.listing.value || this.listing.value.path !== this.path || this.revealed === target) return;
+    this.revealed = target;
+    requestAnimationFrame(() => this.rows.reveal(this.cursor - 1, "center"));
+  }
+
+  private get selectedPlace(): string {
+    const { file, line, column } = this.store.selected ?? {};
+    return `${file}:${line}:${column}`;
+  }
+
   private goTo(line: number): void {
-    this.line = line;
-    const { ranked } = this.store.snapshot ?? {};
-    const [here] = this.listing.value?.byLine.get(line) ?? [];
-    const startsHere = ranked?.suspects.find(
-      (suspect) => suspect.file === this.listing.value?.path && suspect.line === line,
-    );
-    const id =
-      ranked?.level === this.listing.value?.options.level
-        ? here?.id
-        : ranked?.level === "function"
-          ? (startsHere?.id ?? here?.parent)
-          : undefined;
-    const suspect = ranked?.byId.get(id ?? -1);
-    if (!suspect) return;
-    this.revealed = placeOf(suspect);
-    this.store.select(suspect.id);
+    const place = { file: this.listing.value?.path ?? "", line };
+    this.revealed = place;
+    this.store.selectLine(place);
+  }
+
+  private closeDetails(): void {
+    this.store.set({ place: undefined });
+    this.revealed = this.selectedPlace;
+    this.focusContent();
   }
 
   private keydown(event: KeyboardEvent): void {
-    const index = this.rows.navigate(event, (this.line ?? this.store.selected?.line ?? 1) - 1);
+    const index = this.rows.navigate(event, this.cursor - 1);
     if (index !== undefined) this.goTo(index + 1);
-    else if (event.key === "Enter") this.goTo(this.line ?? this.store.selected?.line ?? 1);
-    else if (event.key === "Escape") this.line = undefined;
+    else if (event.key === "Enter") this.goTo(this.cursor);
+    else if (event.key === "Escape" && this.line) {
+      event.preventDefault();
+      this.closeDetails();
+    }
   }
 
   protected renderRanked(ranked: Ranked): TemplateResult {
     const files = this.files(ranked.suspects);
-    const path = this.store.selected?.file;
+    const { path } = this;
     const { value: listing, failure } = this.listing;
     const choose = (event: Event): void => this.store.select(files.get(fieldValue(event))?.id ?? 0);
     return html`<div class="toolbar" ?hidden=${files.size === 0}>
@@ -124,18 +136,14 @@ export class CodeView extends RankedView {
         </div>
         ${this.rows.render(listing.lines, (tokens, index) => this.renderRow(listing, tokens, index + 1, labelled))}
       </div>
-      ${this.line ? html`<fl-line-tests .store=${this.store} .listing=${listing} .line=${this.line} @close=${() => (this.line = undefined)}></fl-line-tests>` : nothing}`;
+      ${this.line ? html`<fl-line-tests .store=${this.store} .listing=${listing} .line=${this.line} @close=${() => this.closeDetails()}></fl-line-tests>` : nothing}`;
   }
 
   private renderRow(listing: Listing, tokens: Line, line: number, labelled: Suspect[]): TemplateResult {
     const best = listing.byLine.get(line)?.[0];
     const own = best?.line === line ? best : undefined;
     const { selected } = this.store;
-    const inside =
-      selected?.file === listing.path &&
-      selected.line &&
-      line >= selected.line &&
-      line <= (selected.endLine ?? selected.line);
+    const inside = selected?.file === listing.path && spans(selected, line);
     const label = (suspect: Suspect): TemplateResult =>
       html`<span class="badge ${suspect.fault ? "fault" : ""}"
         >${suspect.fault ? "known fault, " : ""}rank ${rankText(suspect)}</span
@@ -149,7 +157,9 @@ export class CodeView extends RankedView {
       @click=${() => this.goTo(line)}
     >
       <div role="gridcell" class="number line">${line}</div>
-      <div role="gridcell" class="number score">${own?.ef ? scoreText(own.score) : nothing}</div>
+      <div role="gridcell" class="number score">
+        ${own?.ef ? scoreText(own.score, listing.options.technique) : nothing}
+      </div>
       <div role="gridcell" class="number fail">${own?.ef ? grouped(own.ef) : nothing}</div>
       <div role="gridcell" class="number pass">${own?.ep ? grouped(own.ep) : nothing}</div>
       <div role="gridcell" class="text" .style=${lineShade(listing, line)}>
@@ -160,8 +170,4 @@ export class CodeView extends RankedView {
       </div>
     </div>`;
   }
-}
-
-function placeOf({ file, line, column }: Suspect): string {
-  return `${file}:${line}:${column}`;
 }

@@ -1,5 +1,5 @@
 import type { Level, RankOptions } from "../../../../pkg/generated/engine.js";
-
+import { spans } from "../../state/cursor.ts";
 import { type Snapshot, type Suspect, withElements } from "../../state/snapshot.ts";
 import { heatColour } from "../../styles/tokens.ts";
 import { highlight, type Line } from "../../ui/highlight.ts";
@@ -11,7 +11,7 @@ export interface Listing {
   path: string;
   lines: Line[];
   /** How the suspects were ranked. */
-  options: RankOptions & { level: Level };
+  options: RankOptions & { level: Level; technique: string };
   /** The statements, or functions, that each line belongs to, best first. */
   byLine: Map<number, Suspect[]>;
 }
@@ -24,11 +24,12 @@ export async function listingOf(
 ): Promise<Listing | undefined> {
   const { session } = snapshot;
   if (!session.hasSource(path) || !snapshot.ranked) return undefined;
+  const { technique } = snapshot.ranked;
   // Sequences belong to functions, and so do stacks.
-  const byStatement = session.hasLevel("statement") && !snapshot.ranked.technique.startsWith("sequences");
+  const byStatement = session.hasLevel("statement") && !technique.startsWith("sequences");
   const options: Listing["options"] = byStatement
-    ? { ...snapshot.options, level: "statement", weights: undefined }
-    : { ...snapshot.options, level: "function" };
+    ? { ...snapshot.options, technique, level: "statement", weights: undefined }
+    : { ...snapshot.options, technique, level: "function" };
   const [source = "", { elements }, standings] = await Promise.all([
     session.run.source(path),
     session.level(options.level),
@@ -41,6 +42,13 @@ export async function listingOf(
     options,
     byLine: suspectsByLine(withElements(standings, elements).suspects, options.level, lines.length),
   };
+}
+
+/** The most suspicious line of a suspect, which in a long function may be far from its start. */
+export function hottestLine({ byLine }: Listing, suspect: Suspect): number {
+  const inside = [...byLine.values()].flat().filter(({ line, ef }) => ef > 0 && spans(suspect, line ?? 0));
+  const [best] = inside.sort((a, b) => a.rank - b.rank || (a.line ?? 0) - (b.line ?? 0));
+  return best?.line ?? suspect.line ?? 1;
 }
 
 /** The style that tints a line by its most suspicious statement. */

@@ -15,6 +15,11 @@ export const graphStyles = css`
     min-height: 38px;
   }
 
+  .steps .whose {
+    flex-basis: 100%;
+    min-height: 0;
+  }
+
   .steps b {
     font-weight: 600;
   }
@@ -22,7 +27,7 @@ export const graphStyles = css`
   .viewport {
     position: relative;
     flex: 1;
-    min-height: 0;
+    min-height: 260px;
     overflow: clip;
     cursor: grab;
     user-select: none;

@@ -3,7 +3,7 @@ import { customElement, state } from "lit/decorators.js";
 import { ref } from "lit/directives/ref.js";
 import type { TestId } from "../../../../pkg/generated/engine.js";
 import { keyOf } from "../../frame/keys.ts";
-import { sliceOf } from "../../state/snapshot.ts";
+import { type Ranked, sliceOf, techniqueName } from "../../state/snapshot.ts";
 import { iconButton } from "../../ui/icons.ts";
 import { placeholder, prose, segmented } from "../../ui/parts.ts";
 import { Query } from "../../ui/query.ts";
@@ -37,25 +37,11 @@ export class GraphView extends RankedView {
   private readonly zoom = new Zoom();
   private layout?: Layout;
 
-  /** A selected suspect from further down joins the top ones. */
-  private get guest(): number | undefined {
-    const { selected, snapshot } = this.store;
-    return selected && !snapshot?.ranked?.reached.slice(0, this.top).includes(selected)
-      ? selected.id
-      : undefined;
-  }
-
   private readonly drawing = new Query(
     this,
-    () => [this.top, this.guest, this.bundles, this.opened, this.technique],
-    async (
-      { session, ranked, options, summary },
-      top,
-      guest,
-      bundles,
-      opened,
-      technique,
-    ): Promise<Drawing | undefined> => {
+    () => [this.top, this.selectedBelow(this.top)?.id, this.bundles, this.opened, this.technique],
+    async (snapshot, top, guest, bundles, opened, technique): Promise<Drawing | undefined> => {
+      const { session, ranked, options, summary } = snapshot;
       if (!ranked) return undefined;
       const suspects = [...ranked.reached.slice(0, top), ...ranked.suspects.filter(({ id }) => id === guest)];
       const slice = sliceOf(ranked, suspects);
@@ -66,6 +52,8 @@ export class GraphView extends RankedView {
         session,
         suspects,
         slice,
+        technique: ranked.technique,
+        rankedBy: techniqueName(snapshot, ranked.technique),
         graph: await session.run.graph({ slice, bundles, opened, technique: technique ?? null }),
       };
     },
@@ -77,6 +65,11 @@ export class GraphView extends RankedView {
 
   protected override updated(): void {
     if (this.layout && !this.zoom.moved) this.zoom.fit(this.layout);
+    const node = this.content;
+    if (!node || this.size.width === 0) return;
+    // The user may pan away from the selection, but each new one is brought into sight.
+    if (!this.zoom.moved || this.revealed !== this.store.selected) this.zoom.reveal(node);
+    this.revealed = this.store.selected;
   }
 
   private activate({ column, index }: NodeId): void {
@@ -131,10 +124,11 @@ export class GraphView extends RankedView {
     const nodes = all[column + columns] ?? [];
     const target = nodes[Math.max(0, Math.min(nodes.length - 1, row + rows))];
     target?.focus({ preventScroll: true });
-    if (target) this.zoom.reveal(target);
+    if (target && this.zoom.reveal(target)) this.zoom.moved = true;
   }
 
-  protected renderRanked(): TemplateResult {
+  protected renderRanked({ reached }: Ranked): TemplateResult {
+    if (reached.length === 0) return this.renderRuledOut();
     const { value: drawing, failure } = this.drawing;
     if (failure) return placeholder("No graph", prose(failure.message));
     this.layout = drawing && layOut(drawing.graph, drawing.suspects.length, this.size.width);
@@ -182,13 +176,20 @@ export class GraphView extends RankedView {
     </div>`;
   }
 
-  private renderSteps({ graph: { stages }, suspects }: Drawing): unknown {
+  private renderSteps({ graph: { stages }, suspects, technique, rankedBy }: Drawing): unknown {
     const stage = stages[this.step];
     if (!stage) return nothing;
     const at = Math.max(
       0,
       suspects.findIndex(({ id }) => id === this.store.selected?.id),
     );
+    const stepped = this.technique?.toUpperCase();
+    const whose = html`<p class="whose">
+      The weights are ${stepped}'s; the order and the ranks are ${rankedBy}'s.
+      <button class="link" @click=${() => this.store.setOptions({ technique: this.technique })}>
+        Rank by ${stepped}
+      </button>
+    </p>`;
     return html`<div class="toolbar steps">
       ${segmented(
         "Step",
@@ -200,6 +201,7 @@ export class GraphView extends RankedView {
         <b>${stage.title}.</b>
         <span class="muted">For <code>${suspects[at]?.name}</code>: ${stage.details[at]}</span>
       </p>
+      ${technique === this.technique ? nothing : whose}
     </div>`;
   }
 }

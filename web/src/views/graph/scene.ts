@@ -14,6 +14,9 @@ export interface Drawing {
   session: Session;
   suspects: Suspect[];
   slice: Slice;
+  /** The id and the name of the technique that ranked the suspects. */
+  technique: string;
+  rankedBy: string;
   graph: Graph;
 }
 
@@ -81,8 +84,8 @@ export function renderScene(drawing: Drawing, layout: Layout, interaction: Inter
     ${tests("failing", "Failing tests")}
     ${column(
       "suspects",
-      `Top ${slice.level}s`,
-      suspects.map((suspect, index) => suspectLook(suspect, index === selected, stage, index)),
+      `Top ${slice.level}s by ${drawing.rankedBy}`,
+      suspects.map((suspect, index) => suspectLook(drawing, suspect, index === selected, stage, index)),
     )}
     ${tests("passing", "Passing tests")}`;
 }
@@ -97,7 +100,13 @@ function areJoined(graph: Graph, a: NodeId, b: NodeId): boolean {
   );
 }
 
-function suspectLook(suspect: Suspect, pressed: boolean, stage: GraphStage | undefined, index: number): Look {
+function suspectLook(
+  { technique }: Drawing,
+  suspect: Suspect,
+  pressed: boolean,
+  stage: GraphStage | undefined,
+  index: number,
+): Look {
   const value = stage?.values[index] ?? null;
   return {
     classes: "suspect",
@@ -106,7 +115,7 @@ function suspectLook(suspect: Suspect, pressed: boolean, stage: GraphStage | und
     pressed,
     content: html`<span class="clip mono">${suspect.name}</span>
       <span class="number ${stage ? "weight" : ""}"
-        >${stage ? (value === null ? "" : brief(value)) : scoreText(suspect.score)}</span
+        >${stage ? (value === null ? "" : brief(value)) : scoreText(suspect.score, technique)}</span
       >
       <small class="clip ${suspect.fault ? "" : "start"}"
         ><bdi

@@ -42,9 +42,9 @@ export class Zoom {
     this.moved = false;
   }
 
-  /** Pans to a node that the keyboard has reached out of sight. */
-  reveal(node: Element): void {
-    if (!this.viewport) return;
+  /** Pans to a node if it is out of sight, and says whether it was. */
+  reveal(node: Element): boolean {
+    if (!this.viewport) return false;
     const [inner, outer] = [node.getBoundingClientRect(), this.viewport.getBoundingClientRect()];
     if (
       inner.top >= outer.top &&
@@ -52,9 +52,9 @@ export class Zoom {
       inner.left >= outer.left &&
       inner.right <= outer.right
     )
-      return;
+      return false;
     const { offsetLeft, offsetTop, offsetWidth } = node as HTMLElement;
-    this.moved = true;
     this.behaviour.translateTo(select(this.viewport), offsetLeft + offsetWidth / 2, offsetTop);
+    return true;
   }
 }

@@ -69,6 +69,15 @@ export class MapView extends RankedView {
       : !open && `${selected?.file}/`.startsWith(`${data.path}/`);
   }
 
+  /** Zooms out, or lifts the filter, when another suspect is selected that they would hide. */
+  protected override willUpdate(): void {
+    const { selected } = this.store;
+    if (!selected || selected.id === this.revealed) return;
+    this.revealed = selected.id;
+    if (selected.ef === 0) this.onlyReached = false;
+    if (this.path && !`${selected.file}/`.startsWith(`${this.path}/`)) this.zoomTo("");
+  }
+
   private zoomTo(path: string): void {
     [this.path, this.moved] = [path, undefined];
   }
@@ -96,6 +105,7 @@ export class MapView extends RankedView {
   }
 
   protected renderRanked({ suspects, reached, level }: Ranked): TemplateResult {
+    if (this.onlyReached && reached.length === 0) return this.renderRuledOut();
     const tree = this.tree(this.onlyReached ? reached : suspects, level);
     const root = tree && descend(tree, this.path);
     this.tiles = this.layOut(root, this.size.width, this.size.height);

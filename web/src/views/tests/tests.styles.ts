@@ -3,6 +3,8 @@ import { css } from "lit";
 export const testsStyles = css`
   [role="grid"] {
     --columns: minmax(0, 1fr) 100px;
+
+    min-height: 158px;
   }
 
   .notice {
@@ -31,6 +33,7 @@ export const testsStyles = css`
     display: flex;
     flex: 0 1 auto;
     flex-direction: column;
+    min-height: 48px;
     max-height: 45%;
     overflow: auto;
     border-top: 1px solid var(--line-strong);

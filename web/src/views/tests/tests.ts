@@ -1,16 +1,16 @@
-import { html, nothing, type TemplateResult } from "lit";
+import { html, nothing, type PropertyValues, type TemplateResult } from "lit";
 import { customElement, state } from "lit/decorators.js";
 import { ref } from "lit/directives/ref.js";
 import { keyOf } from "../../frame/keys.ts";
-import { markAs, resetTests } from "../../state/edits.ts";
+import { chooseGroup, markAs, resetTests, withGroupAsFocus } from "../../state/edits.ts";
 import type { Session } from "../../state/session.ts";
 import type { Snapshot } from "../../state/snapshot.ts";
 import { counted, grouped, matcher } from "../../ui/format.ts";
 import { icon } from "../../ui/icons.ts";
 import { memo } from "../../ui/memo.ts";
-import { outcomeMark, placeholder, prose, searchField, segmented } from "../../ui/parts.ts";
+import { button, outcomeMark, placeholder, prose, searchField, segmented } from "../../ui/parts.ts";
 import { gridStyles, VirtualRows } from "../../ui/virtual-rows.ts";
-import { View } from "../view.ts";
+import { EMPTY_FOCUS, hasEmptyFocus, View } from "../view.ts";
 import { actionsFor, isCounted, ROLES, type TestAction, type TestRow, testRows } from "./rows.ts";
 import { testsStyles } from "./tests.styles.ts";
 
@@ -40,14 +40,23 @@ export class TestsView extends View {
     return roles.flatMap((role) => tests.filter((test) => test.role === role).map(({ id }) => id));
   });
 
-  private readonly arrange = memo((snapshot: Snapshot, search: string, filter: Filter) => {
-    const [tests, matches] = [this.tests(snapshot), matcher(search)];
-    const ordered = this.order(snapshot.session).map((id) => tests[id]);
-    return ordered.filter(
-      (test): test is TestRow =>
-        test !== undefined && FILTERS[filter](test) && matches(`${test.name} ${test.file ?? ""}`),
-    );
-  });
+  /** The tests that have been listed since the view was opened, or its search or filter changed. */
+  private listed = new Set<number>();
+
+  /** A test that an edit takes out of the filter keeps its row, so that the same key takes the edit back. */
+  private readonly arrange = memo(
+    (snapshot: Snapshot, search: string, filter: Filter, listed: Set<number>) => {
+      const [tests, matches] = [this.tests(snapshot), matcher(search)];
+      for (const test of tests)
+        if (FILTERS[filter](test) && matches(`${test.name} ${test.file ?? ""}`)) listed.add(test.id);
+      return this.order(snapshot.session).flatMap((id) => (listed.has(id) && tests[id]) || []);
+    },
+  );
+
+  override connectedCallback(): void {
+    super.connectedCallback();
+    this.listed = new Set();
+  }
 
   private get position(): number {
     return Math.max(
@@ -56,14 +65,15 @@ export class TestsView extends View {
     );
   }
 
-  protected override willUpdate(): void {
+  protected override willUpdate(changed: PropertyValues): void {
     const { test, snapshot } = this.store.state;
     if (!snapshot?.session.tests) return;
     // Another view has asked for a test that the filters hide.
     if (test !== this.asked && !this.shown.some(({ id }) => id === test))
       [this.search, this.filter] = ["", "All"];
     this.asked = test;
-    this.shown = this.arrange(snapshot, this.search, this.filter);
+    if (changed.has("search") || changed.has("filter")) this.listed = new Set();
+    this.shown = this.arrange(snapshot, this.search, this.filter, this.listed);
   }
 
   protected override updated(): void {
@@ -78,7 +88,12 @@ export class TestsView extends View {
       ({ key }) => key === keyOf(event),
     );
     if (action) event.preventDefault();
-    if (action) this.store.edit(action.edit);
+    if (action) this.act(action);
+  }
+
+  private act({ edit, changesFailures }: TestAction): void {
+    const failing = this.store.snapshot?.roles.flatMap((role, test) => (role === "failing" ? [test] : []));
+    this.store.edit(changesFailures ? withGroupAsFocus(edit, failing ?? []) : edit);
   }
 
   override render(): unknown {
@@ -121,19 +136,25 @@ export class TestsView extends View {
       ${current ? this.renderDetails(current) : placeholder("No match", "No test passes these filters.")}`;
   }
 
-  private renderAdvice({ obstacle }: Snapshot, tests: TestRow[]): unknown {
+  private renderAdvice(snapshot: Snapshot, tests: TestRow[]): unknown {
+    const advice = (text: unknown, action: unknown = nothing): TemplateResult =>
+      html`<div class="notice warning">
+        ${icon("warning")}
+        <p class="spacer">${text}</p>
+        ${action}
+      </div>`;
+    if (hasEmptyFocus(snapshot))
+      return advice(
+        EMPTY_FOCUS,
+        button("Rank all failures", () => this.store.edit(chooseGroup(null))),
+      );
+    if (snapshot.obstacle) return advice(prose(snapshot.obstacle.message));
     const unknown = tests.filter(({ outcome }) => outcome === "unknown").map(({ id }) => id);
-    const markRest = html`<button class="button" @click=${() => this.store.edit(markAs("passed", unknown))}>
-      Mark the rest as passed
-    </button>`;
-    if (!obstacle && unknown.length === 0) return nothing;
-    return html`<div class="notice warning">
-      ${icon("warning")}
-      <p class="spacer">
-        ${obstacle ? prose(obstacle.message) : `No outcome is known for ${counted(unknown.length, "test")}, which the ranking leaves out.`}
-      </p>
-      ${unknown.length > 0 && !obstacle ? markRest : nothing}
-    </div>`;
+    if (unknown.length === 0) return nothing;
+    return advice(
+      `No outcome is known for ${counted(unknown.length, "test")}, which the ranking leaves out.`,
+      button("Mark the rest as passed", () => this.store.edit(markAs("passed", unknown))),
+    );
   }
 
   private renderRow(test: TestRow, index: number, selected: boolean): TemplateResult {
@@ -173,8 +194,9 @@ export class TestsView extends View {
     </section>`;
   }
 
-  private renderAction({ label, icon: name, key, edit }: TestAction): TemplateResult {
-    return html`<button class="button" title="${edit.label} (${key})" @click=${() => this.store.edit(edit)}>
+  private renderAction(action: TestAction): TemplateResult {
+    const { label, icon: name, key, edit } = action;
+    return html`<button class="button" title="${edit.label} (${key})" @click=${() => this.act(action)}>
       ${icon(name)} ${label}
     </button>`;
   }

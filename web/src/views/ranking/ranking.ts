@@ -1,44 +1,16 @@
-import { html, nothing, type TemplateResult } from "lit";
+import { html, nothing, type PropertyValues, type TemplateResult } from "lit";
 import { customElement, state } from "lit/decorators.js";
 import { ref } from "lit/directives/ref.js";
-import type { Ranked, Suspect } from "../state/snapshot.ts";
-import { heatColour } from "../styles/tokens.ts";
-import { counted, grouped, location, matcher, scoreText } from "../ui/format.ts";
-import { icon } from "../ui/icons.ts";
-import { memo } from "../ui/memo.ts";
-import { faultBadge, placeholder, rankText, searchField } from "../ui/parts.ts";
-import { gridStyles, VirtualRows } from "../ui/virtual-rows.ts";
+import type { Ranked, Suspect } from "../../state/snapshot.ts";
+import { heatColour } from "../../styles/tokens.ts";
+import { counted, givesProbability, grouped, location, matcher, scoreText } from "../../ui/format.ts";
+import { icon } from "../../ui/icons.ts";
+import { memo } from "../../ui/memo.ts";
+import { faultBadge, placeholder, rankText, searchField } from "../../ui/parts.ts";
+import { gridStyles, VirtualRows } from "../../ui/virtual-rows.ts";
+import { type Column, columnsFor, countsFor, RANK } from "./columns.ts";
 import { rankingStyles } from "./ranking.styles.ts";
-import { RankedView } from "./view.ts";
-
-interface Column {
-  key: string;
-  label?: string;
-  meaning?: string;
-  order(a: Suspect, b: Suspect): number;
-}
-
-const COUNTS = {
-  ef: "Failing tests that run it",
-  ep: "Passing tests that run it",
-  nf: "Failing tests that do not run it",
-  np: "Passing tests that do not run it",
-};
-const COUNT_KEYS = Object.keys(COUNTS) as (keyof typeof COUNTS)[];
-const { compare } = new Intl.Collator("en", { numeric: true });
-
-const RANK: Column = { key: "rank", label: "Rank", order: (a, b) => a.rank - b.rank };
-const COLUMNS: Column[] = [
-  RANK,
-  { ...RANK, key: "score", label: "Score" },
-  { key: "name", label: "Name", order: (a, b) => compare(a.name, b.name) },
-  { key: "location", label: "Location", order: (a, b) => compare(location(a), location(b)) },
-  ...COUNT_KEYS.map((key) => ({
-    key,
-    meaning: COUNTS[key],
-    order: (a: Suspect, b: Suspect) => b[key] - a[key],
-  })),
-];
+import { RankedView } from "../view.ts";
 
 @customElement("fl-ranking")
 export class RankingView extends RankedView {
@@ -49,6 +21,8 @@ export class RankingView extends RankedView {
   @state() private reversed = false;
   private readonly rows = new VirtualRows(this, 32);
   private shown: Suspect[] = [];
+  /** What was picked when the list was last drawn. */
+  private followed?: number;
 
   private readonly arrange = memo((all: Suspect[], search: string, column: Column, reversed: boolean) => {
     const matches = matcher(search);
@@ -57,7 +31,28 @@ export class RankingView extends RankedView {
   });
 
   private get position(): number {
-    return this.shown.findIndex((suspect) => suspect === this.store.selected);
+    const { selected } = this.store;
+    return selected ? this.shown.indexOf(selected) : -1;
+  }
+
+  override disconnectedCallback(): void {
+    super.disconnectedCallback();
+    this.store.set({ listed: undefined });
+  }
+
+  /** Keeps the selection among the rows that are shown, so that no key acts on a hidden one. */
+  protected override willUpdate(changed: PropertyValues): void {
+    const { store } = this;
+    const { ranked } = store.snapshot ?? {};
+    if (!ranked || !this.isConnected) return;
+    const list = (): Suspect[] => this.arrange(ranked.suspects, this.search, this.column, this.reversed);
+    const picked = ranked.byId.get(store.state.picked ?? -1);
+    const pickedElsewhere = !changed.has("search") && picked?.id !== this.followed;
+    if (picked && pickedElsewhere && !list().includes(picked)) this.search = "";
+    this.shown = list();
+    if (store.state.listed !== this.shown) store.set({ listed: this.shown });
+    if (this.shown[0] && this.position < 0) store.select(this.shown[0].id);
+    this.followed = store.state.picked;
   }
 
   protected override updated(): void {
@@ -66,7 +61,7 @@ export class RankingView extends RankedView {
   }
 
   private sortBy(column: Column): void {
-    this.reversed = column === this.column && !this.reversed;
+    this.reversed = column.key === this.column.key && !this.reversed;
     this.column = column;
     this.rows.reveal(0);
   }
@@ -74,11 +69,11 @@ export class RankingView extends RankedView {
   private keydown(event: KeyboardEvent): void {
     const target = this.shown[this.rows.navigate(event, this.position) ?? -1];
     if (target) this.store.select(target.id);
-    else if (event.key === "Enter" && event.target === event.currentTarget) this.store.show("code");
+    else if (event.key === "Enter" && event.target === event.currentTarget && this.store.selected)
+      this.store.show("code");
   }
 
-  protected renderRanked({ suspects, level }: Ranked): TemplateResult {
-    this.shown = this.arrange(suspects, this.search, this.column, this.reversed);
+  protected renderRanked({ suspects, level, technique }: Ranked): TemplateResult {
     const total = counted(suspects.length, level);
     const { passed = 0, failed = 0 } = this.store.snapshot?.summary.tests ?? {};
     // Room for the widest numbers, with a rank's tie marks.
@@ -92,7 +87,7 @@ export class RankingView extends RankedView {
       </div>
       <div
         role="grid"
-        class=${level}
+        class=${givesProbability(technique) ? "" : "symbols"}
         .style=${widths}
         aria-label="Ranking"
         tabindex="0"
@@ -103,28 +98,29 @@ export class RankingView extends RankedView {
         @keydown=${this.keydown}
       >
         <div role="row" class="head" aria-rowindex="1">
-          ${COLUMNS.map((column) => this.renderHeading(column))}
+          ${columnsFor(technique).map((column) => this.renderHeading(column, technique))}
         </div>
-        ${this.rows.render(this.shown, (suspect, index) => this.renderRow(suspect, index))}
+        ${this.rows.render(this.shown, (suspect, index) => this.renderRow(suspect, index, technique))}
       </div>
       ${this.shown.length === 0 ? placeholder("No match", `No ${level} has these words in its name or path.`) : nothing}`;
   }
 
-  private renderHeading(column: Column): TemplateResult {
-    const sorted = column === this.column;
-    const descending = this.reversed !== (column.meaning !== undefined || column.key === "score");
+  private renderHeading(column: Column, technique: string): TemplateResult {
+    const sorted = column.key === this.column.key;
+    const descending = this.reversed !== Boolean(column.descending);
+    const hasSymbol = !givesProbability(technique) && countsFor(technique).some((key) => key === column.key);
     return html`<div
       role="columnheader"
       class=${column.key}
       aria-sort=${sorted ? (descending ? "descending" : "ascending") : nothing}
     >
       <button title=${column.meaning ?? nothing} @click=${() => this.sortBy(column)}>
-        ${column.label ?? column.key}${sorted && (column !== RANK || this.reversed) ? icon(descending ? "down" : "up") : nothing}
+        ${column.label}${hasSymbol ? html` <code>${column.key}</code>` : nothing}${sorted && (column !== RANK || this.reversed) ? icon(descending ? "down" : "up") : nothing}
       </button>
     </div>`;
   }
 
-  private renderRow(suspect: Suspect, index: number): TemplateResult {
+  private renderRow(suspect: Suspect, index: number, technique: string): TemplateResult {
     const tiedWith = (offset: number): boolean => this.shown[index + offset]?.rank === suspect.rank;
     const tie = `${tiedWith(-1) ? "tie-above" : ""} ${tiedWith(1) ? "tie-below" : ""}`;
     return html`<div
@@ -144,7 +140,7 @@ export class RankingView extends RankedView {
         ${rankText(suspect)}
       </div>
       <div role="gridcell" class="score">
-        <span class="number">${scoreText(suspect.score)}</span>
+        <span class="number">${scoreText(suspect.score, technique)}</span>
         <span class="bar"
           ><span .style=${`width:${suspect.heat * 100}%;background:${heatColour(suspect.heat)}`}></span
         ></span>
@@ -155,7 +151,7 @@ export class RankingView extends RankedView {
       <div role="gridcell" class="location clip start muted" title=${location(suspect)}>
         <bdi>${location(suspect)}</bdi>
       </div>
-      ${COUNT_KEYS.map((key) => html`<div role="gridcell" class="${key} ${suspect[key] ? "" : "zero"}">${grouped(suspect[key])}</div>`)}
+      ${countsFor(technique).map((key) => html`<div role="gridcell" class="${key} ${suspect[key] ? "" : "zero"}">${grouped(suspect[key])}</div>`)}
     </div>`;
   }
 }

@@ -6,8 +6,17 @@ export const rankingStyles = css`
   }
 
   [role="grid"] {
-    --columns: max(62px, var(--rank)) 132px minmax(0, 1.15fr) minmax(0, 1fr)
-      repeat(4, max(46px, var(--count)));
+    --counts: repeat(2, max(64px, var(--count)));
+    --columns: max(62px, var(--rank)) 132px minmax(0, 1.15fr) minmax(0, 1fr) var(--counts);
+  }
+
+  .symbols {
+    --counts: 64px 72px 96px 108px;
+  }
+
+  .head code {
+    margin-left: 4px;
+    font-size: 11px;
   }
 
   .head button {
@@ -103,18 +112,24 @@ export const rankingStyles = css`
 
   @container (width > 1400px) {
     [role="grid"] {
-      --columns: max(70px, var(--rank)) 240px minmax(0, 1fr) minmax(0, 1.5fr) repeat(4, 72px);
+      --columns: max(70px, var(--rank)) 240px minmax(0, 1fr) minmax(0, 1.5fr) var(--counts);
     }
   }
 
-  @container (width < 760px) {
-    [role="grid"] {
-      --columns: var(--rank) 96px minmax(0, 1fr) minmax(0, 1fr) 28px var(--count);
+  @container (width < 880px) {
+    .symbols {
+      --counts: 64px 72px;
     }
 
     .nf,
     .np {
       display: none;
+    }
+  }
+
+  @container (width < 760px) {
+    [role="grid"] {
+      --columns: var(--rank) 96px minmax(0, 1fr) minmax(0, 1fr) var(--counts);
     }
 
     /* The name needs the room, so a fault gets the mark that it has in Matrix and Map. */
@@ -131,7 +146,7 @@ export const rankingStyles = css`
 
   @container (width < 560px) {
     [role="grid"] {
-      --columns: var(--rank) 46px minmax(0, 1fr) minmax(0, 1fr) 22px var(--count);
+      --columns: var(--rank) 62px minmax(0, 1fr) minmax(0, 1fr) 36px max(44px, var(--count));
     }
 
     [role="row"] {
@@ -139,6 +154,11 @@ export const rankingStyles = css`
       padding-left: 4px;
     }
 
+    .head button {
+      font-size: 11px;
+    }
+
+    .head code,
     .bar {
       display: none;
     }
