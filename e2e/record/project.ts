@@ -5,6 +5,7 @@ import { once } from "node:events";
 import { existsSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
+import * as recorder from "../../pkg/src/record/run-tests.ts";
 import { cliPath, type Finished, root, scratchFolder } from "../support/cli.ts";
 import { readRunFile, type RunFile, type Test } from "./run-file.ts";
 
@@ -17,8 +18,9 @@ export const RUNNERS = {
 
 export type Runner = keyof typeof RUNNERS;
 
+process.env.FAULTLENS_CACHE = scratchFolder();
 // Runners behave differently when they believe that they are inside a test.
-const env = { ...process.env, NODE_TEST_CONTEXT: undefined, FAULTLENS_CACHE: scratchFolder(), NO_COLOR: "1" };
+const env = { ...process.env, NODE_TEST_CONTEXT: undefined, NO_COLOR: "1" };
 
 /** Every project has a space in its path. */
 export function project(files: Record<string, string>, manifest: object = {}): string {
@@ -69,6 +71,19 @@ export async function record(folder: string, command: string[], ...flags: string
     return found[0]!;
   };
   return { ...finished, run, test, warnings: run.warnings.map(({ code }) => code) };
+}
+
+/** The tests that ran, each as "file:line title: outcome". */
+export async function runTests(
+  cwd: string,
+  command: string[],
+  options: recorder.RunOptions,
+): Promise<string[]> {
+  const run = await recorder.runTests(command, { cwd, env, output: "ignore", ...options });
+  run.dispose();
+  return run.tests
+    .filter(({ outcome }) => outcome !== "skipped")
+    .map(({ file, line, name, outcome }) => `${file}:${line} ${name}: ${outcome}`);
 }
 
 /** A test file for any runner. The body has `lib`, `assert`, `sleep` and Mocha's names for hooks. */

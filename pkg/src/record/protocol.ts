@@ -47,6 +47,8 @@ export interface Result {
   name: string;
   file?: string;
   line?: number;
+  /** The file that the runner loaded to find it. */
+  entry?: string;
   /** Absent for a hook that has succeeded, and so is no test. */
   outcome?: Outcome;
   error?: Failure;

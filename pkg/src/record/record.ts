@@ -1,49 +1,26 @@
 // Runs a test command once under the recorder, and writes its run file.
-import {
-  accessSync,
-  constants,
-  existsSync,
-  mkdirSync,
-  mkdtempSync,
-  realpathSync,
-  rmSync,
-  statSync,
-} from "node:fs";
-import { tmpdir } from "node:os";
-import { basename, dirname, join, resolve } from "node:path";
-import { fileURLToPath } from "node:url";
+import { accessSync, constants, existsSync, mkdirSync, statSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
 import type { Warning } from "../api/index.ts";
-import { Recording } from "./assemble/recording.ts";
-import { openCache } from "./launch/cache.ts";
-import { type Exit, runCommand } from "./launch/command.ts";
-import { recordingEnvironment } from "./launch/environment.ts";
-import { filePatterns } from "./launch/file-patterns.ts";
 import type { Outcome } from "./protocol.ts";
-import type { Settings } from "./settings.ts";
+import { RecordingError, type RunOptions, runTests, type TestRun } from "./run-tests.ts";
+import { RUNNERS } from "./runners/index.ts";
 
-export interface RecordOptions {
+export interface RecordOptions extends RunOptions {
   out: string;
-  include?: string[];
-  exclude?: string[];
-  countsOnly?: boolean;
   sources: boolean;
 }
 
 export type RecordResult =
-  | { status: number; refusal: string }
-  | { status: number; runFile: string; tests: Record<Outcome, number>; warnings: Warning[] };
-
-const bundle = (name: string): string => fileURLToPath(new URL(`./record/${name}`, import.meta.url));
-
-/** The working directory, or the folder above it that a package manager would run its script in. */
-function projectRoot([program = ""]: string[]): string {
-  const start = realpathSync(process.cwd());
-  if (!/^(npm|pnpm|yarn)\b/.test(basename(program))) return start;
-  for (let folder = start; folder !== dirname(folder); folder = dirname(folder)) {
-    if (existsSync(join(folder, "package.json"))) return folder;
-  }
-  return start;
-}
+  | { status: number; cancelled: boolean; refusal: string }
+  | {
+      status: number;
+      cancelled: boolean;
+      root: string;
+      runFile: string;
+      tests: Record<Outcome, number>;
+      warnings: Warning[];
+    };
 
 /** Asked before the tests run, so that a long run is not lost to a mistyped path. */
 function whyUnwritable(out: string): string | undefined {
@@ -57,61 +34,51 @@ function whyUnwritable(out: string): string | undefined {
   }
 }
 
-function whyNotStarted(error: NodeJS.ErrnoException, [program = ""]: string[]): string {
-  if (error.code !== "ENOENT") return error.message;
-  const advice = `. No shell reads it: leave out the quotes, set variables before faultlens, or use sh -c "..."`;
-  return `there is no such command${/[\s=]/.test(program) ? advice : ""}`;
-}
-
-function whyEmpty({ tests, elements, warnings }: Recording, { root }: Settings): string | undefined {
+function whyEmpty({ tests, recording, root }: TestRun): string | undefined {
   if (tests.every(({ outcome }) => outcome === "skipped")) {
+    const runners = new Intl.ListFormat("en-GB", { type: "disjunction" }).format(
+      RUNNERS.map(({ name }) => name),
+    );
     return (
-      "no test ran. The command must run Mocha, Jest (27 or later, with jest-circus), Vitest or node:test in " +
-      "Node.js on this machine, and pass its environment on. If the runner stopped with an error, that is shown above."
+      `no test ran. The command must run ${runners} in Node.js on this machine, and pass its environment on. ` +
+      "If the runner stopped with an error, that is shown above."
     );
   }
-  if (elements.sources.size > 0) return undefined;
+  if (recording.elements.sources.size > 0) return undefined;
   const advice = `the tests loaded none of the chosen code in ${root}. Test files and node_modules are left out unless --include names them.`;
-  return [advice, ...warnings.map(({ message }) => message)].join(" ");
+  return [advice, ...recording.warnings.map(({ message }) => message)].join(" ");
 }
 
-async function save(
-  settings: Settings,
-  { status, cancelled }: Exit,
-  options: RecordOptions,
-): Promise<RecordResult> {
-  const recording = new Recording(settings);
-  const reason = whyEmpty(recording, settings);
-  if (reason) return { status: status || 1, refusal: `Nothing was recorded: ${reason}` };
+async function save(run: TestRun, { out, sources }: RecordOptions): Promise<RecordResult> {
+  const { status, cancelled, root, recording } = run;
+  const reason = whyEmpty(run);
+  if (reason) throw new RecordingError(`Nothing was recorded: ${reason}`, status || 1);
 
-  const { out } = options;
   const runFile = cancelled && existsSync(out) ? join(dirname(out), `partial-${basename(out)}`) : out;
-  await recording.write(runFile, options);
+  await recording.write(runFile, { sources }).catch((error: NodeJS.ErrnoException) => {
+    throw error.syscall
+      ? new RecordingError(`Can't write ${runFile}: ${error.message}.`, status || 1)
+      : error;
+  });
   const tests = { passed: 0, failed: 0, skipped: 0 };
-  for (const { outcome } of recording.tests) tests[outcome]++;
-  return { status, runFile, tests, warnings: recording.warnings };
+  for (const { outcome } of run.tests) tests[outcome]++;
+  return { status, cancelled, root, runFile, tests, warnings: recording.warnings };
 }
 
 export async function record(command: string[], options: RecordOptions): Promise<RecordResult> {
   const obstacle = whyUnwritable(options.out);
-  if (obstacle) return { status: 1, refusal: `Can't write ${options.out}: ${obstacle}.` };
+  if (obstacle) return { status: 1, cancelled: false, refusal: `Can't write ${options.out}: ${obstacle}.` };
 
-  const root = projectRoot(command);
-  const journalFolder = mkdtempSync(resolve(tmpdir(), "faultlens-record-"));
+  let run: TestRun | undefined;
   try {
-    const settings: Settings = {
-      root,
-      journalFolder,
-      cacheFolder: openCache(root, bundle("instrument.cjs"), journalFolder),
-      traces: !options.countsOnly,
-      files: filePatterns(root, options.include ?? [], options.exclude ?? []),
-    };
-    const exit = await runCommand(command, recordingEnvironment(settings, bundle("preload.cjs"))).catch(
-      (error: Error) => whyNotStarted(error, command),
-    );
-    if (typeof exit === "string") return { status: 127, refusal: `Can't run "${command[0]}": ${exit}.` };
-    return await save(settings, exit, options);
+    run = await runTests(command, options);
+    if (options.signal?.aborted)
+      return { status: run.status, cancelled: true, refusal: "The run was cancelled." };
+    return await save(run, options);
+  } catch (error) {
+    if (!(error instanceof RecordingError)) throw error;
+    return { status: error.status, cancelled: !!run?.cancelled, refusal: error.message };
   } finally {
-    rmSync(journalFolder, { recursive: true, force: true, maxRetries: 3 });
+    run?.dispose();
   }
 }

@@ -1,10 +1,20 @@
 // What the command line tells every Node.js process that the test command starts.
-import { relative, sep } from "node:path";
+import { join, relative, sep } from "node:path";
 
 /** Holds the `Settings` as JSON. */
 export const SETTINGS_VARIABLE = "FAULTLENS_RECORDING";
 /** Holds the journal ids of the processes above this one, outermost first. */
 export const ANCESTORS_VARIABLE = "FAULTLENS_ANCESTORS";
+/** Holds the part of NODE_OPTIONS that loads the recorder. */
+export const PRELOADS_VARIABLE = "FAULTLENS_PRELOADS";
+/** Holds the path of a JSON list of `ChosenTest`, if not all tests are to run. */
+export const ONLY_VARIABLE = "FAULTLENS_ONLY";
+
+/** A test as a run file names it. A failed hook stands for its suite's tests, and no name for the whole file. */
+export interface ChosenTest {
+  file?: string;
+  name?: string;
+}
 
 /** Matches any project path that doesn't leave the project. */
 export const INSIDE_PROJECT = String.raw`^(?!\.\./|\w:)`;
@@ -14,7 +24,12 @@ const SCRIPT = /(\.([cm]?[jt]sx?|es6|coffee|vue|svelte)|[\\/][^.\\/]+)$/;
 
 /** Sources of regular expressions over project paths. */
 export interface FilePatterns {
+  /** The user's own code: the project and its siblings. */
+  own: string[];
+  /** If there are none, all of the user's own code is included. */
   include: string[];
+  /** Those of `include` that lead out of the project. */
+  reach: string[];
   /** Included even if `notByDefault` matches. */
   insist: string[];
   exclude: string[];
@@ -30,6 +45,9 @@ export interface Settings {
   files: FilePatterns;
 }
 
+/** Holds a `node` that puts the recorder back into NODE_OPTIONS. */
+export const shimFolder = ({ journalFolder }: Settings): string => join(journalFolder, "bin");
+
 /** A path as run files have it: relative to the project, with forward slashes. */
 export function projectPath(root: string, file: string): string {
   return relative(root, file).replaceAll(sep, "/");
@@ -38,10 +56,11 @@ export function projectPath(root: string, file: string): string {
 /** Returns a test of whether a file's functions are to be recorded. */
 export function fileFilter({ root, files }: Pick<Settings, "root" | "files">): (file: string) => boolean {
   const anyOf = (sources: string[]): ((path: string) => boolean) => {
-    const patterns = sources.map((source) => new RegExp(source));
+    const patterns = sources.map((source) => new RegExp(source, "u"));
     return (path) => patterns.some((pattern) => pattern.test(path));
   };
-  const [included, insisted] = [anyOf(files.include), anyOf(files.insist)];
+  const [own, insisted] = [anyOf([...files.own, ...files.reach]), anyOf(files.insist)];
+  const included = files.include.length > 0 ? anyOf(files.include) : own;
   const [excluded, notByDefault] = [anyOf(files.exclude), anyOf(files.notByDefault)];
   // Most files that load are dependencies, so they are turned away before any path arithmetic.
   const dependencies = files.insist.length === 0 && !root.includes("node_modules");
@@ -49,6 +68,6 @@ export function fileFilter({ root, files }: Pick<Settings, "root" | "files">): (
     if (dependencies && file.includes(`${sep}node_modules${sep}`)) return false;
     if (!SCRIPT.test(file)) return false;
     const path = projectPath(root, file);
-    return (insisted(path) || (included(path) && !notByDefault(path))) && !excluded(path);
+    return (insisted(path) || (own(path) && included(path) && !notByDefault(path))) && !excluded(path);
   };
 }

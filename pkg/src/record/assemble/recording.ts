@@ -10,6 +10,8 @@ import { type JournalRecord, readJournals, type RowRecord } from "./journals.ts"
 import { type PlannedTest, planTests } from "./tests.ts";
 import { summarise, type WarningCode } from "./warnings.ts";
 
+/** A file with tests is product code too if it offers something to other files. */
+const SOURCE_WITH_TESTS = /import\.meta\.vitest|^(export\s+(?!\{\s*\})|(module\.)?exports\b)/m;
 const OUTSIDE_TESTS = "Module loading and other work outside tests";
 
 /** Half a surrogate pair, as in a message cut off within an emoji, is not text, and readers refuse it. */
@@ -47,9 +49,9 @@ export class Recording {
   constructor(private readonly settings: Settings) {
     this.#journals = readJournals(settings.journalFolder);
     this.tests = planTests(this.#journals, settings.root);
-    const testFiles = new Set(this.tests.map(({ file }) => file));
+    const testFiles = new Set(this.tests.flatMap(({ file, entry }) => [file, entry]));
     this.elements = new Elements(this.#journals, settings.cacheFolder, ({ path, text }) => {
-      return testFiles.has(path) && !text.includes("import.meta.vitest");
+      return testFiles.has(path) && !SOURCE_WITH_TESTS.test(text);
     });
     this.#findings = this.#journals.flatMap(({ problems }) =>
       problems.map((p): [WarningCode, string] => [p.problem, p.subject]),

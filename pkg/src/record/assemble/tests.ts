@@ -11,6 +11,8 @@ export interface PlannedTest {
   outcome: Outcome;
   file?: string;
   line?: number;
+  /** The file that the runner loaded to find it. */
+  entry?: string;
   error?: Failure;
   flaky?: true;
   hook?: true;
@@ -47,7 +49,7 @@ function testsOf(journal: JournalRecord, root: string): PlannedTest[] {
   );
 
   return results.flatMap((result): PlannedTest[] => {
-    const { id, name, outcome, file, line, scopes, unfinished = false } = result;
+    const { id, name, outcome, file, line, entry, scopes, unfinished = false } = result;
     if (!outcome) return [];
     const error = unfinished ? UNFINISHED : result.error;
     // A test with subtests fails with them, so it has their coverage too.
@@ -59,6 +61,7 @@ function testsOf(journal: JournalRecord, root: string): PlannedTest[] {
         outcome,
         file: file && projectPath(root, file),
         line,
+        entry: entry && projectPath(root, entry),
         error: error && { message: tidy(error.message, root), stack: error.stack && tidy(error.stack, root) },
         flaky: result.flaky || undefined,
         hook: result.hook || undefined,

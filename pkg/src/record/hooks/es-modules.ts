@@ -3,6 +3,7 @@ import fs from "node:fs";
 import Module, { type LoadFnOutput } from "node:module";
 import { join } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
+import { callSites } from "../node/call-sites.ts";
 import { intercept } from "../runtime/intercept.ts";
 import type { Settings } from "../settings.ts";
 import type { Instrumenter } from "./instrumenter.ts";
@@ -24,11 +25,7 @@ function hasDependableInThreadHooks(): boolean {
 }
 
 function calledByModuleLoader(): boolean {
-  const { prepareStackTrace, stackTraceLimit } = Error;
-  Error.prepareStackTrace = (_error, sites) => sites.map((site) => site.getFileName());
-  Error.stackTraceLimit = 8;
-  const files = new Error().stack as unknown as (string | undefined)[];
-  Object.assign(Error, { prepareStackTrace, stackTraceLimit });
+  const files = callSites(8).map((site) => site.getFileName());
   return files.find((file) => file !== __filename) === "node:internal/modules/esm/load";
 }
 

@@ -7,7 +7,7 @@ import { plainJson } from "../plain-json.ts";
 import { PROBE_START } from "../probe-marks.ts";
 import type { FileJournal } from "../node/journal.ts";
 import { withRealFs } from "../node/real-fs.ts";
-import { fileFilter, INSIDE_PROJECT, projectPath, type Settings } from "../settings.ts";
+import { fileFilter, projectPath, type Settings } from "../settings.ts";
 import { StackTraces } from "./stack-traces.ts";
 
 const load = createRequire(__filename);
@@ -55,7 +55,7 @@ export class Instrumenter {
   ) {
     this.stackTraces = new StackTraces(settings.root);
     this.#chosen = fileFilter(settings);
-    this.#mayBeBuilt = fileFilter({ ...settings, files: { ...settings.files, include: [INSIDE_PROJECT] } });
+    this.#mayBeBuilt = fileFilter({ ...settings, files: { ...settings.files, include: [] } });
   }
 
   /** Built files are looked at too, since their source maps may lead to chosen files. */

@@ -7,7 +7,7 @@ import { join, resolve } from "node:path";
 const KEPT_FOR_MS = 14 * 24 * 60 * 60 * 1000;
 const FOLDER_NAME = /^instrumented-[\da-f]{16}$/;
 
-function cacheHome(): string {
+export function cacheHome(): string {
   const { FAULTLENS_CACHE, XDG_CACHE_HOME, LOCALAPPDATA } = process.env;
   return FAULTLENS_CACHE || join(XDG_CACHE_HOME || LOCALAPPDATA || join(homedir(), ".cache"), "faultlens");
 }

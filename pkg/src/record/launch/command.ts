@@ -1,34 +1,60 @@
-// Runs the test command with its output going straight to the terminal.
+// Runs the test command, and stops it with all that it has started when told to.
+import type { ChildProcess } from "node:child_process";
 import { once } from "node:events";
 import { constants } from "node:os";
 import { isatty } from "node:tty";
 import spawn from "cross-spawn";
+import { ProcessTree } from "./process-tree.ts";
 
-const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
+const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT"] as const;
+
+export interface CommandOptions {
+  cwd?: string;
+  /** Where the command's output goes. With `stderr`, its stdout goes there too. */
+  output?: "inherit" | "stderr" | "ignore";
+  /** Kills the command at once. */
+  signal?: AbortSignal;
+}
 
 export interface Exit {
   /** As a shell reports it. */
   status: number;
-  /** Whether faultlens itself was told to stop. */
+  /** Whether faultlens was told to stop, by a signal or by the caller. */
   cancelled: boolean;
 }
 
-/** Rejects if the command can't be started. */
-export async function runCommand([program = "", ...values]: string[], env: NodeJS.ProcessEnv): Promise<Exit> {
-  // Without a terminal to read from, runners that would watch for changes run once.
-  const input = isatty(0) ? "ignore" : "inherit";
-  const child = spawn(program, values, { env, stdio: [input, "inherit", "inherit"] });
-  let cancelled = false;
-  const forward = (signal: NodeJS.Signals): void => {
-    // A test stuck in a loop never gets to handle a signal, so a second one kills.
-    child.kill(cancelled ? "SIGKILL" : signal);
-    cancelled = true;
+async function supervise(child: ChildProcess, tree: ProcessTree, abort?: AbortSignal): Promise<Exit> {
+  let stopping: Promise<void> | undefined;
+  const stop = (signal: NodeJS.Signals): void => {
+    if (stopping) tree.kill();
+    else stopping = tree.stop(signal);
   };
-  for (const signal of SIGNALS) process.on(signal, forward);
+  const kill = (): void => stop("SIGKILL");
+  for (const signal of SIGNALS) process.on(signal, stop);
+  abort?.addEventListener("abort", kill);
+  if (abort?.aborted) kill();
   try {
     const [code, signal] = (await once(child, "exit")) as [number | null, NodeJS.Signals];
-    return { status: code ?? 128 + constants.signals[signal], cancelled };
+    await stopping;
+    return { status: code ?? 128 + constants.signals[signal], cancelled: !!stopping };
   } finally {
-    for (const signal of SIGNALS) process.off(signal, forward);
+    for (const signal of SIGNALS) process.off(signal, stop);
+    abort?.removeEventListener("abort", kill);
+    tree.release();
   }
+}
+
+/** Rejects if the command can't be started. */
+export async function runCommand(
+  [program = "", ...values]: string[],
+  env: NodeJS.ProcessEnv,
+  { cwd, output = "inherit", signal }: CommandOptions,
+): Promise<Exit> {
+  // Without a terminal to read from, runners that would watch for changes run once.
+  const input = output === "ignore" || isatty(0) ? "ignore" : "inherit";
+  const [stdout, stderr] = output === "stderr" ? [2, 2] : [output, output];
+  const detached = ProcessTree.needsOwnGroup;
+  const child = spawn(program, values, { cwd, env, detached, stdio: [input, stdout, stderr] });
+  if (child.pid === undefined) throw (await once(child, "error"))[0];
+  return supervise(child, new ProcessTree(child.pid), signal);
 }

@@ -1,7 +1,25 @@
 // The environment that makes every Node.js process of the test command load the recorder.
 import { mkdirSync, writeFileSync } from "node:fs";
-import { delimiter, join } from "node:path";
-import { ANCESTORS_VARIABLE, type Settings, SETTINGS_VARIABLE } from "../settings.ts";
+import { join } from "node:path";
+import { requireOption, Variables } from "../node/variables.ts";
+import {
+  ANCESTORS_VARIABLE,
+  type ChosenTest,
+  ONLY_VARIABLE,
+  PRELOADS_VARIABLE,
+  type Settings,
+  SETTINGS_VARIABLE,
+  shimFolder,
+} from "../settings.ts";
+
+export interface EnvironmentOptions {
+  /** Runs these tests and skips the others. A runner that can't choose runs them all. */
+  only?: ChosenTest[];
+  /** Variables to add. */
+  env?: NodeJS.ProcessEnv;
+  /** The full paths of CommonJS files for every process to load, after the recorder. */
+  preloads?: string[];
+}
 
 export const shellQuoted = (text: string): string => `'${text.replaceAll("'", `'\\''`)}'`;
 
@@ -9,10 +27,10 @@ export const shellQuoted = (text: string): string => `'${text.replaceAll("'", `'
  * Scripts such as `NODE_OPTIONS=--experimental-vm-modules jest` overwrite the variable. A `node` early on
  * the PATH puts the preload back, and then runs the `node` that would have run anyway.
  */
-function writeNodeShim(folder: string, option: string): void {
+function writeNodeShim(folder: string, options: string): void {
   const script = `#!/bin/sh
-option=${shellQuoted(option)}
-case "$NODE_OPTIONS" in *"$option"*) ;; *) export NODE_OPTIONS="$option $NODE_OPTIONS" ;; esac
+options=${shellQuoted(options)}
+case "$NODE_OPTIONS" in *"$options"*) ;; *) export NODE_OPTIONS="$options $NODE_OPTIONS" ;; esac
 folder=${shellQuoted(folder)}
 rest="$PATH:"
 rest=\${rest##*"$folder":}
@@ -25,18 +43,31 @@ FAULTLENS_SHIM=$$ exec "$node" "$@"
   writeFileSync(join(folder, "node"), script, { mode: 0o755 });
 }
 
-export function recordingEnvironment(settings: Settings, preload: string): NodeJS.ProcessEnv {
-  const option = `--require "${preload.replace(/["\\]/g, "\\$&")}"`;
-  const environment: NodeJS.ProcessEnv = {
-    ...process.env,
-    NODE_OPTIONS: `${option} ${process.env.NODE_OPTIONS ?? ""}`.trim(),
-    [SETTINGS_VARIABLE]: JSON.stringify(settings),
-    [ANCESTORS_VARIABLE]: "",
-  };
-  if (process.platform === "win32") return environment;
-  const shims = join(settings.journalFolder, "bin");
-  writeNodeShim(shims, option);
+export function recordingEnvironment(
+  settings: Settings,
+  preload: string,
+  { only, env, preloads = [] }: EnvironmentOptions,
+  platform = process.platform,
+): NodeJS.ProcessEnv {
+  const variables = new Variables({ ...process.env, ...env }, platform);
+  const options = [preload, ...preloads].map(requireOption).join(" ");
+  const all = [options, variables.get("NODE_OPTIONS") ?? ""];
+  // Under Plug'n'Play the recorder lies in a zip file, which only Yarn's own preload can open.
+  variables.set("NODE_OPTIONS", (process.versions.pnp ? all.reverse() : all).join(" ").trim());
+  variables.set(PRELOADS_VARIABLE, options);
+  variables.set(SETTINGS_VARIABLE, JSON.stringify(settings));
+  variables.set(ANCESTORS_VARIABLE, "");
+
+  // The list can be longer than a variable may be.
+  const onlyFile = join(settings.journalFolder, "only.json");
+  if (only) writeFileSync(onlyFile, JSON.stringify(only.map(({ file, name }) => ({ file, name }))));
+  variables.set(ONLY_VARIABLE, only && onlyFile);
+
   // The project's own tools come last, so that `faultlens record -- mocha` works as it would in a script.
-  const PATH = [shims, process.env.PATH, join(settings.root, "node_modules", ".bin")].join(delimiter);
-  return { ...environment, PATH };
+  variables.path = [...variables.path, join(settings.root, "node_modules", ".bin")];
+  if (platform !== "win32") {
+    writeNodeShim(shimFolder(settings), options);
+    variables.path = [shimFolder(settings), ...variables.path];
+  }
+  return variables.values;
 }

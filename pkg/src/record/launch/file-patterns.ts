@@ -1,37 +1,60 @@
 // Turns --include and --exclude into patterns that the processes under test can match without a library.
-import { isAbsolute } from "node:path";
-import picomatch from "picomatch";
+import path from "node:path";
 import { type FilePatterns, INSIDE_PROJECT, projectPath } from "../settings.ts";
+import { escaped, globPattern } from "./glob.ts";
 
-const NOT_BY_DEFAULT = [
-  "**/{node_modules,bower_components,.yarn}/**",
-  "**/{test,tests,__tests__,__mocks__,__fixtures__}/**",
-  "{spec,specs}/**",
-  "**/*.{test,spec}.*",
-  "**/{test,tests,setupTests}.*",
-  "*.{config,setup}.*",
-  "**/{jest,vite,vitest,babel}.{config,setup,workspace}.*",
-  "**/.{*rc,pnp}.*",
+const TEST_CODE = [
+  "**/{test,tests,__tests__,__mocks__,__fixtures__}/*",
+  "**/{,_,__}test{,s,ing}{-,_,}{helper,util,Helper,Util}{,s}{,__}/*",
+  "/{spec,specs}/*",
+  "*.{test,spec}.*",
+  "{test,tests,setupTests}.*",
 ];
 
-const toPattern = (glob: string): string => picomatch.makeRe(glob, { dot: true }).source;
+const TOOLS = [
+  "{node_modules,bower_components,.yarn}",
+  "/*.{config,setup}.*",
+  "{jest,vite,vitest,babel}.{config,setup,workspace}.*",
+  ".{*rc,pnp}.*",
+];
 
-/** As in the rest of the command line, a folder stands for all that is in it, and a bare name for any depth. */
-function patternsOf(glob: string): string[] {
-  return (glob.includes("/") ? [glob] : [glob, `**/${glob}`]).flatMap((g) => [g, `${g}/**`]).map(toPattern);
+export interface CodeChoice {
+  include?: string[];
+  exclude?: string[];
 }
 
-export function filePatterns(root: string, include: string[], exclude: string[]): FilePatterns {
-  const tidy = (glob: string): string =>
-    (isAbsolute(glob) ? projectPath(root, glob) : glob).replace(/^\.\/|\/$/g, "").replace(/^\.?$/, "**");
-  const included = include.map(tidy);
+/** A full path into the project is made relative. Any other leading slash stands for the project's folder. */
+export function relativeGlob(root: string, glob: string, paths = path): string {
+  const isFullPath = paths.isAbsolute(glob) && (/^\w:/.test(glob) || glob.startsWith(paths.dirname(root)));
+  const relative = isFullPath ? `./${paths.relative(root, glob)}` : glob;
+  return /^\.[\\/]?$/.test(relative) ? "**" : relative;
+}
+
+/** Matches the project paths within a folder outside the project, or around it. */
+function siblingPattern(root: string, folder: string): string {
+  const prefix = projectPath(root, folder);
+  if (!/^(\.\.\/?)*$/.test(prefix)) return `^${escaped(prefix)}/`;
+  return String.raw`^(?:\.\./){0,${prefix ? prefix.split("/").length : 0}}(?!\.\./)`;
+}
+
+export function filePatterns(
+  root: string,
+  siblings: string[],
+  { include = [], exclude = [] }: CodeChoice,
+): FilePatterns {
+  const included = include.map((glob) => relativeGlob(root, glob));
+  const notByDefault = [...TEST_CODE, ...TOOLS].map(globPattern);
   // Naming something that is left out by default, such as node_modules/x, overrides the default.
-  const namesDefault = picomatch(NOT_BY_DEFAULT, { dot: true });
+  const isLeftOut = (name: string): boolean =>
+    notByDefault.some((source) => new RegExp(source, "u").test(name));
+  const namesDefault = (glob: string): boolean =>
+    isLeftOut(`${glob.replaceAll("\\", "/").replace(/^\.?\//, "")}/x`);
   return {
-    include: included.length > 0 ? included.flatMap(patternsOf) : [INSIDE_PROJECT],
-    insist: included.filter((glob) => namesDefault(glob)).flatMap(patternsOf),
-    exclude: exclude.map(tidy).flatMap(patternsOf),
-    // A leading ** doesn't match "..", which --include may reach through.
-    notByDefault: NOT_BY_DEFAULT.map((glob) => toPattern(glob).replace("^", String.raw`^(?:\.\./)*`)),
+    own: [INSIDE_PROJECT, ...siblings.map((folder) => siblingPattern(root, folder))],
+    include: included.map(globPattern),
+    reach: included.filter((glob) => /^(\.\/)?\.\.([\\/]|$)/.test(glob)).map(globPattern),
+    insist: included.filter(namesDefault).map(globPattern),
+    exclude: exclude.map((glob) => globPattern(relativeGlob(root, glob))),
+    notByDefault,
   };
 }

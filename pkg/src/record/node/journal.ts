@@ -6,6 +6,7 @@ import { plainJson } from "../plain-json.ts";
 import { CHUNKS_EXTENSION, type CoverageChunk, EVENTS_EXTENSION, type JournalEvent } from "../protocol.ts";
 import type { Journal } from "../runtime/host.ts";
 import { withRealFs } from "./real-fs.ts";
+import { reportTrouble } from "./trouble.ts";
 
 // Taken before any test can fake it.
 const clock = process.hrtime.bigint;
@@ -15,17 +16,25 @@ export const now = (): number => Number(clock() / 1000n);
 export class FileJournal implements Journal {
   readonly #startedAt = now();
   readonly id = `${this.#startedAt}-${process.pid}-${threadId}`;
-  readonly #path: string;
+  readonly #folder: string;
   readonly #ancestors: string[];
   #files?: { events: number; chunks: number };
   #chunkBytes = 0;
+  #isBroken = false;
+  readonly #waitingForTests: (() => void)[] = [];
 
   constructor(folder: string, ancestors: string[]) {
-    this.#path = join(folder, this.id);
+    this.#folder = folder;
     this.#ancestors = ancestors;
   }
 
+  /** Calls back as the first test or hook of this thread starts. */
+  whenTestsBegin(callback: () => void): void {
+    this.#waitingForTests.push(callback);
+  }
+
   write(event: JournalEvent): void {
+    if (event.type === "open") for (const callback of this.#waitingForTests.splice(0)) callback();
     this.#append("events", `${plainJson(event)}\n`);
   }
 
@@ -37,19 +46,20 @@ export class FileJournal implements Journal {
   }
 
   #append(file: "events" | "chunks", text: string): void {
+    if (this.#isBroken) return;
     withRealFs(() => {
       try {
         fs.writeFileSync((this.#files ?? this.#open())[file], text);
       } catch (error) {
-        // A process that outlives the recording finds the folder gone, and must carry on regardless.
-        if ((error as NodeJS.ErrnoException).code !== "ENOENT") throw error;
+        this.#isBroken = true;
+        reportTrouble(this.#folder, error as Error);
       }
     });
   }
 
   /** Most processes, such as npm's own, never get this far. */
   #open(): { events: number; chunks: number } {
-    const open = (extension: string): number => fs.openSync(this.#path + extension, "a");
+    const open = (extension: string): number => fs.openSync(join(this.#folder, this.id + extension), "a");
     this.#files = { chunks: open(CHUNKS_EXTENSION), events: open(EVENTS_EXTENSION) };
     this.write({ type: "start", at: this.#startedAt, ancestors: this.#ancestors });
     return this.#files;

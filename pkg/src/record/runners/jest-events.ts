@@ -1,7 +1,8 @@
 // Turns the events of jest-circus into calls of the recorder.
+import { definitionPlace, type Place } from "../node/call-sites.ts";
 import { intercept } from "../runtime/intercept.ts";
-import type { Recorder, Subject } from "../runtime/recorder.ts";
-import { ancestry } from "./session.ts";
+import type { Subject } from "../runtime/recorder.ts";
+import { ancestry, type Session } from "./runner.ts";
 
 interface Block {
   type: "describeBlock";
@@ -14,7 +15,10 @@ interface Test {
   type: "test";
   name: string;
   parent: Block;
+  mode?: string;
   concurrent?: boolean;
+  /** Made where the test is defined. */
+  asyncError: object;
   errors: unknown[];
   fn?: () => unknown;
 }
@@ -22,6 +26,7 @@ interface Test {
 interface Hook {
   type: string;
   parent: Block;
+  asyncError: object;
 }
 
 export interface CircusEvent {
@@ -29,6 +34,7 @@ export interface CircusEvent {
   test?: Test;
   hook?: Hook;
   error?: unknown;
+  asyncError?: object;
 }
 
 export interface CircusState {
@@ -46,13 +52,15 @@ function errorOf({ errors: [first] }: Test): unknown {
 }
 
 export function circusListener(
-  recorder: Recorder,
-  file: string,
+  { root, recorder, selection }: Session,
+  entry: string,
 ): (event: CircusEvent, state: CircusState) => void {
+  const places = new WeakMap<object, Place>();
   const subject = (key: Test | Hook): Subject => {
     const suites = ancestry(key.parent, (block) => block.parent);
     const title = "name" in key ? key.name : `"${key.type}" hook`;
-    return { key, file, suites, name: [...suites.slice(1).map((block) => block.name), title].join(" ") };
+    const name = [...suites.slice(1).map((block) => block.name), title].join(" ");
+    return { key, name, file: entry, ...places.get(key.asyncError), entry, suites };
   };
   const running = new Set<Test>();
   const finished = new Set<Test>();
@@ -100,8 +108,15 @@ export function circusListener(
     recorder.stopHook(subject(hook));
   };
 
+  const onStart = (tests: Test[]): void => {
+    for (const test of tests) if (selection && !selection.has(subject(test))) test.mode = "skip";
+    followConcurrent(tests);
+  };
+
   return (event, state) => {
-    if (event.name === "run_start") followConcurrent(testsIn(state.rootDescribeBlock));
+    if (event.asyncError && /^add_(test|hook)$/.test(event.name))
+      places.set(event.asyncError, definitionPlace(root, { file: entry }));
+    else if (event.name === "run_start") onStart(testsIn(state.rootDescribeBlock));
     // An error can reach a test after it is done.
     else if (event.name === "run_finish") finished.forEach(report);
     else if (event.hook?.type.endsWith("All")) onSuiteHook(event, event.hook);

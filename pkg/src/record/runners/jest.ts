@@ -1,11 +1,10 @@
 // Jest: joins each test file's Runtime, which has the transformer and the environment that gets test events.
-import type { ModuleListener } from "../hooks/commonjs.ts";
 import type { Instrumenter } from "../hooks/instrumenter.ts";
 import { intercept } from "../runtime/intercept.ts";
 import type { Subject } from "../runtime/recorder.ts";
 import { projectPath } from "../settings.ts";
 import { type CircusEvent, type CircusState, circusListener } from "./jest-events.ts";
-import type { Session } from "./session.ts";
+import type { Runner, Session } from "./runner.ts";
 
 interface Transformed {
   code: string;
@@ -26,6 +25,10 @@ interface Runtime {
   requireModule(from: string, name?: string): unknown;
   unstable_importModule(from: string, name?: string): Promise<unknown>;
   teardown(): void;
+}
+
+interface Sequencer {
+  sort(files: { path: string }[]): unknown;
 }
 
 type RuntimeArguments = [
@@ -81,14 +84,14 @@ function watchLoading(runtime: Runtime, testFile: string, { recorder, root }: Se
 
 function join(runtime: Runtime, values: RuntimeArguments, session: Session): void {
   const [config, environment, , transformer, , , testFile] = values;
-  const { instrumenter, recorder } = session;
+  const { instrumenter } = session;
   for (const file of [testFile, ...config.setupFiles, ...config.setupFilesAfterEnv])
     instrumenter.testFiles.add(file);
   session.exposeTo(environment.global);
   instrumentAfter(transformer, instrumenter);
 
   const loaded = watchLoading(runtime, testFile, session);
-  const listener = circusListener(recorder, testFile);
+  const listener = circusListener(session, testFile);
   intercept(environment, "handleTestEvent", (proceed, [event, state]) => {
     if (event.name === "run_start") loaded();
     listener(event, state);
@@ -96,17 +99,27 @@ function join(runtime: Runtime, values: RuntimeArguments, session: Session): voi
   });
 }
 
-export function watchJest(session: Session): ModuleListener {
-  return (file, exports) => {
-    if (!/[\\/]jest-runtime[\\/]build[\\/]index\.js$/.test(file)) return;
-    const module = exports as { default?: new (...values: RuntimeArguments) => Runtime };
-    if (!module.default) return;
-    module.default = new Proxy(module.default, {
-      construct(target, values: RuntimeArguments, newTarget) {
-        const runtime = Reflect.construct(target, values, newTarget) as Runtime;
-        join(runtime, values, session);
-        return runtime;
-      },
+export const jest: Runner = {
+  name: "Jest",
+  watch(session) {
+    type RuntimeModule = { default?: new (...values: RuntimeArguments) => Runtime };
+    session.whenLoaded<RuntimeModule>(/\/jest-runtime\/build\/index\.js$/, (module) => {
+      module.default &&= new Proxy(module.default, {
+        construct(target, values: RuntimeArguments, newTarget) {
+          const runtime = Reflect.construct(target, values, newTarget) as Runtime;
+          join(runtime, values, session);
+          return runtime;
+        },
+      });
     });
-  };
-}
+
+    const { selection } = session;
+    if (!selection) return;
+    type SequencerModule = { default: { prototype: Sequencer } };
+    session.whenLoaded<SequencerModule>(/\/@jest\/test-sequencer\/build\/index\.js$/, (module) =>
+      intercept(module.default.prototype, "sort", (proceed, [files]) =>
+        proceed(selection.narrow(files, ({ path }) => path)),
+      ),
+    );
+  },
+};

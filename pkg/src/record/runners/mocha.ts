@@ -1,13 +1,18 @@
 // Mocha: listens to the events of each Runner.
 import { EventEmitter } from "node:events";
+import { readFileSync } from "node:fs";
+import { definitionPlace, type Place } from "../node/call-sites.ts";
 import type { Outcome } from "../protocol.ts";
-import { whenAssigned } from "../runtime/intercept.ts";
-import type { Recorder, Subject } from "../runtime/recorder.ts";
-import { ancestry, type Session } from "./session.ts";
+import { intercept, whenAssigned } from "../runtime/intercept.ts";
+import type { Subject } from "../runtime/recorder.ts";
+import { ancestry, type Runner, type Session } from "./runner.ts";
+import type { Selection } from "./selection.ts";
 
 interface Suite {
   parent?: Suite;
   file?: string;
+  tests: Runnable[];
+  suites: Suite[];
   _beforeAll: Runnable[];
   _afterAll: Runnable[];
   eachTest(visit: (test: Runnable) => void): void;
@@ -21,23 +26,37 @@ interface Runnable extends EventEmitter {
   currentRetry(): number;
 }
 
-interface Runner extends EventEmitter {
+interface MochaRunner extends EventEmitter {
   suite: Suite;
   _grep: RegExp;
   _invert?: boolean;
   isParallelMode?(): boolean;
 }
 
-function observe(runner: Runner, recorder: Recorder): void {
+interface Mocha {
+  files: string[];
+  loadFilesAsync(): Promise<void>;
+  run(): unknown;
+}
+
+const places = new WeakMap<object, Place>();
+
+function observe(runner: MochaRunner, { recorder, selection }: Session): void {
   const root = runner.suite;
   /** A retry is a clone of its first attempt. */
   const firstAttempts = new WeakMap<Runnable, object>();
-  const subject = (runnable: Runnable): Subject => ({
-    key: firstAttempts.get(runnable) ?? runnable,
-    name: runnable.fullTitle().trim(),
-    file: runnable.file ?? runnable.parent?.file,
-    suites: ancestry(runnable.parent, (suite) => suite.parent),
-  });
+  const subject = (runnable: Runnable): Subject => {
+    const key = firstAttempts.get(runnable) ?? runnable;
+    const entry = runnable.file ?? runnable.parent?.file;
+    const { file = entry, line } = places.get(key) ?? {};
+    const suites = ancestry(runnable.parent, (suite) => suite.parent);
+    return { key, name: runnable.fullTitle().trim(), file, line, entry, suites };
+  };
+  const keepChosen = (suite: Suite): void => {
+    suite.tests = suite.tests.filter((test) => selection?.has(subject(test)));
+    suite.suites.forEach(keepChosen);
+  };
+  if (selection) runner.on("start", () => keepChosen(root));
 
   // A test's `afterEach` hooks run after its outcome is announced, so it lasts until something else starts.
   let active: { test: Runnable; outcome: Outcome; error?: unknown } | undefined;
@@ -91,10 +110,36 @@ function observe(runner: Runner, recorder: Recorder): void {
   });
 }
 
-/** A Runner is recognised as it is constructed, however Mocha was started and whichever module system loaded it. */
-export function watchMocha({ recorder }: Session): void {
-  whenAssigned<Runner>(EventEmitter.prototype, "_defaultGrep", (runner) => {
-    // With --parallel, the main process only replays what its workers have recorded.
-    if (!runner.isParallelMode?.()) observe(runner, recorder);
-  });
+/** A file that defines no test is there to set something up, and root hooks apply to every file. */
+function setsUpOthers(file: string): boolean {
+  const text = readFileSync(file, "utf8");
+  const hasRootHook = /^((before|after)(Each)?|setup|teardown|suiteSetup|suiteTeardown)\(/m.test(text);
+  return hasRootHook || !/\b(describe|context|suite|it|test|specify)(\.\w+)?\(/.test(text);
 }
+
+function loadChosenFiles(prototype: Mocha, selection: Selection): void {
+  for (const method of ["loadFilesAsync", "run"] as const) {
+    intercept(prototype, method, (proceed, _, self) => {
+      self.files = selection.narrow(self.files, String, setsUpOthers);
+      return proceed();
+    });
+  }
+}
+
+export const mocha: Runner = {
+  name: "Mocha",
+  watch(session) {
+    const { root, selection } = session;
+    // Tests, hooks and runners are known as they are constructed, whichever module system loaded Mocha.
+    whenAssigned<Runnable>(EventEmitter.prototype, "_currentRetry", (runnable) =>
+      places.set(runnable, definitionPlace(root)),
+    );
+    whenAssigned<MochaRunner>(EventEmitter.prototype, "_defaultGrep", (runner) => {
+      // With --parallel, the main process only replays what its workers have recorded.
+      if (!runner.isParallelMode?.()) observe(runner, session);
+    });
+    session.whenLoaded<{ prototype?: Mocha }>(/\/mocha\/lib\/mocha\.c?js$/, ({ prototype }) => {
+      if (prototype && selection) loadChosenFiles(prototype, selection);
+    });
+  },
+};

@@ -1,17 +1,23 @@
 // node:test: follows the runner's own Test objects, whose final state is what reporters are told.
 import { AsyncResource } from "node:async_hooks";
+import { resolve } from "node:path";
 import { isMainThread } from "node:worker_threads";
+import { definitionPlace, type Place } from "../node/call-sites.ts";
 import type { Outcome } from "../protocol.ts";
 import { intercept, whenAssigned } from "../runtime/intercept.ts";
-import type { Recorder, Subject } from "../runtime/recorder.ts";
+import type { Subject } from "../runtime/recorder.ts";
 import { projectPath } from "../settings.ts";
-import { ancestry, type Session } from "./session.ts";
+import { ancestry, type Runner, type Session } from "./runner.ts";
+import type { Selection } from "./selection.ts";
 
-/** Tests, suites, hooks and the root are all of this class. */
+/** Tests, suites, hooks, files and the root are all of this class. */
 interface Test {
   name: string;
   parent: Test | null;
-  loc?: { file?: string };
+  subtests: Test[];
+  hooks: Record<"before" | "after", unknown[]>;
+  /** With no isolation, the file that the root is loading. */
+  entryFile?: string | null;
   reportedType?: string;
   hookType?: string;
   parentTest?: Test | null;
@@ -19,8 +25,13 @@ interface Test {
   passed: boolean;
   skipped: boolean;
   isTodo: boolean;
+  expectFailure?: unknown;
+  /** With --test-rerun-failures, set if the test passed before and is not run again. */
+  passedAttempt?: number;
   error: (Error & { code?: string; failureType?: string }) | null;
+  fn(context: unknown): unknown;
   run(): Promise<void>;
+  fail(error: unknown): void;
   postRun(): void;
   finalize(): void;
 }
@@ -30,96 +41,168 @@ const FILE = {};
 
 const isGroup = (test: Test): boolean => test.parent === null || test.reportedType === "suite";
 const scopeOf = (test: Test): object => (test.parent === null ? FILE : test);
+const lineage = (test: Test | null | undefined): Test[] => ancestry(test, (outer) => outer.parent);
 const isConcurrent = (test: Test | null | undefined): boolean =>
-  ancestry(test, (outer) => outer.parent).some((outer) => outer.concurrency > 1);
+  lineage(test).some((outer) => outer.concurrency > 1);
 
 function causeOf({ error }: Test): unknown {
   return error?.code === "ERR_TEST_FAILURE" ? (error.cause ?? error) : error;
 }
 
-function subject(key: Test, title: string, parent: Test | null | undefined): Subject {
-  const outer = ancestry(parent, (test) => test.parent);
-  const name = [...outer.slice(1).map((test) => test.name), title].join(" ");
-  // A test's location may be in a helper that defines tests, so the entry file comes first.
-  const file = process.env.NODE_TEST_CONTEXT ? process.argv[1] : (key.loc?.file ?? process.argv[1]);
-  return { key, name, file, suites: outer.map(scopeOf) };
-}
-
 class Observer {
+  readonly #places = new WeakMap<Test, Place>();
   readonly #started = new WeakSet<Test>();
+  /** Chosen tests, with all that is within them. */
+  readonly #chosen = new WeakSet<Test>();
 
-  constructor(private readonly recorder: Recorder) {}
+  constructor(private readonly session: Session) {}
+
+  onDefined(test: Test): void {
+    this.#places.set(test, definitionPlace(this.session.root, this.#places.get(test.parent ?? test)));
+  }
 
   onRun(test: Test): void {
+    const { recorder, selection } = this.session;
     const { hookType, parentTest } = test;
     if (hookType) {
       // Other hooks are part of the test that they run for.
       if (hookType.endsWith("Each") || !parentTest || !isGroup(parentTest)) return;
       const setsUp = hookType === "before" ? scopeOf(parentTest) : undefined;
-      this.recorder.startHook(this.#hook(test), { setsUp, concurrent: isConcurrent(parentTest.parent) });
-    } else if (isGroup(test)) {
+      recorder.startHook(this.#subject(test), { setsUp, concurrent: isConcurrent(parentTest.parent) });
+    } else if (selection && !this.#isWanted(test, selection)) {
+      // A suite's tests would count as cancelled if it were skipped, so each is skipped in its turn.
+      if (!isGroup(test))
+        Object.assign(test, { skipped: true, expectedAssertions: undefined, fn: () => undefined });
+      Object.assign(test.hooks, { before: [], after: [] });
+      return;
+    } else if (isGroup(test) || test.passedAttempt !== undefined) {
       return;
     } else {
-      this.recorder.startTest(subject(test, test.name, test.parent), isConcurrent(test.parent));
+      recorder.startTest(this.#subject(test), isConcurrent(test.parent));
     }
     this.#started.add(test);
   }
 
   onEnd(test: Test): void {
-    if (!test.hookType) return this.recorder.stopTest(test);
+    const { recorder } = this.session;
+    if (!test.hookType) return recorder.stopTest(test);
     if (!this.#started.has(test)) return;
-    if (test.error) this.recorder.failHook(this.#hook(test), causeOf(test));
-    this.recorder.stopHook(this.#hook(test));
+    if (test.error) recorder.failHook(this.#subject(test), causeOf(test));
+    recorder.stopHook(this.#subject(test));
   }
 
   onOutcome(test: Test): void {
+    const { recorder } = this.session;
     if (test.hookType || !test.parent) return;
-    if (isGroup(test)) {
-      // A suite whose own function throws.
-      const failed = test.error?.failureType === "testCodeFailure";
-      if (failed) this.recorder.failHook(subject(test, test.name, test.parent), causeOf(test));
-      return;
-    }
-    let outcome: Outcome = test.passed ? "passed" : "failed";
-    if (test.skipped || test.isTodo || !this.#started.has(test) || this.#isBlocked(test)) outcome = "skipped";
-    this.recorder.report(subject(test, test.name, test.parent), outcome, causeOf(test));
+    if (!isGroup(test)) return recorder.report(this.#subject(test), this.#outcomeOf(test), causeOf(test));
+    // A suite whose own function throws.
+    if (test.error?.failureType === "testCodeFailure") recorder.failHook(this.#subject(test), causeOf(test));
   }
 
-  /** A failed `before` at the top of a file fails each test with the hook's own error. */
-  #isBlocked(test: Test): boolean {
-    return test.error?.message === "failed running before hook" && test.parent?.parent === null;
+  #outcomeOf(test: Test): Outcome {
+    // A failed `before` at the top of a file fails each test with the hook's own error.
+    const isBlocked = test.error?.message === "failed running before hook" && test.parent?.parent === null;
+    if (test.skipped || test.isTodo || isBlocked || !this.#started.has(test)) return "skipped";
+    if (!test.passed) return "failed";
+    return test.expectFailure ? "skipped" : "passed";
   }
 
-  #hook(hook: Test): Subject {
-    return subject(hook, `"${hook.hookType}" hook`, hook.parentTest);
+  /** Subtests are known only once their parent runs, so a test runs if a chosen title may lie within it. */
+  #isWanted(test: Test, selection: Selection): boolean {
+    if (!test.parent) return true;
+    const subject = this.#subject(test);
+    if (this.#chosen.has(test.parent) || selection.has(subject)) return !!this.#chosen.add(test);
+    if (isGroup(test) && test.subtests.some((inner) => this.#isWanted(inner, selection))) return true;
+    const siblings = test.parent.subtests;
+    const isOfSibling = (title: string): boolean =>
+      siblings.some((other) => this.#subject(other).name === title);
+    return !selection.within(subject.name).every(isOfSibling);
+  }
+
+  #subject(test: Test): Subject {
+    const outer = lineage(test.hookType ? test.parentTest : test.parent);
+    const title = test.hookType ? `"${test.hookType}" hook` : test.name;
+    const name = [...outer.slice(1).map((suite) => suite.name), title].join(" ");
+    const entry = test.entryFile ?? process.argv[1];
+    return { key: test, name, file: entry, ...this.#places.get(test), entry, suites: outer.map(scopeOf) };
   }
 }
 
+const fileSubject = (root: string, file: string): Subject => ({
+  key: {},
+  name: projectPath(root, file),
+  file,
+  suites: [],
+});
+
 /** A file that fails with no failing test, as when it throws while loading, is itself the failure. */
-function watchFile({ recorder, root }: Session): void {
-  const file = process.argv[1];
-  if (!process.env.NODE_TEST_CONTEXT || !isMainThread || !file) return;
+function watchOwnProcess({ recorder, root }: Session, file: string): void {
   let uncaught: unknown;
   process.on("uncaughtExceptionMonitor", (error) => (uncaught ??= error));
   process.on("exit", (code) => {
     if (code === 0 || recorder.hasFailure()) return;
-    const error = uncaught ?? `The test file exited with status ${code}.`;
-    recorder.failHook({ key: FILE, name: projectPath(root, file), file, suites: [] }, error);
+    recorder.failHook(fileSubject(root, file), uncaught ?? `The test file exited with status ${code}.`);
   });
 }
 
-export function watchNodeTest(session: Session): void {
-  const observer = new Observer(session.recorder);
-  watchFile(session);
-  whenAssigned<Test>(AsyncResource.prototype, "waitingOn", (test) => {
-    // The process that runs `node --test` has one of these for each child, which records itself.
-    if (test.constructor.name === "FileTest") return;
-    intercept(test, "run", (proceed) => (observer.onRun(test), proceed()));
-    intercept(test, "postRun", (proceed) => {
-      observer.onEnd(test);
-      proceed();
-      observer.onOutcome(test);
+/** With no isolation, the root names each file as it loads it, and adds a test to stand for one that throws. */
+class SharedProcess {
+  #load?: Subject;
+
+  constructor(private readonly session: Session) {}
+
+  watch(root: Test): void {
+    const { recorder } = this.session;
+    let { entryFile } = root;
+    Object.defineProperty(root, "entryFile", {
+      get: () => entryFile,
+      set: (file: string | null) => {
+        entryFile = file;
+        if (this.#load) recorder.stopHook(this.#load);
+        this.#load = file ? fileSubject(this.session.root, file) : undefined;
+        if (this.#load) recorder.startHook(this.#load, { kind: "load" });
+      },
     });
-    intercept(test, "finalize", (proceed) => (proceed(), observer.onOutcome(test)));
+  }
+
+  /** Returns whether the test only stands for the file that is loading. */
+  takes(test: Test): boolean {
+    const load = this.#load;
+    if (!load || !test.parent || resolve(test.name) !== load.file) return false;
+    intercept(test, "fail", (proceed, [error]) => (this.session.recorder.failHook(load, error), proceed()));
+    return true;
+  }
+}
+
+/** The process that runs `node --test` has one test for each file, whose function starts a child. */
+function startChosenFiles(file: Test, selection: Selection): void {
+  intercept(file, "fn", async (proceed) => {
+    // By then the runner has made the tests of all the other files.
+    await undefined;
+    if (selection.narrow(file.parent?.subtests ?? [], ({ name }) => name).includes(file)) await proceed();
+    else file.skipped = true;
   });
 }
+
+export const nodeTest: Runner = {
+  name: "node:test",
+  watch(session) {
+    const [observer, shared] = [new Observer(session), new SharedProcess(session)];
+    const file = process.argv[1];
+    if (process.env.NODE_TEST_CONTEXT && isMainThread && file) watchOwnProcess(session, file);
+    whenAssigned<Test>(AsyncResource.prototype, "waitingOn", (test) => {
+      if (test.constructor.name === "FileTest")
+        return session.selection && startChosenFiles(test, session.selection);
+      if (shared.takes(test)) return;
+      if (test.parent || test.constructor.name === "TestHook") observer.onDefined(test);
+      else shared.watch(test);
+      intercept(test, "run", (proceed) => (observer.onRun(test), proceed()));
+      intercept(test, "postRun", (proceed) => {
+        observer.onEnd(test);
+        proceed();
+        observer.onOutcome(test);
+      });
+      intercept(test, "finalize", (proceed) => (proceed(), observer.onOutcome(test)));
+    });
+  },
+};

@@ -2,9 +2,10 @@
 import fs from "node:fs";
 import { normalize } from "node:path";
 import { intercept } from "../runtime/intercept.ts";
+import { definitionPlace, type Place } from "../node/call-sites.ts";
 import { withRealFs } from "../node/real-fs.ts";
 import type { Subject } from "../runtime/recorder.ts";
-import { ancestry, type Session } from "./session.ts";
+import { ancestry, type Session } from "./runner.ts";
 
 /** A test, a suite or a file. */
 interface Task {
@@ -12,6 +13,7 @@ interface Task {
   suite?: Task;
   file?: Task;
   filepath?: string;
+  mode: string;
   concurrent?: boolean;
   tasks?: Task[];
   result?: { state: string; errors?: unknown[] };
@@ -19,6 +21,7 @@ interface Task {
 
 export interface VitestRunner {
   importFile(file: string, purpose: string): unknown;
+  extendTaskContext?(context: { task: Task }): unknown;
   onCollectStart?(file: Task): unknown;
   onCollected?(files: Task[]): unknown;
   onBeforeRunSuite?(suite: Task): unknown;
@@ -31,19 +34,26 @@ export interface VitestRunner {
 const parentOf = (task: Task): Task | undefined => (task.filepath ? undefined : (task.suite ?? task.file));
 const isConcurrent = (task: Task): boolean => ancestry(task, parentOf).some(({ concurrent }) => concurrent);
 
+const places = new WeakMap<Task, Place>();
+
 function subject(task: Task, hook?: string): Subject {
   const path = ancestry(task, parentOf);
   const titles = [...path.slice(1).map(({ name }) => name), ...(hook ? [`"${hook}" hook`] : [])];
-  const file = path[0]?.filepath;
+  const entry = path[0]?.filepath;
   return {
     key: hook ? {} : task,
     name: titles.join(" ") || task.name,
-    file,
+    file: entry,
+    ...places.get(task),
+    entry,
     suites: hook ? path : path.slice(0, -1),
   };
 }
 
-export function observeRunner(runner: VitestRunner, { recorder, instrumenter }: Session): void {
+export function observeRunner(
+  runner: VitestRunner,
+  { root, recorder, instrumenter, selection }: Session,
+): void {
   /** Where the errors of each running test's current attempt begin. */
   const running = new Map<Task, number>();
   const finishTest = (test: Task): void => {
@@ -86,6 +96,15 @@ export function observeRunner(runner: VitestRunner, { recorder, instrumenter }: 
   };
   const reportRest = (task: Task): void => (task.tasks ? task.tasks.forEach(reportRest) : finishTest(task));
 
+  /** Returns whether anything within the task is still to run. */
+  const skipUnchosen = (task: Task): boolean => {
+    const isChosen = task.tasks
+      ? task.tasks.filter(skipUnchosen).length > 0
+      : !!selection?.has(subject(task));
+    if (!isChosen && !isOver(task)) task.mode = "skip";
+    return isChosen;
+  };
+
   const before = <Name extends keyof VitestRunner>(name: Name, act: VitestRunner[Name] & object): void =>
     intercept(
       runner,
@@ -98,13 +117,17 @@ export function observeRunner(runner: VitestRunner, { recorder, instrumenter }: 
       withRealFs(() => fs.readFileSync(file, "utf8")).includes("import.meta.vitest");
     if (purpose === "setup" || !hasInSourceTests()) instrumenter.testFiles.add(normalize(file));
   });
+  let collecting: Place = {};
+  before("extendTaskContext", ({ task }) => places.set(task, definitionPlace(root, collecting)));
   before("onCollectStart", (file) => {
+    collecting = { file: file.filepath && normalize(file.filepath) };
     phases.forEach((_, earlier) => endPhase(earlier, earlier.result?.state === "fail"));
     const load = { ...subject(file), key: {} };
     phases.set(file, load);
     recorder.startHook(load, { kind: "load" });
   });
   before("onCollected", (files) => files.forEach((file) => endPhase(file, file.result?.state === "fail")));
+  if (selection) before("onCollected", (files) => files.forEach(skipUnchosen));
   before("onBeforeRunSuite", (suite) => {
     childStarts(suite);
     if (!isOver(suite)) startPhase(suite, "beforeAll");

@@ -2,16 +2,33 @@
 import { syncBuiltinESMExports } from "node:module";
 import vm from "node:vm";
 import { intercept, whenAssigned } from "../runtime/intercept.ts";
-import type { Session } from "./session.ts";
+import type { Runner, Session } from "./runner.ts";
+import type { Selection } from "./selection.ts";
 import { hookViteModules } from "./vitest-modules.ts";
 import { observeRunner, type VitestRunner } from "./vitest-tasks.ts";
 
 /** Vitest gives this method to every runner as soon as it is constructed. */
 const RUNNER_MARK = "onTaskUpdate";
 
-export function watchVitest(session: Session): void {
-  if (!process.env.VITEST) return;
+/** A file to run. Before Vitest 2.1 it is a pair of a project and a path. */
+type Specification = { moduleId?: string; 1: string };
 
+interface SequenceOptions {
+  sequencer: new () => { sort(files: Specification[]): unknown };
+}
+
+/** The main process settles on its default sequencer as it resolves the configuration. */
+function runChosenFiles(selection: Selection): void {
+  whenAssigned<SequenceOptions>(Object.prototype, "sequencer", ({ sequencer }) => {
+    if (typeof sequencer?.prototype?.sort !== "function") return;
+    Reflect.deleteProperty(Object.prototype, "sequencer");
+    intercept(sequencer.prototype as InstanceType<typeof sequencer>, "sort", (proceed, [files]) =>
+      proceed(selection.narrow(files, (file) => file.moduleId ?? file[1])),
+    );
+  });
+}
+
+function watchWorker(session: Session): void {
   const awaitRunner = (objectPrototype: object): void => {
     const found = (runner: Partial<VitestRunner>): void => {
       if (typeof runner.importFile !== "function") return;
@@ -37,3 +54,12 @@ export function watchVitest(session: Session): void {
   hookViteModules(session.instrumenter);
   syncBuiltinESMExports();
 }
+
+export const vitest: Runner = {
+  name: "Vitest",
+  watch(session) {
+    if (process.env.VITEST) watchWorker(session);
+    else if (session.selection && /vitest(\.m?js)?$/.test(process.argv[1] ?? ""))
+      runChosenFiles(session.selection);
+  },
+};

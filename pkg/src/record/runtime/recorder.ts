@@ -11,6 +11,8 @@ export interface Subject {
   file?: string;
   /** Where it is defined in that file. */
   line?: number;
+  /** The file that the runner loaded to find it, which may have loaded `file` in turn. */
+  entry?: string;
   /** The suites and tests around it. */
   suites: object[];
 }
@@ -135,10 +137,10 @@ export class Recorder {
     this.#write(subject, { outcome: "failed", unfinished: true, hook: activity.kind !== "test" });
   }
 
-  #write({ key, name, file, line, suites }: Subject, details: Partial<Result>): void {
+  #write({ key, name, file, line, entry, suites }: Subject, details: Partial<Result>): void {
     const { id, row } = this.#entry(key);
     const scopes = suites.map((suite) => this.#entry(suite).id);
-    const result = { id, name, file, line, scopes, row: row?.id, ...details };
+    const result = { id, name, file, line, entry, scopes, row: row?.id, ...details };
     if (result.outcome === "failed") this.#failing.add(id);
     else this.#failing.delete(id);
     this.host.journal.write({ type: "result", result });

@@ -1,0 +1,66 @@
+// A command with every process that it starts. Signals sent to the command alone would not get past npm or sh.
+import { type ChildProcess, spawn, spawnSync } from "node:child_process";
+import { setTimeout as sleep } from "node:timers/promises";
+
+/** How long processes have to end by themselves. One that is stuck in a loop never handles its signal. */
+const GRACE_MS = 1500;
+const POLL_MS = 25;
+
+const isWindows = process.platform === "win32";
+
+/** Windows has neither process groups nor signals. `/T` takes in the children, and `/F` does not ask them. */
+export const windowsKillCommand = (pid: number): [string, string[]] => [
+  "taskkill",
+  ["/PID", String(pid), "/T", "/F"],
+];
+
+export class ProcessTree {
+  /** Whether the command must be spawned `detached`. On Windows that would open a new console. */
+  static readonly needsOwnGroup = !isWindows;
+  readonly #guard?: ChildProcess;
+
+  constructor(private readonly pid: number) {
+    if (isWindows) return;
+    // If faultlens is killed, this shell's input ends without a line, and it kills the group.
+    const script = `read -r line || kill -s KILL -- -${pid}`;
+    this.#guard = spawn("/bin/sh", ["-c", script], { detached: true, stdio: ["pipe", "ignore", "ignore"] });
+    for (const emitter of [this.#guard, this.#guard.stdin]) emitter?.on("error", () => undefined);
+    process.on("SIGTSTP", this.#suspend);
+  }
+
+  /** Passes a signal on, and kills whatever is left after a moment. */
+  async stop(signal: NodeJS.Signals): Promise<void> {
+    // A Windows console sends Ctrl-C to every process itself, and other signals do not exist there.
+    const canWait = isWindows ? signal === "SIGINT" : this.#send(signal) && signal !== "SIGKILL";
+    for (let waited = 0; canWait && waited < GRACE_MS && this.#send(0); waited += POLL_MS)
+      await sleep(POLL_MS);
+    this.kill();
+  }
+
+  kill(): void {
+    if (isWindows) spawnSync(...windowsKillCommand(this.pid), { stdio: "ignore" });
+    else this.#send("SIGKILL");
+  }
+
+  /** Leaves alone whatever the command has left running, as a shell does. */
+  release(): void {
+    process.off("SIGTSTP", this.#suspend);
+    this.#guard?.stdin?.end("\n");
+  }
+
+  /** The terminal's Ctrl-Z reaches only faultlens's own group. */
+  readonly #suspend = (): void => {
+    this.#send("SIGSTOP");
+    process.kill(process.pid, "SIGSTOP");
+    this.#send("SIGCONT");
+  };
+
+  /** Returns whether there was a process to receive it. */
+  #send(signal: NodeJS.Signals | 0): boolean {
+    try {
+      return process.kill(isWindows ? this.pid : -this.pid, signal);
+    } catch {
+      return false;
+    }
+  }
+}

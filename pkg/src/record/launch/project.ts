@@ -1,0 +1,46 @@
+// Which folders hold the user's own code.
+import { existsSync, readFileSync, realpathSync } from "node:fs";
+import { dirname, join, resolve, win32 } from "node:path";
+
+interface Manifest {
+  workspaces?: unknown;
+  dependencies?: Record<string, unknown>;
+  devDependencies?: Record<string, unknown>;
+}
+
+/** A folder and those above it, innermost first. */
+const foldersFrom = (folder: string): string[] =>
+  folder === dirname(folder) ? [folder] : [folder, ...foldersFrom(dirname(folder))];
+
+/** A missing or broken manifest is for the package manager to report. */
+function manifestIn(folder: string): Manifest {
+  try {
+    return { ...JSON.parse(readFileSync(join(folder, "package.json"), "utf8").replace(/^\uFEFF/, "")) };
+  } catch {
+    return {};
+  }
+}
+
+/** The working directory, or the folder above it that a package manager would run its script in. */
+export function projectRoot([program = ""]: string[], cwd = process.cwd()): string {
+  const start = realpathSync(cwd);
+  if (!/^(npm|pnpm|yarn)\b/i.test(win32.basename(program))) return start;
+  return foldersFrom(start).find((folder) => existsSync(join(folder, "package.json"))) ?? start;
+}
+
+const isWorkspaceRoot = (folder: string): boolean =>
+  !!manifestIn(folder).workspaces ||
+  ["pnpm-workspace.yaml", "lerna.json", "rush.json", "nx.json"].some((name) =>
+    existsSync(join(folder, name)),
+  );
+
+/** The workspace around the project, and the folders that the project depends on by path. */
+export function siblingFolders(root: string): string[] {
+  const { dependencies, devDependencies } = manifestIn(root);
+  const linked = Object.values({ ...dependencies, ...devDependencies })
+    .flatMap((range) => /^(?:file:|link:|portal:|(?=\.\.\/))(.+)/.exec(String(range))?.[1] ?? [])
+    .map((path) => resolve(root, path))
+    .filter((path) => existsSync(path))
+    .map((path) => realpathSync(path));
+  return [...foldersFrom(root).filter(isWorkspaceRoot).slice(0, 1), ...linked];
+}

@@ -1,0 +1,93 @@
+// The one way to run tests under the recorder, be it for a recording, an experiment or a re-run.
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { resolve } from "node:path";
+import { recorderBundle } from "../recorder-bundle.ts";
+import { Recording } from "./assemble/recording.ts";
+import { openCache } from "./launch/cache.ts";
+import { type CommandOptions, type Exit, runCommand } from "./launch/command.ts";
+import { type EnvironmentOptions, recordingEnvironment } from "./launch/environment.ts";
+import { type CodeChoice, filePatterns } from "./launch/file-patterns.ts";
+import { projectRoot, siblingFolders } from "./launch/project.ts";
+import { expectTrouble, reportedTrouble } from "./node/trouble.ts";
+import type { Settings } from "./settings.ts";
+
+export type { ChosenTest } from "./settings.ts";
+
+export interface RunOptions extends CodeChoice, CommandOptions, EnvironmentOptions {
+  /** Leaves out call stacks and calls by receiver. */
+  countsOnly?: boolean;
+}
+
+export interface TestRun extends Exit {
+  /** The folder that paths are relative to. */
+  root: string;
+  /** Each test's name, file, outcome and error. */
+  tests: Recording["tests"];
+  /** Reads coverage from temporary files, and so works only until `dispose`. */
+  recording: Recording;
+  dispose(): void;
+}
+
+/** The command could not be started, or the recorder could not do its work. It is no failure of any test. */
+export class RecordingError extends Error {
+  constructor(
+    message: string,
+    /** The status for faultlens to exit with. */
+    readonly status: number,
+  ) {
+    super(message);
+  }
+}
+
+function notStarted(error: NodeJS.ErrnoException, [program = ""]: string[]): RecordingError {
+  const advice = `. No shell reads it: leave out the quotes, set variables before faultlens, or use sh -c "..."`;
+  const missing = `there is no such command${/[\s=]/.test(program) ? advice : ""}`;
+  return new RecordingError(
+    `Can't run "${program}": ${error.code === "ENOENT" ? missing : error.message}.`,
+    127,
+  );
+}
+
+function notWritten(cause: string, status = 0): RecordingError {
+  const advice = "Make room there, or set TMPDIR to another folder";
+  return new RecordingError(`Can't keep the recording in ${tmpdir()}: ${cause}. ${advice}.`, status || 1);
+}
+
+function inTemporaryFolder<T>(write: () => T): T {
+  try {
+    return write();
+  } catch (error) {
+    throw (error as NodeJS.ErrnoException).syscall ? notWritten((error as Error).message) : error;
+  }
+}
+
+/** Rejects with a `RecordingError`. The caller must `dispose` of the result. */
+export async function runTests(command: string[], options: RunOptions = {}): Promise<TestRun> {
+  const root = projectRoot(command, options.cwd);
+  const journalFolder = inTemporaryFolder(() => mkdtempSync(resolve(tmpdir(), "faultlens-record-")));
+  const dispose = (): void => rmSync(journalFolder, { recursive: true, force: true, maxRetries: 3 });
+  try {
+    const settings: Settings = {
+      root,
+      journalFolder,
+      cacheFolder: openCache(root, recorderBundle("instrument.cjs"), journalFolder),
+      traces: !options.countsOnly,
+      files: filePatterns(root, siblingFolders(root), options),
+    };
+    const env = inTemporaryFolder(() => {
+      expectTrouble(journalFolder);
+      return recordingEnvironment(settings, recorderBundle("preload.cjs"), options);
+    });
+    const exit = await runCommand(command, env, options).catch((error: Error) => {
+      throw notStarted(error, command);
+    });
+    const trouble = reportedTrouble(journalFolder);
+    if (trouble) throw notWritten(trouble, exit.status);
+    const recording = new Recording(settings);
+    return { ...exit, root, tests: recording.tests, recording, dispose };
+  } catch (error) {
+    dispose();
+    throw error;
+  }
+}

@@ -1,0 +1,57 @@
+// Which tests to run, when not all are wanted.
+import { resolve } from "node:path";
+import type { ChosenTest } from "../settings.ts";
+
+/** A failed hook is recorded under the titles of its suites, followed by this. */
+const HOOK_TITLE = /"(before|after)[^"]*" hook.*/s;
+
+interface Choice {
+  /** Full titles. */
+  names: Set<string>;
+  /** Every test whose title starts with one of these is chosen. */
+  prefixes: string[];
+}
+
+export class Selection {
+  /** By absolute path. Tests that belong to no file, such as Mocha's root hooks, are under "". */
+  readonly #choices = new Map<string, Choice>();
+
+  constructor(root: string, chosen: ChosenTest[]) {
+    for (const { file, name } of chosen) {
+      const path = file ? resolve(root, file) : "";
+      const choice = this.#choices.get(path) ?? { names: new Set(), prefixes: [] };
+      this.#choices.set(path, choice);
+      // A file that fails to load is recorded under its own path.
+      if (name === undefined || name === file) choice.prefixes.push("");
+      else if (HOOK_TITLE.test(name)) choice.prefixes.push(name.replace(HOOK_TITLE, ""));
+      else choice.names.add(name);
+    }
+  }
+
+  has({ file, name }: { file?: string; name: string }): boolean {
+    return [file && this.#choices.get(resolve(file)), this.#choices.get("")].some(
+      (choice) =>
+        !!choice && (choice.names.has(name) || choice.prefixes.some((prefix) => name.startsWith(prefix))),
+    );
+  }
+
+  /** The chosen titles that may lie within a suite or test. They may be defined in any file. */
+  within(name: string): string[] {
+    return [...this.#choices.values()]
+      .flatMap(({ names, prefixes }) => [...names, ...prefixes])
+      .filter((title) => title.startsWith(`${name} `));
+  }
+
+  /**
+   * Narrows the files that a runner is about to load. If a chosen test's file is not among them, any of
+   * them may be the one that loads it, so all are kept.
+   */
+  narrow<Item>(items: Item[], pathOf: (item: Item) => string, isNeeded?: (path: string) => boolean): Item[] {
+    const paths = items.map((item) => resolve(pathOf(item)));
+    if (![...this.#choices.keys()].every((path) => paths.includes(path))) return items;
+    return items.filter((_, index) => {
+      const path = paths[index] ?? "";
+      return this.#choices.has(path) || isNeeded?.(path);
+    });
+  }
+}
