@@ -48,6 +48,8 @@ describe("the site of the BugsJS catalogue, opened from disk", needsData, () => 
 
     for (const label of ["Hexo", "Incorrect feature implementation", "If-related"])
       await click(page, ".choice", label);
+    assert.deepEqual((await listed(page)).sort(), expected("every").sort());
+    await click(page, "label", "Match any");
     assert.deepEqual((await listed(page)).sort(), expected("some").sort());
     await click(page, "label", "Match all");
     assert.deepEqual((await listed(page)).sort(), expected("every").sort());
@@ -64,6 +66,12 @@ describe("the site of the BugsJS catalogue, opened from disk", needsData, () => 
     await click(page, "#clear");
     assert.deepEqual(await texts(page, "#count"), ["453 bugs"]);
     assert.deepEqual([errors, requests], [[], []]);
+  });
+
+  it("counts the tests that expose a bug apart from those that the catalogue lists", async () => {
+    const { page } = await visit(browser, `${fileUrl(site, "index.html")}#coverage=yes`);
+    assert.deepEqual((await texts(page, "#bugs thead th")).slice(-3), ["Listed", "Failing", "Rank"]);
+    assert.deepEqual((await texts(page, "#bugs tbody tr:not([hidden]) td")).slice(-3, -1), ["14", "1"]);
   });
 
   it("has a page for every bug, and says why one has no viewer", async () => {
@@ -101,6 +109,34 @@ describe("the site of a small catalogue", () => {
       await click(page, "th button", "Rank");
       assert.deepEqual(await listed(page), order);
     }
+    assert.match(page.url(), /#search=DATES.js&sort=-rank$/);
+    await page.reload();
+    assert.deepEqual(await listed(page), ["Diary-2", "Diary-1"]);
+  });
+
+  it("asks for one class of each group, except by an address that does not say so", async () => {
+    const { page } = await visit(browser, `${fileUrl(site, "index.html")}#project=Diary&fix=IF`);
+    assert.equal((await listed(page)).length, 3);
+    await click(page, "#clear");
+    for (const label of ["Diary", "If-related"]) await click(page, ".choice", label);
+    await page.reload();
+    assert.deepEqual(await listed(page), ["Diary-1"]);
+    await click(page, ".choice", "Assignment");
+    assert.deepEqual(await listed(page), ["Diary-1", "Diary-2"]);
+  });
+
+  it("refuses a path that does not exist, and writes nothing", () => {
+    const study = smallStudy();
+    const { status, stderr } = faultlens([
+      "site",
+      join(study, "bgus"),
+      "--catalog",
+      join(study, "catalog.json"),
+      "--out",
+      join(study, "site"),
+    ]);
+    assert.deepEqual([status, readdirSync(study).includes("site")], [1, false]);
+    assert.match(stderr, /bgus cannot be read: there is no such file/);
   });
 
   it("keeps the catalogue's text as text, and its names inside the folder", async () => {
@@ -140,6 +176,8 @@ describe("the site of a small catalogue", () => {
     await markedRow(page, "parseDate");
     await follow(page, "nav a", /Study/);
     await find(page, "#summary tbody tr", /ochiai/);
+    await follow(page, "#ranks a", /Diary-2/);
+    assert.deepEqual(await texts(page, "h1"), ["Diary-2"]);
     assert.deepEqual(errors, []);
   });
 });

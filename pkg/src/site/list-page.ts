@@ -23,17 +23,19 @@ const FACETS: Facet[] = [
 
 export function listPage(site: Site): string {
   const { bugs, technique } = site;
+  const hasRuns = bugs.some(({ hasRun }) => hasRun);
   const heading = (text: string, title: string, kind = "number"): Html =>
-    markup`<th scope="col" class="${kind}"><button type="button" title="Sort by ${title.toLowerCase()}">${text}</button></th>`;
+    markup`<th scope="col" class="${kind}" data-sort="${text.toLowerCase().replace(" ", "-")}"><button type="button" title="Sort by ${title.toLowerCase()}">${text}</button></th>`;
   const main = markup`<div class="listing">
     <form id="filters" aria-label="Filters">
       <input type="search" name="search" placeholder="Search by bug, file or label" aria-label="Search">
       <div class="match" role="radiogroup" aria-label="How filters combine">
-        <label><input type="radio" name="match" value="any" checked> Match any</label>
+        <label><input type="radio" name="match" value="each" checked> Match one in each group</label>
+        <label><input type="radio" name="match" value="any"> Match any</label>
         <label><input type="radio" name="match" value="all"> Match all</label>
       </div>
       ${
-        bugs.some(({ hasRun }) => hasRun) &&
+        hasRuns &&
         choice(
           "coverage",
           "yes",
@@ -51,10 +53,11 @@ export function listPage(site: Site): string {
       <table id="bugs" class="data">
         <thead><tr>
           ${heading("Bug", "name", "")}${heading("Taxonomy", "taxonomy", "")}${heading("Fix patterns", "fix patterns", "")}
-          ${METRICS.map((metric) => heading(metric.heading, metric.description))}${heading("Failing", "failing tests")}
+          ${METRICS.map((metric) => heading(metric.heading, metric.description))}${heading("Listed", "the tests that the catalogue lists as failing, for whatever reason")}
+          ${hasRuns && heading("Failing", "the tests that expose the bug")}
           ${technique && heading("Rank", `the rank of the fault under ${technique}`)}
         </tr></thead>
-        <tbody>${bugs.map((bug) => row(bug, technique))}</tbody>
+        <tbody>${bugs.map((bug) => row(bug, hasRuns, technique))}</tbody>
       </table>
       <p id="none" class="muted" hidden>No bug matches these filters.</p>
     </main>
@@ -85,7 +88,7 @@ function tree(facet: Facet, bugs: SiteBug[], depth: number, prefix: string): Con
   return items.length > 0 && markup`<ul>${items}</ul>`;
 }
 
-function row(bug: SiteBug, technique: string | undefined): Html {
+function row(bug: SiteBug, hasRuns: boolean, technique: string | undefined): Html {
   const classes = FACETS.flatMap((facet) => facet.classesOf(bug).map(({ code }) => `${facet.name}=${code}`));
   const names = FACETS.flatMap((facet) => facet.classesOf(bug).map(({ name, code }) => `${name} ${code}`));
   const words = [bug.bug, ...bug.diff.map((file) => file.newPath ?? file.oldPath), ...names]
@@ -100,6 +103,7 @@ function row(bug: SiteBug, technique: string | undefined): Html {
       .join(", ")}</td>
     <td>${narrowest(bug.labels.fixPatterns).map(({ code, name }) => markup`<span class="badge" title="${name}">${code}</span> `)}</td>
     ${METRICS.map(({ key }) => number(bug.metrics[key]))}${number(bug.failingTests.length)}
+    ${hasRuns && number(bug.hasRun && bug.failures.length)}
     ${technique && number(bug.result?.ranks[technique])}
   </tr>`;
 }

@@ -1,7 +1,9 @@
 /** Writes a static site. Files in the folder that are not the site's are left alone. */
+import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { Evaluation, TestInfo } from "../../generated/engine.js";
+import { FaultlensError } from "../api/error.ts";
 import { Study } from "../api/evaluate.ts";
 import { type EvaluateOptions, nodePlatform } from "../node/evaluate.ts";
 import { replaceFile } from "../node/replace-file.ts";
@@ -24,6 +26,10 @@ export interface WrittenSite {
 const ASSETS = ["site.css", "site.js", "faultlens-viewer.js"];
 
 export async function writeSite(inputs: string[], options: SiteOptions): Promise<WrittenSite> {
+  // A study would skip it as an unreadable bug, and the site would quietly lack a viewer.
+  const mistyped = inputs.find((path) => !existsSync(path));
+  if (mistyped !== undefined)
+    throw new FaultlensError(`${mistyped} cannot be read: there is no such file.`, { code: "unreadable" });
   const write = (path: string, content: string | Uint8Array): Promise<void> =>
     replaceFile(join(options.out, path), content);
   const platform = nodePlatform(options);

@@ -12,11 +12,20 @@ const FACETS = ["project", "taxonomy", "fix"];
 
 /** Classes combine as `match` says. The search and the coverage switch always narrow the result. */
 export function filterOf(choices: URLSearchParams): (bug: Facts) => boolean {
-  const classes = FACETS.flatMap((facet) => choices.getAll(facet).map((code) => `${facet}=${code}`));
-  const combine = choices.get("match") === "all" || classes.length === 0 ? "every" : "some";
+  const byFacet = FACETS.map((facet) => choices.getAll(facet).map((code) => `${facet}=${code}`));
+  const classes = byFacet.flat();
+  // A bug has to be in one class of each of these lists.
+  const lists = { each: byFacet, any: [classes], all: classes.map((one) => [one]) }[matchOf(choices)];
   const isFound = matcher(choices.get("search") ?? "");
   return (bug) =>
-    classes[combine]((one) => bug.classes.includes(one)) &&
+    lists.every((list) => list.length === 0 || list.some((one) => bug.classes.includes(one))) &&
     isFound(bug.words) &&
     (bug.hasRun || !choices.has("coverage"));
+}
+
+/** An address that names several facets and no `match` means `any`. With fewer, `each` gives the same bugs. */
+export function matchOf(choices: URLSearchParams): "each" | "any" | "all" {
+  const match = choices.get("match");
+  if (match === "each" || match === "any" || match === "all") return match;
+  return FACETS.filter((facet) => choices.has(facet)).length > 1 ? "any" : "each";
 }
