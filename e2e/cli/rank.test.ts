@@ -1,9 +1,10 @@
 import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { bugsJsArchive, bugsJsFiles } from "../support/bugsjs-archive.ts";
-import { faultlens, scratchFolder } from "../support/cli.ts";
+import { cliPath, faultlens, scratchFolder } from "../support/cli.ts";
 
 const cwd = scratchFolder({
   "bug.zip": bugsJsArchive(),
@@ -98,4 +99,15 @@ test("a report or a matrix never replaces its own input", () => {
     const { status, stderr } = faultlens([command, "table.csv", "--out", "./table.csv"], { cwd });
     assert.deepEqual([status, readFileSync(join(cwd, "table.csv"), "utf8")], [2, table], stderr);
   }
+});
+
+test("a result that does not fit on the disk is an error", { skip: process.platform === "win32" }, () => {
+  // The limit lets the first block through, as a disk that fills up would.
+  const script = `trap "" XFSZ; ulimit -f 1; exec "$0" "$1" rank bug.zip --format sarif > cut.sarif`;
+  const { status, stderr } = spawnSync("sh", ["-c", script, process.execPath, cliPath], {
+    cwd,
+    encoding: "utf8",
+  });
+  assert.equal(status, 1);
+  assert.match(stderr, /^error: EFBIG/m);
 });

@@ -2,7 +2,7 @@
 import { spawnSync } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
 import { delimiter, join, resolve } from "node:path";
-import { inert, printNote } from "../cli/output.ts";
+import { print, printNote, printable } from "../cli/output.ts";
 import type { Row } from "./dataset.ts";
 
 export interface Workplace {
@@ -60,7 +60,7 @@ function shell(place: Workplace, command: string | undefined): number {
 }
 
 function run({ folder }: Workplace, shown: string, program: string, args: string[]): number {
-  process.stdout.write(`$ ${inert(shown)}\n`);
+  print(`$ ${printable(shown)}\n`);
   const PATH = resolve(folder, "node_modules/.bin") + delimiter + process.env.PATH;
   const { status, error } = spawnSync(program, args, {
     cwd: folder,

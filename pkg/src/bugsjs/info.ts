@@ -2,7 +2,7 @@
 import { readFileSync } from "node:fs";
 import { type CatalogEntry, type Class, StudyHandle } from "../../generated/engine.js";
 import { guarded } from "../api/error.ts";
-import { inert } from "../cli/output.ts";
+import { printable } from "../cli/output.ts";
 import { METRICS, sign } from "../site/catalog.ts";
 import type { DatasetBug, Row } from "./dataset.ts";
 
@@ -19,7 +19,7 @@ export function describe(bug: DatasetBug, catalog: string | undefined): string {
   const known = Object.entries({ ...facts, ...(entry && factsOf(entry)) }).filter(([, value]) => value);
   const width = Math.max(...known.map(([heading]) => heading.length)) + 2;
   const lines = known.map(([heading, value]) => `${heading}:`.padEnd(width) + value);
-  return `${[...lines, ...(entry ? diffOf(entry) : [])].map(inert).join("\n")}\n`;
+  return `${[...lines, ...(entry ? diffOf(entry) : [])].map(printable).join("\n")}\n`;
 }
 
 function entryIn(catalog: string, bug: string): CatalogEntry | null {

@@ -6,7 +6,7 @@ import { type Workplace, recordTests, runTests } from "../bugsjs/commands.ts";
 import { DatasetBug, notInDataset } from "../bugsjs/dataset.ts";
 import { describe } from "../bugsjs/info.ts";
 import { positiveInteger } from "./options.ts";
-import { inert, printNote } from "./output.ts";
+import { print, printNote, printable } from "./output.ts";
 
 interface BugFlags {
   project: string;
@@ -48,7 +48,7 @@ export function addBugsjsCommand(program: Command): void {
     .option("--catalog <file>", "bugsjs-bugs.json (default: the one in the dataset's folder, if any)")
     .action(printInfo);
   add("checkout", "clone the project at one revision of a bug").action((flags: CheckoutFlags) => {
-    process.stdout.write(`${inert(checkedOut(bugOf(flags), flags))}\n`);
+    print(`${printable(checkedOut(bugOf(flags), flags))}\n`);
   });
   addRunning("test", "check out, then run the bug's test and coverage commands").action(
     (flags: TestFlags) => {
@@ -72,7 +72,7 @@ function bugOf({ dataset, project, bug }: BugFlags): DatasetBug {
 
 function printInfo(flags: BugFlags & { catalog?: string }): void {
   const beside = join(flags.dataset, "bugsjs-bugs.json");
-  process.stdout.write(describe(bugOf(flags), flags.catalog ?? (existsSync(beside) ? beside : undefined)));
+  print(describe(bugOf(flags), flags.catalog ?? (existsSync(beside) ? beside : undefined)));
 }
 
 function checkedOut(bug: DatasetBug, { revision, out, repo }: CheckoutFlags): string {

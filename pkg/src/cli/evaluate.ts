@@ -4,7 +4,7 @@ import { FaultlensError } from "../api/error.ts";
 import { exportEvaluation } from "../api/evaluate.ts";
 import { type EvaluateOptions, evaluate } from "../node/evaluate.ts";
 import { type InputFlags, addInputOptions, addScoringOptions, repeated, selectionOf } from "./options.ts";
-import { inert, printNote, printWarnings, withProgress } from "./output.ts";
+import { jsonLine, print, printNote, printWarnings, withProgress } from "./output.ts";
 
 export interface StudyFlags extends InputFlags, Omit<RankOptions, "technique"> {
   technique?: string[];
@@ -81,16 +81,8 @@ async function printEvaluation(bugs: string[], flags: EvaluateFlags): Promise<vo
   const showsOmissions = process.stdout.isTTY && flags.format === "table" && !flags.table && !isEmpty;
   printWarnings(evaluation.warnings);
   if (!showsOmissions) printOmissions(evaluation);
-  if (flags.format === "json") process.stdout.write(asJson(evaluation));
-  else if (!isEmpty) process.stdout.write(exportEvaluation(evaluation, flags.format, flags.table));
+  // The tables repeat the figures for people.
+  if (flags.format === "json") print(jsonLine({ ...evaluation, tables: undefined }));
+  else if (!isEmpty) print(exportEvaluation(evaluation, flags.format, flags.table));
   if (isEmpty) throw new FaultlensError("No bug could be evaluated.", { code: "nothing-evaluated" });
-}
-
-/** Without the tables, which repeat the figures for people. JSON leaves some terminal controls unescaped. */
-function asJson(evaluation: Evaluation): string {
-  const escaped = (character: string): string =>
-    inert(character) === character
-      ? character
-      : `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
-  return `${JSON.stringify({ ...evaluation, tables: undefined }).replace(/[^ -~]/g, escaped)}\n`;
 }

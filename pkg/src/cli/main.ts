@@ -40,7 +40,7 @@ for (const addCommand of COMMANDS) addCommand(program);
 
 // A reader such as `head` may leave early, which is no error.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {
-  if (error.code !== "EPIPE") throw error;
+  if (error.code !== "EPIPE") process.exit(report(error));
 });
 
 try {

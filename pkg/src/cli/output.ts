@@ -1,14 +1,30 @@
-/** What goes to stderr: findings, warnings, errors and progress. */
+/** Results go to stdout. Findings, warnings, errors and progress go to stderr. */
+import { fstatSync, writeFileSync } from "node:fs";
 import type { Inventory, Warning } from "../api/index.ts";
 
 /** Spells out the characters that would move a terminal's cursor or reorder its text. */
-export function inert(text: string): string {
+export function printable(text: string): string {
   const unsafe = /[\p{Cc}\u2028-\u202e\u2066-\u2069]/gu;
   return text.replace(unsafe, (character) => `\\u{${character.charCodeAt(0).toString(16)}}`);
 }
 
+/** JSON on one line. `JSON.stringify` alone leaves some terminal controls unescaped. */
+export function jsonLine(value: unknown): string {
+  const escaped = (character: string): string =>
+    printable(character) === character
+      ? character
+      : `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  return `${JSON.stringify(value).replace(/[^ -~]/g, escaped)}\n`;
+}
+
+/** Writes a result, and throws if the disk is full. Node's own stream would take a short write for a whole one. */
+export function print(text: string): void {
+  if (fstatSync(process.stdout.fd).isFile()) writeFileSync(process.stdout.fd, text);
+  else process.stdout.write(text);
+}
+
 export function printNote(label: string, message: string): void {
-  process.stderr.write(`${label}: ${inert(message)}\n`);
+  process.stderr.write(`${label}: ${printable(message)}\n`);
 }
 
 export function printError(message: string): void {
@@ -27,15 +43,21 @@ export function printInventory({ files, missing }: Inventory): void {
   for (const sentence of missing) printNote("missing", sentence);
 }
 
+/** Replaces the line of progress in a terminal. An empty text clears it. */
+export function showProgress(text: string): void {
+  const { isTTY, columns } = process.stderr;
+  // A line that wrapped could not be erased.
+  if (isTTY) process.stderr.write(`\r\x1b[K${printable(text).slice(0, (columns || Infinity) - 1)}`);
+}
+
 /** Runs `task`, showing its progress on one line of a terminal and clearing that line afterwards. */
 export async function withProgress<T>(
   label: string,
   task: (onProgress: (fraction: number) => void) => Promise<T>,
 ): Promise<T> {
-  const show = (line: string): void => void (process.stderr.isTTY && process.stderr.write(`\r\x1b[K${line}`));
   try {
-    return await task((fraction) => show(`${inert(label)} ${Math.floor(fraction * 100)}%`));
+    return await task((fraction) => showProgress(`${label} ${Math.floor(fraction * 100)}%`));
   } finally {
-    show("");
+    showProgress("");
   }
 }

@@ -9,7 +9,7 @@ import {
   positiveInteger,
   rankOptionsOf,
 } from "./options.ts";
-import { printWarnings } from "./output.ts";
+import { print, printWarnings } from "./output.ts";
 
 export interface RankFlags extends InputFlags, RankOptions {
   top?: number;
@@ -40,7 +40,7 @@ async function rank(inputs: string[], flags: RankFlags): Promise<void> {
   try {
     const { text, warnings } = run.exportRanking(flags.format ?? "table", options);
     printWarnings(warnings);
-    process.stdout.write(text);
+    print(text);
   } catch (error) {
     // A warning often holds the reason that nothing can be ranked, such as a pattern that matches no test.
     if (error instanceof FaultlensError && !error.usage && error.code !== "engine-stopped") {

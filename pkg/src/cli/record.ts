@@ -8,7 +8,7 @@ import { listFiles } from "../node/disk.ts";
 import { shellQuoted } from "../record/launch/environment.ts";
 import type { RecordOptions } from "../record/record.ts";
 import { addScoringOptions, positiveInteger, rankOptionsOf, repeated } from "./options.ts";
-import { inert, printError, printWarnings } from "./output.ts";
+import { print, printError, printWarnings, printable } from "./output.ts";
 import { printSuspects } from "./rank.ts";
 
 interface RecordFlags extends RecordOptions, RankOptions {
@@ -62,7 +62,7 @@ async function recordAndRank(command: string[], flags: RecordFlags): Promise<voi
   if ("refusal" in result) return printError(result.refusal);
 
   const { passed, failed, skipped } = result.tests;
-  const say = (line: string): boolean => process.stdout.write(`\n${inert(line)}\n`);
+  const say = (line: string): void => print(`\n${printable(line)}\n`);
   say(`faultlens recorded ${passed} passed, ${failed} failed and ${skipped} skipped.`);
   if (failed === 0) {
     printWarnings(result.warnings);
@@ -86,5 +86,5 @@ async function recordAndRank(command: string[], flags: RecordFlags): Promise<voi
   }
   const file = shellWord(result.runFile);
   say(`Wrote ${result.runFile}. Drop it on the page, or run: faultlens open ${file}`);
-  process.stdout.write(`To rank it another way without running the tests: faultlens rank ${inert(file)}\n`);
+  print(`To rank it another way without running the tests: faultlens rank ${printable(file)}\n`);
 }

@@ -6,7 +6,7 @@ import type { Command } from "commander";
 import { replaceFile } from "../node/replace-file.ts";
 import { reportPage, runName } from "../report-page.ts";
 import { addInputOptions, checkNotAnInput, type InputFlags, loadSelected } from "./options.ts";
-import { printWarnings } from "./output.ts";
+import { print, printWarnings } from "./output.ts";
 
 const INPUTS = "files, folders or archives of coverage and results";
 const EMPTY_PAGE = fileURLToPath(new URL("index.html", import.meta.url));
@@ -47,7 +47,7 @@ async function openPage(inputs: string[], flags: InputFlags): Promise<void> {
     await writeReport(inputs, flags, page);
   }
   const url = pathToFileURL(page).href;
-  process.stdout.write(`${url}\n`);
+  print(`${url}\n`);
   const { default: open } = await import("open");
   // Without a browser, the printed address is all that can be offered.
   const browser = await open(url).catch(() => undefined);

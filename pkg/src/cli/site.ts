@@ -2,7 +2,7 @@ import { join } from "node:path";
 import type { Command } from "commander";
 import { writeSite } from "../site/write-site.ts";
 import { type StudyFlags, addStudyOptions, printOmissions, studyOptionsOf } from "./evaluate.ts";
-import { inert, printWarnings, withProgress } from "./output.ts";
+import { print, printWarnings, printable, withProgress } from "./output.ts";
 
 interface SiteFlags extends StudyFlags {
   out: string;
@@ -28,7 +28,5 @@ async function publish(inputs: string[], flags: SiteFlags): Promise<void> {
   printWarnings(evaluation.warnings);
   printOmissions(evaluation);
   const withViewer = bugs.filter(({ hasRun }) => hasRun).length;
-  process.stdout.write(
-    `Wrote ${inert(join(out, "index.html"))}. Bugs: ${bugs.length}, with a viewer: ${withViewer}.\n`,
-  );
+  print(`Wrote ${printable(join(out, "index.html"))}. Bugs: ${bugs.length}, with a viewer: ${withViewer}.\n`);
 }

@@ -1,6 +1,7 @@
 import { type Command, Option } from "commander";
 import { type Family, type Need, type TechniqueInfo, techniques } from "../../generated/engine.js";
 import { startEngine } from "../node/engine.ts";
+import { print } from "./output.ts";
 
 const HEADINGS: Record<Family, string> = {
   combined: "The default: coverage with the run's statements, test titles and stack traces",
@@ -24,7 +25,7 @@ export function addTechniquesCommand(program: Command): void {
     )
     .action(({ format }: { format: "table" | "json" }) => {
       startEngine();
-      console.log(format === "json" ? JSON.stringify(techniques(), null, 2) : table(techniques()));
+      print(`${format === "json" ? JSON.stringify(techniques(), null, 2) : table(techniques())}\n`);
     });
 }
 
