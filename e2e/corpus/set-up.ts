@@ -33,7 +33,15 @@ interface Vitest {
   clearGlobal?: string;
 }
 
-export type SetUp = OneProcess | Jest | Vitest;
+/** The tests load a built file, which hands on its source instead. */
+interface Unbuilt {
+  kind: "unbuilt";
+  built: string;
+  /** As the built file would require it. */
+  source: string;
+}
+
+export type SetUp = OneProcess | Jest | Vitest | Unbuilt;
 
 type Files = Record<string, string>;
 
@@ -94,5 +102,7 @@ export function setUpFiles(setUp: SetUp, shipped: string[]): Files {
       return jestFiles(setUp);
     case "vitest":
       return vitestFiles(setUp);
+    case "unbuilt":
+      return { [setUp.built]: lines(`module.exports = require(${json(setUp.source)});`) };
   }
 }
