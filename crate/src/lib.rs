@@ -1,17 +1,20 @@
 //! The faultlens engine. Data moves through the stages in this order, and none knows a later one:
 //!
 //! ```text
-//! files -> unpack -> import -> Run -> select -> technique -> ranking -> report, view, study
+//! files -> unpack -> import -> Run -> Case -> technique | evidence -> Ranking -> Diagnosis -> view, report
+//!                                                                            \-> study
 //! ```
 
-pub mod faults;
+pub mod case;
+pub mod evidence;
 pub mod import;
 pub mod limits;
 pub mod ranking;
 pub mod refusal;
 pub mod report;
 pub mod run;
-pub mod select;
+pub mod run_file;
+pub mod source;
 pub mod study;
 pub mod technique;
 pub mod unpack;

@@ -7,7 +7,7 @@ use crate::wording::grouped;
 pub enum Limit {
     /// Tests in a run.
     Tests,
-    /// Functions and statements in a run.
+    /// Elements of all layers in a run.
     Elements,
     /// Non-zero counts in a run.
     Counts,
@@ -30,6 +30,13 @@ impl Limit {
             Self::Nesting => 4,
             Self::Memory => 4 << 30,
         }
+    }
+
+    /// The limit that an error's text starts with. One that is met inside a deserializer can only come out as text.
+    pub fn named_in(text: &str) -> Option<Self> {
+        [Self::Tests, Self::Elements, Self::Counts, Self::Memory]
+            .into_iter()
+            .find(|limit| text.starts_with(&limit.to_string()))
     }
 
     /// Fails with this limit if `amount` is past it.

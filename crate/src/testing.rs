@@ -3,6 +3,7 @@
 use std::io::Write;
 
 use crate::import::ImportError;
+use crate::run::LayerKind::Functions;
 use crate::run::{Element, Outcome, Run, Test};
 use crate::unpack::Input;
 
@@ -18,7 +19,11 @@ pub fn run_of(tests: &[(Outcome, &[u64])]) -> Run {
     let mut run = Run::default();
     for index in 0..tests.iter().map(|(_, counts)| counts.len()).max().unwrap_or(0) {
         let file = Some(format!("src/f{index}.js").into());
-        run.functions.elements.push(Element { file, line: Some(1), ..Element::named(format!("f{index}")) });
+        run.layers[Functions].elements.push(Element {
+            file,
+            line: Some(1),
+            ..Element::named(format!("f{index}"))
+        });
     }
     for (index, (outcome, counts)) in tests.iter().enumerate() {
         run.push_test(Test::new(format!("t{index}"), *outcome), (0..).zip(counts.iter().copied()).collect());
@@ -65,4 +70,5 @@ pub fn tar_of(files: &[(&str, &[u8])]) -> Vec<u8> {
 /// Loads files given as `(path, content)`.
 pub fn load<B: AsRef<[u8]>>(files: &[(&str, B)]) -> Result<Run, ImportError> {
     crate::import::load(files.iter().map(|(path, bytes)| Input::from_bytes(*path, bytes.as_ref())).collect())
+        .map(|case| case.run)
 }

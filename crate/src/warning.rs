@@ -79,6 +79,12 @@ pub enum WarningCode {
     TruncatedTraces,
     /// Retries of a test had different outcomes.
     FlakyTests,
+    /// There is no change to weigh, as outside a git repository.
+    NoChange,
+    /// Files on disk differ from those that the run recorded.
+    SourcesChanged,
+    /// An options object has a key that means nothing.
+    UnknownOption,
     /// Another problem met while recording.
     Recording,
     /// A code from a run file that this version does not know.

@@ -2,10 +2,11 @@
 
 #![no_main]
 
+use faultlens::run::LayerKind::Functions;
 use faultlens::import::load;
 use faultlens::ranking::{RankOptions, rank};
 use faultlens::report::{RunFormat, export_run};
-use faultlens::select::Analysis;
+use faultlens::case::Analysis;
 use faultlens::unpack::Input;
 
 macro_rules! fixture {
@@ -33,9 +34,9 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let Ok(analysis) = Analysis::new(run) else { return };
     rank(&analysis, &RankOptions::default()).ok();
     for format in [RunFormat::Tcm, RunFormat::Csv] {
-        export_run(&analysis, format).ok();
+        export_run(&analysis, format, &Default::default()).ok();
     }
-    let saved = export_run(&analysis, RunFormat::RunJson).expect("any run can be saved");
+    let saved = export_run(&analysis, RunFormat::RunJson, &Default::default()).expect("any run can be saved");
     let reopened = load(vec![Input::from_bytes("saved", saved.bytes)]).expect("a saved run reopens");
-    assert_eq!(reopened.functions.matrix, analysis.run().functions.matrix);
+    assert_eq!(reopened.run.layers[Functions].matrix, analysis.run().layers[Functions].matrix);
 });

@@ -4,17 +4,17 @@
 
 use std::sync::LazyLock;
 
-use faultlens::faults::{FaultTable, Patch};
+use faultlens::case::faults::{FaultTable, Patch};
 use faultlens::import::load;
 use faultlens::ranking::{RankOptions, explain, rank};
 use faultlens::run::Run;
-use faultlens::select::Analysis;
+use faultlens::case::Analysis;
 use faultlens::unpack::Input;
 
 static RUN: LazyLock<Run> = LazyLock::new(|| {
     let coverage = Input::from_bytes("coverage", include_str!("../../tests/fixtures/by-title.json"));
     let results = Input::from_bytes("results", include_str!("../../tests/fixtures/mocha.json"));
-    load(vec![coverage, results]).expect("the fixtures load")
+    load(vec![coverage, results]).expect("the fixtures load").run
 });
 
 libfuzzer_sys::fuzz_target!(|text: &str| {

@@ -2,6 +2,7 @@
 
 use crate::limits::Limit;
 use crate::refusal::Refusal;
+use crate::run_file::RunFileError;
 use crate::unpack::UnpackError;
 
 /// Why files do not make a run.
@@ -96,10 +97,18 @@ impl From<csv::Error> for ReadError {
 
 impl From<serde_json::Error> for ReadError {
     fn from(error: serde_json::Error) -> Self {
-        // A limit met inside a deserializer can only come out as the error's text.
         let cause = error.to_string();
-        let limits = [Limit::Tests, Limit::Elements, Limit::Counts, Limit::Memory];
-        let limit = limits.into_iter().find(|limit| cause.starts_with(&limit.to_string()));
-        limit.map_or(Self::Malformed(cause), Self::OverLimit)
+        Limit::named_in(&cause).map_or(Self::Malformed(cause), Self::OverLimit)
+    }
+}
+
+impl From<RunFileError> for ReadError {
+    fn from(error: RunFileError) -> Self {
+        match error {
+            RunFileError::Json(error) => error.into(),
+            RunFileError::Malformed(cause) => Self::Malformed(cause),
+            RunFileError::OverLimit(limit) => limit.into(),
+            RunFileError::NewerVersion { found, newest } => Self::NewerVersion { found, newest },
+        }
     }
 }

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::paths::{common_folder, file_name, folder, is_one_of};
+use crate::source::paths::{common_folder, file_name, folder, is_one_of};
 use crate::unpack::Entry;
 
 const SYSTEM_FILE: &str = "left by the operating system";

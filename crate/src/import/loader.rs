@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::partial::PartialRun;
 use super::reader::Reader;
 use super::{ImportError, Inventory, assemble};
+use crate::case::{Baseline, Case};
 use crate::limits::Limit;
 use crate::run::Run;
 use crate::unpack::{Entry, Input, Unpacker, Visitor};
@@ -28,8 +29,8 @@ pub struct Loader {
 /// How a load ended. The inventory helps most when there is no run.
 #[derive(Debug)]
 pub struct Loaded {
-    /// The run, or why there is none.
-    pub run: Result<Run, ImportError>,
+    /// The case, or why there is none.
+    pub case: Result<Case, ImportError>,
     /// What each file was taken for.
     pub inventory: Inventory,
 }
@@ -81,13 +82,13 @@ impl Loader {
     /// Puts the run together.
     pub fn finish(self) -> Loaded {
         let mut inventory = Inventory::default();
-        let run = self.into_partial().and_then(|partial| assemble::run(partial, &mut inventory));
-        Loaded { run, inventory }
+        let case = self.into_partial().and_then(|partial| assemble::case(partial, &mut inventory));
+        Loaded { case, inventory }
     }
 
-    /// The titles of the failed tests, for use as another run's baseline.
-    pub fn finish_as_baseline(self) -> Result<Vec<String>, ImportError> {
-        assemble::baseline(self.into_partial()?)
+    /// What has been read, as the earlier run that today's is compared with.
+    pub fn finish_as_baseline(self, today: &Run) -> Result<Baseline, ImportError> {
+        assemble::baseline(self.into_partial()?, today)
     }
 
     fn into_partial(mut self) -> Result<PartialRun, ImportError> {

@@ -1,4 +1,4 @@
-//! Turns files into a [`Run`].
+//! Turns files into a [`Case`].
 //!
 //! Each file is read on its own by one of the `formats`, which gives a piece. Pieces collect in a partial
 //! run, and partial runs merge, whether they come from threads, drops or shards. `assemble` then puts the
@@ -15,7 +15,6 @@ mod loader;
 mod nesting;
 mod order;
 mod partial;
-mod paths;
 mod reader;
 mod results;
 mod surrogates;
@@ -25,16 +24,15 @@ mod warnings;
 pub use decode::decode;
 pub use error::ImportError;
 pub(crate) use formats::label;
-pub(crate) use formats::run_file::schema as run_file_schema;
 pub use inventory::{Finding, Inventory};
 pub use loader::{Loaded, Loader};
 
-use crate::run::Run;
+use crate::case::Case;
 use crate::unpack::Input;
 
 /// Reads inputs on this thread.
-pub fn load(inputs: Vec<Input>) -> Result<Run, ImportError> {
+pub fn load(inputs: Vec<Input>) -> Result<Case, ImportError> {
     let mut loader = Loader::new(inputs)?;
     (0..loader.batch_count()).try_for_each(|batch| loader.read_batch(batch))?;
-    loader.finish().run
+    loader.finish().case
 }

@@ -6,15 +6,15 @@ use super::coverage::{Coverage, Maps};
 use super::formats::{bugsjs, gzoltar};
 use super::order;
 use super::results::Results;
-use crate::faults::Patch;
+use crate::case::Case;
+use crate::case::faults::Patch;
 use crate::limits::Limit;
-use crate::run::Run;
 
 /// What one file holds.
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
 pub enum Piece {
     /// Elements, tests and counts together.
-    Run(Box<Run>),
+    Case(Box<Case>),
     /// Counts without outcomes.
     Coverage(Box<Coverage>),
     /// Outcomes by title.
@@ -33,6 +33,12 @@ pub enum Piece {
     Unusable(String),
     /// No known format. It may be what is left of a file that was needed.
     Unknown { reason: String, is_damaged: bool },
+}
+
+impl From<Case> for Piece {
+    fn from(case: Case) -> Self {
+        Self::Case(Box::new(case))
+    }
 }
 
 /// A piece and where it came from.
@@ -60,7 +66,7 @@ impl PartialRun {
     /// Adds a piece, checking the limits now so that a refusal comes before memory runs out.
     pub fn push(&mut self, mut found: Found) -> Result<(), Limit> {
         let (tests, cells) = match &mut found.piece {
-            Piece::Run(run) => (run.tests.len(), run.cell_count()),
+            Piece::Case(case) => (case.run.tests.len(), case.run.cell_count()),
             Piece::BugsJs(bugsjs::Part::Test(counters)) => (1, counters.row.len() as u64),
             Piece::GZoltar(gzoltar::Part::Matrix(matrix)) => {
                 (matrix.run.tests.len(), matrix.run.cell_count())

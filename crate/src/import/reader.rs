@@ -4,6 +4,7 @@ use super::decode::decode;
 use super::formats::{self, FORMATS, Text, bugsjs, gzoltar, run_file};
 use super::partial::{Found, PartialRun, Piece};
 use super::{ImportError, junk, surrogates, unrecognised};
+use crate::run::LayerKind::Functions;
 use crate::run::{Layer, Test};
 use crate::unpack::{Entry, File, Visitor};
 
@@ -83,9 +84,9 @@ fn has_garbled_name(piece: &Piece) -> bool {
     let in_layer =
         |layer: &Layer| layer.elements.iter().any(|it| is_garbled(&it.name) || is_garbled(it.path()));
     match piece {
-        Piece::Run(run) => in_tests(&run.tests) || in_layer(&run.functions),
+        Piece::Case(case) => in_tests(&case.run.tests) || in_layer(&case.run.layers[Functions]),
         Piece::Results(results) => in_tests(&results.tests),
-        Piece::GZoltar(gzoltar::Part::Spectra(layer)) => in_layer(layer),
+        Piece::GZoltar(gzoltar::Part::Spectra(spectra)) => in_layer(&spectra.run.layers[Functions]),
         Piece::Coverage(coverage) => {
             let mut places =
                 coverage.maps.files.values().flat_map(|map| map.functions.iter().chain(&map.statements));

@@ -45,7 +45,8 @@ impl Results {
 pub fn error_in(text: &str) -> Option<Box<TestError>> {
     let text = text.trim();
     let message = text.split("\n    at ").next().unwrap_or_default().trim_end();
-    (!text.is_empty()).then(|| Box::new(TestError { message: message.into(), stack: text.into() }))
+    (!text.is_empty())
+        .then(|| Box::new(TestError { message: message.into(), stack: text.into(), ..TestError::default() }))
 }
 
 fn is_mocha_hook(title: &str) -> bool {

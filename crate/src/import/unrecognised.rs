@@ -4,7 +4,7 @@ use serde::de::IgnoredAny;
 
 use super::decode::decode;
 use super::partial::Piece;
-use super::paths::{extension, file_name, is_one_of};
+use crate::source::paths::{extension, file_name, is_one_of};
 
 const BYTES_SNIFFED: usize = 4096;
 

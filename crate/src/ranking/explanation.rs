@@ -1,14 +1,14 @@
 //! Why an element ranks where it does.
 
-use itertools::Itertools;
 use serde::Serialize;
 use tsify::Tsify;
 
 use super::neighbours::{Neighbour, neighbours};
-use super::{RankOptions, Request};
+use super::options::RankOptions;
+use super::request::Request;
+use crate::case::{Analysis, Hits, Weights};
 use crate::run::{ElementId, Level, TestId};
-use crate::select::{Analysis, SelectError, Weights};
-use crate::technique::{Hits, Scorer, TechniqueError, Working};
+use crate::technique::{TechniqueError, Working};
 
 /// Everything behind one element's score.
 #[derive(Debug, Clone, PartialEq, Serialize, Tsify)]
@@ -62,57 +62,30 @@ pub fn explain(
     let request = Request::new(analysis, options)?;
     request.check(element)?;
     let scorer = request.scorer()?;
-    let entries = request.entries(&*scorer);
-    let rank = entries.iter().find(|entry| entry.element == element).map(|entry| entry.rank);
-    let covering = |tests: &[TestId]| {
-        let tests = tests.iter().filter(|&&test| request.hits.count(test, element) > 0);
-        tests.map(|&test| TestCount { test, count: request.counts.count(test, element) as f64 }).collect()
+    let ranking = request.ranking(|| Ok(request.rank_by(&*scorer)))?;
+    let row = ranking.rows.iter().find(|row| row.id == element);
+    let covering = request.hits.covering(element);
+    let counted = |tests: &[TestId]| {
+        tests
+            .iter()
+            .map(|&test| TestCount { test, count: request.counts.count(test, element) as f64 })
+            .collect()
     };
     let (callers, callees) = neighbours(&request.hits, element).map(<(_, _)>::from).unzip();
     Ok(Explanation {
         element,
-        technique: request.technique.to_string(),
+        technique: ranking.technique.clone(),
         level: options.level,
-        weights: request.weights,
-        rank,
-        tied_with: entries
-            .iter()
-            .filter(|entry| Some(entry.rank) == rank && entry.element != element)
-            .count(),
+        weights: ranking.weights,
+        rank: row.map(|row| row.rank),
+        tied_with: row.map_or(0, |row| row.tied - 1),
         score: scorer.score(element),
-        hits: Hits::of(&request.hits, element),
+        hits: request.hits.hits(element),
         summary: format!("Run by {}.", request.evidence(&*scorer, element)),
         working: scorer.working(element),
-        failing: covering(request.hits.failing()),
-        passing: covering(request.hits.passing()),
+        failing: counted(&covering.failing),
+        passing: counted(&covering.passing),
         callers,
         callees,
     })
-}
-
-/// One short line for each element, such as `run by both failing tests and 3 of 727 passing; in the stack trace`.
-pub fn reasons(
-    analysis: &Analysis,
-    options: &RankOptions,
-    elements: &[ElementId],
-) -> Result<Vec<String>, TechniqueError> {
-    let request = Request::new(analysis, options)?;
-    elements.iter().try_for_each(|&element| request.check(element))?;
-    let scorer = request.scorer()?;
-    Ok(elements.iter().map(|&element| format!("run by {}", request.evidence(&*scorer, element))).collect())
-}
-
-impl Request<'_> {
-    fn check(&self, element: ElementId) -> Result<(), SelectError> {
-        let kind = match self.options.level {
-            Level::Function => "function",
-            Level::Statement => "statement",
-            Level::File => "file",
-        };
-        SelectError::check_id(kind, element, self.hits.elements().len())
-    }
-
-    fn evidence(&self, scorer: &dyn Scorer, element: ElementId) -> String {
-        std::iter::once(Hits::of(&self.hits, element).in_words()).chain(scorer.remarks(element)).join("; ")
-    }
 }

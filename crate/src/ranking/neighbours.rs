@@ -4,8 +4,8 @@ use itertools::Itertools;
 use serde::Serialize;
 use tsify::Tsify;
 
+use crate::case::Coverage;
 use crate::run::{ElementId, Level, Run, TestId};
-use crate::select::Coverage;
 
 /// A caller or callee, with the number of tests in which that call was made.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Tsify)]
@@ -20,8 +20,8 @@ pub struct Neighbour {
 
 /// A function's callers and callees, those of failing tests first, if the run has calls or stacks.
 pub fn neighbours(coverage: &Coverage<'_>, function: ElementId) -> Option<[Vec<Neighbour>; 2]> {
-    let run = coverage.analysis().run();
-    if coverage.level() != Level::Function || (run.calls.is_none() && run.stacks.is_none()) {
+    let run = coverage.run();
+    if coverage.level() != Level::Function || (run.call_sets.is_none() && run.stacks.is_none()) {
         return None;
     }
     let mut sides = [(); 2].map(|()| vec![[0; 2]; coverage.elements().len()]);
@@ -51,14 +51,14 @@ fn calls_with(run: &Run, test: TestId, function: ElementId) -> Vec<[ElementId; 2
     let distinct = |pairs: &mut dyn Iterator<Item = [ElementId; 2]>| {
         pairs.filter(|pair| pair.contains(&function)).unique().collect()
     };
-    match (&run.calls, &run.stacks) {
-        (Some(calls), _) => distinct(&mut calls.sets.parts(run, test).flatten().flat_map(|set| {
+    match (&run.call_sets, &run.stacks) {
+        (Some(calls), _) => distinct(&mut calls.sets.parts(&run.tests, test).flatten().flat_map(|set| {
             let callees = calls.callee_sets.get(set.callees as usize).into_iter().flatten();
             callees.map(|&callee| [set.caller, callee])
         })),
         (None, Some(stacks)) => {
             distinct(
-                &mut stacks.ends.parts(run, test).flatten().flat_map(|&end| {
+                &mut stacks.ends.parts(&run.tests, test).flatten().flat_map(|&end| {
                     stacks.frames(end).tuple_windows().map(|(callee, caller)| [caller, callee])
                 }),
             )

@@ -6,8 +6,10 @@ use proptest::prelude::*;
 
 use super::tests::using;
 use super::*;
+use crate::run::LayerKind::Functions;
+use crate::run::Level;
 use crate::run::Outcome::{Failed, Passed};
-use crate::run::{CallSet, Calls};
+use crate::run::{CallSet, CallSets};
 use crate::technique::{Working, catalogue};
 use crate::testing::{run_of, seeded};
 
@@ -30,24 +32,25 @@ fn tables(most_tests: usize) -> impl Strategy<Value = Table> {
 /// Each function that runs calls all that run at least as often.
 fn analysis_of(table: &Table) -> Analysis {
     let rows = table.iter().map(|(failed, counts)| (if *failed { Failed } else { Passed }, &counts[..]));
-    let (mut run, mut calls) = (run_of(&rows.collect_vec()), Calls::default());
-    for row in &run.functions.matrix.tests {
+    let (mut run, mut calls) = (run_of(&rows.collect_vec()), CallSets::default());
+    for row in &run.layers[Functions].matrix.tests {
         let sets = row.iter().map(|(caller, least)| {
             calls.callee_sets.push(row.iter().filter(|cell| cell.1 >= least).map(|cell| cell.0).collect());
             CallSet { caller, callees: calls.callee_sets.len() as u32 - 1 }
         });
         calls.sets.tests.push(sets.collect());
     }
-    run.calls = Some(calls);
+    run.call_sets = Some(calls);
     Analysis::new(run).unwrap()
 }
 
-fn by_element(analysis: &Analysis, technique: &str) -> Vec<RankedElement> {
+fn by_element(analysis: &Analysis, technique: &str) -> Vec<RankedRow> {
     rank(analysis, &using(technique))
         .unwrap()
-        .entries
+        .rows
+        .clone()
         .into_iter()
-        .sorted_by_key(|entry| entry.element)
+        .sorted_by_key(|entry| entry.id)
         .collect()
 }
 

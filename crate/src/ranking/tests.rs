@@ -1,9 +1,12 @@
 use itertools::Itertools;
 
 use super::*;
+use crate::case::Selection;
+use crate::case::Weights;
 use crate::refusal::Refusal;
+use crate::run::Level;
 use crate::run::Outcome::{Failed, Passed};
-use crate::run::{CallSet, Calls, Run, Selection};
+use crate::run::{CallSet, CallSets, Run};
 use crate::technique::Working;
 use crate::testing::run_of;
 use crate::warning::WarningCode;
@@ -21,12 +24,12 @@ fn thesis() -> Analysis {
 }
 
 fn ranks(analysis: &Analysis, options: &RankOptions) -> Vec<(ElementId, f64)> {
-    rank(analysis, options).unwrap().entries.iter().map(|entry| (entry.element, entry.rank)).collect()
+    rank(analysis, options).unwrap().rows.iter().map(|entry| (entry.id, entry.rank)).collect()
 }
 
 /// In each test, function 0 calls the given sets of functions, each on another receiver.
 fn with_calls(mut run: Run, tests: &[&[Vec<ElementId>]]) -> Analysis {
-    let mut calls = Calls::default();
+    let mut calls = CallSets::default();
     for sets in tests {
         let first = calls.callee_sets.len() as u32;
         calls.callee_sets.extend_from_slice(sets);
@@ -35,7 +38,7 @@ fn with_calls(mut run: Run, tests: &[&[Vec<ElementId>]]) -> Analysis {
             .tests
             .push((first..).take(sets.len()).map(|callees| CallSet { caller: 0, callees }).collect());
     }
-    run.calls = Some(calls);
+    run.call_sets = Some(calls);
     Analysis::new(run).unwrap()
 }
 
@@ -109,7 +112,7 @@ fn ten_thousand_receivers_hit_the_cap_and_say_so() {
         .collect_vec();
     let analysis = with_calls(run_of(&[(Failed, &[1; 61])]), &[&sets]);
     let ranking = rank(&analysis, &using("sequences:ochiai")).unwrap();
-    assert_eq!((ranking.entries[0].score, ranking.warnings[0].code), (1.0, WarningCode::SequenceCap));
+    assert_eq!((ranking.rows[0].score, ranking.warnings[0].code), (1.0, WarningCode::SequenceCap));
 }
 
 #[test]

@@ -3,8 +3,9 @@
 use serde::Serialize;
 use tsify::Tsify;
 
+use crate::case::{Analysis, Role, TestTotals};
+use crate::run::LayerKind::{Functions, Statements};
 use crate::run::{ElementId, Level, Outcome, TestError, TestId, TraceKind};
-use crate::select::{Analysis, Role, TestTotals};
 use crate::warning::Warning;
 
 /// What a run holds, under the current selection.
@@ -25,6 +26,10 @@ pub struct RunSummary {
     pub has_calls: bool,
     /// Whether it has results of an earlier run.
     pub has_baseline: bool,
+    /// Whether it says what was edited since the code last worked.
+    pub has_change: bool,
+    /// Whether it holds values that tests passed and returned.
+    pub has_values: bool,
     /// The paths for which it has source text.
     pub sources: Vec<String>,
     /// The functions that are known to be faulty.
@@ -36,17 +41,19 @@ pub struct RunSummary {
 impl RunSummary {
     /// Summarises the run.
     pub fn of(analysis: &Analysis) -> Self {
-        let run = analysis.run();
+        let (case, run) = (analysis.case(), analysis.run());
         Self {
             tests: analysis.roles().totals(),
-            functions: run.functions.elements.len(),
-            statements: run.statements.elements.len(),
+            functions: run.layers[Functions].elements.len(),
+            statements: run.layers[Statements].elements.len(),
             files: analysis.elements(Level::File).len(),
             has_stacks: run.stacks.is_some(),
-            has_calls: run.calls.is_some(),
-            has_baseline: run.baseline.is_some(),
+            has_calls: run.call_sets.is_some(),
+            has_baseline: case.baseline.is_some(),
+            has_change: case.change.is_some(),
+            has_values: case.experiments.as_ref().is_some_and(|experiments| !experiments.values.is_empty()),
             sources: run.sources.keys().cloned().collect(),
-            faults: analysis.faults(Level::Function),
+            faults: analysis.faults(Level::Function).into_iter().collect(),
             warnings: analysis.warnings(),
         }
     }
@@ -65,12 +72,16 @@ pub struct TestInfo {
     pub role: Role,
     /// Its own file.
     pub file: Option<String>,
+    /// Where that file defines it.
+    pub line: Option<u32>,
     /// Why it failed.
     pub error: Option<TestError>,
     /// Whether retries differed.
     pub flaky: bool,
     /// Whether this is a failed hook rather than a test.
     pub hook: bool,
+    /// Whether its result was kept from an earlier round.
+    pub carried: bool,
     /// What hit the recorder's cap.
     pub truncated: Vec<TraceKind>,
 }
@@ -89,6 +100,8 @@ impl TestInfo {
                 error: test.error.as_deref().cloned(),
                 flaky: test.flaky,
                 hook: test.hook,
+                line: test.line,
+                carried: test.carried,
                 truncated: test.truncated.clone(),
             })
             .collect()

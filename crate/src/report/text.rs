@@ -16,7 +16,7 @@ pub fn terminal(text: &str) -> Cow<'_, str> {
 }
 
 /// The same JSON, safe to print: JSON itself escapes only the unsafe characters below the space.
-pub fn inert_json(json: String) -> String {
+pub fn printable_json(json: String) -> String {
     let is_unescaped = |character: char| character > ' ' && is_unsafe(character);
     if !json.contains(is_unescaped) {
         return json;
@@ -109,7 +109,7 @@ mod tests {
     }
 
     #[test]
-    fn markup_is_inert() {
+    fn markup_is_escaped() {
         assert_eq!(markdown("<img> | [a](http://b) *c*"), r"&lt;img&gt; \| \[a\](http\://b) \*c\*");
     }
 

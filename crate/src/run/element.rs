@@ -5,12 +5,24 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
-/// An element's index within its level.
+/// An element's position in its layer or level.
 #[tsify::declare]
 pub type ElementId = u32;
 
 /// How finely code is ranked.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, Tsify, strum::Display)]
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    Default,
+    PartialEq,
+    Eq,
+    Serialize,
+    Deserialize,
+    Tsify,
+    strum::Display,
+    strum::IntoStaticStr,
+)]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
 pub enum Level {
@@ -23,8 +35,49 @@ pub enum Level {
     File,
 }
 
-/// A function, statement or file. Lines count from 1 and columns from 0.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, Tsify)]
+/// What an element is, where its layer does not say enough.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, Tsify)]
+#[serde(rename_all = "kebab-case")]
+pub enum ElementKind {
+    /// A file's top-level code, ranked among the functions.
+    Module,
+    /// Top-level code that defines or alters data.
+    Declaration,
+    /// One entry of a top-level table.
+    Entry,
+    /// The condition of an `if` held.
+    Then,
+    /// It did not, and the `else` ran.
+    Else,
+    /// It did not, and there is no `else`.
+    NoElse,
+    /// A case of a `switch` ran.
+    Case,
+    /// No case matched, and there is no `default`.
+    NoCase,
+    /// The first arm of `?:`.
+    True,
+    /// The second arm of `?:`.
+    False,
+    /// The right side of `&&`, `||` or `??` was evaluated.
+    Operand,
+    /// It was skipped.
+    ShortCircuit,
+    /// The value before `?.` was there.
+    Present,
+    /// It was null or undefined.
+    Nullish,
+    /// A default value was used.
+    Default,
+    /// A value was given, so the default was not used.
+    Given,
+    /// A kind from a run file that this version does not know.
+    #[serde(other)]
+    Other,
+}
+
+/// A function, statement, branch arm, declaration or file. Lines count from 1 and columns from 0.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 pub struct Element {
     /// A statement is named after its function, and a file by its path.
@@ -35,17 +88,22 @@ pub struct Element {
     pub line: Option<u32>,
     /// Signed, because old Istanbul reports negative columns on a file's first line.
     pub column: Option<i32>,
-    /// Where it ends.
+    /// The line on which it ends.
     pub end_line: Option<u32>,
-    /// Where it ends.
+    /// The column at which it ends.
     pub end_column: Option<i32>,
     /// The innermost function around it.
     pub parent: Option<ElementId>,
     /// Its own statements, not counting those of nested functions.
     pub statements: Option<u32>,
+    /// Set for modules, branch arms and declarations.
+    pub kind: Option<ElementKind>,
 }
 
 impl Element {
+    /// The name of code that is in no function.
+    pub const TOP_LEVEL: &str = "(top level)";
+
     /// An element of which only the name is known.
     pub fn named(name: impl Into<String>) -> Self {
         Self { name: name.into(), ..Self::default() }

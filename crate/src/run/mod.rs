@@ -1,20 +1,25 @@
-//! The model. Importers produce a [`Run`]; everything after them only reads it.
+//! The facts of one execution of a test suite. Importers produce a [`Run`]; later stages only read it.
 
 mod element;
+mod keys;
+mod layer;
+mod locator;
 mod row;
-mod selection;
 mod test;
 mod traces;
 
 use std::collections::BTreeMap;
 
+use enum_map::EnumMap;
 use serde::{Deserialize, Serialize};
 
-pub use element::{Element, ElementId, Level};
+pub use element::{Element, ElementId, ElementKind, Level};
+pub use keys::{ElementKey, KeyedFunctions, KeyedTests, TestKey};
+pub use layer::{Layer, LayerKind, Matrix, PerRow};
+pub use locator::{Locator, Position};
 pub use row::{Cells, Row, RowWriter};
-pub use selection::{OutcomeOverride, Selection};
-pub use test::{Outcome, Test, TestError, TestId, TraceKind};
-pub use traces::{CallSet, Calls, StackNode, Stacks, TraceInterner};
+pub use test::{Order, Outcome, Stretch, Test, TestError, TestId, TraceKind};
+pub use traces::{CallSet, CallSets, StackNode, Stacks, TraceInterner};
 
 use crate::warning::Warning;
 
@@ -25,85 +30,16 @@ pub struct Run {
     pub tests: Vec<Test>,
     /// The names of the shared rows: hooks, and code run at load time.
     pub shared_names: Vec<String>,
-    /// Functions and their call counts.
-    pub functions: Layer,
-    /// Statements and their counts; no elements if they were not recorded.
-    pub statements: Layer,
+    /// What the tests ran.
+    pub layers: EnumMap<LayerKind, Layer>,
     /// Unique deepest call stacks, if recorded.
     pub stacks: Option<Stacks>,
-    /// Calls by receiver, if recorded.
-    pub calls: Option<Calls>,
+    /// Which function called which, if recorded.
+    pub call_sets: Option<CallSets>,
     /// Source text by path.
     pub sources: BTreeMap<String, String>,
-    /// Titles of the tests that failed in an earlier run.
-    pub baseline: Option<Vec<String>>,
-    /// The choices that the run was saved with.
-    pub selection: Selection,
     /// Problems met while recording or reading.
     pub warnings: Vec<Warning>,
-}
-
-/// The elements of one level and how often each test ran them.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-pub struct Layer {
-    /// Indexed by [`ElementId`].
-    pub elements: Vec<Element>,
-    /// The sparse count matrix.
-    pub matrix: Matrix,
-    /// Elements known to be faulty.
-    pub faults: Vec<ElementId>,
-}
-
-/// A sparse count matrix.
-pub type Matrix = PerRow<Row>;
-
-/// A value for each test and for each shared row.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-pub struct PerRow<T> {
-    /// Parallel to [`Run::tests`].
-    pub tests: Vec<T>,
-    /// Parallel to [`Run::shared_names`].
-    pub shared: Vec<T>,
-}
-
-impl<T> PerRow<T> {
-    /// A test's own value, then those of the shared rows that count for it.
-    pub fn parts<'a>(&'a self, run: &'a Run, test: TestId) -> impl Iterator<Item = &'a T> {
-        let shared = run.tests.get(test as usize).into_iter().flat_map(|test| &test.shared);
-        self.tests
-            .get(test as usize)
-            .into_iter()
-            .chain(shared.filter_map(|&row| self.shared.get(row as usize)))
-    }
-
-    /// Every value: the tests', then the shared rows'.
-    pub fn iter(&self) -> impl Iterator<Item = &T> {
-        self.tests.iter().chain(&self.shared)
-    }
-
-    /// The same shape, with each value converted.
-    pub fn map<U>(&self, mut convert: impl FnMut(&T) -> U) -> PerRow<U> {
-        PerRow {
-            tests: self.tests.iter().map(&mut convert).collect(),
-            shared: self.shared.iter().map(&mut convert).collect(),
-        }
-    }
-
-    /// Like [`Self::map`], for a conversion that takes something out of each value.
-    pub fn map_mut<U>(&mut self, mut convert: impl FnMut(&mut T) -> U) -> PerRow<U> {
-        PerRow {
-            tests: self.tests.iter_mut().map(&mut convert).collect(),
-            shared: self.shared.iter_mut().map(&mut convert).collect(),
-        }
-    }
-
-    /// Like [`Self::map`], for a conversion that can fail.
-    pub fn try_map<U, E>(&self, mut convert: impl FnMut(&T) -> Result<U, E>) -> Result<PerRow<U>, E> {
-        Ok(PerRow {
-            tests: self.tests.iter().map(&mut convert).collect::<Result<_, _>>()?,
-            shared: self.shared.iter().map(&mut convert).collect::<Result<_, _>>()?,
-        })
-    }
 }
 
 impl Run {
@@ -112,19 +48,19 @@ impl Run {
         0..self.tests.len() as TestId
     }
 
-    /// Adds a test with its call counts.
-    pub fn push_test(&mut self, test: Test, calls: Row) {
+    /// Adds a test with the counts of the functions that it called.
+    pub fn push_test(&mut self, test: Test, counts: Row) {
         self.tests.push(test);
-        self.functions.matrix.tests.push(calls);
+        self.layers[LayerKind::Functions].matrix.tests.push(counts);
     }
 
-    /// Functions and statements together.
+    /// The elements of all layers.
     pub fn element_count(&self) -> usize {
-        self.functions.elements.len() + self.statements.elements.len()
+        self.layers.values().map(|layer| layer.elements.len()).sum()
     }
 
-    /// Non-zero counts in all matrices.
+    /// The non-zero counts of all layers.
     pub fn cell_count(&self) -> u64 {
-        self.functions.matrix.iter().chain(self.statements.matrix.iter()).map(|row| row.len() as u64).sum()
+        self.layers.values().flat_map(|layer| layer.matrix.iter()).map(|row| row.len() as u64).sum()
     }
 }

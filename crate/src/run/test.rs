@@ -3,7 +3,9 @@
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
-/// A test's index in its run. Titles repeat, so they cannot serve.
+use super::ElementId;
+
+/// A test's position in its run.
 #[tsify::declare]
 pub type TestId = u32;
 
@@ -30,6 +32,34 @@ pub struct TestError {
     pub message: String,
     /// Its stack trace as the runner printed it, or nothing.
     pub stack: String,
+    /// The kind of error, such as `TypeError`.
+    pub name: Option<String>,
+    /// What a failed assertion wanted.
+    pub expected: Option<String>,
+    /// What it got.
+    pub actual: Option<String>,
+    /// The test's own code at the place where it failed.
+    pub assertion: Option<String>,
+}
+
+/// The order in which a failing test ran its code.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct Order {
+    /// Oldest first.
+    pub stretches: Vec<Stretch>,
+    /// How many stretches ran before the error that failed the test was made.
+    pub failed_after: u32,
+}
+
+/// What ran from one entry into the recorded code until the next.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, Tsify)]
+#[serde(default)]
+pub struct Stretch {
+    /// In the order in which each first ran.
+    pub statements: Vec<ElementId>,
+    /// The arms that were taken.
+    pub branches: Vec<ElementId>,
 }
 
 /// Recorded data that is capped per test.
@@ -51,12 +81,20 @@ pub struct Test {
     pub outcome: Outcome,
     /// The test's own file.
     pub file: Option<String>,
+    /// Where that file defines it.
+    pub line: Option<u32>,
     /// Why it failed.
     pub error: Option<Box<TestError>>,
     /// Whether retries differed.
     pub flaky: bool,
     /// Whether this is a failed hook rather than a test.
     pub hook: bool,
+    /// Whether it failed only because another test did, as a parent does with its subtest.
+    pub secondary: bool,
+    /// Whether its result was kept from an earlier round instead of being run again.
+    pub carried: bool,
+    /// When it ran what, if it failed and that was recorded.
+    pub order: Option<Box<Order>>,
     /// The shared rows that count for it.
     pub shared: Vec<u32>,
     /// What hit the recorder's cap.

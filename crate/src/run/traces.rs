@@ -7,7 +7,7 @@ use itertools::Itertools;
 use rustc_hash::FxBuildHasher;
 use serde::{Deserialize, Serialize};
 
-use super::{ElementId, PerRow, Row, Run, TestId};
+use super::{ElementId, PerRow, Row, Test, TestId};
 
 /// A frame in the prefix tree of all stacks.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -35,15 +35,15 @@ impl Stacks {
     }
 
     /// The distinct stacks of a test and its shared rows.
-    pub fn of_test(&self, run: &Run, test: TestId) -> Vec<u32> {
-        self.ends.parts(run, test).flatten().copied().sorted_unstable().dedup().collect()
+    pub fn of_test(&self, tests: &[Test], test: TestId) -> Vec<u32> {
+        self.ends.parts(tests, test).flatten().copied().sorted_unstable().dedup().collect()
     }
 
     /// How often each function occurs in a test's distinct stacks.
-    pub fn occurrences(&self, run: &Run, test: TestId) -> Row {
+    pub fn occurrences(&self, tests: &[Test], test: TestId) -> Row {
         // Deepest nodes first, so that each shared prefix is walked once however many stacks pass through it.
         let mut pending: BinaryHeap<(u32, u64)> =
-            self.of_test(run, test).into_iter().map(|node| (node, 1)).collect();
+            self.of_test(tests, test).into_iter().map(|node| (node, 1)).collect();
         std::iter::from_fn(|| {
             let (node, mut stacks) = pending.pop()?;
             while pending.peek().is_some_and(|next| next.0 == node) {
@@ -62,23 +62,23 @@ impl Stacks {
 pub struct CallSet {
     /// The calling function.
     pub caller: ElementId,
-    /// An index into [`Calls::callee_sets`].
+    /// An index into [`CallSets::callee_sets`].
     pub callees: u32,
 }
 
 /// Calls, split by receiver.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-pub struct Calls {
+pub struct CallSets {
     /// Distinct sets of functions, each sorted.
     pub callee_sets: Vec<Vec<ElementId>>,
     /// Each row's call sets, sorted and distinct.
     pub sets: PerRow<Vec<CallSet>>,
 }
 
-impl Calls {
+impl CallSets {
     /// The distinct call sets of a test and its shared rows, sorted by caller.
-    pub fn of_test(&self, run: &Run, test: TestId) -> Vec<CallSet> {
-        self.sets.parts(run, test).flatten().copied().sorted_unstable().dedup().collect()
+    pub fn of_test(&self, tests: &[Test], test: TestId) -> Vec<CallSet> {
+        self.sets.parts(tests, test).flatten().copied().sorted_unstable().dedup().collect()
     }
 }
 

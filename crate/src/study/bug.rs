@@ -1,5 +1,7 @@
 //! Measures one bug under every technique of a study.
 
+use std::collections::BTreeSet;
+
 use serde::Serialize;
 use tsify::Tsify;
 
@@ -7,9 +9,9 @@ use super::catalog::Labels;
 use super::lists::{ByTechnique, distinct};
 use super::measure::{Measure, with_technique};
 use super::{Knowledge, ReferenceKind, StudyPlan};
+use crate::case::{Analysis, Selection, TestTotals};
 use crate::ranking;
-use crate::run::{Element, Level, Selection, TestId};
-use crate::select::{Analysis, TestTotals, Weights};
+use crate::run::{Element, Level, TestId};
 use crate::warning::{Warning, WarningCode};
 
 /// How the techniques did on one bug.
@@ -60,7 +62,10 @@ impl BugResult {
     ) -> Result<Self, String> {
         let level = plan.ranking.level;
         let (fault_source, problem) = knowledge.mark(bug, analysis);
-        analysis.require_failure(level).map_err(|error| error.to_string())?;
+        analysis
+            .coverage_with_reads(level)
+            .and_then(|coverage| analysis.require_failure(&coverage))
+            .map_err(|error| error.to_string())?;
         let faults = analysis.faults(level);
         if faults.is_empty() {
             let hint = problem.unwrap_or_else(|| match fault_source {
@@ -106,7 +111,7 @@ impl BugResult {
                     })?;
                     self.ranks.0.push((technique.clone(), measure.rank));
                     self.measures.0.push((technique.clone(), measure));
-                    self.warnings.extend(ranking.warnings);
+                    self.warnings.extend(ranking.warnings.iter().cloned());
                 }
                 Err(error) => self.refused.0.push((technique.clone(), error.to_string())),
             }
@@ -125,9 +130,10 @@ impl BugResult {
         plan: &StudyPlan,
         tests: &[TestId],
     ) -> Result<(), String> {
-        let whole = analysis.run().selection.clone();
+        let whole = analysis.selection().clone();
         for &test in tests {
-            let alone = Selection { focus: vec![test], group: None, ..whole.clone() };
+            let alone =
+                Selection { focus: vec![test], group: None, group_tests: Vec::new(), ..whole.clone() };
             analysis.select(alone).map_err(|error| error.to_string())?;
             let wasted = |(technique, _): &(String, f64)| {
                 let ranking = ranking::rank(analysis, &with_technique(&plan.ranking, technique)).ok()?;
@@ -142,8 +148,8 @@ impl BugResult {
 }
 
 /// The failing tests that run a faulty element.
-fn tests_reaching(analysis: &Analysis, level: Level, faults: &[u32]) -> Result<Vec<TestId>, String> {
-    let coverage = analysis.coverage(level, Weights::Calls).map_err(|error| error.to_string())?;
+fn tests_reaching(analysis: &Analysis, level: Level, faults: &BTreeSet<u32>) -> Result<Vec<TestId>, String> {
+    let coverage = analysis.coverage_with_reads(level).map_err(|error| error.to_string())?;
     let reaches = |&test: &TestId| coverage.row(test).elements().any(|element| faults.contains(&element));
     Ok(coverage.failing().iter().copied().filter(reaches).collect())
 }

@@ -7,7 +7,8 @@ use tsify::Tsify;
 use super::classes::{self, Class};
 use super::lists::ascending;
 use super::names;
-use crate::faults::{FileDiff, Patch};
+use crate::case::faults::Patch;
+use crate::source::diff::FileDiff;
 
 /// What kind of bug something is.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Tsify)]

@@ -7,10 +7,10 @@ use super::StudyError;
 use super::catalog::{self, CatalogEntry, Labels};
 use super::lists::slot;
 use super::names::{self, BugKey};
-use crate::faults::{FaultTable, FaultsError, Faulty, Patch};
+use crate::case::Analysis;
+use crate::case::faults::{FaultTable, Faults, FaultsError, Patch};
 use crate::import::decode;
 use crate::run::Run;
-use crate::select::Analysis;
 use crate::wording::examples;
 
 /// A kind of file that tells about bugs.
@@ -58,7 +58,7 @@ struct Known {
 
 /// The faults of one bug in its run.
 struct Located {
-    faulty: Faulty,
+    faulty: Faults,
     source: ReferenceKind,
     /// Why nothing was found, or what was not.
     problem: Option<String>,
@@ -133,7 +133,7 @@ impl Knowledge {
         let Some(Located { faulty, source, problem }) = self.locate(bug, analysis.run()) else {
             return (None, None);
         };
-        analysis.set_faults(faulty.0, faulty.1);
+        analysis.set_faults(faulty);
         (Some(source), problem)
     }
 
@@ -148,7 +148,7 @@ impl Knowledge {
         }
         let by_diff = |patch: &Patch, source| {
             let faulty = patch.faulty(run);
-            Located { problem: faulty.0.is_empty().then(|| patch.why_no_fault(run)), faulty, source }
+            Located { problem: faulty.functions.is_empty().then(|| patch.why_no_fault(run)), faulty, source }
         };
         if let Some(patch) = &known.patch {
             return Some(by_diff(patch, ReferenceKind::Patch));

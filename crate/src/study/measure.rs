@@ -3,9 +3,9 @@
 use serde::Serialize;
 use tsify::Tsify;
 
+use crate::case::{Analysis, Weights};
 use crate::ranking::{RankOptions, Ranking};
 use crate::run::{ElementId, Level};
-use crate::select::{Analysis, Weights};
 
 /// Where the best-placed faulty element stands in a ranking.
 #[derive(Debug, Clone, PartialEq, Serialize, Tsify)]
@@ -28,21 +28,20 @@ pub struct Measure {
 impl Measure {
     /// Nothing if no faulty element is ranked.
     pub fn of(ranking: &Ranking, analysis: &Analysis) -> Option<Self> {
-        let (elements, faults) = (analysis.elements(ranking.level), analysis.faults(ranking.level));
-        let best = ranking.entries.iter().find(|entry| faults.contains(&entry.element))?;
+        let elements = analysis.elements(ranking.level);
+        let best = ranking.rows.iter().find(|entry| entry.faulty)?;
         let (mut wasted_effort, mut wasted_statements) = (0.0, 0.0);
-        let inspected = ranking.entries.iter().take_while(|entry| entry.rank <= best.rank);
-        for entry in inspected.filter(|entry| !faults.contains(&entry.element)) {
+        let inspected = ranking.rows.iter().take_while(|entry| entry.rank <= best.rank);
+        for entry in inspected.filter(|entry| !entry.faulty) {
             let share = if entry.rank < best.rank { 1.0 } else { 0.5 };
-            let own =
-                elements[entry.element as usize].statements.filter(|_| ranking.level != Level::Statement);
+            let own = elements[entry.id as usize].statements.filter(|_| ranking.level != Level::Statement);
             wasted_effort += share;
             wasted_statements += share * (f64::from(own.unwrap_or(0)) + 1.0);
         }
         Some(Self {
-            element: best.element,
+            element: best.id,
             rank: best.rank,
-            exam: best.rank / ranking.entries.len() as f64,
+            exam: best.rank / ranking.rows.len() as f64,
             wasted_effort,
             wasted_statements,
             weights: ranking.weights,

@@ -31,9 +31,10 @@ pub use knowledge::{Knowledge, ReferenceKind};
 pub use names::bug_in_file;
 pub use tables::{Table, TableFormat, export_tables};
 
+use crate::case::Analysis;
 use crate::ranking::RankOptions;
-use crate::select::Analysis;
-use crate::technique::{self, Technique};
+use crate::ranking::{Method, catalogue};
+use crate::technique::COMBINED;
 
 /// Stands for every technique that a bug has the data for.
 const ALL: &str = "all";
@@ -71,7 +72,7 @@ impl Study {
     /// Fails if a technique does not exist, so that no bug is loaded in vain.
     pub fn new(mut plan: StudyPlan) -> Result<Self, StudyError> {
         if plan.techniques.is_empty() {
-            plan.techniques = [Technique::DEFAULT].into_iter().chain(CLASSICS).map(String::from).collect();
+            plan.techniques = [COMBINED].into_iter().chain(CLASSICS).map(String::from).collect();
         }
         let (mut techniques, mut wanted) = (Vec::new(), Vec::new());
         for id in &mut plan.references {
@@ -79,8 +80,7 @@ impl Study {
         }
         for id in plan.techniques.iter().chain(&plan.references) {
             if id == ALL {
-                techniques
-                    .extend(technique::catalogue(None, plan.ranking.level).into_iter().map(|info| info.id));
+                techniques.extend(catalogue(None, plan.ranking.level).into_iter().map(|info| info.id));
             } else {
                 wanted.push(canonical(id)?);
                 techniques.extend(wanted.last().cloned());
@@ -113,7 +113,7 @@ impl Study {
 }
 
 fn canonical(id: &str) -> Result<String, StudyError> {
-    Ok(Technique::new(id)?.to_string())
+    Ok(Method::new(id)?.to_string())
 }
 
 #[cfg(test)]

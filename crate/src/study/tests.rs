@@ -1,6 +1,7 @@
 use itertools::Itertools;
 
 use super::*;
+use crate::run::LayerKind::Functions;
 use crate::run::Outcome::{Failed, Passed};
 use crate::run::Run;
 use crate::testing::run_of;
@@ -17,7 +18,7 @@ const CATALOG: &str = r#"[
 /// Ochiai puts f0 first, ties f1 to f3, and has f4 unreached. Russell-Rao ties f0 to f3.
 fn run() -> Run {
     let mut run = run_of(&[(Failed, &[1, 1, 1, 1, 0]), (Passed, &[0, 1, 1, 1, 1])]);
-    for (function, statements) in run.functions.elements.iter_mut().zip([10, 20, 3, 5, 7]) {
+    for (function, statements) in run.layers[Functions].elements.iter_mut().zip([10, 20, 3, 5, 7]) {
         function.statements = Some(statements);
     }
     run
@@ -33,8 +34,9 @@ fn learn(study: &mut Study, path: &str, text: &str) {
     study.knowledge.learn(kind, path, text.as_bytes(), None).unwrap();
 }
 
-fn add(study: &mut Study, bug: &str, mut run: Run, faults: &[u32]) {
-    run.functions.faults = faults.into();
+fn add(study: &mut Study, bug: &str, run: Run, faults: &[u32]) {
+    let faults = crate::case::Faults { functions: faults.iter().copied().collect(), ..Default::default() };
+    let run = crate::case::Case { faults, ..run.into() };
     study.add(bug, &mut Analysis::new(run).unwrap());
 }
 

@@ -8,9 +8,9 @@ use super::formula::{Formula, Published, TABLE};
 use super::graph::GraphKind;
 use super::id::variants_of;
 use super::sequences::{self, Aggregate};
-use super::{Technique, combined, variant};
+use super::{Technique, variant};
+use crate::case::Analysis;
 use crate::run::Level;
-use crate::select::Analysis;
 
 const THESIS: &str = "Vancsics 2023";
 
@@ -66,11 +66,10 @@ pub struct TechniqueInfo {
     pub unavailable: Option<String>,
 }
 
-/// Every named technique, by family. Count and sequence techniques have entries of their own for the eight
+/// Every published technique, by family. Count and sequence techniques have entries of their own for the eight
 /// formulas that the thesis compares; for the others they are in `variants`.
 pub fn catalogue(analysis: Option<&Analysis>, level: Level) -> Vec<TechniqueInfo> {
     let mut infos: Vec<_> = GraphKind::VARIANTS.iter().map(|&kind| graph_info(kind)).collect();
-    infos.push(combined_info());
     for row in TABLE {
         let Ok(formula) = Formula::new(row.id) else { continue };
         let derived = derived_infos(row, &formula);
@@ -125,20 +124,6 @@ fn derived_infos(row: &Published, formula: &Formula) -> Vec<TechniqueInfo> {
         unavailable: None,
     });
     counts.chain(sequences).collect()
-}
-
-fn combined_info() -> TechniqueInfo {
-    TechniqueInfo {
-        id: combined::ID.into(),
-        name: "Combined".into(),
-        family: Family::Combined,
-        description: "Ochiai together with the run's statements, test titles and stack traces.".into(),
-        definition: combined::definition(),
-        source: "faultlens".into(),
-        needs: Need::Coverage,
-        variants: Vec::new(),
-        unavailable: None,
-    }
 }
 
 fn graph_info(kind: GraphKind) -> TechniqueInfo {

@@ -1,7 +1,7 @@
 //! Why a technique cannot be applied.
 
+use crate::case::SelectError;
 use crate::refusal::Refusal;
-use crate::select::SelectError;
 
 /// Why a technique cannot be applied.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error, strum::IntoStaticStr)]

@@ -5,21 +5,22 @@ use std::fmt;
 use itertools::Itertools;
 use strum::VariantArray;
 
+use super::TechniqueError;
 use super::catalogue::every_id;
 use super::formula::{Formula, VARIABLES};
 use super::graph::GraphKind;
 use super::sequences::Aggregate;
 use super::variant::Variant;
-use super::{TechniqueError, combined};
 
 /// The Jaro-Winkler similarity from which an id is offered as what the user meant.
 const CLOSE_ENOUGH: f64 = 0.8;
 
-/// A way to score elements. Its `Display` is its id.
+/// The id of faultlens's own ranking, which no technique may take.
+pub const COMBINED: &str = "combined";
+
+/// A published way to score elements. Its `Display` is its id.
 #[derive(Debug, Clone)]
 pub enum Technique {
-    /// Coverage together with the run's other evidence.
-    Combined,
     /// A formula over hit values, or with counts swapped in.
     Formula(Formula, Option<Variant>),
     /// NFL and its relatives.
@@ -29,15 +30,9 @@ pub enum Technique {
 }
 
 impl Technique {
-    /// The id of the technique that is used when none is asked for.
-    pub const DEFAULT: &str = combined::ID;
-
     /// Reads an id, in any case.
     pub fn new(id: &str) -> Result<Self, TechniqueError> {
         let id = id.trim();
-        if id.eq_ignore_ascii_case(combined::ID) {
-            return Ok(Self::Combined);
-        }
         let formula = |text: &str| {
             Formula::new(text.trim()).map_err(|error| if is_name(text.trim()) { unknown(id) } else { error })
         };
@@ -65,7 +60,7 @@ impl Technique {
         match self {
             Self::Formula(_, variant) => variant.is_some(),
             Self::Graph(kind) => kind.is_weighted(),
-            Self::Combined | Self::Sequences(..) => false,
+            Self::Sequences(..) => false,
         }
     }
 }
@@ -73,7 +68,6 @@ impl Technique {
 impl fmt::Display for Technique {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Combined => f.write_str(combined::ID),
             Self::Formula(formula, None) => f.write_str(formula.id()),
             Self::Formula(formula, Some(variant)) => write!(f, "{}:{variant}", formula.id()),
             Self::Graph(kind) => kind.fmt(f),
@@ -97,6 +91,7 @@ fn is_name(text: &str) -> bool {
 fn unknown(id: &str) -> TechniqueError {
     let typed = id.to_lowercase();
     let nearest = every_id()
+        .chain([COMBINED.into()])
         .map(|known| (strsim::jaro_winkler(&typed, &known), known))
         .filter(|(similarity, _)| *similarity >= CLOSE_ENOUGH)
         .min_by(|a, b| b.0.total_cmp(&a.0));

@@ -1,11 +1,9 @@
-//! The ways to score elements. Each family is a [`Scorer`], and [`Technique`] picks one by id.
+//! The published ways to score elements. Each family is a [`Scorer`], and [`Technique`] picks one by id.
 
 mod catalogue;
-mod combined;
 mod error;
 mod formula;
 mod graph;
-mod hits;
 mod id;
 mod sequences;
 mod variant;
@@ -14,12 +12,12 @@ mod working;
 pub use catalogue::{Family, Need, TechniqueInfo, catalogue};
 pub use error::TechniqueError;
 pub use formula::DStarAtZero;
-pub use hits::Hits;
-pub use id::Technique;
+pub use id::{COMBINED, Technique};
 pub use working::{EdgeWeight, GraphStep, ScoredSequence, Signal, Term, Working};
+pub(crate) use working::{figure, times};
 
+use crate::case::{Analysis, Coverage};
 use crate::run::ElementId;
-use crate::select::Coverage;
 use crate::warning::Warning;
 
 /// One technique applied to one level of an analysis.
@@ -43,25 +41,25 @@ impl Technique {
     /// Does the work that all elements share. `counts` matters only if the technique [counts](Self::counts).
     pub fn scorer<'a>(
         &'a self,
+        analysis: &'a Analysis,
         hits: Coverage<'a>,
         counts: Coverage<'a>,
         at_zero: DStarAtZero,
     ) -> Result<Box<dyn Scorer + 'a>, TechniqueError> {
         let counts = if self.counts() { counts } else { hits };
         Ok(match self {
-            Self::Combined => Box::new(combined::CombinedScorer::new(hits)),
             Self::Formula(formula, variant) => {
                 Box::new(variant::FormulaScorer::new(formula, *variant, at_zero, hits, counts))
             }
             Self::Graph(kind) => Box::new(graph::GraphScorer::new(*kind, hits, counts)),
             Self::Sequences(aggregate, formula) => {
-                Box::new(sequences::SequenceScorer::new(*aggregate, formula, at_zero, hits)?)
+                Box::new(sequences::SequenceScorer::new(*aggregate, formula, at_zero, analysis, hits)?)
             }
         })
     }
 }
 
 /// Division in which a zero denominator gives 0.
-fn quotient(numerator: f64, denominator: f64) -> f64 {
+pub(crate) fn quotient(numerator: f64, denominator: f64) -> f64 {
     if denominator == 0.0 { 0.0 } else { numerator / denominator }
 }

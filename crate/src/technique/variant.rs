@@ -2,9 +2,9 @@
 
 use super::formula::{DStarAtZero, Formula, Operands, VARIABLES};
 use super::working::{figure, times};
-use super::{Hits, Scorer, Term, Working, quotient};
+use super::{Scorer, Term, Working, quotient};
+use crate::case::{Coverage, Weights};
 use crate::run::ElementId;
-use crate::select::{Coverage, Weights};
 
 /// Which of a formula's hit values are replaced by counts.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, strum::EnumString, strum::Display, strum::VariantArray)]
@@ -78,15 +78,15 @@ impl<'a> FormulaScorer<'a> {
         let spectrum = self.counts.spectrum();
         let (failing, passing) = (spectrum.failing[element as usize], spectrum.passing[element as usize]);
         let [nf, np] =
-            [(failing, spectrum.failing_weight), (passing, spectrum.passing_weight)].map(|(own, all)| {
-                let left_out = if self.variant == Some(Variant::AllJss) { own.weight } else { own.count };
+            [(failing, spectrum.failing_total), (passing, spectrum.passing_total)].map(|(own, all)| {
+                let left_out = if self.variant == Some(Variant::AllJss) { own.total } else { own.count };
                 quotient(all - left_out, self.other_elements)
             });
         [failing.count, passing.count, nf, np]
     }
 
     fn operands(&self, element: ElementId) -> Operands<f64> {
-        let (plain, starred) = (Hits::of(&self.hits, element).values(), self.starred(element));
+        let (plain, starred) = (self.hits.hits(element).values(), self.starred(element));
         let pick = |swap: [bool; 4]| std::array::from_fn(|at| if swap[at] { starred[at] } else { plain[at] });
         let Operands { numerator, elsewhere } = swapped(self.variant);
         Operands { numerator: pick(numerator), elsewhere: pick(elsewhere) }
@@ -107,7 +107,7 @@ impl<'a> FormulaScorer<'a> {
             }
             (false, true) => format!("{unit} in {outcome} tests, per other {}", self.hits.level()),
         };
-        let values = if is_count { self.starred(element) } else { Hits::of(&self.hits, element).values() };
+        let values = if is_count { self.starred(element) } else { self.hits.hits(element).values() };
         Term { symbol: symbol(variable, is_count), value: values[variable], meaning }
     }
 }

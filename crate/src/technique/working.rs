@@ -3,7 +3,7 @@
 use serde::Serialize;
 use tsify::Tsify;
 
-use super::Hits;
+use crate::case::Hits;
 use crate::run::{ElementId, TestId};
 use crate::wording::grouped;
 
@@ -109,7 +109,7 @@ pub struct Signal {
 }
 
 /// A number for reading: whole numbers in full, others to at least four significant digits.
-pub(super) fn figure(value: f64) -> String {
+pub fn figure(value: f64) -> String {
     if value.fract() == 0.0 || !value.is_finite() {
         return value.to_string();
     }
@@ -118,7 +118,7 @@ pub(super) fn figure(value: f64) -> String {
 }
 
 /// `once`, `twice`, `1,200 times`.
-pub(super) fn times(count: f64) -> String {
+pub fn times(count: f64) -> String {
     match count as u64 {
         1 => "once".into(),
         2 => "twice".into(),

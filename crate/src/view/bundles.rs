@@ -5,8 +5,8 @@ use rustc_hash::FxBuildHasher;
 use serde::Serialize;
 use tsify::Tsify;
 
+use crate::case::Coverage;
 use crate::run::{ElementId, TestId};
-use crate::select::Coverage;
 
 /// Tests of one outcome that are shown as one.
 #[derive(Debug, Clone, PartialEq, Serialize, Tsify)]

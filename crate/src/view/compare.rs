@@ -4,10 +4,10 @@ use itertools::Itertools;
 use serde::Serialize;
 use tsify::Tsify;
 
-use crate::ranking::{RankOptions, TieBreak};
+use crate::case::Analysis;
+use crate::ranking::{Place, RankOptions, catalogue, places_of};
 use crate::run::ElementId;
-use crate::select::{Analysis, SelectError, Weights};
-use crate::technique::{Technique, TechniqueError, catalogue};
+use crate::technique::TechniqueError;
 
 /// Ranks up to this count as near the top.
 const NEAR_THE_TOP: f64 = 5.0;
@@ -44,52 +44,17 @@ pub fn compare(
     let available =
         catalogue(Some(analysis), options.level).into_iter().filter(|info| info.unavailable.is_none());
     let techniques = available.map(|info| info.id).chain(options.technique.clone()).unique().collect_vec();
-    let hits = analysis.coverage(options.level, Weights::Calls)?;
-    let weights = options.weights.unwrap_or_else(|| analysis.default_weights(options.level));
-    let counts = analysis.coverage(options.level, weights)?;
-    for &element in elements {
-        SelectError::check_id("element", element, hits.elements().len())?;
-    }
-    let suspects = hits.suspects().collect_vec();
     let mut places = vec![Vec::new(); elements.len()];
     for id in &techniques {
-        let technique = Technique::new(id)?;
-        let scorer = technique.scorer(hits, counts, options.dstar_at_zero)?;
-        let key = |element: ElementId| match options.tie_break {
-            TieBreak::None => [scorer.score(element), 0.0],
-            TieBreak::Calls => [scorer.score(element), counts.spectrum().failing[element as usize].count],
-        };
-        // Most elements score as their neighbours do, since no failing test runs them.
-        let all = suspects.iter().map(|&element| key(element)).dedup_with_count().collect_vec();
-        places.iter_mut().zip(elements).for_each(|(places, &element)| places.push(place(key(element), &all)));
+        let found =
+            places_of(analysis, &RankOptions { technique: Some(id.clone()), ..options.clone() }, elements)?;
+        places.iter_mut().zip(found).for_each(|(places, place)| places.push(place));
     }
     Ok(Comparison { techniques, suspects: places.iter().map(|places| verdicts(places)).collect() })
 }
 
-/// Where one suspect stands among all of them.
-#[derive(Clone)]
-struct Place {
-    above: usize,
-    /// Itself included.
-    tied: usize,
-}
-
-/// Counts instead of sorting: a hundred full rankings would take too long for a view to feel instant.
-fn place([score, tie_break]: [f64; 2], all: &[(usize, [f64; 2])]) -> Place {
-    let digits = |score: f64| format!("{score:.11e}");
-    let nearness = if score.is_finite() { score.abs() * 1e-10 } else { 0.0 };
-    let mut place = Place { above: 0, tied: 0 };
-    for &(count, [other, other_tie_break]) in all {
-        let is_near = other <= score + nearness && other >= score - nearness;
-        let ties = other == score || (is_near && digits(other) == digits(score));
-        place.above += count * usize::from(if ties { other_tie_break > tie_break } else { other > score });
-        place.tied += count * usize::from(ties && other_tie_break == tie_break);
-    }
-    place
-}
-
 fn verdicts(places: &[Place]) -> Verdicts {
-    let ranks = places.iter().map(|place| place.above as f64 + (place.tied + 1) as f64 / 2.0).collect_vec();
+    let ranks = places.iter().map(|place| place.rank()).collect_vec();
     let sorted = ranks.iter().copied().sorted_by(f64::total_cmp).collect_vec();
     let at = |index: usize| sorted.get(index).copied().unwrap_or_default();
     Verdicts {

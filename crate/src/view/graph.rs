@@ -9,9 +9,10 @@ use tsify::Tsify;
 
 use super::bundles::{Bundle, Columns};
 use super::matrix::Slice;
+use crate::case::{Analysis, Weights};
+use crate::ranking::Method;
 use crate::run::TestId;
-use crate::select::{Analysis, Weights};
-use crate::technique::{DStarAtZero, GraphStep, Technique, TechniqueError, Working};
+use crate::technique::{DStarAtZero, GraphStep, TechniqueError, Working};
 
 /// Which graph to draw.
 #[derive(Debug, Clone, PartialEq, Eq, Deserialize, Tsify)]
@@ -68,9 +69,11 @@ pub fn graph(analysis: &Analysis, request: &GraphRequest) -> Result<Graph, Techn
     let failing = side(&columns, counts.failing(), request);
     let passing = side(&columns, counts.passing(), request);
     let mut steps = Vec::new();
-    if let Some(id) = &request.technique {
-        let (technique, hits) = (Technique::new(id)?, analysis.coverage(counts.level(), Weights::Calls)?);
-        let scorer = technique.scorer(hits, counts, DStarAtZero::default())?;
+    if let Some(Method::Published(technique)) = request.technique.as_deref().map(Method::new).transpose()? {
+        let level = counts.level();
+        let (hits, counts) =
+            (analysis.coverage(level, Weights::Calls)?, analysis.coverage(level, counts.weights())?);
+        let scorer = technique.scorer(analysis, hits, counts, DStarAtZero::default())?;
         steps.extend(request.slice.elements.iter().filter_map(|&element| match scorer.working(element) {
             Working::Graph { steps } => Some(steps),
             _ => None,

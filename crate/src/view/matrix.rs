@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
 use super::bundles::{Bundle, Columns};
+use crate::case::{Analysis, Coverage, SelectError, Weights};
 use crate::run::{ElementId, Level, TestId};
-use crate::select::{Analysis, Coverage, SelectError, Weights};
 
 /// Which part of which matrix a view shows.
 #[derive(Debug, Clone, PartialEq, Eq, Deserialize, Tsify)]
@@ -29,7 +29,10 @@ pub struct Grid {
 
 impl Slice {
     pub(super) fn coverage<'a>(&self, analysis: &'a Analysis) -> Result<Coverage<'a>, SelectError> {
-        let coverage = analysis.coverage(self.level, self.weights)?;
+        let coverage = match self.weights {
+            Weights::Calls => analysis.coverage_with_reads(self.level)?,
+            Weights::Stacks => analysis.coverage(self.level, self.weights)?,
+        };
         let count = coverage.elements().len();
         self.elements.iter().try_for_each(|&id| SelectError::check_id("element", id, count))?;
         Ok(coverage)

@@ -1,12 +1,11 @@
 //! A ranking with what every view draws from it: how hot each element is, and which are tied.
 
-use rustc_hash::FxHashSet;
 use serde::Serialize;
 use tsify::Tsify;
 
-use crate::ranking::{RankOptions, RankedElement, rank};
-use crate::run::{ElementId, Level};
-use crate::select::{Analysis, Weights};
+use crate::case::{Analysis, Weights};
+use crate::ranking::{RankOptions, RankedRow, rank};
+use crate::run::Level;
 use crate::technique::TechniqueError;
 use crate::warning::Warning;
 
@@ -33,26 +32,11 @@ pub struct Standings {
 /// One element's place.
 #[derive(Debug, Clone, PartialEq, Serialize, Tsify)]
 pub struct Standing {
-    /// Its id within the level.
-    pub id: ElementId,
-    /// Tied elements share the mean of their positions.
-    pub rank: f64,
-    /// How many elements have this rank, itself included.
-    pub tied: usize,
-    /// The technique's score.
-    pub score: f64,
+    /// Its rank, score and hit values.
+    #[serde(flatten)]
+    pub row: RankedRow,
     /// The score on a scale from 0, for code that no failing test ran, to 1.
     pub heat: f64,
-    /// Whether it is known to be faulty.
-    pub fault: bool,
-    /// Failing tests that run it.
-    pub ef: u32,
-    /// Passing tests that run it.
-    pub ep: u32,
-    /// Failing tests that do not.
-    pub nf: u32,
-    /// Passing tests that do not.
-    pub np: u32,
 }
 
 /// Ranks the whole run, and lists all of it or only the elements of one file.
@@ -63,33 +47,17 @@ pub fn standings(
 ) -> Result<Standings, TechniqueError> {
     let ranking = rank(analysis, options)?;
     let elements = analysis.elements(ranking.level);
-    let faults: FxHashSet<_> = analysis.faults(ranking.level).into_iter().collect();
-    let heat = heat_scale(&ranking.entries);
-    let entries = ranking
-        .entries
-        .chunk_by(|a, b| a.rank == b.rank)
-        .flat_map(|tie| tie.iter().map(|entry| (entry, tie.len())))
-        .filter(|(entry, _)| file.is_none_or(|file| elements[entry.element as usize].path() == file))
-        .map(|(entry @ &RankedElement { element: id, rank, score, hits }, tied)| Standing {
-            id,
-            rank,
-            tied,
-            score,
-            heat: heat(entry),
-            fault: faults.contains(&id),
-            ef: hits.ef,
-            ep: hits.ep,
-            nf: hits.nf,
-            np: hits.np,
-        })
-        .collect();
+    let heat = heat_scale(&ranking.rows);
+    let listed =
+        ranking.rows.iter().filter(|row| file.is_none_or(|file| elements[row.id as usize].path() == file));
+    let entries = listed.map(|&row| Standing { row, heat: heat(&row) }).collect();
     let (technique, level, weights, warnings) =
-        (ranking.technique, ranking.level, ranking.weights, ranking.warnings);
+        (ranking.technique.clone(), ranking.level, ranking.weights, ranking.warnings.clone());
     Ok(Standings { technique, level, weights, warnings, entries })
 }
 
 /// Linear from zero, or from the lowest score if that is negative, to the highest.
-fn heat_scale(entries: &[RankedElement]) -> impl Fn(&RankedElement) -> f64 + use<> {
+fn heat_scale(entries: &[RankedRow]) -> impl Fn(&RankedRow) -> f64 + use<> {
     let scores = || entries.iter().filter(|entry| entry.hits.ef > 0).map(|entry| entry.score);
     let finite = || scores().filter(|score| score.is_finite());
     let (low, high) = (finite().fold(0.0, f64::min), finite().fold(f64::MIN, f64::max));

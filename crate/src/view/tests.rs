@@ -1,8 +1,8 @@
 use super::*;
+use crate::case::{Analysis, Weights};
 use crate::ranking::{RankOptions, rank};
 use crate::run::Outcome::{Failed, Passed};
 use crate::run::{Level, Outcome};
-use crate::select::{Analysis, Weights};
 use crate::testing::run_of;
 
 const TESTS: &[(Outcome, &[u64])] = &[
@@ -54,7 +54,7 @@ fn heat_is_relative_to_the_best_score_and_zero_for_code_that_no_failing_test_ran
 fn one_file_keeps_the_ranks_and_ties_of_the_whole_run() {
     let entries = standings(&analysis(TESTS), &using("ochiai"), Some("src/f2.js")).unwrap().entries;
     assert_eq!(
-        entries.iter().map(|entry| (entry.id, entry.rank, entry.tied)).collect::<Vec<_>>(),
+        entries.iter().map(|entry| (entry.row.id, entry.row.rank, entry.row.tied)).collect::<Vec<_>>(),
         [(2, 2.5, 2)]
     );
 }
@@ -100,7 +100,7 @@ fn the_stages_end_in_the_techniques_scores() {
         assert_eq!(stages[2].values, [Some(stages[1].edges[0][0])]);
         assert_eq!(
             stages[steps - 1].values,
-            [Some(rank(&analysis, &using(technique)).unwrap().entries[0].score)]
+            [Some(rank(&analysis, &using(technique)).unwrap().rows[0].score)]
         );
     }
 }
@@ -134,8 +134,8 @@ proptest::proptest! {
         let analysis = analysis(&tests);
         let comparison = compare(&analysis, &RankOptions { tie_break, ..using("ochiai") }, &[0, 1, 2, 3, 4, 5]).unwrap();
         for (row, technique) in comparison.techniques.iter().enumerate() {
-            for entry in rank(&analysis, &RankOptions { tie_break, ..using(technique) }).unwrap().entries {
-                assert_eq!(comparison.suspects[entry.element as usize].ranks[row], entry.rank, "{technique}");
+            for entry in rank(&analysis, &RankOptions { tie_break, ..using(technique) }).unwrap().rows.clone() {
+                assert_eq!(comparison.suspects[entry.id as usize].ranks[row], entry.rank, "{technique}");
             }
         }
     }

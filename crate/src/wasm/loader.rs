@@ -4,8 +4,8 @@ use wasm_bindgen::prelude::*;
 
 use super::source::EngineInput;
 use super::{RunHandle, set, thrown, to_js};
+use crate::evidence::groups;
 use crate::import::{Loaded, Loader};
-use crate::select::Analysis;
 
 /// See [`Loader`].
 #[wasm_bindgen]
@@ -43,8 +43,8 @@ impl LoaderHandle {
 
     /// Puts the run together. If there is none, the error carries the `inventory`.
     pub fn finish(self) -> Result<RunHandle, JsValue> {
-        let Loaded { run, inventory } = self.0.finish();
-        match run.map_err(thrown).and_then(|run| Analysis::new(run).map_err(thrown)) {
+        let Loaded { case, inventory } = self.0.finish();
+        match case.map_err(thrown).and_then(|case| groups::open(case).map_err(thrown)) {
             Ok(analysis) => Ok(RunHandle { analysis, inventory }),
             Err(error) => {
                 set(&error, "inventory", &to_js(&inventory)?);
@@ -56,6 +56,11 @@ impl LoaderHandle {
     /// Makes what has been read the baseline of `run`.
     #[wasm_bindgen(js_name = finishAsBaselineOf)]
     pub fn finish_as_baseline_of(self, run: &mut RunHandle) -> Result<(), JsValue> {
-        run.analysis.set_baseline(self.0.finish_as_baseline().map_err(thrown)?).map_err(thrown)
+        let baseline = self.0.finish_as_baseline(run.analysis.run()).map_err(thrown)?;
+        let selection = run.analysis.selection().clone();
+        run.analysis
+            .set_baseline(baseline)
+            .and_then(|()| groups::hold(&mut run.analysis, selection))
+            .map_err(thrown)
     }
 }

@@ -3,11 +3,13 @@
 use wasm_bindgen::prelude::*;
 
 use super::{from_js, set, thrown, to_js};
+use crate::case::Analysis;
+use crate::evidence::groups;
 use crate::import::Inventory;
+use crate::ranking;
 use crate::report::{self, RankingReport, RunSummary, TestInfo};
 use crate::run::ElementId;
-use crate::select::Analysis;
-use crate::{ranking, technique};
+use crate::source::test_code::TEST_CODE_GLOBS;
 
 /// A run and its selection.
 #[wasm_bindgen]
@@ -53,7 +55,7 @@ impl RunHandle {
     /// The current selection.
     #[wasm_bindgen(unchecked_return_type = "Required<Selection>")]
     pub fn selection(&self) -> Result<JsValue, JsValue> {
-        to_js(&self.analysis.run().selection)
+        to_js(self.analysis.selection())
     }
 
     /// Replaces the selection.
@@ -61,7 +63,7 @@ impl RunHandle {
         &mut self,
         #[wasm_bindgen(unchecked_param_type = "Selection")] selection: JsValue,
     ) -> Result<(), JsValue> {
-        self.analysis.select(from_js(selection)?).map_err(thrown)
+        groups::select(&mut self.analysis, from_js(selection)?).map_err(thrown)
     }
 
     /// Ranks.
@@ -90,7 +92,7 @@ impl RunHandle {
         &self,
         #[wasm_bindgen(unchecked_param_type = "Level")] level: JsValue,
     ) -> Result<JsValue, JsValue> {
-        to_js(&technique::catalogue(Some(&self.analysis), from_js(level)?))
+        to_js(&ranking::catalogue(Some(&self.analysis), from_js(level)?))
     }
 
     /// Ranks and writes the result.
@@ -112,8 +114,11 @@ impl RunHandle {
     pub fn export_run(
         &self,
         #[wasm_bindgen(unchecked_param_type = "RunFormat")] format: JsValue,
+        #[wasm_bindgen(unchecked_optional_param_type = "Contents")] contents: JsValue,
     ) -> Result<JsValue, JsValue> {
-        let export = report::export_run(&self.analysis, from_js(format)?).map_err(thrown)?;
+        let contents: Option<_> = from_js(contents)?;
+        let export = report::export_run(&self.analysis, from_js(format)?, &contents.unwrap_or_default())
+            .map_err(thrown)?;
         let result = js_sys::Object::new().into();
         set(&result, "bytes", &js_sys::Uint8Array::from(&export.bytes[..]));
         set(&result, "warnings", &to_js(&export.warnings)?);
@@ -124,5 +129,11 @@ impl RunHandle {
 /// Every technique.
 #[wasm_bindgen(unchecked_return_type = "TechniqueInfo[]")]
 pub fn techniques() -> Result<JsValue, JsValue> {
-    to_js(&technique::catalogue(None, Default::default()))
+    to_js(&ranking::catalogue(None, Default::default()))
+}
+
+/// The paths that count as test code.
+#[wasm_bindgen(js_name = testCodeGlobs)]
+pub fn test_code_globs() -> Vec<String> {
+    TEST_CODE_GLOBS.map(String::from).into()
 }

@@ -17,7 +17,7 @@ impl RunHandle {
     /// The failing tests by likely cause.
     #[wasm_bindgen(js_name = failureGroups, unchecked_return_type = "FailureGroup[]")]
     pub fn failure_groups(&self) -> Result<JsValue, JsValue> {
-        to_js(&self.analysis.groups())
+        to_js(&*crate::evidence::groups::of(&self.analysis))
     }
 
     /// A ranking for drawing, of the whole run or of one file.

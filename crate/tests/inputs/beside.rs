@@ -7,8 +7,8 @@ use crate::support::*;
 
 #[test]
 fn a_diff_marks_the_fault() {
-    let run = load(&[fixture("by-title.json"), fixture("fix.diff")]);
-    assert_eq!((run.functions.faults, run.statements.faults), (vec![2], vec![2, 3]));
+    let faults = load_case(&[fixture("by-title.json"), fixture("fix.diff")]).faults;
+    assert_eq!((faults.functions, faults.statements), ([2].into(), [2, 3].into()));
     let elsewhere = file("other.diff", text("fix.diff").replace("clock.js", "other.js"));
     assert_eq!(codes(&load(&[fixture("run.json"), elsewhere])), [UnmatchedFault]);
     assert_refused(&[fixture("fix.diff")], "incomplete", "no coverage yet");

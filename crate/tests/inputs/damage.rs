@@ -1,8 +1,9 @@
 //! Cut and corrupt files: never a panic, and never a ranking that looks complete when it is not.
 
+use faultlens::case::Analysis;
 use faultlens::ranking::{RankOptions, rank};
+use faultlens::run::LayerKind::Functions;
 use faultlens::run::{Outcome, Run};
-use faultlens::select::Analysis;
 use proptest::prelude::*;
 use proptest::sample::Index;
 use proptest::test_runner::{Config, RngSeed};
@@ -45,9 +46,9 @@ fn a_file_cut_anywhere_is_refused_or_warned_of() {
         for length in (0..bytes.len()).filter(is_tried) {
             let mut files = whole.clone();
             files[damaged].1.truncate(length);
-            let Ok(run) = loaded(&files).run else { continue };
-            let is_same = (counts(&run), outcomes(&run), &run.functions.elements)
-                == (counts(&expected), outcomes(&expected), &expected.functions.elements);
+            let Ok(run) = loaded(&files).case.map(|case| case.run) else { continue };
+            let is_same = (counts(&run), outcomes(&run), &run.layers[Functions].elements)
+                == (counts(&expected), outcomes(&expected), &expected.layers[Functions].elements);
             // A table cut at the end of a row is a shorter table: nothing in it can tell.
             let is_shorter_table = whole.len() == 1 && path.ends_with(".csv") && {
                 let rest_of_row = bytes[length..].split(|&byte| byte == b'\n').next().unwrap();
@@ -94,7 +95,7 @@ proptest! {
         let (path, bytes) = &mut files[damaged];
         let (at, is_table) = (at.index(bytes.len()), path.ends_with(".csv"));
         bytes.splice(at..(at + removed).min(bytes.len()), inserted);
-        if let Ok(run) = loaded(&files).run {
+        if let Ok(run) = loaded(&files).case.map(|case| case.run) {
             // Without a line break or with a quote, two rows of a table can be one.
             prop_assert!(is_table || !looks_complete(&run) || run.tests.len() >= expected.tests.len());
             Analysis::new(run).map(|analysis| rank(&analysis, &RankOptions::default())).ok();

@@ -1,6 +1,7 @@
+use faultlens::case::{Analysis, Case};
 use faultlens::report::{RunFormat, export_run};
+use faultlens::run::LayerKind::Functions;
 use faultlens::run::{Element, Outcome, Run, Test};
-use faultlens::select::Analysis;
 use faultlens::warning::WarningCode;
 
 use crate::support::*;
@@ -20,16 +21,16 @@ const AWKWARD: [&str; 12] = [
     "größe",
 ];
 
-fn reopened(run: &Run, format: RunFormat) -> (Run, Vec<WarningCode>) {
-    let export = export_run(&Analysis::new(run.clone()).unwrap(), format).unwrap();
-    (load(&[file("saved", export.bytes)]), export.warnings.iter().map(|warning| warning.code).collect())
+fn reopened(run: &Case, format: RunFormat) -> (Case, Vec<WarningCode>) {
+    let export = export_run(&Analysis::new(run.clone()).unwrap(), format, &Default::default()).unwrap();
+    (load_case(&[file("saved", export.bytes)]), export.warnings.iter().map(|warning| warning.code).collect())
 }
 
 #[test]
 fn a_run_file_keeps_everything() {
     let source = file("src/clock.js", text("clock.source"));
     let partial = report("r", &[(PADS, Outcome::Failed), ("uncovered", Outcome::Failed)]);
-    let mut run = load(&[fixture("by-title.json"), partial, source, fixture("fix.diff")]);
+    let mut run = load_case(&[fixture("by-title.json"), partial, source, fixture("fix.diff")]);
     run.selection.set_aside.push(0);
     for format in [RunFormat::Run, RunFormat::RunJson] {
         assert_eq!(reopened(&run, format), (run.clone(), vec![]));
@@ -41,10 +42,15 @@ fn tcm_and_csv_keep_names_outcomes_and_counts_and_warn_of_the_rest() {
     for (file, line) in [(None, None), (Some("my src/a.js"), Some(3))] {
         let mut run = Run::default();
         for (id, name) in (0..).zip(AWKWARD) {
-            run.functions.elements.push(Element { file: file.map(Into::into), line, ..Element::named(name) });
+            run.layers[Functions].elements.push(Element {
+                file: file.map(Into::into),
+                line,
+                ..Element::named(name)
+            });
             let outcome = if id % 2 == 0 { Outcome::Failed } else { Outcome::Passed };
             run.push_test(Test::new(name, outcome), [(id, u64::from(id % 11) << 33)].into_iter().collect());
         }
+        let run = Case::from(run);
         for format in [RunFormat::Tcm, RunFormat::Csv] {
             assert_eq!(reopened(&run, format), (run.clone(), vec![WarningCode::LossyExport]), "{format:?}");
         }

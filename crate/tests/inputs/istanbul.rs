@@ -1,3 +1,4 @@
+use faultlens::run::LayerKind::{Functions, Statements};
 use faultlens::run::Outcome::{Failed, Passed, Skipped, Unknown};
 use faultlens::warning::WarningCode::*;
 use serde_json::json;
@@ -11,16 +12,18 @@ fn an_object_by_title_gives_functions_statements_and_sizes() {
     let run = load(&[fixture("by-title.json"), fixture("mocha.json")]);
     assert_eq!(tests(&run), [(TICKS, Passed), (PADS, Failed), (ZONES, Passed)]);
     assert_eq!(counts(&run), [[1, 1, 0, 0], [1, 1, 2, 0], [3, 3, 0, 1]]);
-    let functions =
-        run.functions.elements.iter().map(|it| (it.location(), it.end_line, it.parent, it.statements));
+    let functions = run.layers[Functions]
+        .elements
+        .iter()
+        .map(|it| (it.location(), it.end_line, it.parent, it.statements));
     let at = |line, end, parent| (format!("src/clock.js:{line}"), Some(end), parent, Some(1));
     assert_eq!(
         functions.collect::<Vec<_>>(),
         [at(2, 4, None), at(3, 3, Some(0)), at(6, 6, None), at(7, 9, None)]
     );
-    let parents: Vec<_> = run.statements.elements.iter().map(|statement| statement.parent).collect();
+    let parents: Vec<_> = run.layers[Statements].elements.iter().map(|statement| statement.parent).collect();
     assert_eq!(parents, [Some(0), Some(1), None, Some(2), Some(3)]);
-    assert_eq!(run.statements.matrix.tests[1].count(3), 2);
+    assert_eq!(run.layers[Statements].matrix.tests[1].count(3), 2);
     assert_eq!((run.tests[1].file.as_deref(), codes(&run)), (Some("test/clock.js"), vec![]));
 }
 
@@ -29,7 +32,7 @@ fn anonymous_functions_are_named_from_sources_or_by_what_is_around_them() {
     let source = file("my/project/src/clock.js", text("clock.source"));
     let run = load(&[fixture("by-title.json"), source]);
     assert_eq!(names(&run), ["tick", "(anonymous_1) in tick", "pad", "zone"]);
-    assert_eq!(run.statements.elements[3].name, "pad");
+    assert_eq!(run.layers[Statements].elements[3].name, "pad");
 }
 
 #[test]
@@ -111,7 +114,7 @@ fn snapshots_may_carry_their_titles() {
 #[test]
 fn coverage_with_no_results_waits_for_them() {
     let loaded = loaded(&[covered("a.json", &[1, 0]), covered("b.json", &[0, 1])]);
-    assert_eq!(tests(&loaded.run.unwrap()), [("a", Unknown), ("b", Unknown)]);
+    assert_eq!(tests(&loaded.case.unwrap().run), [("a", Unknown), ("b", Unknown)]);
     assert!(loaded.inventory.missing[0].starts_with("Coverage for 2 tests, no results yet"));
 }
 
@@ -151,9 +154,9 @@ fn raw_files_of_one_test_are_summed_unless_their_report_is_there() {
 #[test]
 fn a_source_map_moves_places_and_brings_the_source() {
     let run = load(&[file("a.json", text("source-mapped.json")), file("b.json", text("source-mapped.json"))]);
-    let [zone] = &run.functions.elements[..] else { panic!("the helper has no origin") };
+    let [zone] = &run.layers[Functions].elements[..] else { panic!("the helper has no origin") };
     assert_eq!((zone.location(), zone.column, zone.end_line), ("src/zone.ts:3".into(), Some(9), Some(5)));
-    let statement = &run.statements.elements[0];
+    let statement = &run.layers[Statements].elements[0];
     assert_eq!((statement.start(), statement.end_line), (Some((4, 2)), Some(4)));
     assert_eq!(counts(&run), [[2], [2]]);
     assert!(run.sources["src/zone.ts"].starts_with("type Zone"));
@@ -192,8 +195,8 @@ fn windows_files_give_the_same_run() {
     for order in [u16::to_le_bytes, u16::to_be_bytes] {
         let run = load(&[coverage.clone(), file("y", utf16(&windows("mocha.json"), order))]);
         assert_eq!(
-            (&run.functions, &run.statements, tests(&run)),
-            (&clean.functions, &clean.statements, tests(&clean))
+            (&run.layers[Functions], &run.layers[Statements], tests(&run)),
+            (&clean.layers[Functions], &clean.layers[Statements], tests(&clean))
         );
     }
 }

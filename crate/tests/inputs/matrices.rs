@@ -1,3 +1,4 @@
+use faultlens::run::LayerKind::Functions;
 use faultlens::run::Outcome::{Failed, Passed};
 use faultlens::warning::WarningCode::*;
 
@@ -18,12 +19,12 @@ fn tables_tcm_and_lcov_hold_the_same_counts() {
             "{name}"
         );
         assert_eq!(
-            (run.functions.elements[1].location(), codes(&run)),
+            (run.layers[Functions].elements[1].location(), codes(&run)),
             ("src/clock.js:6".into(), vec![]),
             "{name}"
         );
     }
-    assert_eq!(load(&[fixture("clock.tcm")]).functions.faults, [1]);
+    assert_eq!(load_case(&[fixture("clock.tcm")]).faults.functions, [1].into());
 }
 
 #[test]
@@ -124,7 +125,7 @@ fn gzoltars_names_and_traces_may_hold_commas() {
     let run = load(&gzoltar());
     assert_eq!(tests(&run)[1], ("ClockTest#pads[1,PASS,x]", Failed));
     assert_eq!(run.tests[1].error.as_ref().unwrap().message, "AssertionError: expected 1,1");
-    let pad = &run.functions.elements[1];
+    let pad = &run.layers[Functions].elements[1];
     assert_eq!((&*pad.name, pad.location()), ("pad(int,char)", "org/time/Clock.java:6".into()));
     assert_eq!((counts(&run), codes(&run)), (vec![vec![1, 0, 0], vec![1, 1, 0], vec![1, 0, 1]], vec![]));
     assert_refused(&gzoltar()[..1], "incomplete", "spectra.csv");

@@ -1,3 +1,5 @@
+use faultlens::case::Case;
+use faultlens::run::LayerKind::{Functions, Statements};
 use faultlens::run::Run;
 use faultlens::warning::WarningCode::*;
 use serde_json::{Value, json};
@@ -29,21 +31,29 @@ fn merged(shards: [Value; 2]) -> Run {
 
 #[test]
 fn shards_merge_with_all_that_they_hold() {
-    let run = merged(shards());
+    let [one, two] = shards().map(|shard| shard.to_string());
+    let Case { run, baseline, faults, selection, .. } =
+        load_case(&[file("1.json", one), file("2.json", two)]);
     assert_eq!(
         (names(&run), counts(&run), codes(&run)),
         (vec!["f", "g"], vec![vec![1, 2], vec![2, 1]], vec![])
     );
-    assert_eq!((&run.tests[1].shared[..], run.functions.matrix.shared[1].count(0)), (&[1][..], 9));
-    assert_eq!((run.statements.elements[1].parent, run.statements.matrix.tests[1].count(1)), (Some(0), 2));
+    assert_eq!((&run.tests[1].shared[..], run.layers[Functions].matrix.shared[1].count(0)), (&[1][..], 9));
+    assert_eq!(
+        (run.layers[Statements].elements[1].parent, run.layers[Statements].matrix.tests[1].count(1)),
+        (Some(0), 2)
+    );
 
-    let (stacks, calls) = (run.stacks.as_ref().unwrap(), run.calls.as_ref().unwrap());
-    assert_eq!(stacks.frames(stacks.of_test(&run, 1)[0]).collect::<Vec<_>>(), [0, 1]);
-    let call = calls.of_test(&run, 1)[0];
+    let (stacks, calls) = (run.stacks.as_ref().unwrap(), run.call_sets.as_ref().unwrap());
+    assert_eq!(stacks.frames(stacks.of_test(&run.tests, 1)[0]).collect::<Vec<_>>(), [0, 1]);
+    let call = calls.of_test(&run.tests, 1)[0];
     assert_eq!((call.caller, &calls.callee_sets[call.callees as usize][..]), (1, &[0][..]));
 
-    assert_eq!((run.baseline.unwrap(), run.functions.faults), (vec!["one".into(), "two".into()], vec![0, 1]));
-    assert_eq!((run.selection.set_aside, run.selection.cleared_functions), (vec![0, 1], vec![0, 1]));
+    assert_eq!(
+        (baseline.unwrap().titles, faults.functions),
+        (vec!["one".into(), "two".into()], [0, 1].into())
+    );
+    assert_eq!((selection.set_aside, selection.cleared_functions), (vec![0, 1], vec![0, 1]));
     assert_eq!(run.sources["a.js"], "code");
 }
 
@@ -52,7 +62,10 @@ fn what_only_one_shard_has_is_left_out_with_a_warning() {
     let mut shards = shards();
     shards[1]["tests"][0]["stacks"] = Value::Null;
     let run = merged(shards);
-    assert_eq!((run.stacks.is_some(), run.calls.is_some(), codes(&run)), (false, true, vec![PartialMerge]));
+    assert_eq!(
+        (run.stacks.is_some(), run.call_sets.is_some(), codes(&run)),
+        (false, true, vec![PartialMerge])
+    );
 }
 
 #[test]
@@ -78,5 +91,5 @@ fn neither_threads_nor_order_change_the_run() {
     for file in files.iter().rev() {
         first.merge(&loader(std::slice::from_ref(file)).unwrap().take().unwrap()).unwrap();
     }
-    assert_eq!(first.finish().run.unwrap(), load(&files));
+    assert_eq!(first.finish().case.map(|case| case.run).unwrap(), load(&files));
 }

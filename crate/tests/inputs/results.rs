@@ -15,7 +15,8 @@ pub const REPORTS: [&str; 7] = [
 ];
 
 fn baseline(files: &[File]) -> Vec<String> {
-    loader(files).unwrap().finish_as_baseline().unwrap()
+    let baseline = loader(files).unwrap().finish_as_baseline(&Default::default()).unwrap();
+    baseline.failures.into_iter().map(|failure| failure.test.name).chain(baseline.titles).collect()
 }
 
 #[test]
@@ -133,7 +134,7 @@ fn outcome_tables_need_no_header_and_no_quotes() {
 fn results_alone_say_what_is_missing() {
     let loaded = loaded(&[fixture("mocha.json")]);
     assert!(loaded.inventory.missing[0].starts_with("Results for 4 tests, no coverage yet"));
-    assert!(loaded.inventory.files[0].used && loaded.run.is_err());
+    assert!(loaded.inventory.files[0].used && loaded.case.is_err());
 }
 
 #[test]

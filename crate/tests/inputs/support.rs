@@ -1,5 +1,7 @@
+use faultlens::case::Case;
 use faultlens::import::{ImportError, Inventory, Loaded, Loader};
 use faultlens::refusal::Refusal;
+use faultlens::run::LayerKind::Functions;
 use faultlens::run::{Outcome, Run};
 use faultlens::unpack::Input;
 use faultlens::warning::WarningCode;
@@ -33,17 +35,22 @@ pub fn loader(files: &[File]) -> Result<Loader, ImportError> {
 
 pub fn loaded(files: &[File]) -> Loaded {
     loader(files)
-        .map_or_else(|error| Loaded { run: Err(error), inventory: Inventory::default() }, Loader::finish)
+        .map_or_else(|error| Loaded { case: Err(error), inventory: Inventory::default() }, Loader::finish)
+}
+
+#[track_caller]
+pub fn load_case(files: &[File]) -> Case {
+    loaded(files).case.unwrap()
 }
 
 #[track_caller]
 pub fn load(files: &[File]) -> Run {
-    loaded(files).run.unwrap()
+    load_case(files).run
 }
 
 #[track_caller]
 pub fn assert_refused(files: &[File], code: &str, words: &str) {
-    let error = loaded(files).run.unwrap_err();
+    let error = loaded(files).case.unwrap_err();
     assert_eq!(error.code(), code, "{error}");
     assert!(error.to_string().contains(words), "{error}");
 }
@@ -68,12 +75,17 @@ pub fn outcomes(run: &Run) -> Vec<Outcome> {
 }
 
 pub fn names(run: &Run) -> Vec<&str> {
-    run.functions.elements.iter().map(|function| &*function.name).collect()
+    run.layers[Functions].elements.iter().map(|function| &*function.name).collect()
 }
 
 pub fn counts(run: &Run) -> Vec<Vec<u64>> {
-    let functions = 0..run.functions.elements.len() as u32;
-    run.functions.matrix.tests.iter().map(|row| functions.clone().map(|id| row.count(id)).collect()).collect()
+    let functions = 0..run.layers[Functions].elements.len() as u32;
+    run.layers[Functions]
+        .matrix
+        .tests
+        .iter()
+        .map(|row| functions.clone().map(|id| row.count(id)).collect())
+        .collect()
 }
 
 /// Istanbul's coverage of a file whose function `f{n}` is on line `n + 1`.

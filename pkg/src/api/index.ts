@@ -1,6 +1,11 @@
 /** What the Node and browser entries both export. */
 export type {
+  Change,
+  Contents,
+  Covering,
   Element,
+  Experiments,
+  LayerKind,
   Explanation,
   Finding,
   GroupReport,

@@ -1,4 +1,9 @@
 import type {
+  Change,
+  Contents,
+  Covering,
+  Experiments,
+  LayerKind,
   Element,
   Explanation,
   Inventory,
@@ -98,8 +103,44 @@ export class Run {
     return guarded(() => this.handle.exportRanking(format, scoring, checkedTop(top)));
   }
 
-  exportRun(format: RunFormat = "run"): RunExport {
-    return guarded(() => this.handle.exportRun(format));
+  exportRun(format: RunFormat = "run", contents: Contents = {}): RunExport {
+    return guarded(() => this.handle.exportRun(format, withoutUndefined(contents)));
+  }
+
+  /** What was edited since the code last worked, if that is known. */
+  change(): Change | null {
+    return guarded(() => this.handle.change());
+  }
+
+  /** Replaces the change by a unified diff that leads to the code that ran. `since` names what it starts from. */
+  setChange(diff: string | undefined, since?: string): void {
+    guarded(() => this.handle.setChange(optionalText("diff", diff), optionalText("since", since)));
+  }
+
+  /** What came of running the failing tests again, if they were. */
+  experiments(): Experiments | null {
+    return guarded(() => this.handle.experiments());
+  }
+
+  /** @internal */
+  setExperiments(experiments: Experiments | undefined): void {
+    // Through JSON, since the engine gives a default to a missing field but not to one that is `undefined`.
+    guarded(() => this.handle.setExperiments(experiments && JSON.parse(JSON.stringify(experiments))));
+  }
+
+  /** Every recorded element of one kind, indexed by id. */
+  layer(kind: LayerKind): Element[] {
+    return guarded(() => this.handle.layer(kind));
+  }
+
+  /** The selected tests that ran an element of a layer. */
+  covering(kind: LayerKind, id: number): Covering {
+    return guarded(() => this.handle.covering(kind, wholeNumber("id", id)));
+  }
+
+  /** The passing test whose coverage is most like this test's. */
+  nearestPassing(test: number): number | undefined {
+    return guarded(() => this.handle.nearestPassing(wholeNumber("test", test)));
   }
 
   /** Frees the run's memory now, rather than when it is garbage-collected. */
@@ -115,6 +156,12 @@ export function withoutUndefined<T extends object>(options: T): T {
     throw invalidArgument(`options must be an object, not ${JSON.stringify(options)}`);
   }
   return Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined)) as T;
+}
+
+/** Anything but a string would trap the engine. */
+function optionalText(name: string, value: string | undefined): string | undefined {
+  if (value === undefined || typeof value === "string") return value;
+  throw invalidArgument(`${name} must be a string`);
 }
 
 function checkedTop(top: number | undefined): number | undefined {

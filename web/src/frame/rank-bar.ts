@@ -89,7 +89,7 @@ export class RankBar extends StoreElement {
     const { snapshot } = store;
     if (!snapshot) return nothing;
     const { passed, failed, setAside } = snapshot.summary.tests;
-    const fault = snapshot.ranked?.suspects.find((suspect) => suspect.fault);
+    const fault = snapshot.ranked?.suspects.find((suspect) => suspect.faulty);
     const levels = LEVELS.map((value) => {
       const disabled = !snapshot.session.hasLevel(value);
       return {

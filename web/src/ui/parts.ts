@@ -19,7 +19,7 @@ export function outcomeMark(failing: boolean): TemplateResult {
 }
 
 export function faultBadge(suspect: Suspect): TemplateResult | typeof nothing {
-  return suspect.fault
+  return suspect.faulty
     ? html`<span class="badge fault" title="The fix changes this code">known fault</span>`
     : nothing;
 }

@@ -117,7 +117,7 @@ ${location(suspect)}"
         @click=${() => this.store.select(suspect.id)}
       >
         <span class="clip mono">${suspect.name}</span>
-        ${suspect.fault ? faultBadge(suspect) : html`<small class="clip start"><bdi>${baseName(location(suspect))}</bdi></small>`}
+        ${suspect.faulty ? faultBadge(suspect) : html`<small class="clip start"><bdi>${baseName(location(suspect))}</bdi></small>`}
       </button>
     </th>`;
   }

@@ -3,8 +3,8 @@
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use crate::import::paths::is_one_of;
 use crate::run::{Element, Run};
+use crate::source::paths::is_one_of;
 
 const MODIFIERS: &str = "static async public private protected override readonly";
 /// Bounds the work on a minified line.
@@ -19,7 +19,7 @@ pub fn is_anonymous(name: &str) -> bool {
 /// Takes real names from the sources. With `adds_enclosing`, the rest say which named function they are in.
 #[inline(never)]
 pub fn rename(run: &mut Run, adds_enclosing: bool) {
-    let functions = &mut run.functions.elements;
+    let [functions, statements, ..] = run.layers.as_mut_array().each_mut().map(|layer| &mut layer.elements);
     let lines: FxHashMap<&str, Vec<&str>> =
         run.sources.iter().map(|(path, text)| (&**path, text.lines().collect())).collect();
     for id in 0..functions.len() {
@@ -46,7 +46,7 @@ pub fn rename(run: &mut Run, adds_enclosing: bool) {
             functions[id].name = format!("{} in {outer}", functions[id].name);
         }
     }
-    for statement in &mut run.statements.elements {
+    for statement in statements {
         if let Some(parent) = statement.parent {
             statement.name.clone_from(&functions[parent as usize].name);
         }

@@ -4,8 +4,8 @@ use rustc_hash::FxHashMap;
 
 use crate::import::formats::bugsjs::Variant;
 use crate::import::partial::{Found, Piece};
-use crate::import::paths::{extension, file_name, folder, is_one_of};
 use crate::import::{ImportError, warnings};
+use crate::source::paths::{extension, file_name, folder, is_one_of};
 use crate::warning::{Warning, WarningCode};
 
 /// Notes and logs may well be empty, even beside data of the same extension.
@@ -53,7 +53,7 @@ pub fn check(found: &[Found], is_bugsjs: bool) -> Result<Option<Warning>, Import
 }
 
 fn is_data(piece: &Piece) -> bool {
-    matches!(piece, Piece::Run(_) | Piece::Coverage(_) | Piece::Results(_) | Piece::GZoltar(_))
+    matches!(piece, Piece::Case(_) | Piece::Coverage(_) | Piece::Results(_) | Piece::GZoltar(_))
 }
 
 /// The same name anywhere, and the same extension in the same folder.

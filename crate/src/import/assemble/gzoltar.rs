@@ -1,17 +1,18 @@
 //! Makes a run of each of GZoltar's folders.
 
 use super::pile::{Filed, Pile};
+use crate::case::Case;
 use crate::import::formats::gzoltar::{Part, TESTS};
 use crate::import::formats::{self};
-use crate::import::paths::{base_name, folder};
 use crate::import::results::Results;
 use crate::import::{ImportError, Inventory};
-use crate::run::{Layer, Run};
+use crate::run::LayerKind::Functions;
+use crate::source::paths::{base_name, folder};
 use crate::warning::{Warning, WarningCode};
 use crate::wording::counted;
 
 #[inline(never)]
-pub fn assemble(pile: &mut Pile, inventory: &mut Inventory) -> Result<Vec<Run>, ImportError> {
+pub fn assemble(pile: &mut Pile, inventory: &mut Inventory) -> Result<Vec<Case>, ImportError> {
     let (mut matrices, mut spectra) = (Vec::new(), Vec::new());
     for filed in std::mem::take(&mut pile.gzoltar) {
         let path = filed.path.clone();
@@ -32,8 +33,9 @@ pub fn assemble(pile: &mut Pile, inventory: &mut Inventory) -> Result<Vec<Run>, 
         let mismatch =
             |cause| ImportError::MalformedFile { path: path.clone(), format: "GZoltar's matrix", cause };
         let named = spectra.iter().position(|(other, _)| belongs(other));
-        let (spectra_path, layer) =
+        let (spectra_path, mut case) =
             spectra.remove(named.ok_or_else(|| lacks(&path, "spectra.csv, which names its columns"))?);
+        let layer = std::mem::take(&mut case.run.layers[Functions]);
         if layer.elements.len() != matrix.columns {
             let columns = counted(matrix.columns, "column");
             return Err(mismatch(format!(
@@ -42,7 +44,7 @@ pub fn assemble(pile: &mut Pile, inventory: &mut Inventory) -> Result<Vec<Run>, 
             )));
         }
         let mut run = matrix.run;
-        run.functions = Layer { matrix: run.functions.matrix, ..layer };
+        run.layers[Functions].elements = layer.elements;
 
         // Saved again by a spreadsheet, tests.csv is an ordinary table.
         let is_tests = |filed: &Filed<Results>| {
@@ -71,7 +73,7 @@ pub fn assemble(pile: &mut Pile, inventory: &mut Inventory) -> Result<Vec<Run>, 
             );
             run.warnings.push(Warning::new(WarningCode::PossiblyTruncated, message));
         }
-        runs.push(run);
+        runs.push(Case { run, ..case });
     }
     spectra.first().map_or(Ok(runs), |(path, _)| Err(lacks(path, "matrix.txt, which holds the coverage")))
 }

@@ -21,25 +21,26 @@ use itertools::Itertools;
 use super::formats::bugsjs::Variant;
 use super::partial::{PartialRun, Piece};
 use super::{ImportError, Inventory};
-use crate::faults::Patch;
+use crate::case::faults::Patch;
+use crate::case::{Baseline, Case};
 use crate::limits::Limit;
 use crate::run::{Outcome, Run};
 use crate::warning::{Warning, WarningCode};
 use crate::wording::counted;
 use pile::{Filed, Pile};
 
-pub fn run(partial: PartialRun, inventory: &mut Inventory) -> Result<Run, ImportError> {
-    let run = assemble(partial, inventory);
-    match &run {
-        Ok(run) => inventory.missing.extend(missing_outcomes(run)),
+pub fn case(partial: PartialRun, inventory: &mut Inventory) -> Result<Case, ImportError> {
+    let case = assemble(partial, inventory);
+    match &case {
+        Ok(case) => inventory.missing.extend(missing_outcomes(case)),
         Err(ImportError::Incomplete { missing }) => inventory.missing.push(missing.clone()),
         Err(_) => {}
     }
-    run
+    case
 }
 
-/// The titles of the tests that failed. Of a BugsJS bug, the earlier run is that of `buggy/`.
-pub fn baseline(mut partial: PartialRun) -> Result<Vec<String>, ImportError> {
+/// What an earlier run showed. Of a BugsJS bug, the earlier run is that of `buggy/`.
+pub fn baseline(mut partial: PartialRun, today: &Run) -> Result<Baseline, ImportError> {
     let mut found = partial.take_sorted();
     let is_bug = pile::is_bugsjs(&found);
     damage::check(&found, is_bug)?;
@@ -48,19 +49,20 @@ pub fn baseline(mut partial: PartialRun) -> Result<Vec<String>, ImportError> {
     if let Some(earliest) = variants.min_by_key(|&variant| (variant != Variant::Buggy, variant)) {
         found.retain(|found| Variant::of(&found.path).0 == earliest);
     }
-    let titles = found.into_iter().filter_map(|found| match found.piece {
-        Piece::Results(results) => Some(results.failed_titles().map(String::from).collect_vec()),
-        Piece::Run(run) => {
-            let failed = run.tests.into_iter().filter(|test| test.outcome == Outcome::Failed);
-            Some(failed.map(|test| test.name).collect())
-        }
+    let parts = found.into_iter().filter_map(|found| match found.piece {
+        Piece::Results(results) if is_bug => Some(Baseline::of_titles(results.failed_titles())),
+        Piece::Results(results) => Some(Baseline::of_tests(&results.tests)),
+        Piece::Case(earlier) => Some(Baseline::of_run(&earlier.run, today)),
         _ => None,
     });
-    let titles = titles.collect_vec();
-    (!titles.is_empty()).then(|| titles.concat()).ok_or(ImportError::EmptyBaseline)
+    let joined = parts.reduce(|mut baseline, more| {
+        baseline.extend(more);
+        baseline
+    });
+    joined.ok_or(ImportError::EmptyBaseline)
 }
 
-fn assemble(mut partial: PartialRun, inventory: &mut Inventory) -> Result<Run, ImportError> {
+fn assemble(mut partial: PartialRun, inventory: &mut Inventory) -> Result<Case, ImportError> {
     let found = partial.take_sorted();
     let damage = damage::check(&found, pile::is_bugsjs(&found));
     let mut pile = Pile::of(found, inventory);
@@ -69,7 +71,7 @@ fn assemble(mut partial: PartialRun, inventory: &mut Inventory) -> Result<Run, I
     let mut runs = Vec::new();
     let per_test = per_test::assemble(&mut pile, &partial.maps, inventory)?;
     let clues = per_test.map(|(run, clues)| {
-        runs.push(run);
+        runs.push(run.into());
         clues
     });
     if !pile.bugsjs.is_empty() {
@@ -83,39 +85,36 @@ fn assemble(mut partial: PartialRun, inventory: &mut Inventory) -> Result<Run, I
             runs.push(filed.used(inventory));
         }
     }
-    let Some(mut run) = merge::all(runs)? else { return Err(pile.why_no_run(inventory)) };
+    let Some(mut case) = merge::all(runs)? else { return Err(pile.why_no_run(inventory)) };
+    let run = &mut case.run;
 
     let results = pile.results.into_iter().map(|filed| filed.used(inventory)).collect_vec();
     let is_from_coverage = clues.is_some();
-    outcomes::assign(&mut run, &results, &clues.unwrap_or_default());
+    outcomes::assign(run, &results, &clues.unwrap_or_default());
     // A run that is only reopened keeps its names.
-    if sources::attach(&mut run, pile.sources, inventory) || is_from_coverage {
-        anonymous::rename(&mut run, is_from_coverage);
+    if sources::attach(run, pile.sources, inventory) || is_from_coverage {
+        anonymous::rename(run, is_from_coverage);
     }
-    mark_faults(&mut run, pile.patches, inventory);
-    run.warnings.extend(damage);
-    Limit::Elements.check(run.element_count() as u64)?;
-    Ok(run)
+    mark_faults(&mut case, pile.patches, inventory);
+    case.run.warnings.extend(damage);
+    Limit::Elements.check(case.run.element_count() as u64)?;
+    Ok(case)
 }
 
-fn mark_faults(run: &mut Run, patches: Vec<Filed<Patch>>, inventory: &mut Inventory) {
+fn mark_faults(Case { run, faults, .. }: &mut Case, patches: Vec<Filed<Patch>>, inventory: &mut Inventory) {
     for filed in patches {
-        let (functions, statements) = filed.value.faulty(run);
-        if functions.is_empty() && statements.is_empty() {
+        let found = filed.value.faulty(run);
+        if found.is_empty() {
             let message = format!("{} marks no fault. {}", filed.path, filed.value.why_no_fault(run));
             run.warnings.push(Warning::new(WarningCode::UnmatchedFault, message));
         }
-        for (faults, more) in
-            [(&mut run.functions.faults, functions), (&mut run.statements.faults, statements)]
-        {
-            *faults = faults.drain(..).chain(more).sorted_unstable().dedup().collect();
-        }
+        faults.extend(found);
         filed.used(inventory);
     }
 }
 
-fn missing_outcomes(run: &Run) -> Option<String> {
-    let is_marked = |test| run.selection.outcomes.iter().any(|change| change.test == test);
+fn missing_outcomes(Case { run, selection, .. }: &Case) -> Option<String> {
+    let is_marked = |test| selection.outcomes.iter().any(|change| change.test == test);
     let unknown =
         (0..).zip(&run.tests).filter(|(id, test)| test.outcome == Outcome::Unknown && !is_marked(*id));
     let tests = counted(Some(unknown.count()).filter(|&unknown| unknown > 0)?, "test");

@@ -1,13 +1,13 @@
 //! The pieces of a load, sorted by kind.
 
-use crate::faults::Patch;
+use crate::case::Case;
+use crate::case::faults::Patch;
 use crate::import::coverage::Coverage;
 use crate::import::formats::bugsjs::{Part, Variant};
 use crate::import::formats::{self, gzoltar};
 use crate::import::partial::{Found, Piece};
 use crate::import::results::Results;
 use crate::import::{ImportError, Inventory};
-use crate::run::Run;
 use crate::wording::{counted, examples};
 
 pub const REPEATED: &str = "the same as another input";
@@ -29,7 +29,7 @@ impl<T> Filed<T> {
 
 #[derive(Default)]
 pub struct Pile {
-    pub runs: Vec<Filed<Run>>,
+    pub runs: Vec<Filed<Case>>,
     pub coverage: Vec<Filed<Coverage>>,
     pub results: Vec<Filed<Results>>,
     /// A bug's files, its reports among them.
@@ -48,7 +48,7 @@ pub fn is_bugsjs(found: &[Found]) -> bool {
     let has = |is_wanted: fn(&Piece) -> bool| found.iter().any(|found| is_wanted(&found.piece));
     has(|piece| matches!(piece, Piece::BugsJs(Part::Test(_))))
         || has(|piece| matches!(piece, Piece::BugsJs(_)))
-            && !has(|piece| matches!(piece, Piece::Run(_) | Piece::Coverage(_) | Piece::GZoltar(_)))
+            && !has(|piece| matches!(piece, Piece::Case(_) | Piece::Coverage(_) | Piece::GZoltar(_)))
 }
 
 impl Pile {
@@ -77,11 +77,11 @@ impl Pile {
                 Piece::Results(ref results) if is_bug && is_the_bugs(&path, results) => {
                     pile.bugsjs.push(Found { path, format, piece });
                 }
-                Piece::Run(_) | Piece::Coverage(_) | Piece::GZoltar(_) if is_bug => {
+                Piece::Case(_) | Piece::Coverage(_) | Piece::GZoltar(_) if is_bug => {
                     inventory.ignored(&path, "not a part of the BugsJS bug");
                 }
                 Piece::Results(value) => pile.results.push(Filed { path, format, value }),
-                Piece::Run(run) => pile.runs.push(Filed { path, format, value: *run }),
+                Piece::Case(run) => pile.runs.push(Filed { path, format, value: *run }),
                 Piece::Coverage(coverage) => pile.coverage.push(Filed { path, format, value: *coverage }),
                 Piece::GZoltar(value) => pile.gzoltar.push(Filed { path, format, value }),
                 Piece::Source(value) => pile.sources.push(Filed { path, format, value }),

@@ -1,6 +1,6 @@
 //! Works out the project's folder, which coverage with absolute paths does not name.
 
-use crate::import::paths::{common_folder, file_name, folder, is_absolute, is_one_of, normalised};
+use crate::source::paths::{common_folder, file_name, folder, is_absolute, is_one_of, normalised};
 
 /// Folders that lie directly in a project.
 const CONVENTIONAL: &str = "src lib source sources dist build packages test tests spec";

@@ -5,8 +5,9 @@ use rustc_hash::FxHashMap;
 
 use super::pile::Filed;
 use crate::import::Inventory;
-use crate::import::paths::file_name;
+use crate::run::LayerKind::{Functions, Statements};
 use crate::run::Run;
+use crate::source::paths::{ends_with, file_name, is_absolute};
 
 /// Says whether any source was added.
 #[inline(never)]
@@ -15,7 +16,7 @@ pub fn attach(run: &mut Run, sources: Vec<Filed<String>>, inventory: &mut Invent
         return false;
     }
     let mut covered: FxHashMap<&str, Vec<&str>> = FxHashMap::default();
-    let elements = run.functions.elements.iter().chain(&run.statements.elements);
+    let elements = run.layers[Functions].elements.iter().chain(&run.layers[Statements].elements);
     for path in elements.map(|element| element.path()).dedup().unique() {
         covered.entry(file_name(path)).or_default().push(path);
     }
@@ -57,14 +58,10 @@ pub fn attach(run: &mut Run, sources: Vec<Filed<String>>, inventory: &mut Invent
 
 /// The longest covered path that the source's ends with, or else the only one that ends with the source's.
 fn target<'a>(source: &str, covered: &[&'a str]) -> Option<&'a str> {
-    let ends_with = |path: &str, end: &str| {
-        path.strip_suffix(end).is_some_and(|rest| rest.is_empty() || rest.ends_with('/'))
-    };
     let shared = |path: &str| path.rsplit('/').zip(source.rsplit('/')).take_while(|(a, b)| a == b).count();
     let within = covered.iter().filter(|path| ends_with(source, path)).max_by_key(|path| path.len());
     // A run with absolute paths and a project in another place share only a middle part, such as `src/cart.js`.
-    let is_fit =
-        |path: &&&str| ends_with(path, source) || crate::import::paths::is_absolute(path) && shared(path) > 1;
+    let is_fit = |path: &&&str| ends_with(path, source) || is_absolute(path) && shared(path) > 1;
     within
         .or_else(|| {
             covered.iter().filter(is_fit).max_set_by_key(|path| shared(path)).into_iter().exactly_one().ok()

@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 
 use crate::import::results::Results;
 use crate::run::{Outcome, Test};
+use crate::source::titles::plain_title;
 
 /// Ever less of a name, in the order in which they are tried.
 const SPELLINGS: [fn(&str) -> String; 3] = [str::to_owned, letters_and_digits, ascii_letters_and_digits];
@@ -73,18 +74,14 @@ impl<'a> Candidates<'a> {
             Some((_, true, false)) => *self = Self::default(),
             Some((first, ..)) => {
                 self.differ_in_outcome |= first.outcome != test.outcome;
-                self.differ_in_title |= first.name != test.name && plain(&first.name) != plain(&test.name);
+                self.differ_in_title |=
+                    first.name != test.name && plain_title(&first.name) != plain_title(&test.name);
             }
             None => {}
         }
         self.differ_in_outcome |= test.outcome == Outcome::Unknown;
         self.tests.push(test);
     }
-}
-
-/// One runner's reports differ in what they put between a suite's title and a test's.
-pub fn plain(title: &str) -> String {
-    title.replace(" > ", " ")
 }
 
 /// `07-adds` or `test_7_adds` as `adds`.

@@ -6,14 +6,15 @@ use rustc_hash::FxHashMap;
 
 use super::anonymous::is_anonymous;
 use crate::limits::Limit;
-use crate::run::{Element, ElementId, Level};
+use crate::run::{Element, ElementId, ElementKind, LayerKind};
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 struct Identity {
     file: Option<Arc<str>>,
     start: (Option<u32>, Option<i32>),
-    /// Only of statements, since one may start where another does.
+    /// Not of functions, since one may start where another does.
     end: (Option<u32>, Option<i32>),
+    kind: Option<ElementKind>,
     /// Only where there is no column.
     name: Box<str>,
     /// How many elements before it in its list have all the rest in common with it.
@@ -22,7 +23,7 @@ struct Identity {
 
 pub struct Union {
     pub elements: Vec<Element>,
-    level: Level,
+    layer: LayerKind,
     ids: FxHashMap<Identity, ElementId>,
 }
 
@@ -35,8 +36,8 @@ pub enum Repeats {
 }
 
 impl Union {
-    pub fn of(level: Level) -> Self {
-        Self { elements: Vec::new(), level, ids: FxHashMap::default() }
+    pub fn of(layer: LayerKind) -> Self {
+        Self { elements: Vec::new(), layer, ids: FxHashMap::default() }
     }
 
     /// Gives the id of each element, adding those that are new.
@@ -61,7 +62,7 @@ impl Union {
     }
 
     fn identity(&self, element: &Element) -> Identity {
-        let is_statement = self.level == Level::Statement;
+        let is_statement = self.layer != LayerKind::Functions;
         let is_placed = element.line.is_some()
             && (element.column.is_some() || is_statement || is_anonymous(&element.name));
         Identity {
@@ -69,6 +70,7 @@ impl Union {
             start: (element.line, element.column),
             end: if is_statement { (element.end_line, element.end_column) } else { (None, None) },
             name: if is_placed { "" } else { &element.name }.into(),
+            kind: element.kind,
             repeat: 0,
         }
     }

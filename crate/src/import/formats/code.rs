@@ -1,10 +1,10 @@
 //! The program itself: its sources, and the diff of its fix.
 
 use super::{Format, json};
-use crate::faults::Patch;
+use crate::case::faults::Patch;
 use crate::import::error::ReadError;
 use crate::import::partial::Piece;
-use crate::import::paths;
+use crate::source::paths;
 
 /// Known by its name, since a source serves only if its path matches covered code.
 pub const SOURCE: Format = Format {

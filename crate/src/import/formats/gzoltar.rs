@@ -3,11 +3,13 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Format, Text, on_line};
+use crate::case::Case;
 use crate::import::error::ReadError;
 use crate::import::partial::Piece;
 use crate::import::results::{Results, error_in};
 use crate::limits::Limit;
-use crate::run::{Element, ElementId, Layer, Outcome, RowWriter, Run, Test};
+use crate::run::LayerKind::Functions;
+use crate::run::{Element, ElementId, Outcome, RowWriter, Run, Test};
 
 pub const MATRIX: Format = Format { name: "GZoltar's matrix", detect: is_matrix, read: matrix };
 pub const SPECTRA: Format = Format { name: "GZoltar's spectra", detect: is_spectra, read: spectra };
@@ -25,7 +27,7 @@ pub const TESTS: Format = Format {
 pub enum Part {
     Matrix(Box<Matrix>),
     /// Elements and known faults, with no counts.
-    Spectra(Box<Layer>),
+    Spectra(Box<Case>),
 }
 
 #[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -100,7 +102,8 @@ fn is_spectra(text: Text<'_>) -> bool {
 }
 
 fn spectra(text: Text<'_>) -> Result<Piece, ReadError> {
-    let mut layer = Layer::default();
+    let mut case = Case::default();
+    let layer = &mut case.run.layers[Functions];
     for (number, line) in
         text.lines().filter(|(_, line)| line.contains(|c| !is_padding(c)) && !is_spectra_header(line))
     {
@@ -109,11 +112,11 @@ fn spectra(text: Text<'_>) -> Result<Piece, ReadError> {
         if element.line.is_none() && layer.elements.last().is_some_and(|last| last.line.is_some()) {
             return Err(on_line(number, "has no line number, unlike those before it"));
         }
-        layer.faults.extend(is_faulty.then_some(layer.elements.len() as ElementId));
+        case.faults.functions.extend(is_faulty.then_some(layer.elements.len() as ElementId));
         layer.elements.push(element);
         Limit::Elements.check(layer.elements.len() as u64)?;
     }
-    Ok(Piece::GZoltar(Part::Spectra(Box::new(layer))))
+    Ok(Piece::GZoltar(Part::Spectra(Box::new(case))))
 }
 
 /// `package$Class$Inner#method(int,int):line`, or the old `package.Class#line`. FLITSR adds `:0` to a fault.

@@ -7,9 +7,9 @@ use quick_xml::{Reader, XmlVersion, escape};
 use super::{Format, Text, malformed};
 use crate::import::error::ReadError;
 use crate::import::partial::Piece;
-use crate::import::paths::{extension, is_one_of, is_source};
 use crate::import::results::{Results, error_in};
 use crate::run::{Outcome, Test};
+use crate::source::paths::{extension, is_one_of, is_source};
 
 pub const FORMAT: Format = Format { name: "JUnit XML results", detect, read };
 

@@ -2,8 +2,8 @@
 
 use itertools::Itertools;
 
-use crate::import::paths;
 use crate::run::Element;
+use crate::source::paths;
 
 /// The element that a label names. Any part may be missing, and a name may hold colons.
 pub fn parse(label: &str) -> Element {

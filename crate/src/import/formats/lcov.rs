@@ -10,8 +10,8 @@ use super::{Format, Text, malformed, on_line};
 use crate::import::coverage::{CountedFile, Coverage, Place, SampleWriter};
 use crate::import::error::ReadError;
 use crate::import::partial::Piece;
-use crate::import::paths;
 use crate::limits::Limit;
+use crate::source::paths;
 
 pub const FORMAT: Format = Format { name: "lcov coverage", detect, read };
 

@@ -154,6 +154,6 @@ impl Entry<'_> {
     fn error(&self) -> Option<Box<TestError>> {
         let err = self.err.as_ref().filter(|err| !err.is_empty())?;
         let field = |name| err.get(name).and_then(Value::as_str).unwrap_or_default().to_owned();
-        Some(Box::new(TestError { message: field("message"), stack: field("stack") }))
+        Some(Box::new(TestError { message: field("message"), stack: field("stack"), ..TestError::default() }))
     }
 }

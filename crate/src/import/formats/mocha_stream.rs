@@ -53,8 +53,11 @@ fn read(text: Text<'_>) -> Result<Piece, ReadError> {
             test.flaky = details["currentRetry"].as_u64() > Some(0);
         } else {
             failures += 1;
-            test.error =
-                Some(Box::new(TestError { message: field("err").into(), stack: field("stack").into() }));
+            test.error = Some(Box::new(TestError {
+                message: field("err").into(),
+                stack: field("stack").into(),
+                ..TestError::default()
+            }));
         }
         let has_passed_before = field("err").starts_with("done() called multiple times");
         match has_passed_before

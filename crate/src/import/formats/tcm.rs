@@ -1,13 +1,15 @@
 //! TCM: sections of tests, of elements ("units under test"), and of rows of `index count` pairs.
 
 use super::{Format, Text, label, malformed, on_line};
+use crate::case::{Case, Faults};
 use crate::import::error::ReadError;
 use crate::import::partial::Piece;
-use crate::import::paths::is_one_of;
 use crate::import::results::error_in;
 use crate::import::warnings;
 use crate::limits::Limit;
+use crate::run::LayerKind::Functions;
 use crate::run::{ElementId, Outcome, Row, RowWriter, Run, Test};
+use crate::source::paths::is_one_of;
 use crate::wording::counted;
 
 pub const FORMAT: Format = Format {
@@ -23,13 +25,14 @@ const SECTIONS: [&str; 5] = ["#tests", "#uuts", "#matrix", "#metadata", "#groups
 
 fn read(text: Text<'_>) -> Result<Piece, ReadError> {
     let (mut run, mut section, mut cells) = (Run::default(), "", 0);
+    let mut faults = Faults::default();
     let (mut unseen, mut writer) = (SECTIONS.to_vec(), RowWriter::default());
     for (number, line) in text.lines() {
         if let Some(next) = unseen.iter().position(|name| name.eq_ignore_ascii_case(line)) {
             section = unseen.remove(next);
             continue;
         }
-        let functions = &mut run.functions;
+        let functions = &mut run.layers[Functions];
         match section {
             // An empty row is a test that ran nothing.
             "#matrix" if functions.matrix.tests.len() < run.tests.len() => {
@@ -48,7 +51,7 @@ fn read(text: Text<'_>) -> Result<Piece, ReadError> {
             }
             "#uuts" => {
                 let faulty = line.split_once(" | ");
-                functions.faults.extend(faulty.map(|_| functions.elements.len() as ElementId));
+                faults.functions.extend(faulty.map(|_| functions.elements.len() as ElementId));
                 functions.elements.push(label::parse(faulty.map_or(line, |(label, _)| label.trim_end())));
             }
             _ => {}
@@ -56,7 +59,7 @@ fn read(text: Text<'_>) -> Result<Piece, ReadError> {
         Limit::Tests.check(run.tests.len() as u64).and(Limit::Counts.check(cells))?;
         Limit::Elements.check(run.element_count() as u64)?;
     }
-    let (tests, rows) = (run.tests.len(), run.functions.matrix.tests.len());
+    let (tests, rows) = (run.tests.len(), run.layers[Functions].matrix.tests.len());
     if tests == 0 || rows < tests {
         return Err(malformed(&format!(
             "it has {} for {}",
@@ -67,7 +70,7 @@ fn read(text: Text<'_>) -> Result<Piece, ReadError> {
     if !text.content.ends_with(['\n', '\r']) {
         run.warnings.push(warnings::possibly_truncated(text.path));
     }
-    Ok(Piece::Run(Box::new(run)))
+    Ok(Case { faults, ..run.into() }.into())
 }
 
 /// `NAME OUTCOME`, then free text: usually the exception, or from our export the title with its spaces.

@@ -18,12 +18,12 @@ pub fn write(report: &RankingReport) -> String {
     ];
     let fields = fields.iter().map(|(name, value)| format!("\"{name}\": {value}")).join(",\n ");
     let rows = ranking.iter().map(row).join(",\n  ");
-    text::inert_json(format!("{{{fields},\n \"ranking\": [\n  {rows}\n ]}}\n"))
+    text::printable_json(format!("{{{fields},\n \"ranking\": [\n  {rows}\n ]}}\n"))
 }
 
 fn row(suspect: &Suspect) -> Value {
     let mut row = json!(suspect);
-    row["score"] = score(suspect.score);
+    row["score"] = score(suspect.row.score);
     row
 }
 

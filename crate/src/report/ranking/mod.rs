@@ -9,9 +9,10 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
-use crate::ranking::{self, RankOptions};
-use crate::run::{ElementId, Level, TestId};
-use crate::select::{Analysis, TestTotals, Weights};
+use crate::case::{Analysis, TestTotals, Weights};
+use crate::evidence::groups;
+use crate::ranking::{self, RankOptions, RankedRow, Ranking};
+use crate::run::{Element, ElementKind, Level, TestId};
 use crate::technique::TechniqueError;
 use crate::warning::Warning;
 
@@ -54,10 +55,9 @@ pub struct GroupReport {
 /// An element's place in a ranking.
 #[derive(Debug, Clone, PartialEq, Serialize, Tsify)]
 pub struct Suspect {
-    /// Tied elements share the mean of their positions.
-    pub rank: f64,
-    /// Higher is more suspicious. May be infinite.
-    pub score: f64,
+    /// Its rank, score and hit values.
+    #[serde(flatten)]
+    pub row: RankedRow,
     /// The element's name.
     pub name: String,
     /// Relative to the project, with forward slashes.
@@ -66,18 +66,9 @@ pub struct Suspect {
     pub line: Option<u32>,
     /// Where it starts, from 0.
     pub column: Option<i32>,
-    /// Failing tests that run it.
-    pub ef: u32,
-    /// Passing tests that run it.
-    pub ep: u32,
-    /// Failing tests that do not.
-    pub nf: u32,
-    /// Passing tests that do not.
-    pub np: u32,
-    /// Its index in its level.
-    pub id: ElementId,
-    /// Whether it is known to be faulty.
-    pub faulty: bool,
+    /// Set for a file's top-level code.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub kind: Option<ElementKind>,
 }
 
 /// The ways to export a ranking.
@@ -103,40 +94,35 @@ impl RankingReport {
         options: &RankOptions,
         top: Option<usize>,
     ) -> Result<Self, TechniqueError> {
-        let ranked = ranking::rank(analysis, options)?;
-        let (elements, faults) = (analysis.elements(ranked.level), analysis.faults(ranked.level));
-        let suspects = ranked.entries.iter().take(top.unwrap_or(usize::MAX)).map(|entry| {
-            let (element, hits) = (&elements[entry.element as usize], entry.hits);
-            Suspect {
-                rank: entry.rank,
-                score: entry.score,
-                name: element.name.clone(),
-                file: element.file.clone(),
-                line: element.line,
-                column: element.column,
-                ef: hits.ef,
-                ep: hits.ep,
-                nf: hits.nf,
-                np: hits.np,
-                id: entry.element,
-                faulty: faults.contains(&entry.element),
-            }
+        Ok(Self::new(analysis, &*ranking::rank(analysis, options)?, top).with_groups(analysis))
+    }
+
+    fn new(analysis: &Analysis, ranking: &Ranking, top: Option<usize>) -> Self {
+        let elements = analysis.elements(ranking.level);
+        let suspects = ranking.rows.iter().take(top.unwrap_or(usize::MAX)).map(|&row| {
+            let Element { name, file, line, column, kind, .. } = elements[row.id as usize].clone();
+            Suspect { row, name, file, line, column, kind }
         });
-        let groups = analysis.groups().iter().map(|group| GroupReport {
+        Self {
+            technique: ranking.technique.clone(),
+            level: ranking.level,
+            weights: ranking.weights,
+            tests: analysis.roles().totals(),
+            warnings: [analysis.warnings(), ranking.warnings.clone()].concat(),
+            groups: Vec::new(),
+            ranking: suspects.collect(),
+        }
+    }
+
+    fn with_groups(self, analysis: &Analysis) -> Self {
+        let groups = groups::of(analysis);
+        let groups = groups.iter().map(|group| GroupReport {
             group: group.group,
             name: group.name.clone(),
             tests: group.tests.iter().map(|&test| analysis.run().tests[test as usize].name.clone()).collect(),
             test_ids: group.tests.clone(),
         });
-        Ok(Self {
-            ranking: suspects.collect(),
-            groups: groups.collect(),
-            tests: analysis.roles().totals(),
-            warnings: [analysis.warnings(), ranked.warnings].concat(),
-            technique: ranked.technique,
-            level: ranked.level,
-            weights: ranked.weights,
-        })
+        Self { groups: groups.collect(), ..self }
     }
 }
 
@@ -156,16 +142,26 @@ pub fn export_ranking(
     format: RankingFormat,
     top: Option<usize>,
 ) -> Result<RankingExport, TechniqueError> {
-    let is_for_programs = matches!(format, RankingFormat::Json | RankingFormat::Csv);
-    let report = RankingReport::of(analysis, options, top.or((!is_for_programs).then_some(DEFAULT_TOP)))?;
-    let reasons =
-        || ranking::reasons(analysis, options, &report.ranking.iter().map(|row| row.id).collect::<Vec<_>>());
+    let (mut report, reasons) = if matches!(format, RankingFormat::Json | RankingFormat::Csv) {
+        (RankingReport::new(analysis, &*ranking::rank(analysis, options)?, top), Vec::new())
+    } else {
+        let top = top.unwrap_or(DEFAULT_TOP);
+        let (ranking, reasons) = ranking::rank_with_reasons(analysis, options, top)?;
+        let mut report = RankingReport::new(analysis, &ranking, Some(top));
+        // A score of 0 accuses nothing, so people are not shown it.
+        let rows = report.ranking.drain(..).zip(reasons).filter(|(suspect, _)| suspect.row.score != 0.0);
+        let (suspects, reasons) = rows.unzip();
+        (RankingReport { ranking: suspects, ..report }, reasons)
+    };
+    if matches!(format, RankingFormat::Table | RankingFormat::Json) {
+        report = report.with_groups(analysis);
+    }
     let text = match format {
-        RankingFormat::Table => tables::terminal(&report, &reasons()?, analysis.run().selection.group),
+        RankingFormat::Table => tables::terminal(&report, &reasons, analysis.selection().group),
         RankingFormat::Json => json::write(&report),
         RankingFormat::Csv => tables::csv(&report),
-        RankingFormat::Markdown => tables::markdown(&report, &reasons()?),
-        RankingFormat::Sarif => sarif::write(&report, &reasons()?, analysis.elements(report.level)),
+        RankingFormat::Markdown => tables::markdown(&report, &reasons),
+        RankingFormat::Sarif => sarif::write(&report, &reasons, analysis.elements(report.level)),
     };
     Ok(RankingExport { text, warnings: report.warnings })
 }

@@ -12,15 +12,15 @@ const ESCAPED_IN_PATHS: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').
 
 pub fn write(report: &RankingReport, reasons: &[String], elements: &[Element]) -> String {
     let results = report.ranking.iter().zip(reasons).map(|(suspect, reason)| {
-        let message = format!("{} ranks {} by {}: {reason}", suspect.name, suspect.rank, report.technique);
+        let message = format!("{} ranks {} by {}: {reason}", suspect.name, suspect.row.rank, report.technique);
         json!({
             "ruleId": RULE,
-            "level": if suspect.ef > 0 { "warning" } else { "note" },
+            "level": if suspect.row.hits.ef > 0 { "warning" } else { "note" },
             "message": {"text": plain_message(&message)},
-            "locations": [location(&elements[suspect.id as usize])],
+            "locations": [location(&elements[suspect.row.id as usize])],
             "properties": {
-                "rank": suspect.rank, "score": super::json::score(suspect.score),
-                "ef": suspect.ef, "ep": suspect.ep, "nf": suspect.nf, "np": suspect.np,
+                "rank": suspect.row.rank, "score": super::json::score(suspect.row.score),
+                "ef": suspect.row.hits.ef, "ep": suspect.row.hits.ep, "nf": suspect.row.hits.nf, "np": suspect.row.hits.np,
             },
         })
     });
@@ -33,7 +33,7 @@ pub fn write(report: &RankingReport, reasons: &[String], elements: &[Element]) -
             "results": results.collect::<Vec<_>>(),
         }],
     });
-    text::inert_json(format!("{log:#}\n"))
+    text::printable_json(format!("{log:#}\n"))
 }
 
 /// In a SARIF message, brackets make links and braces make placeholders.

@@ -1,8 +1,8 @@
 //! A ranking as a table: for a terminal, as CSV and as Markdown.
 
 use super::{RankingReport, Suspect};
+use crate::case::Weights;
 use crate::report::text;
-use crate::select::Weights;
 use crate::wording::{counted, grouped};
 
 const GROUPS_SHOWN: usize = 8;
@@ -16,7 +16,7 @@ pub fn terminal(report: &RankingReport, reasons: &[String], chosen_group: Option
     lines.extend(table.first().cloned());
     for ((line, reason), suspect) in table.into_iter().skip(1).zip(reasons).zip(&report.ranking) {
         lines.push(line);
-        if suspect.ef > 0 {
+        if suspect.row.hits.ef > 0 {
             lines.push(format!("{indent}  {}", text::terminal(reason)));
         }
     }
@@ -50,18 +50,18 @@ pub fn markdown(report: &RankingReport, reasons: &[String]) -> String {
 pub fn csv(report: &RankingReport) -> String {
     let header =
         ["rank", "score", "name", "file", "line", "column", "ef", "ep", "nf", "np"].map(String::from);
-    let rows = report.ranking.iter().map(|row| {
+    let rows = report.ranking.iter().map(|suspect| {
         [
-            row.rank.to_string(),
-            text::exact_score(row.score),
-            text::spreadsheet(&row.name).into(),
-            text::spreadsheet(row.file.as_deref().unwrap_or_default()).into(),
-            row.line.map(|line| line.to_string()).unwrap_or_default(),
-            row.column.map(|column| column.to_string()).unwrap_or_default(),
-            row.ef.to_string(),
-            row.ep.to_string(),
-            row.nf.to_string(),
-            row.np.to_string(),
+            suspect.row.rank.to_string(),
+            text::exact_score(suspect.row.score),
+            text::spreadsheet(&suspect.name).into(),
+            text::spreadsheet(suspect.file.as_deref().unwrap_or_default()).into(),
+            suspect.line.map(|line| line.to_string()).unwrap_or_default(),
+            suspect.column.map(|column| column.to_string()).unwrap_or_default(),
+            suspect.row.hits.ef.to_string(),
+            suspect.row.hits.ep.to_string(),
+            suspect.row.hits.nf.to_string(),
+            suspect.row.hits.np.to_string(),
         ]
     });
     text::csv_table(std::iter::once(header).chain(rows))
@@ -95,11 +95,12 @@ fn rows(report: &RankingReport, escape: fn(&str) -> String) -> Vec<Vec<String>> 
     let header =
         ["Rank", "Score", &name_heading(report), "Location", "ef", "ep", "nf", "np"].map(String::from);
     let row = |suspect: &Suspect| {
-        let name = escape(&suspect.name) + if suspect.faulty { " (known fault)" } else { "" };
+        let name = escape(&suspect.name) + if suspect.row.faulty { " (known fault)" } else { "" };
         let file = escape(suspect.file.as_deref().unwrap_or_default());
         let location = suspect.line.map(|line| format!("{file}:{line}")).unwrap_or(file);
-        let hits = [suspect.ef, suspect.ep, suspect.nf, suspect.np].map(|tests| tests.to_string());
-        [[suspect.rank.to_string(), text::short_score(suspect.score), name, location], hits].concat()
+        let hits = [suspect.row.hits.ef, suspect.row.hits.ep, suspect.row.hits.nf, suspect.row.hits.np]
+            .map(|tests| tests.to_string());
+        [[suspect.row.rank.to_string(), text::short_score(suspect.row.score), name, location], hits].concat()
     };
     std::iter::once(header.into()).chain(report.ranking.iter().map(row)).collect()
 }

@@ -1,6 +1,7 @@
 use serde_json::{Value, json};
 
 use super::*;
+use crate::run::LayerKind::Functions;
 use crate::run::Outcome::{Failed, Passed};
 use crate::testing::run_of;
 
@@ -8,8 +9,8 @@ const HOSTILE: &str = "=cmd|<img src=x>[a](b)\u{1b}[2J\u{9b}";
 
 fn export(technique: &str, format: RankingFormat, top: Option<usize>) -> String {
     let mut run = run_of(&[(Failed, &[1, 1, 0]), (Passed, &[0, 1, 1])]);
-    run.functions.elements[1].name = HOSTILE.into();
-    run.functions.elements[0].file = Some("src/a b.js".into());
+    run.layers[Functions].elements[1].name = HOSTILE.into();
+    run.layers[Functions].elements[0].file = Some("src/a b.js".into());
     let options = RankOptions { technique: Some(technique.into()), ..RankOptions::default() };
     export_ranking(&Analysis::new(run).unwrap(), &options, format, top).unwrap().text
 }

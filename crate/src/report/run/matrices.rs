@@ -3,14 +3,15 @@
 use itertools::Itertools;
 
 use super::RunExport;
+use crate::case::{Coverage, Faults, Role};
 use crate::import::label;
 use crate::report::text;
+use crate::run::LayerKind::{Functions, Statements};
 use crate::run::{ElementId, Row, TestId};
-use crate::select::{Coverage, Role};
 use crate::warning::{Warning, WarningCode};
 
-pub fn tcm(coverage: Coverage<'_>) -> RunExport {
-    let run = coverage.analysis().run();
+pub fn tcm(coverage: Coverage<'_>, faults: &Faults) -> RunExport {
+    let run = coverage.run();
     let tests = tests(coverage).map(|(test, failed)| {
         let title = text::terminal(run.tests[test as usize].name.trim());
         let (name, outcome) = (label::as_word(&title), if failed { "FAILED" } else { "PASSED" });
@@ -19,7 +20,7 @@ pub fn tcm(coverage: Coverage<'_>) -> RunExport {
     });
     let elements = coverage.included().map(|id| {
         let label = text::terminal(&label::of(&coverage.elements()[id as usize])).replace('|', "¦");
-        label + if run.functions.faults.contains(&id) { " | 0\n" } else { "\n" }
+        label + if faults.functions.contains(&id) { " | 0\n" } else { "\n" }
     });
     let rows =
         rows(coverage).map(|row| row.iter().map(|(id, count)| format!("{id} {count}")).join(" ") + "\n");
@@ -32,7 +33,7 @@ pub fn csv(coverage: Coverage<'_>) -> RunExport {
     let header: Vec<String> = ["test".into(), "outcome".into()].into_iter().chain(labels).collect();
     let columns = header.len();
     let rows = tests(coverage).zip(rows(coverage)).map(|((test, failed), row)| {
-        let name = guarded(&coverage.analysis().run().tests[test as usize].name);
+        let name = guarded(&coverage.run().tests[test as usize].name);
         let mut cells = vec![name, String::from(if failed { "failed" } else { "passed" })];
         cells.resize(columns, "0".into());
         row.iter().for_each(|(id, count)| cells[2 + id as usize] = count.to_string());
@@ -50,7 +51,7 @@ fn guarded(name: &str) -> String {
 
 /// The selected tests, and whether each counts as failing.
 fn tests(coverage: Coverage<'_>) -> impl Iterator<Item = (TestId, bool)> {
-    let roles = (0..).zip(coverage.analysis().roles().all());
+    let roles = (0..).zip(coverage.roles().all());
     roles
         .filter(|(_, role)| matches!(role, Role::Failing | Role::Passing))
         .map(|(test, &role)| (test, role == Role::Failing))
@@ -64,18 +65,18 @@ fn rows(coverage: Coverage<'_>) -> impl Iterator<Item = Row> {
 }
 
 fn lossy(format: &str, text: String, coverage: Coverage<'_>) -> RunExport {
-    let run = coverage.analysis().run();
+    let run = coverage.run();
     let losses = [
         (
-            run.functions.elements.iter().any(|function| function.column.is_some()),
+            run.layers[Functions].elements.iter().any(|function| function.column.is_some()),
             "functions' columns, ends and sizes",
         ),
-        (coverage.analysis().roles().totals().set_aside > 0, "the tests that are set aside"),
-        (coverage.included().count() < coverage.elements().len(), "excluded functions"),
+        (coverage.roles().totals().set_aside > 0, "the tests that are set aside"),
+        (coverage.included().count() < run.layers[Functions].elements.len(), "excluded functions"),
         (run.tests.iter().any(|test| test.error.is_some()), "errors"),
-        (!run.statements.elements.is_empty(), "statements"),
+        (!run.layers[Statements].elements.is_empty(), "statements"),
         (run.stacks.is_some(), "call stacks"),
-        (run.calls.is_some(), "calls"),
+        (run.call_sets.is_some(), "calls"),
         (!run.sources.is_empty(), "sources"),
         (true, "the selection"),
     ];

@@ -1,13 +1,13 @@
 //! Exports of a run.
 
 mod matrices;
-mod run_file;
 
 use serde::Deserialize;
 use tsify::Tsify;
 
+use crate::case::{Analysis, SelectError, Weights};
 use crate::run::Level;
-use crate::select::{Analysis, SelectError, Weights};
+use crate::run_file::{self, Contents};
 use crate::warning::Warning;
 
 /// The ways to export a run.
@@ -33,13 +33,17 @@ pub struct RunExport {
     pub warnings: Vec<Warning>,
 }
 
-/// Writes the run.
-pub fn export_run(analysis: &Analysis, format: RunFormat) -> Result<RunExport, SelectError> {
-    let coverage = || analysis.coverage(Level::Function, Weights::Calls);
+/// Writes the case, or the part of it that the format can hold.
+pub fn export_run(
+    analysis: &Analysis,
+    format: RunFormat,
+    contents: &Contents,
+) -> Result<RunExport, SelectError> {
+    let (case, coverage) = (analysis.case(), || analysis.coverage(Level::Function, Weights::Calls));
     Ok(match format {
-        RunFormat::Run => RunExport { bytes: run_file::gzipped(analysis.run()), warnings: Vec::new() },
-        RunFormat::RunJson => RunExport { bytes: run_file::plain(analysis.run()), warnings: Vec::new() },
-        RunFormat::Tcm => matrices::tcm(coverage()?),
+        RunFormat::Run => RunExport { bytes: run_file::gzipped(case, contents), warnings: Vec::new() },
+        RunFormat::RunJson => RunExport { bytes: run_file::plain(case, contents), warnings: Vec::new() },
+        RunFormat::Tcm => matrices::tcm(coverage()?, &case.faults),
         RunFormat::Csv => matrices::csv(coverage()?),
     })
 }

@@ -4,9 +4,9 @@ mod pairs;
 
 use super::variant::count_remark;
 use super::working::figure;
-use super::{EdgeWeight, GraphStep, Hits, Scorer, Working, quotient};
+use super::{EdgeWeight, GraphStep, Scorer, Working, quotient};
+use crate::case::Coverage;
 use crate::run::ElementId;
-use crate::select::Coverage;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, strum::EnumString, strum::Display, strum::VariantArray)]
 #[strum(serialize_all = "lowercase", ascii_case_insensitive)]
@@ -69,7 +69,7 @@ impl<'a> GraphScorer<'a> {
     }
 
     fn covering_tests(&self, element: ElementId) -> f64 {
-        let hits = Hits::of(&self.hits, element);
+        let hits = self.hits.hits(element);
         f64::from(hits.ef + hits.ep)
     }
 

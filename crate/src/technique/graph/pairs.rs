@@ -10,8 +10,8 @@ use indexmap::{IndexMap, IndexSet};
 use itertools::Itertools;
 use rustc_hash::FxBuildHasher;
 
+use crate::case::Coverage;
 use crate::run::{ElementId, TestId};
-use crate::select::Coverage;
 
 const WORDS: usize = 16;
 

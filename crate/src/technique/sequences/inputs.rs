@@ -2,19 +2,22 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::run::{Calls, ElementId, Level};
-use crate::select::Coverage;
+use crate::case::{Analysis, Coverage};
+use crate::run::{CallSets, ElementId, Level};
 
 /// One caller's distinct lists of callee sets, with the number of failing and of passing tests that have each.
 pub type Inputs = FxHashMap<Vec<u32>, [u32; 2]>;
 
 /// For each ranked element, the callers in it and their inputs.
-pub fn gather_inputs(calls: &Calls, ranked: &Coverage<'_>) -> Vec<Vec<(ElementId, Inputs)>> {
-    let analysis = ranked.analysis();
+pub fn gather_inputs(
+    analysis: &Analysis,
+    calls: &CallSets,
+    ranked: &Coverage<'_>,
+) -> Vec<Vec<(ElementId, Inputs)>> {
     let mut by_caller = vec![Inputs::default(); analysis.elements(Level::Function).len()];
     for (outcome, tests) in [ranked.failing(), ranked.passing()].into_iter().enumerate() {
         for &test in tests {
-            for sets in calls.of_test(analysis.run(), test).chunk_by(|a, b| a.caller == b.caller) {
+            for sets in calls.of_test(&analysis.run().tests, test).chunk_by(|a, b| a.caller == b.caller) {
                 let input = sets.iter().map(|set| set.callees).collect();
                 by_caller[sets[0].caller as usize].entry(input).or_default()[outcome] += 1;
             }

@@ -7,9 +7,9 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::formula::{DStarAtZero, Formula};
-use super::{Hits, ScoredSequence, Scorer, TechniqueError, Working, quotient};
-use crate::run::{Calls, ElementId, Level};
-use crate::select::{Analysis, Coverage, Weights};
+use super::{ScoredSequence, Scorer, TechniqueError, Working, quotient};
+use crate::case::{Analysis, Coverage, Weights};
+use crate::run::{CallSets, ElementId, Level};
 use crate::warning::{Warning, WarningCode};
 use crate::wording::{counted, examples, grouped};
 use inputs::{Inputs, gather_inputs};
@@ -52,8 +52,8 @@ impl Aggregate {
 }
 
 /// The run's calls, if sequences can be ranked at this level.
-pub fn recorded_calls(analysis: &Analysis, level: Level) -> Result<&Calls, TechniqueError> {
-    let calls = analysis.run().calls.as_ref().ok_or(TechniqueError::NoCalls)?;
+pub fn recorded_calls(analysis: &Analysis, level: Level) -> Result<&CallSets, TechniqueError> {
+    let calls = analysis.run().call_sets.as_ref().ok_or(TechniqueError::NoCalls)?;
     if level == Level::Statement { Err(TechniqueError::NoStatementSequences) } else { Ok(calls) }
 }
 
@@ -62,7 +62,7 @@ pub struct SequenceScorer<'a> {
     formula: &'a Formula,
     at_zero: DStarAtZero,
     functions: Coverage<'a>,
-    calls: &'a Calls,
+    calls: &'a CallSets,
     /// For each ranked element, the callers in it.
     inputs: Vec<Vec<(ElementId, Inputs)>>,
     scores: Vec<f64>,
@@ -74,11 +74,12 @@ impl<'a> SequenceScorer<'a> {
         aggregate: Aggregate,
         formula: &'a Formula,
         at_zero: DStarAtZero,
+        analysis: &'a Analysis,
         ranked: Coverage<'a>,
     ) -> Result<Self, TechniqueError> {
-        let calls = recorded_calls(ranked.analysis(), ranked.level())?;
-        let functions = ranked.analysis().coverage(Level::Function, Weights::Calls)?;
-        let (inputs, scores, capped) = (gather_inputs(calls, &ranked), Vec::new(), Vec::new());
+        let calls = recorded_calls(analysis, ranked.level())?;
+        let functions = analysis.coverage(Level::Function, Weights::Calls)?;
+        let (inputs, scores, capped) = (gather_inputs(analysis, calls, &ranked), Vec::new(), Vec::new());
         let scorer = Self { aggregate, formula, at_zero, functions, calls, inputs, scores, capped };
         let mut capped = Vec::new();
         let scores = (0..ranked.elements().len() as ElementId).map(|element| {
@@ -112,7 +113,7 @@ impl<'a> SequenceScorer<'a> {
                 }
             }
             scored.extend(tests.into_iter().map(|(callees, [ef, ep])| {
-                let hits = Hits::among(&self.functions, ef, ep);
+                let hits = self.functions.hits_among(ef, ep);
                 let score = self.formula.evaluate(hits.values().into(), self.at_zero);
                 ScoredSequence { caller, callees, names: Vec::new(), hits, score }
             }));

@@ -145,8 +145,8 @@ export class CodeView extends RankedView {
     const { selected } = this.store;
     const inside = selected?.file === listing.path && spans(selected, line);
     const label = (suspect: Suspect): TemplateResult =>
-      html`<span class="badge ${suspect.fault ? "fault" : ""}"
-        >${suspect.fault ? "known fault, " : ""}rank ${rankText(suspect)}</span
+      html`<span class="badge ${suspect.faulty ? "fault" : ""}"
+        >${suspect.faulty ? "known fault, " : ""}rank ${rankText(suspect)}</span
       >`;
     return html`<div
       role="row"

@@ -117,9 +117,9 @@ function suspectLook(
       <span class="number ${stage ? "weight" : ""}"
         >${stage ? (value === null ? "" : brief(value)) : scoreText(suspect.score, technique)}</span
       >
-      <small class="clip ${suspect.fault ? "" : "start"}"
+      <small class="clip ${suspect.faulty ? "" : "start"}"
         ><bdi
-          >${suspect.fault ? html`<b>known fault</b> ` : nothing}${baseName(location(suspect))}</bdi
+          >${suspect.faulty ? html`<b>known fault</b> ` : nothing}${baseName(location(suspect))}</bdi
         ></small
       >
       <small class="number">rank ${rankText(suspect)}</small>`,

@@ -147,7 +147,7 @@ export class MapView extends RankedView {
     const { name, path, best, children } = node.data;
     const [width, height] = [node.x1 - node.x0, node.y1 - node.y0];
     const isLeaf = children.length === 0;
-    const faulty = !open && node.leaves().some((leaf) => leaf.data.best.fault);
+    const faulty = !open && node.leaves().some((leaf) => leaf.data.best.faulty);
     const label = `${isLeaf ? `${best.name}, ${location(best)}, rank` : `${path}, best rank`} ${grouped(best.rank)}${faulty ? ", known fault" : ""}`;
     const classes = `tile ${open ? "open" : best.heat > 0 ? "warm" : "cold"} ${index === this.moved ? "cursor" : ""} ${faulty ? "faulty" : ""}`;
     const style = `left:${node.x0}px;top:${node.y0}px;width:${width}px;height:${height}px;--fill:${heatColour(best.heat)}`;

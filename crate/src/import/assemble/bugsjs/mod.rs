@@ -7,14 +7,16 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
+use crate::case::{Baseline, Case};
 use crate::import::formats::bugsjs::{
     Counters, Extent, Layouts, MappedFunction, Part, UNNEEDED, Variant, test_number,
 };
 use crate::import::partial::{Found, Piece};
-use crate::import::paths::base_name;
 use crate::import::results::Results;
 use crate::import::{ImportError, Inventory, formats, order};
+use crate::run::LayerKind;
 use crate::run::{Run, Test};
+use crate::source::paths::base_name;
 use crate::warning::{Warning, WarningCode};
 use crate::wording::{counted, examples};
 use functions::Functions;
@@ -35,7 +37,11 @@ struct Bug {
 
 /// Takes the pieces that belong to the bug, and lists the others as ignored.
 #[inline(never)]
-pub fn assemble(found: Vec<Found>, layouts: &Layouts, inventory: &mut Inventory) -> Result<Run, ImportError> {
+pub fn assemble(
+    found: Vec<Found>,
+    layouts: &Layouts,
+    inventory: &mut Inventory,
+) -> Result<Case, ImportError> {
     let maps = found.iter().filter(|found| matches!(found.piece, Piece::BugsJs(Part::Maps(_))));
     let maps =
         maps.map(|found| (Variant::of(&found.path).0, &found.path)).min_set_by_key(|(variant, _)| *variant);
@@ -94,7 +100,7 @@ impl Bug {
         Ok(())
     }
 
-    fn into_run(self, layouts: &Layouts) -> Result<Run, ImportError> {
+    fn into_run(self, layouts: &Layouts) -> Result<Case, ImportError> {
         let incomplete =
             |missing: &str| ImportError::Incomplete { missing: format!("This BugsJS bug has no {missing}.") };
         if self.tests.is_empty() {
@@ -135,15 +141,15 @@ impl Bug {
         }
         if let Some(row) = start_up {
             run.shared_names.push("Before the first test".into());
-            run.functions.matrix.shared.push(row);
+            run.layers[LayerKind::Functions].matrix.shared.push(row);
         } else {
             let message = "There is no init.json.zip, so code run at start-up is charged to the first test.";
             run.warnings.push(Warning::new(WarningCode::MissingCoverage, message));
         }
-        run.functions.elements = functions::elements(maps, &self.extents);
+        run.layers[LayerKind::Functions].elements = functions::elements(maps, &self.extents);
         run.warnings.extend(outcomes::assign(&mut run.tests, &results));
-        run.baseline = self.baseline.map(|results| results.failed_titles().map(String::from).collect());
-        Ok(run)
+        let baseline = self.baseline.map(|results| Baseline::of_titles(results.failed_titles()));
+        Ok(Case { baseline, ..run.into() })
     }
 }
 

@@ -3,10 +3,10 @@
 use itertools::Itertools;
 
 use super::Matching;
-use crate::import::assemble::titles::plain;
 use crate::import::results::Results;
 use crate::import::warnings::about;
 use crate::run::{Outcome, Run};
+use crate::source::titles::plain_title;
 use crate::warning::WarningCode::*;
 
 const WITHOUT_COVERAGE: &str = "The results list {n} with no coverage: {names}.";
@@ -39,7 +39,7 @@ impl Matching {
             let titles = tests
                 .filter(|test| (test.outcome, test.hook) == (outcome, hook))
                 .map(|test| test.name.as_str());
-            titles.filter(|title| !self.covered.contains(&plain(title))).unique().collect_vec()
+            titles.filter(|title| !self.covered.contains(&plain_title(title))).unique().collect_vec()
         };
         fn listed(names: &[String]) -> Vec<&str> {
             names.iter().map(String::as_str).collect()

@@ -6,9 +6,10 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::roots::Roots;
-use super::titles::{Candidates, Titles, plain};
+use super::titles::{Candidates, Titles};
 use crate::import::results::Results;
 use crate::run::{Outcome, Run, Test};
+use crate::source::titles::plain_title;
 
 /// What is known of tests that were made from coverage files. They come first in the run.
 #[derive(Default)]
@@ -33,7 +34,7 @@ struct Matching {
 /// A report fills in unknown outcomes. A table is the user's own word, and replaces known ones too.
 #[inline(never)]
 pub fn assign(run: &mut Run, results: &[Results], clues: &Clues) {
-    let covered = clues.reported.iter().map(|title| plain(title)).collect();
+    let covered = clues.reported.iter().map(|title| plain_title(title)).collect();
     let mut found = Matching { covered, is_ambiguous: vec![false; run.tests.len()], ..Matching::default() };
     for is_table in [false, true] {
         let of_kind = results.iter().filter(|results| results.is_table == is_table).collect_vec();
@@ -71,7 +72,7 @@ impl Matching {
             };
             // Thousands of tests may have the same candidates.
             if noted.insert(std::ptr::from_ref(candidates)) {
-                self.covered.extend(candidates.tests.iter().map(|result| plain(&result.name)));
+                self.covered.extend(candidates.tests.iter().map(|result| plain_title(&result.name)));
             }
             self.is_ambiguous[id] |= candidates.differ_in_outcome;
             if !candidates.differ_in_outcome {

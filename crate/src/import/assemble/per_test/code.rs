@@ -12,7 +12,8 @@ use crate::import::assemble::union::{Repeats, Union};
 use crate::import::coverage::{FileMap, Maps, Place, Sample};
 use crate::import::{nesting, order, warnings};
 use crate::limits::Limit;
-use crate::run::{Element, ElementId, Level, Row, Run};
+use crate::run::LayerKind::{Functions, Statements};
+use crate::run::{Element, ElementId, Row, Run};
 use crate::warning::{Warning, WarningCode};
 
 type Ids = Vec<Option<ElementId>>;
@@ -45,7 +46,7 @@ impl<'a> Code<'a> {
             Element { file, line, column, end_line, end_column, ..Element::named(&*place.name) }
         };
 
-        let mut unions = [Level::Function, Level::Statement].map(Union::of);
+        let mut unions = [Functions, Statements].map(Union::of);
         let mut ids: IndexMap<u64, [Ids; 2], FxBuildHasher> = IndexMap::default();
         for (&fingerprint, map) in &files {
             let functions = unions[0].add(map.functions.iter().map(element).collect(), Repeats::Joined)?;
@@ -88,9 +89,9 @@ impl<'a> Code<'a> {
         nesting::link_parents(&mut functions);
         nesting::link_statements(&mut functions, &mut statements);
         if statements.is_empty() {
-            run.statements.matrix.tests.clear();
+            run.layers[Statements].matrix.tests.clear();
         }
-        (run.functions.elements, run.statements.elements) = (functions, statements);
+        (run.layers[Functions].elements, run.layers[Statements].elements) = (functions, statements);
         for (path, text) in
             self.ids.keys().filter_map(|file| self.maps.files.get(file)).flat_map(|map| &map.sources)
         {

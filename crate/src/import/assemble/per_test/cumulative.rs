@@ -33,7 +33,7 @@ pub fn subtract(run: &mut Run, units: &[Unit]) {
             series.iter().all(|unit| unit.reports.is_empty() && unit.origin != Origin::LcovName);
         if is_ordered && may_be_snapshots && series.len() >= FEWEST_SNAPSHOTS {
             for (&later, &earlier) in order.iter().rev().tuple_windows() {
-                for rows in [&mut run.functions.matrix.tests, &mut run.statements.matrix.tests] {
+                for rows in run.layers.values_mut().map(|layer| &mut layer.matrix.tests) {
                     if !rows.is_empty() {
                         rows[later] = rows[later].minus(&rows[earlier]);
                     }
@@ -65,7 +65,7 @@ pub fn subtract(run: &mut Run, units: &[Unit]) {
 }
 
 fn rows(run: &Run, test: usize) -> impl Iterator<Item = &Row> {
-    [&run.functions, &run.statements].into_iter().filter_map(move |layer| layer.matrix.tests.get(test))
+    run.layers.values().filter_map(move |layer| layer.matrix.tests.get(test))
 }
 
 /// Whether no counter falls, and something runs again: tests that merely reach further are no snapshots.

@@ -12,9 +12,10 @@ use super::outcomes::Clues;
 use super::pile::Pile;
 use super::titles::Titles;
 use crate::import::coverage::Maps;
-use crate::import::paths::normalised;
 use crate::import::{ImportError, Inventory, warnings};
+use crate::run::LayerKind::Statements;
 use crate::run::{Outcome, Run, Test};
+use crate::source::paths::normalised;
 use crate::warning::WarningCode;
 use code::Code;
 use units::Unit;
@@ -49,7 +50,7 @@ pub fn assemble(
     for unit in &mut units {
         let (functions, statements) = code.rows(std::mem::take(&mut unit.samples));
         run.push_test(reports::test_of(unit), functions);
-        run.statements.matrix.tests.push(statements);
+        run.layers[Statements].matrix.tests.push(statements);
     }
     let roots = code.finish(&mut run);
     cumulative::subtract(&mut run, &units);

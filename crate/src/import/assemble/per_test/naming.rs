@@ -1,6 +1,6 @@
 //! What a file's path says about the test that it belongs to.
 
-use crate::import::paths::{extension, file_name, folder, is_one_of};
+use crate::source::paths::{extension, file_name, folder, is_one_of};
 
 const EXTENSIONS: &str = "json gz tgz tar zip info lcov xml ndjson csv tsv txt";
 /// Words with which tools name their output, whichever test it is of.

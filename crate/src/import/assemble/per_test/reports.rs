@@ -8,8 +8,8 @@ use super::units::{Origin, Unit};
 use crate::import::Inventory;
 use crate::import::assemble::pile::Pile;
 use crate::import::assemble::titles::Titles;
-use crate::import::paths::file_name;
 use crate::run::{Outcome, Test};
+use crate::source::paths::file_name;
 
 /// Moves each report to the one unit that shares its folder or its name. The others are for all tests.
 pub fn hand_out(units: &mut [Unit], pile: &mut Pile, inventory: &mut Inventory) {

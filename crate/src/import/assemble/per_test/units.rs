@@ -9,9 +9,9 @@ use super::naming::{home, is_raw, numbers, own_name, stem};
 use super::set_aside_whole_suite;
 use crate::import::assemble::pile::{Filed, Pile};
 use crate::import::coverage::{Coverage, Maps, Sample};
-use crate::import::paths::{file_name, folder};
 use crate::import::results::Results;
 use crate::import::{Inventory, formats, order};
+use crate::source::paths::{file_name, folder};
 
 const EMPTY: &str =
     "empty ({}), as nyc writes when it instruments nothing, such as native ES modules: use c8 instead";

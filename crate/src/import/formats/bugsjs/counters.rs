@@ -12,9 +12,9 @@ use crate::import::error::ReadError;
 use crate::import::formats::json::{self, Count};
 use crate::import::formats::{Format, Text};
 use crate::import::partial::Piece;
-use crate::import::paths::base_name;
 use crate::limits::Limit;
 use crate::run::{Row, RowWriter};
+use crate::source::paths::base_name;
 
 pub const COUNTERS: Format = Format {
     name: "BugsJS coverage of one test",

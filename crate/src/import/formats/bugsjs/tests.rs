@@ -1,5 +1,6 @@
 use serde_json::{Value, json};
 
+use crate::run::LayerKind::Functions;
 use crate::run::Outcome::{self, Failed, Passed, Unknown};
 use crate::run::Run;
 use crate::testing::{gzip, load, zip_of};
@@ -63,8 +64,8 @@ fn outcomes_and_codes(files: &Files) -> (Vec<Outcome>, Vec<WarningCode>) {
 #[test]
 fn counts_lose_start_up_and_functions_gain_their_extent() {
     let run = load(&borrowed(&simple_bug())).unwrap();
-    assert_eq!(run.functions.matrix.tests.iter().map(|row| row.count(0)).collect::<Vec<_>>(), [1, 2]);
-    let facts = run.functions.elements.iter().map(|f| (f.path(), f.end_line, f.statements, f.parent));
+    assert_eq!(run.layers[Functions].matrix.tests.iter().map(|row| row.count(0)).collect::<Vec<_>>(), [1, 2]);
+    let facts = run.layers[Functions].elements.iter().map(|f| (f.path(), f.end_line, f.statements, f.parent));
     assert_eq!(
         facts.collect::<Vec<_>>(),
         [("lib/a.js", Some(9), Some(4), None), ("lib/a.js", Some(2), Some(1), Some(0))]
@@ -109,7 +110,7 @@ fn nothing_is_taken_from_another_bug() {
         simple_bug().into_iter().partition(|(path, _)| path.contains("metrics"));
     let run =
         load(&[("A-1.zip", zip_of(&borrowed(&rest))), ("B-1.zip", zip_of(&borrowed(&metrics)))]).unwrap();
-    assert_eq!(run.functions.elements[0].statements, None);
+    assert_eq!(run.layers[Functions].elements[0].statements, None);
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::import::paths::{base_name, file_name, folder};
+use crate::source::paths::{base_name, file_name, folder};
 use crate::unpack::Entry;
 
 pub const UNNEEDED: &str = "from a revision of the bug that is not ranked";

@@ -8,7 +8,7 @@ use serde::de::MapAccess;
 use super::counters::{ById, Counter};
 use super::source_map::{Mapper, SourceMap};
 use crate::import::coverage::{CountedFile, Place};
-use crate::import::paths;
+use crate::source::paths;
 
 /// What V8-based tools call the whole of a file that was never loaded.
 const NOT_A_FUNCTION: &str = "(empty-report)";

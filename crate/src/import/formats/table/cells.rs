@@ -1,7 +1,7 @@
 //! What a cell means.
 
-use crate::import::paths::is_one_of;
 use crate::run::Outcome;
+use crate::source::paths::is_one_of;
 
 const PASSED: &str = "passed pass passing passes ok success successful succeeded p + ✓ ✔ ✅";
 const FAILED: &str = "failed fail failing fails failure error errored broken timeout timedout ko f - ✗ ✘ ❌";

@@ -4,7 +4,7 @@ use csv::StringRecord;
 
 use super::header::Shape;
 use super::{cell, cells};
-use crate::import::paths::is_one_of;
+use crate::source::paths::is_one_of;
 
 /// Columns that describe a test, and so are not functions.
 const DETAILS: &str =

@@ -5,8 +5,8 @@ use csv::StringRecord;
 use super::columns::{Columns, key};
 use super::long::{FUNCTION, LongColumns};
 use super::{cell, cells};
-use crate::import::paths::is_one_of;
 use crate::run::Outcome;
+use crate::source::paths::is_one_of;
 
 /// Each list is in order of preference.
 const TEST: &str =

@@ -10,6 +10,7 @@ use crate::import::error::ReadError;
 use crate::import::formats::label;
 use crate::import::warnings;
 use crate::limits::Limit;
+use crate::run::LayerKind::Functions;
 use crate::run::{ElementId, Outcome, Row, RowWriter, Run};
 use crate::warning::{Warning, WarningCode};
 use crate::wording::examples;
@@ -27,7 +28,7 @@ pub fn wide(table: &Table<'_>, functions: &[usize], ignored: &[usize]) -> Result
     };
     table.text.check_counts(table.separator, others)?;
     let mut run = Run::default();
-    run.functions.elements =
+    run.layers[Functions].elements =
         functions.iter().map(|&column| label::parse(cells::unguarded(cell(names, column)))).collect();
     let mut counts = Counts::of(table);
     let mut writer = RowWriter::default();
@@ -91,8 +92,8 @@ pub fn long(table: &Table<'_>, columns: &LongColumns) -> Result<Run, ReadError> 
         }
         Ok(())
     })?;
-    run.functions.elements = labels.iter().map(|label| label::parse(label)).collect();
-    run.functions.matrix.tests = cells_by_test.into_iter().map(Row::from_iter).collect();
+    run.layers[Functions].elements = labels.iter().map(|label| label::parse(label)).collect();
+    run.layers[Functions].matrix.tests = cells_by_test.into_iter().map(Row::from_iter).collect();
     Ok(counts.finish(run, &totals))
 }
 

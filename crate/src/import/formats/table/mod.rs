@@ -120,7 +120,7 @@ fn read(text: Text<'_>) -> Result<Piece, ReadError> {
         Shape::Wide { functions, ignored } => matrix::wide(&table, functions, ignored)?,
         Shape::Long(columns) => matrix::long(&table, columns)?,
     };
-    Ok(Piece::Run(Box::new(run)))
+    Ok(crate::case::Case::from(run).into())
 }
 
 fn outcomes(table: &Table<'_>) -> Result<Results, ReadError> {

@@ -1,0 +1,207 @@
+//! What came of running the failing tests again, with one thing altered.
+
+use enum_map::EnumMap;
+use serde::{Deserialize, Serialize};
+use tsify::Tsify;
+
+use super::error::SelectError;
+use crate::run::{ElementId, LayerKind, Position, Run, TestId};
+
+/// The results of all experiments.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, Tsify)]
+#[serde(default)]
+pub struct Experiments {
+    /// How many were run.
+    pub tried: u32,
+    /// How long they took.
+    pub seconds: f64,
+    /// Failing tests that were run alone.
+    pub reruns: Vec<Rerun>,
+    /// Undone parts of the change, and small edits.
+    pub trials: Vec<Trial>,
+    /// The calls that tests made, with their values.
+    pub values: Vec<Values>,
+}
+
+/// One failing test, run alone.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct Rerun {
+    /// Which test.
+    pub test: TestId,
+    /// How many attempts passed.
+    pub passed: u32,
+    /// How many failed.
+    pub failed: u32,
+    /// The earlier test that makes it fail.
+    #[serde(default)]
+    pub spoiled_by: Option<TestId>,
+    /// What it ran alone but not in the suite, where an earlier test had done the work.
+    #[serde(default)]
+    pub also_ran: AlsoRan,
+    /// The statements that a flaky test ran in its failing attempts only.
+    #[serde(default)]
+    pub only_when_failing: Vec<ElementId>,
+}
+
+/// Elements of each layer.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, Tsify)]
+#[serde(default)]
+#[allow(missing_docs, reason = "each is named after its layer")]
+pub struct AlsoRan {
+    pub functions: Vec<ElementId>,
+    pub statements: Vec<ElementId>,
+    pub branches: Vec<ElementId>,
+    pub declarations: Vec<ElementId>,
+}
+
+/// One alteration of the code, and what the tests made of it.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, Tsify)]
+pub struct Trial {
+    /// `undo`, `undo-all`, or the id of a kind of edit.
+    pub kind: String,
+    /// What was edited or undone.
+    pub places: Vec<Span>,
+    /// The start of a sentence, such as `With >= here`.
+    pub text: String,
+    /// The failing tests that were run.
+    pub tests: Vec<TestId>,
+    /// Those of them that then passed.
+    pub passing: Vec<TestId>,
+    /// How many passing tests that reach the places were run.
+    #[serde(default)]
+    pub checked: u32,
+    /// How many of those then failed.
+    #[serde(default)]
+    pub broken: u32,
+    /// How many were not run.
+    #[serde(default)]
+    pub unchecked: u32,
+    /// Whether this is an undo that was cut down to the fewest lines.
+    #[serde(default)]
+    pub minimal: bool,
+    /// The alteration for `git apply`, once a fresh process has confirmed its result.
+    #[serde(default)]
+    pub patch: Option<String>,
+}
+
+/// A stretch of a file.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+#[allow(missing_docs, reason = "they are those of an element")]
+pub struct Span {
+    pub file: String,
+    pub line: u32,
+    pub column: i32,
+    pub end_line: u32,
+    pub end_column: i32,
+}
+
+/// One test's calls, in the order in which they began.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, Tsify)]
+pub struct Values {
+    /// Which test.
+    pub test: TestId,
+    /// For a passing test, the failing one that it is most like.
+    #[serde(default)]
+    pub like: Option<TestId>,
+    /// Whether there were more calls than are kept.
+    #[serde(default)]
+    pub truncated: bool,
+    /// Its calls.
+    pub calls: Vec<Call>,
+}
+
+/// One call, with short previews of its values.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, Tsify)]
+pub struct Call {
+    /// What was called.
+    pub function: ElementId,
+    /// How many recorded calls were under way.
+    pub depth: u32,
+    /// What it was given.
+    pub arguments: Vec<String>,
+    /// What it returned.
+    #[serde(default)]
+    pub result: Option<String>,
+    /// What it threw.
+    #[serde(default)]
+    pub threw: Option<String>,
+}
+
+impl Experiments {
+    /// Calls `visit` with each id in the results and its layer, or no layer for a test's.
+    pub fn visit_ids(&mut self, mut visit: impl FnMut(Option<LayerKind>, &mut u32)) {
+        let mut all = |layer, ids: &mut dyn Iterator<Item = &mut u32>| ids.for_each(|id| visit(layer, id));
+        for Rerun { test, spoiled_by, also_ran, only_when_failing, .. } in &mut self.reruns {
+            all(None, &mut std::iter::once(test).chain(spoiled_by));
+            all(Some(LayerKind::Statements), &mut only_when_failing.iter_mut());
+            let AlsoRan { functions, statements, branches, declarations } = also_ran;
+            for (layer, ids) in
+                EnumMap::<LayerKind, _>::from_array([functions, statements, branches, declarations])
+            {
+                all(Some(layer), &mut ids.iter_mut());
+            }
+        }
+        for trial in &mut self.trials {
+            all(None, &mut trial.tests.iter_mut().chain(&mut trial.passing));
+        }
+        for Values { test, like, calls, .. } in &mut self.values {
+            all(None, &mut std::iter::once(test).chain(like));
+            all(Some(LayerKind::Functions), &mut calls.iter_mut().map(|call| &mut call.function));
+        }
+    }
+
+    /// Fails unless the run has every test and element that the results name.
+    pub fn check_ids(&mut self, run: &Run) -> Result<(), SelectError> {
+        let mut checked = Ok(());
+        self.visit_ids(|layer, &mut id| {
+            let (kind, count) = layer
+                .map_or(("test", run.tests.len()), |layer| (layer.noun(), run.layers[layer].elements.len()));
+            if checked.is_ok() {
+                checked = SelectError::check_id(kind, id, count);
+            }
+        });
+        checked
+    }
+
+    /// Adds the results for another part of the same run.
+    pub fn extend(&mut self, more: Self) {
+        self.tried = self.tried.saturating_add(more.tried);
+        self.seconds += more.seconds;
+        self.reruns.extend(more.reruns);
+        self.trials.extend(more.trials);
+        self.values.extend(more.values);
+    }
+}
+
+impl AlsoRan {
+    /// The elements of one layer.
+    pub fn of(&self, layer: LayerKind) -> &[ElementId] {
+        match layer {
+            LayerKind::Functions => &self.functions,
+            LayerKind::Statements => &self.statements,
+            LayerKind::Branches => &self.branches,
+            LayerKind::Declarations => &self.declarations,
+        }
+    }
+}
+
+impl Trial {
+    /// Whether it undid a part of the change, or all of it.
+    pub fn is_undo(&self) -> bool {
+        self.kind == "undo" || self.undoes_all()
+    }
+
+    /// Whether it undid the whole change.
+    pub fn undoes_all(&self) -> bool {
+        self.kind == "undo-all"
+    }
+}
+
+impl Span {
+    /// Where it starts.
+    pub fn start(&self) -> Position {
+        (self.line, self.column)
+    }
+}

@@ -1,0 +1,98 @@
+//! The faults that a fix's diff points at.
+
+use std::cmp::Reverse;
+
+use itertools::Itertools;
+use serde::{Deserialize, Serialize};
+
+use super::locate::{Code, Site, SourceFile};
+use super::{Faults, FaultsError};
+use crate::run::Run;
+use crate::source::diff::{self, FileDiff, Hunk};
+use crate::wording::examples;
+
+/// Leaves room for a long commit message before the first hunk.
+const BYTES_SNIFFED: usize = 1 << 16;
+
+/// A unified diff from the buggy revision to the fixed one.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Patch {
+    /// The files that it changes.
+    pub files: Vec<FileDiff>,
+}
+
+impl Patch {
+    /// Whether these bytes begin as a diff does. A test report that merely quotes one does not.
+    pub fn looks_like(bytes: &[u8]) -> bool {
+        let head = String::from_utf8_lossy(&bytes[..bytes.len().min(BYTES_SNIFFED)]);
+        let head = head.trim_start_matches('\u{feff}').trim_start();
+        !head.starts_with(['{', '[', '<'])
+            && head.lines().tuple_windows().any(|(old, new, hunk)| {
+                old.starts_with("--- ") && new.starts_with("+++ ") && hunk.starts_with("@@")
+            })
+    }
+
+    /// Reads a unified diff.
+    pub fn parse(text: &str) -> Result<Self, FaultsError> {
+        Ok(Self { files: diff::parse(text)? })
+    }
+
+    /// The innermost functions around the changes, and the statements at them.
+    pub fn faulty(&self, run: &Run) -> Faults {
+        let code = Code::of(run);
+        let mut faults = Faults::default();
+        for (diff, file) in self.matched(&code) {
+            for site in diff.hunks.iter().flat_map(sites) {
+                faults.functions.extend(file.function_around(site));
+                faults.statements.extend(file.statements_at(site));
+            }
+        }
+        faults
+    }
+
+    /// Why [`Patch::faulty`] finds nothing in this run, as a sentence.
+    pub fn why_no_fault(&self, run: &Run) -> String {
+        let code = Code::of(run);
+        let matched = self.matched(&code);
+        if matched.is_empty() {
+            let paths =
+                self.files.iter().filter_map(|file| file.new_path.as_ref().or(file.old_path.as_ref()));
+            format!("The fix changes only files that have no coverage: {}.", examples(paths))
+        } else if matched.iter().any(|(_, file)| file.has_ends()) {
+            "The fix changes only lines outside every function.".into()
+        } else {
+            "The coverage does not say where functions end, so the fix's lines cannot be placed in them."
+                .into()
+        }
+    }
+
+    /// A diff may be made in a folder above the project. All its paths then share one prefix, so one is chosen
+    /// for all: otherwise `test/index.js` would be taken for `index.js`.
+    fn matched<'a>(&'a self, code: &'a Code<'a>) -> Vec<(&'a FileDiff, &'a SourceFile<'a>)> {
+        let existing = || self.files.iter().filter(|diff| diff.old_path.is_some());
+        let names = |diff: &'a FileDiff| diff.old_path.iter().chain(&diff.new_path);
+        let under = |root: &str| -> Vec<_> {
+            let file_of = |diff| names(diff).find_map(|path| code.file(path.strip_prefix(root)?));
+            existing().filter_map(|diff| Some((diff, file_of(diff)?))).collect()
+        };
+        let direct = under("");
+        if !direct.is_empty() {
+            return direct;
+        }
+        let roots =
+            existing().flat_map(names).flat_map(|path| path.match_indices('/').map(|(at, _)| &path[..=at]));
+        let mut tried = Vec::new();
+        roots.for_each(|root| tried.extend((!tried.contains(&root)).then_some(root)));
+        let candidates = tried.into_iter().map(|root| (under(root), root.len()));
+        candidates.min_by_key(|(files, depth)| (Reverse(files.len()), *depth)).unwrap_or_default().0
+    }
+}
+
+/// Each removed line, and each run of added lines that has no removed line beside it.
+fn sites(hunk: &Hunk) -> Vec<Site> {
+    let of_edit = |(before, lines): (u32, &[diff::DiffLine])| {
+        let removed = lines.iter().filter_map(|line| line.old).map(Site::Line).collect_vec();
+        if removed.is_empty() { vec![Site::After(before)] } else { removed }
+    };
+    hunk.edits().flat_map(of_edit).collect()
+}

@@ -1,0 +1,152 @@
+//! Faults listed in a CSV file, with the columns `bug`, `file`, `line` or `name`, and optionally `column`.
+
+use std::str::FromStr;
+
+use csv::StringRecord;
+
+use super::locate::{Code, Site, SourceFile};
+use super::{Faults, FaultsError};
+use crate::run::{Element, ElementId, Run};
+
+const SEPARATORS: [u8; 4] = *b",;\t|";
+/// Spreadsheets often have a title and notes above the header.
+const ROWS_SEARCHED: usize = 20;
+
+/// The faults of any number of bugs.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct FaultTable {
+    /// In the file's order.
+    pub rows: Vec<FaultRow>,
+}
+
+/// One faulty place. It has a line, a name or both.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct FaultRow {
+    /// The bug that it belongs to.
+    pub bug: String,
+    /// Its path, or the end of it.
+    pub file: Option<String>,
+    /// Any line of the function.
+    pub line: Option<u32>,
+    /// Tells apart functions that start on one line.
+    pub column: Option<i32>,
+    /// The function's name.
+    pub name: Option<String>,
+}
+
+impl FaultTable {
+    /// Reads a table, whose header may follow title rows and may have other columns too.
+    pub fn parse(text: &str) -> Result<Self, FaultsError> {
+        let with_header = |&separator: &u8| {
+            let mut builder = csv::ReaderBuilder::new();
+            builder.delimiter(separator).has_headers(false).flexible(true).trim(csv::Trim::All);
+            let mut records = builder.from_reader(text.as_bytes()).into_records().map_while(Result::ok);
+            let header = records.by_ref().take(ROWS_SEARCHED).find(is_header)?;
+            Some((header, records))
+        };
+        let (header, records) = SEPARATORS.iter().find_map(with_header).ok_or(FaultsError::NoHeader)?;
+        let filled =
+            records.filter(|record| record.iter().any(|cell| !cell.is_empty()) && !is_header(record));
+        let rows = filled.map(|record| {
+            let row = record.position().map_or(0, csv::Position::line);
+            FaultRow::read(&header, &record).map_err(|problem| FaultsError::BadRow { row, problem })
+        });
+        Ok(Self { rows: rows.collect::<Result<_, _>>()? })
+    }
+
+    /// The elements that the rows name, whichever bugs they belong to.
+    pub fn faulty(&self, run: &Run) -> Faults {
+        let code = Code::of(run);
+        let mut faults = Faults::default();
+        for row in &self.rows {
+            for file in row.files(&code) {
+                faults.functions.extend(row.functions_in(file));
+                faults
+                    .statements
+                    .extend(row.line.into_iter().flat_map(|line| file.statements_at(Site::Line(line))));
+            }
+        }
+        faults
+    }
+
+    /// The rows that name no function of this run, as people would write them.
+    pub fn unmatched(&self, run: &Run) -> Vec<String> {
+        let code = Code::of(run);
+        let is_lost = |row: &&FaultRow| row.files(&code).iter().all(|file| row.functions_in(file).is_empty());
+        let described = |row: &FaultRow| {
+            let line = row.line.map(|line| line.to_string());
+            itertools::join([&row.file, &line, &row.name].into_iter().flatten(), ":")
+        };
+        self.rows.iter().filter(is_lost).map(described).collect()
+    }
+}
+
+impl FaultRow {
+    fn read(header: &StringRecord, record: &StringRecord) -> Result<Self, String> {
+        let cell = |name| record.get(column_of(header, name)?).filter(|cell| !cell.is_empty()).map(unguarded); // R writes a missing number as NA.
+        let is_given = |text: &&str| *text != "NA";
+        let row = Self {
+            bug: cell("bug").ok_or("names no bug")?.into(),
+            file: cell("file").map(|path| path.replace('\\', "/").trim_start_matches("./").into()),
+            line: cell("line").filter(is_given).map(|text| whole_number(text, "line")).transpose()?,
+            column: cell("column").filter(is_given).map(|text| whole_number(text, "column")).transpose()?,
+            name: cell("name").map(String::from),
+        };
+        if row.name.is_none() && (row.file.is_none() || row.line.is_none()) {
+            return Err("needs a file and a line, or a name".into());
+        }
+        Ok(row)
+    }
+
+    fn files<'a>(&self, code: &'a Code<'a>) -> Vec<&'a SourceFile<'a>> {
+        match &self.file {
+            // A matrix may have names and no paths.
+            Some(path) => {
+                code.file_meant(path).or(self.name.as_ref().and(code.file(""))).into_iter().collect()
+            }
+            None => code.files().iter().collect(),
+        }
+    }
+
+    fn functions_in(&self, file: &SourceFile<'_>) -> Vec<ElementId> {
+        let all = |is_meant: &dyn Fn(&Element) -> bool| -> Vec<_> {
+            file.functions.iter().filter(|(_, function)| is_meant(function)).map(|(id, _)| *id).collect()
+        };
+        let is_named = |function: &Element| self.name.as_ref() == Some(&function.name);
+        let Some(line) = self.line else { return all(&is_named) };
+        let candidates = [
+            all(&|function| {
+                function.line == Some(line) && self.column.is_some() && function.column == self.column
+            }),
+            all(&|function| {
+                is_named(function) && (function.line.is_none() || Site::Line(line).is_within(function))
+            }),
+            file.function_around(Site::Line(line)).filter(|_| self.file.is_some()).into_iter().collect(),
+            all(&is_named),
+        ];
+        candidates.into_iter().find(|found| !found.is_empty()).unwrap_or_default()
+    }
+}
+
+fn column_of(header: &StringRecord, name: &str) -> Option<usize> {
+    header.iter().position(|title| title.eq_ignore_ascii_case(name))
+}
+
+fn is_header(record: &StringRecord) -> bool {
+    let has = |name| column_of(record, name).is_some();
+    has("bug") && (has("name") || has("file") && has("line"))
+}
+
+/// Exports put an apostrophe before text that a spreadsheet would run, such as `@scope/index.js`.
+fn unguarded(cell: &str) -> &str {
+    cell.strip_prefix('\'').filter(|text| text.starts_with(['=', '+', '-', '@'])).unwrap_or(cell)
+}
+
+/// Data frames write whole numbers as `12.0` when the column has gaps.
+fn whole_number<T: FromStr>(text: &str, column: &str) -> Result<T, String> {
+    let digits = text
+        .split_once('.')
+        .filter(|(_, fraction)| matches!(*fraction, "0" | "00"))
+        .map_or(text, |parts| parts.0);
+    digits.parse().map_err(|_| format!("has \"{text}\" as its {column}, which is not a whole number"))
+}

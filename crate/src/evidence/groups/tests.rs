@@ -1,0 +1,75 @@
+use super::*;
+use crate::run::Outcome::{self, Failed, Passed};
+use crate::run::{Run, TestError};
+use crate::testing::run_of;
+
+/// Tests 0, 2 and 3 fail in one part of the code and test 1 in another; all run function 0.
+fn two_causes() -> Run {
+    run_of(&[
+        (Failed, &[1, 1, 1, 0, 0]),
+        (Failed, &[1, 0, 0, 1, 1]),
+        (Failed, &[1, 1, 0, 0, 0]),
+        (Failed, &[1, 1, 1, 0, 0]),
+        (Passed, &[1, 0, 0, 0, 0]),
+    ])
+}
+
+fn members(analysis: &Analysis) -> Vec<Vec<u32>> {
+    of(analysis).iter().map(|group| group.tests.clone()).collect()
+}
+
+#[test]
+fn choosing_a_group_narrows_the_failures_but_not_the_groups() {
+    let mut analysis = Analysis::new(two_causes()).unwrap();
+    select(&mut analysis, Selection { group: Some(2), ..Selection::default() }).unwrap();
+    assert_eq!(analysis.roles().failing(), [1]);
+    assert_eq!(members(&analysis), [&[0, 2, 3][..], &[1]]);
+
+    let error = select(&mut analysis, Selection { group: Some(3), ..Selection::default() }).unwrap_err();
+    assert_eq!(error, SelectError::UnknownGroup { group: 3, count: 2 });
+    assert_eq!(analysis.roles().failing(), [1]);
+}
+
+#[test]
+fn a_chosen_group_keeps_its_tests_when_groups_are_renumbered() {
+    let mut analysis = Analysis::new(two_causes()).unwrap();
+    select(&mut analysis, Selection { group: Some(1), ..Selection::default() }).unwrap();
+    select(&mut analysis, Selection { group: Some(1), set_aside: vec![0, 2], ..Selection::default() })
+        .unwrap();
+    assert_eq!((analysis.roles().failing(), analysis.selection().group), (&[3][..], Some(2)));
+    assert_eq!(open(analysis.into_case()).unwrap().roles().failing(), [3]);
+}
+
+#[test]
+fn a_run_saved_with_a_group_that_is_gone_still_opens() {
+    let selection = Selection { group: Some(9), ..Selection::default() };
+    let analysis = open(Case { selection, ..two_causes().into() }).unwrap();
+    assert_eq!(
+        (analysis.roles().failing().len(), analysis.warnings()[0].code),
+        (4, WarningCode::UnmatchedPattern)
+    );
+}
+
+#[test]
+fn groups_are_named_by_titles_and_errors_which_alone_join_nothing() {
+    let mut run = two_causes();
+    for (test, title) in
+        run.tests.iter_mut().zip(["Cart > adds", "Cart > pays", "Cart > sums", "Cart > empties"])
+    {
+        test.name = title.into();
+        test.error =
+            Some(Box::new(TestError { message: "total is NaN\nat length".into(), ..TestError::default() }));
+    }
+    let analysis = Analysis::new(run).unwrap();
+    let names: Vec<_> = of(&analysis).iter().map(|group| group.name.clone()).collect();
+    assert_eq!(names, ["Cart: total is NaN", "Cart > pays"]);
+}
+
+#[test]
+fn thousands_of_failures_are_all_grouped_even_a_rare_kind() {
+    let kinds: [&[u64]; 3] = [&[1, 1, 0, 0], &[1, 0, 1, 0], &[1, 0, 0, 1]];
+    let tests: Vec<(Outcome, _)> =
+        (0..3001).map(|test| (Failed, kinds[if test == 7 { 2 } else { test % 2 }])).collect();
+    let analysis = Analysis::new(run_of(&tests)).unwrap();
+    assert_eq!(members(&analysis).iter().map(|tests| tests.len()).collect::<Vec<_>>(), [1501, 1499, 1]);
+}

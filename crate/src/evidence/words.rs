@@ -1,0 +1,56 @@
+//! The words of titles, paths and names, in a form in which they can be compared.
+
+use itertools::Itertools;
+
+/// At most one of each list is removed, in this order.
+const ENDINGS: [&[&str]; 2] = [&["s"], &["ing", "ed", "er", "e"]];
+const SHORTEST_STEM: usize = 3;
+
+/// The runs of letters in a text, also split where camelCase starts a word. Single letters are left out.
+pub fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_alphabetic())
+        .flat_map(camel_case_parts)
+        .filter(|word| word.chars().nth(1).is_some())
+}
+
+/// In lower case and without a common English ending, so that `Router` matches `routes`.
+pub fn stem(word: &str) -> String {
+    let mut word = word.to_lowercase();
+    for endings in ENDINGS {
+        let mut shorter = endings.iter().filter_map(|ending| Some(word.strip_suffix(ending)?.len()));
+        word.truncate(shorter.find(|&length| length >= SHORTEST_STEM).unwrap_or(word.len()));
+    }
+    word
+}
+
+/// The distinct stems of a text's words.
+pub fn stems(text: &str) -> Vec<String> {
+    words(text).map(stem).unique().collect()
+}
+
+fn camel_case_parts(mut letters: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        let starts_word = |&((at, this), before): &((usize, char), char)| {
+            let lower_follows = || letters[at..].chars().nth(1).is_some_and(char::is_lowercase);
+            this.is_uppercase() && (before.is_lowercase() || lower_follows())
+        };
+        let next = letters.char_indices().skip(1).zip(letters.chars()).find(starts_word);
+        let (word, rest) = letters.split_at(next.map_or(letters.len(), |((at, _), _)| at));
+        letters = rest;
+        (!word.is_empty()).then_some(word)
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn identifiers_and_prose_give_the_same_stems() {
+        assert_eq!(
+            words("parseHTTPHeader_v2 größe").collect::<Vec<_>>(),
+            ["parse", "HTTP", "Header", "größe"]
+        );
+        assert_eq!(stems("lib/Router.parseHeaders"), stems("a lib routes, parsing header after header")[..4]);
+    }
+}

@@ -1,0 +1,35 @@
+//! How to rank.
+
+use serde::{Deserialize, Serialize};
+use tsify::Tsify;
+
+use crate::case::Weights;
+use crate::run::Level;
+use crate::technique::DStarAtZero;
+
+/// How to rank.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, Tsify)]
+#[serde(rename_all = "camelCase", default)]
+pub struct RankOptions {
+    /// A technique's id, or a formula such as `ef^2/(ep+nf+1)`.
+    pub technique: Option<String>,
+    /// What to rank.
+    pub level: Level,
+    /// What count techniques count. By default stacks, if the run has them.
+    pub weights: Option<Weights>,
+    /// What DStar scores for the perfect suspect.
+    pub dstar_at_zero: DStarAtZero,
+    /// How to split ties.
+    pub tie_break: TieBreak,
+}
+
+/// How elements with equal scores are ranked.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, Tsify)]
+#[serde(rename_all = "lowercase")]
+pub enum TieBreak {
+    /// They share the mean of their positions.
+    #[default]
+    None,
+    /// The one with the higher count in the failing tests comes first.
+    Calls,
+}

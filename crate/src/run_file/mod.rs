@@ -1,0 +1,12 @@
+//! faultlens's own format: its schema, its reader and its writer. docs/run-file.md describes it.
+
+mod bounded;
+mod count;
+mod read;
+mod schema;
+mod write;
+
+pub use count::Count;
+pub use read::{RunFileError, read};
+pub use schema::FORMAT_NAME;
+pub use write::{Contents, gzipped, plain};

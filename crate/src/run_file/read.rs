@@ -1,0 +1,245 @@
+//! Reads a run file into a [`Case`], checking every index on the way.
+
+use std::io::{BufReader, Read};
+
+use enum_map::EnumMap;
+use itertools::Itertools;
+use serde::Deserialize;
+
+use super::schema::{ElementRecord, RowList, RowRecord, RunFile, VERSION};
+use crate::case::{Baseline, Case, Faults};
+use crate::limits::Limit;
+use crate::run::LayerKind::{self, Branches, Functions, Statements};
+use crate::run::{CallSet, CallSets, Element, Layer, Matrix, PerRow, Run, Stacks, Test, TraceInterner};
+
+/// Why a run file cannot be read.
+#[derive(Debug)]
+#[allow(missing_docs, reason = "the names say it")]
+pub enum RunFileError {
+    Json(serde_json::Error),
+    Malformed(String),
+    OverLimit(Limit),
+    NewerVersion { found: u64, newest: u64 },
+}
+
+/// Reads a run file as a stream. It is opened again only to find the version of one that does not parse.
+pub fn read<R: Read, E: From<RunFileError>>(open: impl Fn() -> Result<R, E>) -> Result<Case, E> {
+    #[derive(Deserialize)]
+    struct Header {
+        version: u64,
+    }
+
+    let parsed: Result<RunFile<RowList>, _> = serde_json::from_reader(BufReader::new(open()?));
+    // A newer version may not parse as this one, and is still to be refused for its version.
+    let version = match &parsed {
+        Ok(file) => Some(file.version),
+        Err(error) if Limit::named_in(&error.to_string()).is_some() => None,
+        Err(_) => serde_json::from_reader(BufReader::new(open()?)).ok().map(|header: Header| header.version),
+    };
+    let case = match version {
+        Some(found) if found > VERSION => Err(RunFileError::NewerVersion { found, newest: VERSION }),
+        Some(0) => Err(RunFileError::Malformed("versions start at 1".into())),
+        _ => parsed.map_err(RunFileError::Json).and_then(into_case),
+    };
+    Ok(case?)
+}
+
+fn into_case(mut file: RunFile<RowList>) -> Result<Case, RunFileError> {
+    let records = file.take_elements();
+    let mut rows = PerRow { tests: file.tests.0, shared: file.shared.unwrap_or_default().0 };
+    let layers = layers(records, &mut rows)?;
+    let (stacks, call_sets) =
+        traces(&rows, &file.stack_tree, file.callee_sets, layers[Functions].elements.len())?;
+    let shared_names: Vec<_> = rows.shared.into_iter().map(|row| row.name).collect();
+    let tests = rows.tests.into_iter().map(|row| test(row, shared_names.len(), &layers)).try_collect()?;
+    let faults = Faults {
+        functions: all_checked(&layers, Functions, file.faults)?,
+        statements: all_checked(&layers, Statements, file.faulty_statements)?,
+    };
+    let run = Run {
+        tests,
+        shared_names,
+        layers,
+        stacks,
+        call_sets,
+        sources: file.sources,
+        warnings: file.warnings,
+    };
+
+    let mut experiments = file.experiments;
+    let named = experiments.iter_mut().try_for_each(|experiments| experiments.check_ids(&run));
+    named.map_err(|error| {
+        RunFileError::Malformed(format!(
+            "its experiments do not fit it. {}",
+            error.to_string().trim_end_matches('.')
+        ))
+    })?;
+    let (failures, newly_reached) = (file.baseline_failures, file.newly_reached);
+    let baseline = file.baseline.map(|mut titles| {
+        // The titles of failures are also listed plainly, for readers that know no more.
+        titles.truncate(titles.len().saturating_sub(failures.len()));
+        Baseline { titles, failures, newly_reached }
+    });
+    let (change, selection, view) = (file.change, file.selection.unwrap_or_default(), file.view);
+    Ok(Case { run, baseline, change, experiments, faults, selection, view })
+}
+
+fn all_checked<C: FromIterator<u32>>(
+    layers: &EnumMap<LayerKind, Layer>,
+    layer: LayerKind,
+    ids: impl IntoIterator<Item = u32>,
+) -> Result<C, RunFileError> {
+    ids.into_iter().map(|id| checked(layer.noun(), id, layers[layer].elements.len())).collect()
+}
+
+fn checked(kind: &str, index: u32, count: usize) -> Result<u32, RunFileError> {
+    if (index as usize) < count {
+        return Ok(index);
+    }
+    Err(RunFileError::Malformed(format!(
+        "it refers to {kind} {index}, but lists {count} (they count from 0)"
+    )))
+}
+
+fn layers(
+    records: EnumMap<LayerKind, Vec<ElementRecord>>,
+    rows: &mut PerRow<RowRecord>,
+) -> Result<EnumMap<LayerKind, Layer>, RunFileError> {
+    Limit::Elements
+        .check(records.values().map(|records| records.len() as u64).sum())
+        .map_err(RunFileError::OverLimit)?;
+    if let Some(index) = records[Functions].iter().position(|function| function.name.is_none()) {
+        return Err(RunFileError::Malformed(format!("function {index} has no name")));
+    }
+    for parent in records.values().flatten().filter_map(|element| element.parent) {
+        checked("function", parent, records[Functions].len())?;
+    }
+    let mut layers = EnumMap::<LayerKind, Layer>::default();
+    for (kind, records) in records {
+        // What has no name is named after its function, and the functions come first.
+        let name = |parent: Option<u32>| {
+            layers[Functions].elements.get(parent? as usize).map(|function| &*function.name)
+        };
+        let element = |record: ElementRecord| {
+            let name = name(record.parent).unwrap_or(Element::TOP_LEVEL);
+            record.into_element(name)
+        };
+        let elements = records.into_iter().map(element).collect_vec();
+        let matrix = rows.map_mut(|row| std::mem::take(&mut row.counts_of(kind).0));
+        for element in matrix.iter().filter_map(|row| row.elements().last()) {
+            checked(kind.noun(), element, elements.len())?;
+        }
+        let is_recorded = kind == Functions || !elements.is_empty();
+        layers[kind] = Layer { elements, matrix: if is_recorded { matrix } else { Matrix::default() } };
+    }
+    check_no_cycle(&layers[Functions].elements)?;
+    Ok(layers)
+}
+
+/// Everything downstream walks up parents, and relies on getting to the top.
+fn check_no_cycle(functions: &[Element]) -> Result<(), RunFileError> {
+    let mut first_reached_from = vec![None; functions.len()];
+    for start in 0..functions.len() {
+        let mut at = Some(start);
+        while let Some(function) = at.filter(|&function| first_reached_from[function].is_none()) {
+            first_reached_from[function] = Some(start);
+            at = functions[function].parent.map(|parent| parent as usize);
+        }
+        if let Some(function) = at.filter(|&function| first_reached_from[function] == Some(start)) {
+            return Err(RunFileError::Malformed(format!("function {function} is inside itself")));
+        }
+    }
+    Ok(())
+}
+
+fn test(
+    row: RowRecord,
+    shared_rows: usize,
+    layers: &EnumMap<LayerKind, Layer>,
+) -> Result<Test, RunFileError> {
+    let RowRecord {
+        name,
+        outcome,
+        file,
+        line,
+        error,
+        flaky,
+        hook,
+        secondary,
+        carried,
+        order,
+        shared,
+        truncated,
+        ..
+    } = row;
+    let outcome =
+        outcome.ok_or_else(|| RunFileError::Malformed(format!("test \"{name}\" has no outcome")))?;
+    let shared =
+        shared.into_iter().unique().map(|row| checked("shared row", row, shared_rows)).try_collect()?;
+    for stretch in order.iter().flat_map(|order| &order.stretches) {
+        all_checked::<Vec<_>>(layers, Statements, stretch.statements.iter().copied())?;
+        all_checked::<Vec<_>>(layers, Branches, stretch.branches.iter().copied())?;
+    }
+    let (error, order) = (error.map(|error| Box::new(error.into())), order.map(Box::new));
+    Ok(Test { name, outcome, file, line, error, flaky, hook, secondary, carried, order, shared, truncated })
+}
+
+/// Interns the plain and the compact forms together, so that a stack written both ways counts once.
+fn traces(
+    rows: &PerRow<RowRecord>,
+    tree: &[(i64, u32)],
+    callee_sets: Vec<Vec<u32>>,
+    function_count: usize,
+) -> Result<(Option<Stacks>, Option<CallSets>), RunFileError> {
+    let function = |index: u32| checked("function", index, function_count);
+    let functions =
+        |indexes: &[u32]| indexes.iter().map(|&index| function(index)).collect::<Result<Vec<_>, _>>();
+    let look_up =
+        |kind, index: u32, ids: &[u32]| checked(kind, index, ids.len()).map(|index| ids[index as usize]);
+    let mut interner = TraceInterner::default();
+
+    let mut nodes = Vec::new();
+    for &(parent, frame) in tree {
+        let parent = (parent >= 0)
+            .then(|| look_up("earlier stack node", parent.try_into().unwrap_or(u32::MAX), &nodes));
+        nodes.push(interner.node(parent.transpose()?, function(frame)?));
+    }
+    let sets: Vec<_> =
+        callee_sets.iter().map(|set| functions(set).map(|set| interner.callee_set(set))).try_collect()?;
+
+    let ends = rows.try_map(|row| {
+        let mut ends: Vec<_> = row
+            .stack_nodes
+            .iter()
+            .flatten()
+            .map(|&node| look_up("stack node", node, &nodes))
+            .try_collect()?;
+        for stack in row.stacks.iter().flatten() {
+            ends.extend(interner.stack(functions(stack)?));
+        }
+        Ok::<_, RunFileError>(ends.into_iter().sorted_unstable().dedup().collect())
+    })?;
+    let call_sets = rows.try_map(|row| {
+        let mut used = Vec::new();
+        for &(caller, set) in row.call_sets.iter().flatten() {
+            used.push(CallSet { caller: function(caller)?, callees: look_up("callee set", set, &sets)? });
+        }
+        let calls = row.calls.iter().flatten().sorted_unstable().collect_vec();
+        for on_one_receiver in calls.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)) {
+            let callees = functions(&on_one_receiver.iter().map(|call| call.2).collect_vec())?;
+            used.push(CallSet {
+                caller: function(on_one_receiver[0].1)?,
+                callees: interner.callee_set(callees),
+            });
+        }
+        Ok::<_, RunFileError>(used.into_iter().sorted_unstable().dedup().collect())
+    })?;
+
+    let (tree, callee_sets) = interner.finish();
+    let has_stacks = rows.iter().any(|row| row.stacks.is_some() || row.stack_nodes.is_some());
+    let has_calls = rows.iter().any(|row| row.calls.is_some() || row.call_sets.is_some());
+    Ok((
+        has_stacks.then_some(Stacks { tree, ends }),
+        has_calls.then_some(CallSets { callee_sets, sets: call_sets }),
+    ))
+}

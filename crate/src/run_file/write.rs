@@ -1,0 +1,166 @@
+//! Writes a run file, one row at a time.
+
+use std::collections::BTreeMap;
+use std::io::{BufWriter, Write};
+
+use flate2::Compression;
+use flate2::write::GzEncoder;
+use serde::{Deserialize, Serialize, Serializer};
+use tsify::Tsify;
+
+use super::schema::{FORMAT_NAME, RowRecord, RunFile, VERSION};
+use crate::case::{Case, Selection};
+use crate::run::{LayerKind, PerRow, Run, Test, TestError};
+
+/// Nearly as small as the default level, in a third of the time.
+const COMPRESSION: Compression = Compression::new(4);
+
+/// What a run file is to hold besides coverage and results.
+#[derive(Debug, Clone, PartialEq, Eq, Deserialize, Tsify)]
+#[serde(default)]
+pub struct Contents {
+    /// Source text: of files, and wherever else it is quoted. True by default.
+    pub sources: bool,
+    /// The values that tests passed and returned. True by default.
+    pub values: bool,
+    /// How the page shows the run, in place of what it was opened with.
+    #[tsify(type = "Record<string, string> | null")]
+    pub view: Option<BTreeMap<String, String>>,
+}
+
+impl Default for Contents {
+    fn default() -> Self {
+        Self { sources: true, values: true, view: None }
+    }
+}
+
+/// The run file, gzipped.
+pub fn gzipped(case: &Case, contents: &Contents) -> Vec<u8> {
+    let mut encoder = GzEncoder::new(Vec::new(), COMPRESSION);
+    write(case, contents, BufWriter::with_capacity(1 << 16, &mut encoder));
+    encoder.finish().unwrap_or_default()
+}
+
+/// The run file as JSON.
+pub fn plain(case: &Case, contents: &Contents) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    write(case, contents, &mut bytes);
+    bytes
+}
+
+fn write(case: &Case, contents: &Contents, memory: impl Write) {
+    let (run, baseline) = (&case.run, case.baseline.clone().unwrap_or_default());
+    let records = |layer: LayerKind| run.layers[layer].elements.iter().map(Into::into).collect();
+    let tree = run.stacks.iter().flat_map(|stacks| &stacks.tree);
+    let titles = baseline.titles.into_iter().chain(baseline.failures.iter().map(|it| it.test.name.clone()));
+    let mut file = RunFile {
+        format: FORMAT_NAME.into(),
+        version: VERSION,
+        functions: records(LayerKind::Functions),
+        statements: records(LayerKind::Statements),
+        branches: records(LayerKind::Branches),
+        declarations: records(LayerKind::Declarations),
+        stack_tree: tree.map(|node| (node.parent.map_or(-1, i64::from), node.function)).collect(),
+        callee_sets: run.call_sets.as_ref().map(|calls| calls.callee_sets.clone()).unwrap_or_default(),
+        shared: Some(Rows::Shared(run)),
+        tests: Rows::Tests(run, contents),
+        sources: run.sources.clone(),
+        baseline: case.baseline.is_some().then(|| titles.collect()),
+        baseline_failures: baseline.failures,
+        newly_reached: baseline.newly_reached,
+        change: case.change.clone(),
+        experiments: case.experiments.clone(),
+        view: contents.view.as_ref().unwrap_or(&case.view).clone(),
+        selection: (case.selection != Selection::default()).then(|| case.selection.clone()),
+        faults: case.faults.functions.iter().copied().collect(),
+        faulty_statements: case.faults.statements.iter().copied().collect(),
+        warnings: run.warnings.clone(),
+    };
+    if !contents.values {
+        file.experiments.iter_mut().for_each(|experiments| experiments.values.clear());
+    }
+    if !contents.sources {
+        remove_sources(&mut file);
+    }
+    // Writing plain data to memory cannot fail.
+    serde_json::to_writer(memory, &file).ok();
+}
+
+fn remove_sources<Rows>(file: &mut RunFile<Rows>) {
+    file.sources.clear();
+    file.baseline_failures.iter_mut().flat_map(|it| &mut it.error).for_each(|error| error.assertion = None);
+    let hunks = file.change.iter_mut().flat_map(|change| &mut change.files).flat_map(|file| &mut file.hunks);
+    hunks.flat_map(|hunk| &mut hunk.removed).for_each(String::clear);
+    for trial in file.experiments.iter_mut().flat_map(|experiments| &mut experiments.trials) {
+        trial.patch = None;
+        if !trial.is_undo() {
+            trial.text = "With a small edit here".into();
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Rows<'a> {
+    Tests(&'a Run, &'a Contents),
+    Shared(&'a Run),
+}
+
+impl Serialize for Rows<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match *self {
+            Self::Shared(run) => {
+                let names = run.shared_names.iter().cloned().enumerate();
+                serializer.collect_seq(names.map(|(row, name)| RowRecord { name, ..self.coverage(row) }))
+            }
+            Self::Tests(run, contents) => {
+                let tests = run.tests.iter().cloned().enumerate();
+                serializer
+                    .collect_seq(tests.map(|(row, test)| with_result(self.coverage(row), test, contents)))
+            }
+        }
+    }
+}
+
+fn with_result(coverage: RowRecord, test: Test, contents: &Contents) -> RowRecord {
+    let Test { name, outcome, file, line, error, flaky, hook, secondary, carried, order, shared, truncated } =
+        test;
+    let error = error
+        .map(|error| TestError { assertion: error.assertion.filter(|_| contents.sources), ..*error }.into());
+    let (outcome, order) = (Some(outcome), order.map(|order| *order));
+    RowRecord {
+        name,
+        outcome,
+        file,
+        line,
+        error,
+        flaky,
+        hook,
+        secondary,
+        carried,
+        order,
+        shared,
+        truncated,
+        ..coverage
+    }
+}
+
+impl Rows<'_> {
+    fn coverage(self, row: usize) -> RowRecord {
+        let (Self::Tests(run, _) | Self::Shared(run)) = self;
+        let call_sets = run.call_sets.as_ref().map(|calls| self.value(&calls.sets, row));
+        let mut record = RowRecord {
+            stack_nodes: run.stacks.as_ref().map(|stacks| self.value(&stacks.ends, row)),
+            call_sets: call_sets.map(|sets| sets.iter().map(|set| (set.caller, set.callees)).collect()),
+            ..RowRecord::default()
+        };
+        for (kind, layer) in run.layers.iter().filter(|(_, layer)| !layer.is_empty()) {
+            record.counts_of(kind).0 = self.value(&layer.matrix, row);
+        }
+        record
+    }
+
+    fn value<T: Clone + Default>(self, values: &PerRow<T>, row: usize) -> T {
+        let values = if matches!(self, Self::Tests(..)) { &values.tests } else { &values.shared };
+        values.get(row).cloned().unwrap_or_default()
+    }
+}

@@ -1,0 +1,8 @@
+//! What is known about code as text. Each rule is here once.
+
+pub mod diff;
+pub mod frames;
+pub mod globs;
+pub mod paths;
+pub mod test_code;
+pub mod titles;
