@@ -65,6 +65,8 @@ pub enum WarningCode {
     UnavailableTechnique,
     /// A function had more call sequences than are mined.
     SequenceCap,
+    /// A typed formula divides by zero for code that failing tests ran.
+    DivisionByZero,
     /// An export format cannot hold all of the run.
     LossyExport,
     /// Files ran without being recorded.

@@ -5,6 +5,8 @@ use super::working::{figure, times};
 use super::{Scorer, Term, Working, quotient};
 use crate::case::{Coverage, Weights};
 use crate::run::ElementId;
+use crate::warning::{Warning, WarningCode};
+use crate::wording::examples;
 
 /// Which of a formula's hit values are replaced by counts.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, strum::EnumString, strum::Display, strum::VariantArray)]
@@ -133,7 +135,25 @@ impl Scorer for FormulaScorer<'_> {
     }
 
     fn remarks(&self, element: ElementId) -> Vec<String> {
-        self.variant.and_then(|_| count_remark(&self.counts, element)).into_iter().collect()
+        let by_zero = self.formula.divides_by_zero(self.operands(element));
+        let by_zero = by_zero.then(|| "the formula divides by zero here, which gives 0".to_owned());
+        self.variant.and_then(|_| count_remark(&self.counts, element)).into_iter().chain(by_zero).collect()
+    }
+
+    fn warnings(&self) -> Vec<Warning> {
+        let affected =
+            |&id: &ElementId| self.hits.hits(id).ef > 0 && self.formula.divides_by_zero(self.operands(id));
+        let names: Vec<_> =
+            self.hits.suspects().filter(affected).map(|id| &self.hits.elements()[id as usize].name).collect();
+        if names.is_empty() {
+            return Vec::new();
+        }
+        let message = format!(
+            "The formula divides by zero for {}. That gives 0, so the best suspects may rank last: add 1 to \
+             the denominator.",
+            examples(names)
+        );
+        vec![Warning::new(WarningCode::DivisionByZero, message)]
     }
 }
 

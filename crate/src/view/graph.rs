@@ -8,6 +8,8 @@ use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
 use super::bundles::{Bundle, Columns};
+use super::calls::{CallEdge, call_edges};
+use super::file_facts::is_changed;
 use super::matrix::Slice;
 use crate::case::{Analysis, Weights};
 use crate::ranking::Method;
@@ -34,6 +36,10 @@ pub struct Graph {
     pub failing: GraphSide,
     /// The passing tests.
     pub passing: GraphSide,
+    /// The calls between the suspects in the failing tests.
+    pub calls: Vec<CallEdge>,
+    /// For each suspect, whether the change touched it.
+    pub changed: Vec<bool>,
     /// The graph after each step of the technique that was asked for.
     pub stages: Vec<GraphStage>,
 }
@@ -79,7 +85,10 @@ pub fn graph(analysis: &Analysis, request: &GraphRequest) -> Result<Graph, Techn
             _ => None,
         }));
     }
-    Ok(Graph { stages: stages(&steps, &failing.nodes), failing, passing })
+    let suspects = &request.slice.elements;
+    let changed = suspects.iter().map(|&id| is_changed(analysis, &counts.elements()[id as usize])).collect();
+    let calls = call_edges(&counts, suspects);
+    Ok(Graph { stages: stages(&steps, &failing.nodes), failing, passing, calls, changed })
 }
 
 fn side(columns: &Columns<'_>, tests: &[TestId], request: &GraphRequest) -> GraphSide {

@@ -1,9 +1,13 @@
+use serde_json::json;
+
 use super::*;
 use crate::case::{Analysis, Weights};
+use crate::import;
 use crate::ranking::{RankOptions, rank};
 use crate::run::Outcome::{Failed, Passed};
 use crate::run::{Level, Outcome};
 use crate::testing::run_of;
+use crate::unpack::Input;
 
 const TESTS: &[(Outcome, &[u64])] = &[
     (Failed, &[2, 1, 1, 0]),
@@ -118,6 +122,59 @@ fn a_comparison_has_every_available_technique_and_a_typed_one() {
     );
     assert_eq!((suspects[0].median, suspects[0].top_five), (1.0, techniques.len()));
     assert!(suspects[0].first > suspects[1].first);
+}
+
+#[test]
+fn a_typed_formula_that_divides_by_zero_says_so() {
+    let warnings = |technique| standings(&analysis(TESTS), &using(technique), None).unwrap().warnings;
+    for technique in ["ef^2/(ep+nf)", "1+max(ef/ep,0)"] {
+        assert!(warnings(technique)[0].message.contains("by zero for \"f0\"."));
+    }
+    for technique in ["dstar", "ef^2/(ep+nf+1)", "if(ep==0,9,ef/ep)", "nf/ep"] {
+        assert_eq!(warnings(technique), []);
+    }
+}
+
+/// A failing test calls f0, f1 and f2 in turn, and f2 calls itself. A passing test calls f0 from f2. Lines 3 and 4
+/// of f1's file are new, and lines were deleted above f0.
+fn changed_run() -> Analysis {
+    let function = |name: &str, file: &str, line: u32| json!({"name": name, "file": file, "line": line, "endLine": line + 2});
+    let arm = |file: &str, end: u32| json!({"kind": "then", "file": file, "line": 3, "column": 4, "endLine": end, "endColumn": 9});
+    let counts = json!([[0, 1], [1, 1], [2, 1]]);
+    let file = json!({
+        "format": "faultlens-run", "version": 1,
+        "functions": [function("f0", "a.js", 5), function("f1", "b.js", 1), function("f2", "b.js", 5)],
+        "branches": [arm("a.js", 3), arm("b.js", 3), arm("b.js", 4)],
+        "tests": [
+            {"name": "fails", "outcome": "failed", "counts": counts, "stacks": [[0, 1, 2, 2]], "branchCounts": [[1, 1]]},
+            {"name": "passes", "outcome": "passed", "counts": counts, "stacks": [[2, 0]], "branchCounts": [[2, 1]]},
+        ],
+        "change": {"files": [
+            {"path": "a.js", "hunks": [{"line": 5, "added": 0, "removed": ["gone"]}]},
+            {"path": "b.js", "hunks": [{"line": 3, "added": 2, "removed": []}]},
+        ]},
+    });
+    Analysis::new(import::load(vec![Input::from_bytes("run.json", file.to_string().as_bytes())]).unwrap())
+        .unwrap()
+}
+
+#[test]
+fn a_graph_has_the_failing_tests_calls_and_marks_what_changed() {
+    let calls = |suspects: &[u32]| -> Vec<_> {
+        let calls = graph(&changed_run(), &request(suspects, 8)).unwrap().calls;
+        calls.iter().map(|call| (call.caller, call.callee, call.direct)).collect()
+    };
+    assert_eq!(calls(&[0, 1, 2]), [(0, 1, true), (1, 2, true)]);
+    assert_eq!(calls(&[2, 0]), [(1, 0, false)]);
+    assert_eq!(graph(&changed_run(), &request(&[0, 1, 2], 8)).unwrap().changed, [false, true, false]);
+}
+
+#[test]
+fn a_file_s_facts_are_its_own_hunks_and_arms() {
+    let facts = file_facts(&changed_run(), "b.js");
+    let arms: Vec<_> = facts.arms.iter().map(|arm| (arm.end_column, arm.failing, arm.passing)).collect();
+    assert_eq!(arms, [(Some(9), 1, 0), (None, 0, 1)]);
+    assert_eq!(facts.hunks.iter().map(|hunk| hunk.line).collect::<Vec<_>>(), [3]);
 }
 
 #[cfg(not(target_arch = "wasm32"))]

@@ -30,6 +30,12 @@ impl RunHandle {
         to_js(&view::standings(&self.analysis, &from_js(options)?, file.as_deref()).map_err(thrown)?)
     }
 
+    /// The change, the branch arms and the experiments in one file.
+    #[wasm_bindgen(js_name = fileFacts, unchecked_return_type = "FileFacts")]
+    pub fn file_facts(&self, path: &str) -> Result<JsValue, JsValue> {
+        to_js(&view::file_facts(&self.analysis, path))
+    }
+
     /// The coverage graph.
     #[wasm_bindgen(unchecked_return_type = "Graph")]
     pub fn graph(

@@ -67,6 +67,23 @@ impl Expression {
         }
     }
 
+    /// Whether its value rests on a division of something other than 0 by 0.
+    pub fn divides_by_zero(&self, variables: &[f64; 4]) -> bool {
+        let inside = |parts: &[Self]| parts.iter().any(|part| part.divides_by_zero(variables));
+        match self {
+            Self::Number(_) | Self::Variable { .. } => false,
+            Self::Binary(operator, sides) => {
+                let is_zero = |side: usize| sides[side].value(variables) == 0.0;
+                inside(&sides[..]) || (*operator == Operator::Divide && is_zero(1) && !is_zero(0))
+            }
+            Self::Call(Function::If, arguments) => {
+                let taken = if arguments[0].value(variables) == 0.0 { 2 } else { 1 };
+                inside(&arguments[..1]) || inside(&arguments[taken..=taken])
+            }
+            Self::Call(_, arguments) => inside(arguments),
+        }
+    }
+
     /// The numerator and denominator, if the whole is a division.
     pub fn as_fraction(&self) -> Option<(&Self, &Self)> {
         match self {

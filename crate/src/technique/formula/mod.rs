@@ -85,6 +85,11 @@ impl Formula {
         if score.is_nan() { 0.0 } else { score + 0.0 }
     }
 
+    /// Whether it was typed, and divides by zero here. Published formulas were chosen with that rule in mind.
+    pub fn divides_by_zero(&self, operands: Operands<f64>) -> bool {
+        self.published.is_none() && self.expression.divides_by_zero(&operands.elsewhere)
+    }
+
     /// The formula's text with each variable replaced by `write(variable, operand)`.
     pub fn rewritten<T: Copy>(
         &self,
