@@ -1,18 +1,63 @@
-/** Keeps each bug's run in the cache, so that measuring and fitting run no test. */
+/** Keeps each bug's runs in the cache, so that measuring and fitting run no test. */
 import { execFileSync, spawnSync } from "node:child_process";
-import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { type Run, load } from "faultlens";
+import { saveRun } from "../../pkg/src/node/save-run.ts";
 import { cliPath } from "../support/cli.ts";
 import type { Bug } from "./manifest.ts";
 import { corpusFolder, replay } from "./replay.ts";
 
-export const storedRun = (bug: Bug): string => corpusFolder("runs", `${bug.name}.json.gz`);
-export const storedDiff = (bug: Bug): string => corpusFolder("runs", `${bug.name}.diff`);
+/** What the answer has to go on beside coverage. */
+export const MODES = {
+  coverage: { change: false, experiments: false },
+  change: { change: true, experiments: false },
+  experiments: { change: false, experiments: true },
+  all: { change: true, experiments: true },
+};
 
-export function recordBug(bug: Bug): void {
+export type Mode = keyof typeof MODES;
+
+/** Seconds by the clock. */
+export interface Times {
+  recording: number;
+  experiments?: number;
+  all?: number;
+}
+
+const stored = (bug: Bug, ending: string): string => corpusFolder("runs", `${bug.name}.${ending}`);
+
+/** The modes without experiments share the recording. */
+export const storedRun = (bug: Bug, mode: Mode = "coverage"): string =>
+  stored(bug, MODES[mode].experiments ? `${mode}.json.gz` : "json.gz");
+
+export const timesOf = (bug: Bug): Times =>
+  JSON.parse(readFileSync(stored(bug, "times.json"), "utf8")) as Times;
+
+async function secondsOf(task: () => unknown): Promise<number> {
+  const started = performance.now();
+  await task();
+  return (performance.now() - started) / 1000;
+}
+
+/** Records a bug afresh, which drops its experiments. */
+export async function recordBug(bug: Bug): Promise<void> {
+  for (const mode of Object.keys(MODES) as Mode[]) rmSync(storedRun(bug, mode), { force: true });
   const cwd = replay(bug.suite, bug);
   mkdirSync(corpusFolder("runs"), { recursive: true });
-  writeFileSync(storedDiff(bug), execFileSync("git", ["diff", "-U0", "base"], { cwd, maxBuffer: 1 << 30 }));
+  writeFileSync(
+    stored(bug, "diff"),
+    execFileSync("git", ["diff", "-U0", "base"], { cwd, maxBuffer: Infinity }),
+  );
   const command = [cliPath, "record", "--out", storedRun(bug), "--", ...bug.suite.test];
-  const { stderr } = spawnSync(process.execPath, command, { cwd, encoding: "utf8", maxBuffer: 1 << 30 });
-  if (!existsSync(storedRun(bug))) throw new Error(`${bug.name} was not recorded:\n${stderr.slice(-2000)}`);
+  const recording = await secondsOf(() => {
+    const { stderr } = spawnSync(process.execPath, command, { cwd, encoding: "utf8", maxBuffer: Infinity });
+    if (!existsSync(storedRun(bug))) throw new Error(`${bug.name} was not recorded:\n${stderr.slice(-2000)}`);
+  });
+  writeFileSync(stored(bug, "times.json"), JSON.stringify({ recording }));
+}
+
+export async function loadBug(bug: Bug, mode: Mode): Promise<Run> {
+  const run = await load(storedRun(bug, mode));
+  run.setChange(MODES[mode].change ? readFileSync(stored(bug, "diff"), "utf8") : undefined, "base");
+  return run;
 }
