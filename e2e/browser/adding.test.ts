@@ -1,111 +1,187 @@
-import { join } from "node:path";
-import { test } from "node:test";
-import { smallStudy } from "../study/small-bugs.ts";
+import assert from "node:assert/strict";
+import { readFileSync, writeFileSync } from "node:fs";
+import { it } from "node:test";
+import fc from "fast-check";
+import { zipSync } from "fflate";
+import { CATALOG } from "../study/small-bugs.ts";
+import { inBothBrowsers } from "../support/both-browsers.ts";
+import { find } from "../support/browser.ts";
 import { bugsJsArchive } from "../support/bugsjs-archive.ts";
-import { scratchFolder } from "../support/cli.ts";
-import { useBrowser } from "../support/viewer.ts";
-import { FIX, saved, shopRun, SOURCES } from "./shop.ts";
+import { dataPath, needsData } from "../support/data.ts";
+import type { Viewer } from "../support/viewer.ts";
+import { drop, dropEach, emptied, type Given, held, pick } from "./giving.ts";
+import { CART, coverageOf, FIX_DIFF, PER_TEST, RESULTS, runWith, SHARDS } from "./pieces.ts";
+import { saved, shopRun } from "./shop.ts";
 
-const open = useBrowser();
+const OCHIAI = { technique: "ochiai" };
+const diary = (bug: number): Given => [`Diary-${bug}.zip`, bugsJsArchive()];
 
-test("a complete run replaces the open one, and says so", async (t) => {
-  const viewer = await open(t);
-  await viewer.drop(saved("Diary-1.zip", bugsJsArchive()));
-  await viewer.ranks("parseDate");
-  await viewer.drop(saved("shop.json", shopRun()));
-  await viewer.ranks("discount");
-  await viewer.shows("[role=status]", "Opened shop in place of Diary-1.");
-});
+/** All that the files decide. */
+async function shown(viewer: Viewer): Promise<string[]> {
+  await viewer.click("[role=tab]", "Ranking");
+  const ranking = [
+    ...(await viewer.texts("fl-ranking .rows [role=row]")),
+    ...(await viewer.texts(".totals")),
+  ];
+  return [...ranking.sort(), ...(await viewer.texts("fl-rank-bar .fault"))];
+}
 
-test("two shards with the same file name can be merged", async (t) => {
-  const run = JSON.parse(shopRun());
-  const shard = (from: number, to?: number) =>
-    saved("run.json", JSON.stringify({ ...run, tests: run.tests.slice(from, to) }));
-  const viewer = await open(t);
-  await viewer.drop(shard(0, 2));
-  await viewer.shows(".totals", "2 failing 0 passing");
-  await viewer.drop(shard(2));
-  await viewer.click("button", "Merge the two");
-  await viewer.shows(".totals", "3 failing 17 passing");
-});
+inBothBrowsers((show) => {
+  const empty = async (): Promise<Viewer> => emptied(await show(shopRun(), OCHIAI));
 
-test("files wait for what is missing, and are listed with what they were taken for", async (t) => {
-  const viewer = await open(t);
-  await viewer.drop(
-    saved("outcomes.csv", "test,outcome\nmail sends a receipt,failed\nmail retries,passed\n"),
-  );
-  await viewer.shows("[role=alert]", /coverage.*Drop more files/);
-  await viewer.shows(".inventory li", "outcomes.csv");
-  await viewer.drop(saved("shop.json", shopRun({ outcomes: false })));
-  await viewer.shows(".totals", /1 failing 1 passing/);
-  await viewer.click("[role=tab]", "Files");
-  await viewer.shows("fl-files .inventory li", "outcomes.csv");
-  await viewer.shows("fl-files .inventory li", "shop.json");
-});
+  for (const [kind, files] of Object.entries({
+    shards: [...SHARDS, CART, FIX_DIFF],
+  })) {
+    it(`the order and grouping of drops make no difference to ${kind}`, async () => {
+      const viewer = await empty();
+      await drop(viewer, ...files);
+      const expected = await shown(viewer);
+      assert.match(expected.join("\n"), /total\s*known fault/);
+      const size = { minLength: files.length, maxLength: files.length };
+      const drawn = [fc.shuffledSubarray(files, size), fc.array(fc.boolean(), size)] as const;
+      await fc.assert(
+        fc.asyncProperty(...drawn, async (order, startsDrop) => {
+          const drops: Given[][] = [];
+          for (const [index, file] of order.entries())
+            if (index === 0 || startsDrop[index]) drops.push([file]);
+            else drops.at(-1)?.push(file);
+          await dropEach(await emptied(viewer), ...drops);
+          assert.deepEqual(await shown(viewer), expected);
+        }),
+        { seed: 15, numRuns: Number(process.env.FAULTLENS_ROUNDS ?? 3), endOnFailure: true },
+      );
+    });
+  }
 
-test("coverage goes to the results that wait for it, not to an unrelated open run", async (t) => {
-  const viewer = await open(t);
-  await viewer.drop(saved("shop.json", shopRun({ outcomes: false })));
-  await viewer.shows("fl-tests .notice", "coverage for 20 tests");
-  await viewer.drop(saved("outcomes.csv", "test,outcome\nleaps,failed\n"));
-  await viewer.shows("[role=alert]", "Drop more files");
-  await viewer.drop(
-    saved(
-      "lcov.info",
-      "TN:leaps\nSF:year.js\nFN:1,isLeap\nFNDA:1,isLeap\nend_of_record\nTN:counts\nSF:year.js\nFN:1,isLeap\nFNDA:0,isLeap\nend_of_record\n",
-    ),
-  );
-  await viewer.ranks("isLeap");
-  await viewer.shows("[role=status]", "in place of shop");
-});
+  it("a whole suite's coverage does not spoil the next drop", async () => {
+    const viewer = await empty();
+    await drop(viewer, ["merged.json", coverageOf([0, 1, 3, 4, 5, 6].map((id) => [id, 50]))]);
+    await viewer.shows("[role=alert]", /whole suite.*faultlens record/);
+    await drop(viewer, ...PER_TEST, RESULTS);
+    await viewer.shows(".totals", /3 failing 3 passing$/);
+    assert.ok(!(await held(viewer)).includes("merged.json"));
+  });
 
-test("a catalogue and bugs that are dropped one by one can be made a study", async (t) => {
-  const folder = smallStudy();
-  const viewer = await open(t);
-  await viewer.drop(join(folder, "bugs/Diary-1.zip"));
-  await viewer.ranks("parseDate");
-  await viewer.drop(join(folder, "catalog.json"));
-  await viewer.click("button", "Add it to the study");
-  await viewer.shows("faultlens-study h2", "1 bug compared");
-  await viewer.drop(join(folder, "bugs/Diary-2.zip"));
-  await viewer.click("button", "Add it to the study");
-  await viewer.shows("faultlens-study h2", "2 bugs compared");
-});
+  it("corrected outcomes win, the page says so, and Undo takes them back", async () => {
+    const viewer = await show(shopRun(), OCHIAI);
+    await drop(viewer, ["corrected.csv", "test,outcome\nmail sends a receipt,passed\n"]);
+    await viewer.shows(".totals", /2 failing 18 passing$/);
+    await viewer.shows("[role=status]", /Added corrected\.csv.*mail sends a receipt/);
+    await viewer.press("u");
+    await viewer.shows(".totals", "3 failing 17 passing");
+  });
 
-test("without results, the failing tests can be marked by hand", async (t) => {
-  const viewer = await open(t);
-  await viewer.drop(saved("shop.json", shopRun({ outcomes: false })));
-  await viewer.shows("fl-tests .notice", "coverage for 20 tests");
-  await viewer.click("fl-tests [role=row]", "mail sends a receipt");
-  await viewer.click("button", "Mark as failed");
-  await viewer.click("button", "Mark the rest as passed");
-  await viewer.shows(".totals", "1 failing 19 passing");
-  await viewer.press("1");
-  await viewer.ranks("send", "header", "format");
-});
+  it("choices and the selection hold by key when files come and go", async () => {
+    const viewer = await show(SHARDS[2]![1] as string, OCHIAI);
+    await viewer.click("fl-ranking [role=row]", "header");
+    await viewer.press("x");
+    await viewer.click("fl-ranking [role=row]", "format");
+    const reversed = JSON.parse(SHARDS[0]![1] as string);
+    const last = reversed.functions.length - 1;
+    const tests = reversed.tests.map(({ name, outcome, counts }) => ({
+      name,
+      outcome,
+      counts: counts.map(([id, count]) => [last - id, count]),
+    }));
+    const functions = reversed.functions.toReversed();
+    await drop(viewer, [
+      "more.json",
+      JSON.stringify({ format: "faultlens-run", version: 1, functions, tests }),
+    ]);
+    await viewer.click("[role=tab]", "Files");
+    await viewer.click("button", "Remove run.json");
+    await viewer.click("[role=tab]", "Ranking");
+    await viewer.explains("format");
+    const names = await viewer.texts("fl-ranking .rows .mono");
+    assert.deepEqual([names.includes("send"), names.includes("header")], [true, false]);
+  });
 
-test("sources and a fix's diff join the open run and keep the user's choices", async (t) => {
-  const viewer = await open(t);
-  await viewer.drop(saved("shop.json", shopRun({ sources: false })));
-  await viewer.ranks("discount");
-  await viewer.press("x", "2");
-  await viewer.shows("fl-code .placeholder", /no source for src\/mail\/send.js.*source folder/);
-  await viewer.drop(join(scratchFolder(SOURCES), "src"));
-  await viewer.shows("[role=status]", "Added 3 files to shop.");
-  await viewer.shows("fl-code code", "return header(to);");
+  it("a chosen group keeps its tests when another failure is set aside", needsData, async () => {
+    const viewer = await show(readFileSync(dataPath("worked/thesis-table-1.json"), "utf8"));
+    await viewer.click("button", "Failures:");
+    await viewer.click(".item", "Group 1");
+    await viewer.click("[role=tab]", "Tests");
+    await viewer.click("fl-tests [role=row]", "t4");
+    await viewer.press("a");
+    const failing = (await viewer.texts("fl-tests .rows [role=row]")).filter((row) => /Failing/.test(row));
+    assert.deepEqual(
+      failing.map((row) => /t\d/.exec(row)?.[0]),
+      ["t6"],
+    );
+  });
 
-  await viewer.drop(saved("fix.diff", FIX));
-  await viewer.shows("fl-rank-bar .fault", "Known fault: rank 3");
-  await viewer.press("1");
-  await viewer.shows("fl-ranking [role=row]", /total\s*known fault/);
-  await viewer.press("7");
-  await viewer.shows("fl-compare thead th", "total known fault");
-});
+  it("a file is read once, so a later change on disk does not matter", async () => {
+    const viewer = await show(shopRun({ sources: false }), OCHIAI);
+    const path = saved("cart.js", CART[1]);
+    await pick(viewer, path);
+    await viewer.shows("[role=status]", "Added cart.js");
+    writeFileSync(path, "// rewritten\n");
+    await drop(viewer, FIX_DIFF);
+    await viewer.shows("fl-rank-bar .fault", "Known fault");
+    await viewer.click("[role=tab]", "Code");
+    await viewer.shows("fl-code code", "items.length > 10");
+  });
 
-test("a baseline sets aside the tests that failed in it", async (t) => {
-  const viewer = await open(t);
-  await viewer.drop(saved("shop.json", shopRun()));
-  await viewer.click("[role=tab]", "Files");
-  await viewer.choose("Add a baseline", saved("before.csv", "test,outcome\nmail sends a receipt,failed\n"));
-  await viewer.shows(".totals", "2 failing 17 passing 1 set aside");
+  it("an earlier run becomes the baseline, and a newer one replaces the open run", async () => {
+    const fewer = runWith((test) => (test.name.startsWith("cart") ? { ...test, outcome: "passed" } : test));
+    const viewer = await empty();
+    await dropEach(viewer, [["shop.json", shopRun(), 2000]], [["before.json", fewer, 1000]]);
+    await viewer.shows(
+      "[role=status]",
+      /before\.json for an earlier run\. 2 new failures: “cart gives a bulk/,
+    );
+    await viewer.shows(".totals", "2 failing 17 passing 1 set aside");
+    await drop(viewer, ["after.json", fewer, 3000]);
+    await viewer.shows("[role=status]", "Opened after in place of shop.");
+  });
+
+  it("another run replaces the open one, and Undo brings that back with its choices", async () => {
+    const viewer = await show(shopRun(), OCHIAI);
+    await viewer.press("x");
+    await drop(viewer, diary(1));
+    await viewer.shows("[role=status]", "Opened Diary-1 in place of run.");
+    await viewer.ranks("parseDate");
+    await viewer.press("u");
+    await viewer.ranks("send");
+    await viewer.press("U");
+    await viewer.ranks("parseDate");
+  });
+
+  it("without results, the failing tests can be marked by hand", async () => {
+    const viewer = await show(shopRun({ outcomes: false }), OCHIAI);
+    await viewer.shows("fl-tests .notice", "coverage for 20 tests");
+    await viewer.click("fl-tests [role=row]", "mail sends a receipt");
+    await viewer.click("button", "Mark as failed");
+    await viewer.click("button", "Mark the rest as passed");
+    await viewer.shows(".totals", "1 failing 19 passing");
+    await viewer.press("1");
+    await viewer.ranks("send", "header", "format");
+  });
+
+  it("a study keeps its bugs and its settings while one is open, and Back returns to it", async () => {
+    const viewer = await empty();
+    const packed = Object.fromEntries([diary(1), ["catalog.json", Buffer.from(CATALOG)]]);
+    await drop(viewer, ["all.zip", zipSync({ ...packed, "Diary-2.zip": bugsJsArchive() })]);
+    await viewer.shows("faultlens-study h2", "2 bugs compared");
+    await (await find(viewer.page, viewer.deep("faultlens-study select"), "statement")).select("file");
+    await viewer.click("faultlens-study #ranks button", "Diary-2");
+    await viewer.explains("lib/dates.js");
+    await viewer.page.evaluate("history.back()");
+    await viewer.shows("[role=tab][aria-selected=true]", "Study");
+    await viewer.click("[role=tab]", "Ranking");
+    await drop(viewer, diary(3), diary(4));
+    await viewer.shows("faultlens-study #left-out tr", "Diary-4");
+    await viewer.shows("faultlens-study h2", "2 bugs compared");
+    await viewer.click("button", "Start a new study");
+    await viewer.click("button", "Undo");
+    await viewer.shows("faultlens-study h2", "2 bugs compared");
+  });
+
+  it("a catalogue and bugs that are dropped one by one make a study", async () => {
+    const viewer = await empty();
+    await dropEach(viewer, [diary(1)], [["catalog.json", CATALOG]]);
+    await viewer.click("button", "Add Diary-1.zip to the study");
+    await drop(viewer, diary(2));
+    await viewer.shows("faultlens-study h2", "2 bugs compared");
+  });
 });

@@ -8,7 +8,7 @@ import { bugsJsArchive, bugsJsFiles } from "../support/bugsjs-archive.ts";
 import { scratchFolder } from "../support/cli.ts";
 import { bugZip, needsData } from "../support/data.ts";
 import { useBrowser } from "../support/viewer.ts";
-import { saved, shopRun } from "./shop.ts";
+import { saved, shopRun, SOURCES } from "./shop.ts";
 
 const open = useBrowser();
 const diary = saved("Diary-1.zip", bugsJsArchive());
@@ -47,6 +47,22 @@ test("an unpacked folder and a picked file load like a dropped zip", async (t) =
   await viewer.drop(scratchFolder(bugsJsFiles(150)));
   await viewer.shows(".totals", "153 passing");
   await viewer.ranks("parseDate");
+});
+
+test("a dropped folder keeps its paths, and can be taken off the list as one", async (t) => {
+  const viewer = await open(t);
+  await viewer.drop(saved("shop.json", shopRun({ sources: false })));
+  await viewer.drop(join(scratchFolder({ ...SOURCES, "src/node_modules/send.js": "" }), "src"));
+  await viewer.shows("[role=status]", "Added src to shop.");
+  await viewer.click("fl-ranking [role=row]", "header");
+  await viewer.press("2");
+  await viewer.shows("fl-code code", "return header(to);");
+  await viewer.click("[role=tab]", "Files");
+  await viewer.shows("fl-file-list li", /src\s*4 files/);
+  await viewer.click("button", "Remove src");
+  await viewer.shows("fl-files .fact", /Sources\s*None/);
+  await viewer.choose("Add a baseline", saved("before.csv", "test,outcome\nmail sends a receipt,failed\n"));
+  await viewer.shows(".totals", "2 failing 17 passing 1 set aside");
 });
 
 test("the empty page shows the record command and opens the example", async (t) => {

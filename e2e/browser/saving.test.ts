@@ -1,26 +1,17 @@
 import assert from "node:assert/strict";
-import { existsSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { fileURLToPath, pathToFileURL } from "node:url";
-import { eventually, PAGE_URL } from "../support/browser.ts";
+import { PAGE_URL } from "../support/browser.ts";
 import { faultlens, scratchFolder } from "../support/cli.ts";
-import { useBrowser, type Viewer, VIEWS } from "../support/viewer.ts";
+import { useBrowser, VIEWS } from "../support/viewer.ts";
+import { save } from "./giving.ts";
 import { saved, shopRun, withShop } from "./shop.ts";
 
 const MARKUP = ` </script><!--<img src=x onerror="window.injected=1">$&`;
 
 const open = useBrowser();
-
-async function save(viewer: Viewer, item: RegExp, name: string): Promise<string> {
-  const downloadPath = scratchFolder();
-  const devtools = await viewer.page.createCDPSession();
-  await devtools.send("Browser.setDownloadBehavior", { behavior: "allow", downloadPath });
-  await viewer.click("fl-save-menu button", "Save");
-  await viewer.click("fl-save-menu .item", item);
-  await eventually(() => assert.ok(existsSync(join(downloadPath, name)), `${name} was not saved.`));
-  return join(downloadPath, name);
-}
 
 test("the ranking and the matrix are exported as they are shown", async (t) => {
   const viewer = await withShop(open(t));

@@ -92,6 +92,8 @@ describe("the site of a small catalogue", () => {
       join(study, "catalog.json"),
       "-t",
       "ochiai",
+      "--tie-break",
+      "calls",
       "--title",
       HOSTILE,
     );
@@ -174,6 +176,8 @@ describe("the site of a small catalogue", () => {
     );
     await follow(page, "#bugs a", /Diary-1/);
     await markedRow(page, "parseDate");
+    await click(page, ">>> fl-options-menu >>> button", "Options");
+    await find(page, ">>> fl-options-menu >>> [aria-pressed=true]", /calls/i);
     await follow(page, "nav a", /Study/);
     await find(page, "#summary tbody tr", /ochiai/);
     await follow(page, "#ranks a", /Diary-2/);

@@ -3,19 +3,34 @@ import { join } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import puppeteer, { type Browser, type ElementHandle, type Page } from "puppeteer-core";
 import { BROWSERS, type BrowserName, executableOf } from "../../pkg/scripts/browsers.ts";
+import { scratchFolder } from "./cli.ts";
 
 export const DIST = fileURLToPath(new URL("../../pkg/dist/", import.meta.url));
 export const PAGE_URL = pathToFileURL(join(DIST, "index.html")).href;
 
 const PATIENCE_MS = 120_000;
 
+let downloadFolder: string | undefined;
+
+/** Where the browsers of this process save files. */
+export function downloads(): string {
+  return (downloadFolder ??= scratchFolder());
+}
+
 export function launch(name: BrowserName = "chromium"): Promise<Browser> {
   const common = { executablePath: executableOf(BROWSERS[name]), timeout: PATIENCE_MS };
-  if (name === "firefox") return puppeteer.launch({ ...common, browser: "firefox" });
+  if (name === "firefox") {
+    const extraPrefsFirefox = { "browser.download.folderList": 2, "browser.download.dir": downloads() };
+    return puppeteer.launch({ ...common, browser: "firefox", extraPrefsFirefox });
+  }
   const args = ["--disable-background-networking", "--disable-component-update", "--no-pings"];
   // Chromium's sandbox refuses to start as root.
   if (process.getuid?.() === 0) args.push("--no-sandbox");
-  return puppeteer.launch({ ...common, args });
+  return puppeteer.launch({
+    ...common,
+    args,
+    downloadBehavior: { policy: "allow", downloadPath: downloads() },
+  });
 }
 
 export interface Visit {

@@ -60,6 +60,11 @@ export class Viewer {
     await this.idle();
   }
 
+  async tap(selector: string, text?: string | RegExp): Promise<void> {
+    await (await find(this.page, this.deep(selector), text)).tap();
+    await this.idle();
+  }
+
   async press(...keys: KeyInput[]): Promise<void> {
     for (const key of keys) {
       await this.page.keyboard.press(key);

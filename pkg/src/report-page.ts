@@ -1,5 +1,5 @@
 /** Where the standalone page keeps a run. The first match is the element; the page's own script comes later. */
-const RUN_SLOT = /<script type="text\/plain" id="run">[^<]*</;
+const RUN_SLOT = /<script type="text\/plain" id="run">([^<]*)</;
 
 /**
  * The standalone page with a run inside. The name is percent-encoded and the run is base64,
@@ -18,7 +18,12 @@ export function readRunSlot(text: string): { name: string; runFileBase64: string
   return runFileBase64 ? { name: decodeURIComponent(name), runFileBase64 } : undefined;
 }
 
+/** The run inside the text of a saved report. */
+export function runInReport(page: string): ReturnType<typeof readRunSlot> {
+  return readRunSlot(RUN_SLOT.exec(page)?.[1] ?? "");
+}
+
 /** What to call a run that comes from this file or folder. */
 export function runName(fileName: string): string {
-  return fileName.replace(/(\.(zip|gz|tgz|tar|json|csv|tcm|info))+$/i, "") || fileName;
+  return fileName.replace(/(\.(zip|gz|tgz|tar|json|csv|tcm|info|html))+$/i, "") || fileName;
 }

@@ -1,5 +1,6 @@
 /** What a viewer tells its host. The names carry a prefix, since a bubbling `error` would reach `window.onerror`. */
 import type { Level, RunSummary } from "../../pkg/generated/engine.js";
+import { isAboutTests } from "./engine/failure.ts";
 import type { Suspect } from "./state/snapshot.ts";
 import type { Store } from "./state/store.ts";
 
@@ -26,14 +27,20 @@ export function announceChanges(viewer: HTMLElement, store: Store): void {
   let before = { ...store.state, selectedId: store.selected?.id };
 
   store.subscribe(() => {
-    const { snapshot, notice } = store.state;
+    const { snapshot, notice, waiting } = store.state;
     const { selected } = store;
     if (snapshot && snapshot.session !== before.snapshot?.session) {
-      emit("faultlens-load", { name: snapshot.session.input.name, summary: snapshot.summary });
+      emit("faultlens-load", { name: snapshot.session.name, summary: snapshot.summary });
     }
-    if (notice?.failure && notice !== before.notice) {
-      emit("faultlens-error", { code: notice.failure.code, message: notice.failure.message });
-    }
+    const { obstacle } = snapshot ?? {};
+    const failures = [
+      notice !== before.notice && notice?.failure,
+      waiting !== before.waiting && waiting,
+      // Having no failing test is a state of the run. Any other obstacle is a technique or level that was refused.
+      obstacle?.message !== before.snapshot?.obstacle?.message && !isAboutTests(obstacle) && obstacle,
+    ];
+    for (const failure of failures)
+      if (failure) emit("faultlens-error", { code: failure.code, message: failure.message });
     if (
       selected &&
       snapshot?.ranked &&

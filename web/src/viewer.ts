@@ -1,17 +1,19 @@
 import { css, html, LitElement, type PropertyValues, type TemplateResult } from "lit";
 import { customElement, property, query } from "lit/decorators.js";
-import type { Level } from "../../pkg/generated/engine.js";
+import type { Level, RankOptions } from "../../pkg/generated/engine.js";
 import type { InputFile } from "../../pkg/src/api/load.ts";
+import { type Attribute, attributesOf, DEFAULTS, invalidAttribute, placeIn } from "./attributes.ts";
 import { prepareEngine } from "./engine/spawn.ts";
 import { announceChanges } from "./events.ts";
 import { asInput, fetched } from "./files/gather.ts";
 import type { App } from "./frame/app.ts";
 import "./frame/app.ts";
-import { LEVELS } from "./frame/keys.ts";
 import type { ReportPage } from "./frame/save-menu.ts";
 import type { Source } from "./state/loader.ts";
 import { Store, type Theme } from "./state/store.ts";
 import { tokens } from "./styles/tokens.ts";
+
+const REFLECTED = { reflect: true, useDefault: true };
 
 /** The whole of faultlens as one element. Its attributes and its store follow each other. */
 @customElement("faultlens-viewer")
@@ -34,39 +36,43 @@ export class FaultlensViewer extends LitElement {
   ];
 
   /** The URL of an input to load. */
-  @property({ reflect: true }) src?: string | null;
+  @property(REFLECTED) src: string | null = null;
   /** A technique's id, or a formula. */
-  @property({ reflect: true }) technique?: string | null;
-  @property({ reflect: true }) level?: Level | null;
-  @property({ reflect: true }) view?: string | null;
-  @property({ reflect: true }) theme?: Theme | null;
-  /** Inputs to load, in place of whatever is open. None closes the run. */
-  @property({ attribute: false }) files?: Iterable<File | InputFile> | null;
+  @property(REFLECTED) technique: string | null = DEFAULTS.technique;
+  @property(REFLECTED) level: Level | null = DEFAULTS.level;
+  @property(REFLECTED) view: string | null = DEFAULTS.view;
+  @property(REFLECTED) theme: Theme | null = DEFAULTS.theme;
+  /** The selected line, as `file:line`. */
+  @property(REFLECTED) line: string | null = null;
   /** @internal Only the standalone page has a copy of itself to make reports from. */
   @property({ attribute: false }) reportPage?: ReportPage;
 
+  /** @internal */
+  readonly store = new Store();
   @query("fl-app") private app?: App;
-  private readonly store = new Store();
-  /** The file that `src` gave. Once another run is open, `src` no longer describes the viewer. */
-  private fromSrc?: InputFile;
-  /** What to load again when the viewer returns to a document. */
-  private parked?: Source;
+  private given: (File | InputFile)[] | null = null;
+  /** What the store last said. A property that differs from it was set by the host. */
+  private known = attributesOf(this.store);
+  private entries = this.store.current.entries;
+  /** What the host asked for, until it has been opened. It waits while the viewer is in no document. */
+  private wanted?: { source: Source; url?: string };
+  private isUnloaded = false;
 
   constructor() {
     super();
     announceChanges(this, this.store);
-    let before = this.store.state;
-    this.store.subscribe(() => {
-      const { view, theme, options, snapshot } = this.store.state;
-      if (view !== before.view) this.view = view;
-      if (theme !== before.theme) this.theme = theme;
-      if (options.technique !== before.options.technique) this.technique = options.technique;
-      if ((options.level ?? "function") !== (before.options.level ?? "function")) this.level = options.level;
-      const { name, files } = snapshot?.session.input ?? {};
-      if (name && snapshot?.session !== before.snapshot?.session && files?.[0] !== this.fromSrc)
-        this.src = null;
-      before = this.store.state;
-    });
+    this.store.subscribe(() => this.followStore());
+  }
+
+  /** Inputs to load, in place of whatever is open. None closes the run. */
+  get files(): Iterable<File | InputFile> | null {
+    return this.given;
+  }
+
+  @property({ attribute: false })
+  set files(files: Iterable<File | InputFile> | null | undefined) {
+    // A file input's list is live, and hosts clear the input as soon as they have passed it on.
+    this.given = files ? [...files] : null;
   }
 
   /** @internal For keys that the standalone page receives outside the viewer. */
@@ -78,8 +84,9 @@ export class FaultlensViewer extends LitElement {
     super.connectedCallback();
     // Start while the user looks for a file. A failure is reported by the first load.
     prepareEngine();
-    if (this.parked) void this.store.loader.open(this.parked);
-    this.parked = undefined;
+    if (!this.isUnloaded) return;
+    this.isUnloaded = false;
+    void (this.wanted ? this.openWanted() : this.store.loader.reload());
   }
 
   override disconnectedCallback(): void {
@@ -87,39 +94,74 @@ export class FaultlensViewer extends LitElement {
     // A viewer that is only being moved is back by then. One that is not must not keep its worker's memory.
     setTimeout(() => {
       if (this.isConnected) return;
-      this.parked ??= this.store.snapshot?.session.input.files ?? this.source();
-      this.store.loader.close();
+      this.isUnloaded = true;
+      void this.store.loader.unload();
     });
   }
 
-  private source(from: "files" | "src" = this.files ? "files" : "src"): Source | undefined {
-    const { src } = this;
-    const files = [...(this.files ?? [])].map(asInput);
-    if (from === "files") return files.length > 0 ? files : undefined;
-    return src ? async (signal) => [(this.fromSrc = await fetched(src, signal))] : undefined;
+  private followStore(): void {
+    const [before, now] = [this.known, (this.known = attributesOf(this.store))];
+    for (const name of Object.keys(DEFAULTS) as Attribute[]) {
+      const isBehind = now[name] !== before[name] && now[name] !== (this[name] || DEFAULTS[name]);
+      if (isBehind) Object.assign(this, { [name]: now[name] });
+    }
+    // A `src` that could not be opened was never the store's, yet it has to go once something else is open.
+    const { entries } = this.store.current;
+    if (entries !== this.entries && !this.wanted?.url) this.src = now.src;
+    this.entries = entries;
   }
 
   protected override willUpdate(changed: PropertyValues<this>): void {
+    this.takeSettings(changed);
+    this.takeInput(changed);
+  }
+
+  private takeSettings(changed: PropertyValues<this>): void {
     const { store } = this;
-    const wanted = {
-      view: this.view || "ranking",
-      theme: this.theme || "auto",
-      technique: this.technique || undefined,
-      level: LEVELS.find((level) => level === this.level) ?? "function",
-    };
-    const { view, theme, options } = store.state;
-    if (wanted.view !== view || wanted.theme !== theme) store.set({ view: wanted.view, theme: wanted.theme });
-    if (wanted.technique !== options.technique || wanted.level !== (options.level ?? "function")) {
-      store.setOptions({ technique: wanted.technique, level: wanted.level });
+    for (const name of ["technique", "level", "view", "theme", "line"] as const) {
+      const value = this[name] || DEFAULTS[name];
+      if (!changed.has(name) || value === this.known[name]) continue;
+      const failure = invalidAttribute(name, value);
+      if (failure) store.refuse(failure);
+      const valid = failure ? DEFAULTS[name] : value;
+      if (name === "line") store.set({ picked: undefined, place: placeIn(valid) });
+      else if (name === "view" || name === "theme") store.set({ [name]: valid });
+      else store.setOptions({ [name]: valid });
     }
-    const source =
-      (changed.has("files") && this.source("files")) || (changed.has("src") && this.source("src"));
-    if (source) void store.loader.open(source);
-    else if (changed.get("files")) store.loader.close();
+  }
+
+  private takeInput(changed: PropertyValues<this>): void {
+    const { src, given, store } = this;
+    const isOpen = (src || null) === this.known.src && !this.wanted;
+    const hasNewSrc = changed.has("src") && !isOpen;
+    if (changed.has("files") && given?.length) this.wanted = { source: given.map(asInput) };
+    else if (hasNewSrc && src)
+      this.wanted = { source: async (signal) => [await fetched(src, signal)], url: src };
+    else if (changed.has("files") && (given || changed.get("files"))) this.wanted = { source: [] };
+    else if (hasNewSrc && (store.current.url || this.wanted?.url)) this.wanted = { source: [] };
+    else return;
+    if (!this.isUnloaded) void this.openWanted();
+  }
+
+  private async openWanted(): Promise<void> {
+    const { wanted, store } = this;
+    if (!wanted) return;
+    const { source, url } = wanted;
+    const isEmpty = Array.isArray(source) && source.length === 0;
+    await (isEmpty ? store.loader.close() : store.loader.open(source, () => this.namedOptions(), url));
+    if (this.wanted === wanted && !this.isUnloaded) this.wanted = undefined;
+  }
+
+  /** What the attributes name wins over the view that a run was saved with. */
+  private namedOptions(): RankOptions {
+    const { options } = this.store.state;
+    const named = (["technique", "level"] as const).filter((name) => this.hasAttribute(name));
+    return Object.fromEntries(named.map((name) => [name, options[name]]));
   }
 
   override render(): TemplateResult {
-    return html`<fl-app .store=${this.store} .reportPage=${this.reportPage}></fl-app>`;
+    // Code, paths and formulas read from left to right, whatever the host's language.
+    return html`<fl-app dir="ltr" .store=${this.store} .reportPage=${this.reportPage}></fl-app>`;
   }
 }
 

@@ -5,6 +5,7 @@ import { join } from "node:path";
 import type { Evaluation, TestInfo } from "../../generated/engine.js";
 import { FaultlensError } from "../api/error.ts";
 import { Study } from "../api/evaluate.ts";
+import { withoutUndefined } from "../api/run.ts";
 import { type EvaluateOptions, nodePlatform } from "../node/evaluate.ts";
 import { replaceFile } from "../node/replace-file.ts";
 import { bugPage } from "./bug-page.ts";
@@ -34,6 +35,14 @@ export async function writeSite(inputs: string[], options: SiteOptions): Promise
     replaceFile(join(options.out, path), content);
   const platform = nodePlatform(options);
   const study = new Study(platform, options);
+  const { techniques = [], level, weights, dstarAtZero, tieBreak } = options;
+  const view = withoutUndefined({
+    technique: techniques.find((id) => id !== "all"),
+    level,
+    weights: weights ?? undefined,
+    dstarAtZero,
+    tieBreak,
+  });
   const failuresOf = new Map<string, TestInfo[]>();
 
   const listed = (await study.gather(inputs.map(platform.entry))).flatMap((bug) => {
@@ -43,7 +52,7 @@ export async function writeSite(inputs: string[], options: SiteOptions): Promise
   });
   await study.measure(listed, async (bug, run) => {
     if (failuresOf.has(bug)) return;
-    await write(`runs/${slugOf(bug)}.js`, runScript(slugOf(bug), run.exportRun("run").bytes));
+    await write(`runs/${slugOf(bug)}.js`, runScript(slugOf(bug), run.exportRun("run", { view }).bytes));
     failuresOf.set(
       bug,
       run.tests().filter(({ role }) => role === "failing"),

@@ -25,3 +25,8 @@ export function notStarted(cause: unknown): Error & Failure {
   const error = new Error(`The engine could not start: ${reason} ${advice}`, { cause });
   return Object.assign(error, { code: "engine-not-started" });
 }
+
+/** Whether there is no ranking for want of failing tests, rather than because of the technique. */
+export function isAboutTests(obstacle?: Failure): boolean {
+  return /^no-(failing|outcomes)/.test(obstacle?.code ?? "");
+}

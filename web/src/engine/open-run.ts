@@ -1,5 +1,6 @@
 import type * as engine from "../../../pkg/generated/engine.js";
 import { guarded } from "../../../pkg/src/api/error.ts";
+import type { InputFile } from "../../../pkg/src/api/load.ts";
 import { type Run, type RunExport, withoutUndefined } from "../../../pkg/src/api/run.ts";
 import { asFailure, type Failure } from "./failure.ts";
 
@@ -10,13 +11,17 @@ const TESTS_AT_ONCE = 5000;
 export interface Contents {
   inventory: engine.Inventory;
   summary: engine.RunSummary;
-  selection: engine.Selection;
+  /** The technique, level and options that the run was saved with. */
+  view: Record<string, string>;
+  /** Whether it holds the arguments and results of calls. */
+  hasValues: boolean;
   /** Why the run cannot be ranked as it was loaded, if so. */
   obstacle?: Failure;
 }
 
 /** Everything that follows from one selection and one set of options. */
 export interface Appraisal {
+  selection: engine.Selection;
   summary: engine.RunSummary;
   roles: engine.Role[];
   groups: engine.FailureGroup[];
@@ -29,14 +34,19 @@ export interface Appraisal {
 export class OpenRun {
   private unsent?: engine.TestInfo[];
 
-  constructor(private readonly run: Run) {}
+  private readonly savedChoices: engine.KeyedChoices;
+
+  constructor(private readonly run: Run) {
+    this.savedChoices = run.handle.choices();
+  }
 
   contents(): Contents {
     const { run } = this;
     const summary = run.summary();
     const level = summary.functions === 0 ? "statement" : "function";
     const { obstacle } = this.attemptRanking({ technique: "ochiai", level });
-    return { inventory: run.inventory, summary, selection: run.selection, obstacle };
+    const hasValues = Boolean(run.experiments()?.values?.length);
+    return { inventory: run.inventory, summary, view: run.handle.view(), hasValues, obstacle };
   }
 
   /** The next tests, until there are none. They go as JSON, which crosses threads twice as fast as objects. */
@@ -45,11 +55,31 @@ export class OpenRun {
     return tests.length > 0 ? JSON.stringify(tests) : undefined;
   }
 
-  appraise(selection: engine.Selection, options: engine.RankOptions): Appraisal {
+  /** Replaces the selection, and gives it back by key. */
+  select(selection: engine.Selection): engine.KeyedChoices {
+    this.run.select(selection);
+    return this.run.handle.choices();
+  }
+
+  choose(choices = this.savedChoices): void {
+    guarded(() => this.run.handle.choose(choices));
+  }
+
+  async diffSide(diff: InputFile[]): Promise<"old" | "new" | undefined> {
+    const text = await textOf(diff);
+    return guarded(() => this.run.handle.diffSide(text));
+  }
+
+  appraise(options: engine.RankOptions): Appraisal {
     const { run } = this;
-    run.select(selection);
     const groups = guarded(() => run.handle.failureGroups());
-    return { summary: run.summary(), roles: run.handle.roles(), groups, ...this.attemptRanking(options) };
+    return {
+      selection: run.selection,
+      summary: run.summary(),
+      roles: run.handle.roles(),
+      groups,
+      ...this.attemptRanking(options),
+    };
   }
 
   elements(level: engine.Level): engine.Element[] {
@@ -92,8 +122,8 @@ export class OpenRun {
     return this.run.exportRanking(format, options);
   }
 
-  exportRun(format: engine.RunFormat): RunExport {
-    return this.run.exportRun(format);
+  exportRun(...request: Parameters<Run["exportRun"]>): RunExport {
+    return this.run.exportRun(...request);
   }
 
   private attemptRanking(options: engine.RankOptions): Pick<Appraisal, "standings" | "obstacle"> {
@@ -103,4 +133,8 @@ export class OpenRun {
       return { obstacle: asFailure(error) };
     }
   }
+}
+
+export function textOf(files: InputFile[]): Promise<string> {
+  return new Blob(files.map(({ data }) => data as BlobPart)).text();
 }

@@ -7,7 +7,7 @@ import { study } from "../study/worker.ts";
 import type { HeldFile } from "../../../pkg/src/api/memory-entries.ts";
 import { isStudy } from "../study/recognise.ts";
 import { asFailure } from "./failure.ts";
-import { OpenRun } from "./open-run.ts";
+import { OpenRun, textOf } from "./open-run.ts";
 
 /** Each helper has a memory of its own, and beyond this many they gain little. */
 const MOST_HELPERS = 7;
@@ -28,8 +28,7 @@ const worker = {
   },
 
   async load(
-    files: InputFile[],
-    baseline: InputFile[] | undefined,
+    { run: files, baseline, change }: Record<"run" | "baseline" | "change", InputFile[]>,
     progress: (fraction: number) => void,
   ): Promise<OpenRun & ProxyMarked> {
     if (await isStudy(files as HeldFile[]))
@@ -41,11 +40,14 @@ const worker = {
     // Blobs are shared between threads, whereas each would need its own copy of an array.
     const shareable = files.every(({ data }) => data instanceof Blob);
     const most = shareable ? Math.min(navigator.hardwareConcurrency - 1, MOST_HELPERS) : 0;
-    return proxy(
-      new OpenRun(
-        await loadRun(files, { baseline, onProgress, helpers: { start: () => startHelper(files), most } }),
-      ),
-    );
+    const helpers = { start: () => startHelper(files), most };
+    const run = await loadRun(files, {
+      baseline: baseline.length > 0 ? baseline : undefined,
+      onProgress,
+      helpers,
+    });
+    if (change.length > 0) run.setChange(await textOf(change));
+    return proxy(new OpenRun(run));
   },
 
   help(given: Program, files: InputFile[]): void {

@@ -1,6 +1,5 @@
 /** The ways in which files reach the viewer, each turned into the engine's list of paths and data. */
 import type { InputFile } from "../../../pkg/src/api/load.ts";
-import { runName } from "../../../pkg/src/report-page.ts";
 import { baseName } from "../ui/format.ts";
 
 interface HandleSource {
@@ -58,10 +57,6 @@ export async function fetched(url: string, signal: AbortSignal): Promise<InputFi
     ),
   );
   if (!response.ok) refuse(`the server answered ${response.status}.`);
-  return { path: baseName(new URL(response.url).pathname) || "run", data: await response.blob() };
-}
-
-/** What to call a set of files: its first file or folder. */
-export function nameOf(files: readonly InputFile[]): string {
-  return runName(files[0]?.path.split("/")[0] ?? "run");
+  const data = await response.blob().catch(() => refuse("the download was cut short. Try again."));
+  return { path: baseName(new URL(response.url).pathname) || "run", data };
 }

@@ -1,13 +1,13 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { customElement, property, state } from "lit/decorators.js";
 import { keyed } from "lit/directives/keyed.js";
-import type { InputFile } from "../../../pkg/src/api/load.ts";
 import { asInput, dropped } from "../files/gather.ts";
 import type { Pick } from "../files/pick.ts";
 import type { Session } from "../state/session.ts";
 import { StoreElement } from "../ui/store-element.ts";
 import { currentTab, VIEWS } from "../views/registry.ts";
 import type { View } from "../views/view.ts";
+import type { OpenedBug } from "../study/study-view.ts";
 import "../study/study-view.ts";
 import "../why/why.ts";
 import { appStyles } from "./app.styles.ts";
@@ -87,8 +87,8 @@ export class App extends StoreElement {
     const { picking, store } = this;
     [input.value, this.picking] = ["", "files"];
     if (files.length === 0) return;
-    if (picking === "more" || picking === "baseline")
-      void store.loader.add(files, picking === "more" ? "files" : picking);
+    if (picking === "more") void store.loader.add(files);
+    else if (picking === "baseline") void store.loader.addBaseline(files);
     else void store.loader.drop(files);
   }
 
@@ -124,13 +124,13 @@ export class App extends StoreElement {
       @dragover=${this.drag}
       @drop=${this.drag}
       @pick-files=${(event: CustomEvent<Pick>) => this.pick(event.detail)}
-      @open-files=${(event: CustomEvent<InputFile[]>) => store.loader.open(event.detail)}
+      @open-bug=${({ detail }: CustomEvent<OpenedBug>) => store.loader.replace([detail.file], detail.options)}
     >
       <fl-header .store=${store} .reportPage=${this.reportPage}></fl-header>
       <fl-notices .store=${store}></fl-notices>
       ${tab ? nothing : html`<fl-landing .store=${store}></fl-landing>`}
       ${this.view && tab ? this.renderWorkspace(tab.id, tab.label) : nothing}
-      ${store.state.study ? html`<faultlens-study role="tabpanel" aria-label="Study" ?hidden=${tab?.id !== "study"} .files=${store.state.study}></faultlens-study>` : nothing}
+      ${store.current.study ? html`<faultlens-study role="tabpanel" aria-label="Study" ?hidden=${tab?.id !== "study"} .files=${store.current.study}></faultlens-study>` : nothing}
       ${this.dragging ? this.renderDropTarget() : nothing}
       <input id="files" type="file" multiple hidden @change=${this.picked} />
       <input id="folder" type="file" webkitdirectory hidden @change=${this.picked} />
@@ -153,11 +153,11 @@ export class App extends StoreElement {
   }
 
   private renderDropTarget(): TemplateResult {
-    const name = this.store.snapshot?.session.input.name;
+    const name = this.store.snapshot?.session.name;
     return html`<div class="drop-target" @dragleave=${this.drag}>
       <div>
         <h2>Drop to open</h2>
-        ${name ? html`<p>Results, sources or a diff are added to ${name}. A complete run replaces it.</p>` : nothing}
+        ${name ? html`<p>Files of the same run are added to ${name}. Another run replaces it.</p>` : nothing}
       </div>
     </div>`;
   }

@@ -149,7 +149,7 @@ export class Header extends StoreElement {
 
   override render(): TemplateResult {
     const { store } = this;
-    const [name, current] = [store.snapshot?.session.input.name, currentTab(store)];
+    const [name, current] = [store.snapshot?.session.name, currentTab(store)];
     return html`<div class="brand">
         ${current ? html`${logo(20)} <b class=${name ? "wide" : ""}>faultlens</b>` : nothing}
         ${name ? html`<span class="muted wide">/</span><span class="clip" title=${name}>${name}</span>` : nothing}
@@ -168,7 +168,7 @@ export class Header extends StoreElement {
         )}
       </div>
       <div class="actions">
-        ${store.snapshot ? this.renderHistory() : nothing}
+        ${this.renderHistory()}
         ${current ? html`<button class="button quiet" aria-label="Open" title="Open files" @click=${() => pickFiles(this, "files")}>${icon("folder")}<span class="wide">Open</span></button>` : nothing}
         ${store.snapshot ? html`<fl-save-menu .store=${store} .reportPage=${this.reportPage}></fl-save-menu>` : nothing}
         ${store.snapshot ? iconButton("panel", `${store.state.whyOpen ? "Hide" : "Show"} the Why panel`, () => store.set({ whyOpen: !store.state.whyOpen })) : nothing}
@@ -191,7 +191,8 @@ export class Header extends StoreElement {
   }
 
   private renderHistory(): TemplateResult[] {
-    const { undoLabel, redoLabel } = this.store.snapshot?.history ?? {};
+    const { undoLabel, redoLabel } = this.store.state.history;
+    if (!this.store.snapshot && !undoLabel && !redoLabel) return [];
     return [
       iconButton("undo", undoLabel ? `Undo: ${undoLabel}` : "Undo", () => this.store.undo(), !undoLabel),
       iconButton("redo", redoLabel ? `Redo: ${redoLabel}` : "Redo", () => this.store.redo(), !redoLabel),

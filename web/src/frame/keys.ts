@@ -1,7 +1,7 @@
 /** Every shortcut, in one table that both runs them and fills the help sheet. */
 import { html, type TemplateResult } from "lit";
-import type { Level } from "../../../pkg/generated/engine.js";
 import { clearFile, clearSuspect } from "../state/edits.ts";
+import { LEVELS } from "../state/options.ts";
 import type { Store } from "../state/store.ts";
 import { tabsOf } from "../views/registry.ts";
 
@@ -24,8 +24,6 @@ interface Shortcut {
   /** How the sheet writes the keys, if not as they are. */
   shown?: string[];
 }
-
-export const LEVELS: Level[] = ["function", "statement", "file"];
 
 const SHORTCUTS: Record<string, Shortcut[]> = {
   "Move around": [

@@ -118,7 +118,7 @@ export class Landing extends StoreElement {
           Several bugs at once make a study of the techniques.
         </p>
         <div class="actions">
-          <button class="button primary" @click=${() => loader.open([asInput(exampleRunFile())])}>
+          <button class="button primary" @click=${() => loader.replace([asInput(exampleRunFile())])}>
             Try an example
           </button>
           <button class="button" @click=${() => pickFiles(this, "files")}>

@@ -1,13 +1,16 @@
 import { css, html, nothing, type TemplateResult } from "lit";
 import { customElement, state } from "lit/decorators.js";
+import type { Failure } from "../engine/failure.ts";
+import { inventoryList, inventoryStyles } from "../files/inventory.ts";
+import "../files/list.ts";
 import { useBaseline } from "../state/edits.ts";
+import { forgetFiles } from "../state/moves.ts";
 import type { Snapshot } from "../state/snapshot.ts";
 import type { Notice, State } from "../state/store.ts";
 import { counted } from "../ui/format.ts";
 import { icon, iconButton } from "../ui/icons.ts";
 import { prose } from "../ui/parts.ts";
 import { StoreElement } from "../ui/store-element.ts";
-import { inventoryList, inventoryStyles } from "../files/inventory.ts";
 
 /** Progress, refusals, and what the user should know about the open run. */
 @customElement("fl-notices")
@@ -72,8 +75,8 @@ export class Notices extends StoreElement {
         background: var(--accent);
       }
 
-      .inventory {
-        padding: 4px 12px 8px 36px;
+      .files {
+        padding: 0 8px 0 36px;
         border-bottom: 1px solid var(--line);
         background: var(--surface);
       }
@@ -85,10 +88,11 @@ export class Notices extends StoreElement {
   @state() private detailed?: Notice;
 
   override render(): TemplateResult {
-    const { loading, notice, snapshot, view } = this.store.state;
+    const { loading, notice, waiting, snapshot, view } = this.store.state;
     const standing = snapshot && view !== "study" && snapshot.session !== this.dismissed;
     return html`${loading ? this.renderProgress(loading) : nothing}
-    ${notice ? this.renderNotice(notice) : nothing} ${standing ? this.renderStanding(snapshot) : nothing}`;
+    ${notice ? this.renderNotice(notice) : nothing} ${waiting ? this.renderWaiting(waiting) : nothing}
+    ${standing ? this.renderStanding(snapshot) : nothing}`;
   }
 
   private renderProgress({ name, fraction = 0 }: NonNullable<State["loading"]>): TemplateResult {
@@ -101,21 +105,27 @@ export class Notices extends StoreElement {
 
   private renderNotice(notice: Notice): TemplateResult {
     const { text, failure, actions = [] } = notice;
-    const { waiting, snapshot } = this.store.state;
-    const waits = failure !== undefined && failure === waiting?.failure;
     const inventory = failure?.inventory?.files.length ? failure.inventory : undefined;
-    const showsFiles = this.detailed === notice || (waits && !snapshot);
-    const dismiss = (): void => this.store.set({ notice: undefined, ...(waits && { waiting: undefined }) });
-    return html`<div class="notice ${waits ? "warning" : failure ? "error" : ""}">
+    const showsFiles = this.detailed === notice;
+    return html`<div class="notice ${failure ? "error" : ""}">
         ${icon(failure ? "warning" : "info")}
         <p role=${failure ? "alert" : "status"}>
-          ${prose(text)} ${waits ? "Drop more files to add them to these." : nothing}
-          ${actions.map(({ label, run }) => html`<button class="link" @click=${run}>${label}</button>`)}
-          ${inventory && !showsFiles ? html`<button class="link" @click=${() => (this.detailed = notice)}>Show what was read</button>` : nothing}
+          ${prose(text)} ${actions.map(({ label, run }) => link(label, run))}
+          ${inventory && !showsFiles ? link("Show what was read", () => (this.detailed = notice)) : nothing}
         </p>
-        ${iconButton("cross", waits ? "Forget these files" : "Dismiss", dismiss)}
+        ${iconButton("cross", "Dismiss", () => this.store.set({ notice: undefined }))}
       </div>
-      ${inventory && showsFiles ? inventoryList(inventory) : nothing}`;
+      ${inventory && showsFiles ? html`<div class="files">${inventoryList(inventory)}</div>` : nothing}`;
+  }
+
+  private renderWaiting({ message }: Failure): TemplateResult {
+    const { store } = this;
+    return html`<div class="notice warning">
+        ${icon("warning")}
+        <p role="alert">${prose(message)} Drop more files to add them to these.</p>
+        ${iconButton("cross", "Forget these files", () => void store.loader.make(forgetFiles))}
+      </div>
+      <div class="files"><fl-file-list .store=${store}></fl-file-list></div>`;
   }
 
   private renderStanding({ roles, selection, summary, ranked, session }: Snapshot): unknown {
@@ -125,8 +135,6 @@ export class Notices extends StoreElement {
     const [first, ...more] = [...(ranked?.warnings ?? []), ...summary.warnings].filter(
       ({ code }) => code !== "already-failing",
     );
-    const link = (label: string, run: () => void): TemplateResult =>
-      html`<button class="link" @click=${run}>${label}</button>`;
     if (old === 0 && !ignored && !first) return nothing;
     return html`<div class="notice calm">
       ${icon("info")}
@@ -139,4 +147,8 @@ export class Notices extends StoreElement {
       ${iconButton("cross", "Hide these notes", () => (this.dismissed = session))}
     </div>`;
   }
+}
+
+function link(label: string, run: () => unknown): TemplateResult {
+  return html`<button class="link" @click=${run}>${label}</button>`;
 }

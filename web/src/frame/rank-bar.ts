@@ -1,6 +1,7 @@
 import { css, html, nothing, type TemplateResult } from "lit";
 import { customElement } from "lit/decorators.js";
 import { chooseGroup } from "../state/edits.ts";
+import { LEVELS } from "../state/options.ts";
 import type { Snapshot } from "../state/snapshot.ts";
 import { menu } from "../styles/menu.ts";
 import { arrowsThrough } from "../ui/arrows.ts";
@@ -9,7 +10,6 @@ import { icon } from "../ui/icons.ts";
 import { segmented } from "../ui/parts.ts";
 import type { Popover } from "../ui/popover.ts";
 import { StoreElement } from "../ui/store-element.ts";
-import { LEVELS } from "./keys.ts";
 import "./options-menu.ts";
 import type { TechniquePicker } from "./technique-picker.ts";
 import "./technique-picker.ts";

@@ -2,7 +2,8 @@
 import { readRunSlot, reportPage } from "../../../pkg/src/report-page.ts";
 import { fromBase64 } from "../engine/base64.ts";
 import "../viewer.ts";
-import { keepInHash } from "./hash.ts";
+import { follow } from "./follow.ts";
+import { hashParameters, keepInHash } from "./hash.ts";
 
 const viewer = document.querySelector("faultlens-viewer");
 if (viewer) {
@@ -12,8 +13,15 @@ if (viewer) {
   const report = readRunSlot(document.getElementById("run")?.textContent ?? "");
   if (report) viewer.files = [new File([fromBase64(report.runFileBase64)], `${report.name}.json.gz`)];
   keepInHash(viewer);
+  const stream = hashParameters().get("follow");
+  if (stream) follow(viewer.store, stream);
 
-  viewer.addEventListener("faultlens-load", ({ detail }) => (document.title = `${detail.name} · faultlens`));
+  addEventListener("beforeunload", (event) => viewer.store.unsaved && event.preventDefault());
+  viewer.store.subscribe(() => {
+    const name = viewer.store.snapshot?.session.name;
+    const title = name ? `${name} · faultlens` : "faultlens";
+    if (document.title !== title) document.title = title;
+  });
   document.addEventListener("keydown", (event) => {
     // Focus falls to the body at the start, and whenever the focused element goes away.
     if (event.target === document.body) viewer.handleKey(event);

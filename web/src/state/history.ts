@@ -1,4 +1,4 @@
-interface Step<T> {
+interface Labelled<T> {
   value: T;
   /** What the user did to get here. */
   label: string;
@@ -7,7 +7,7 @@ interface Step<T> {
 /** A value with undo and redo. Immutable, so that a change which the engine refuses is simply not kept. */
 export class History<T> {
   private constructor(
-    private readonly steps: readonly Step<T>[],
+    private readonly steps: readonly Labelled<T>[],
     private readonly position: number,
     readonly value: T,
   ) {}
@@ -40,6 +40,12 @@ export class History<T> {
 
   redo(): History<T> {
     return this.at(this.position + 1);
+  }
+
+  /** Changes every value, past and undone ones too. */
+  map(change: (value: T) => T): History<T> {
+    const steps = this.steps.map(({ value, label }) => ({ value: change(value), label }));
+    return new History(steps, this.position, steps[this.position]?.value ?? this.value);
   }
 
   private at(position: number): History<T> {

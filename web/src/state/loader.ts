@@ -1,189 +1,204 @@
+import type { RankOptions } from "../../../pkg/generated/engine.js";
 import type { InputFile } from "../../../pkg/src/api/load.ts";
-import { asFailure, type Failure } from "../engine/failure.ts";
-import { counted } from "../ui/format.ts";
-import {
-  apartFrom,
-  enriches,
-  extended,
-  inputOf,
-  isPartial,
-  joined,
-  PARTIAL,
-  usesMore,
-  WAITING,
-} from "./joining.ts";
-import { type Input, Session } from "./session.ts";
-import type { Snapshot } from "./snapshot.ts";
+import { asFailure } from "../engine/failure.ts";
+import { type Entries, type Entry, named, readEntries } from "../files/entries.ts";
+import { bugsIn, joined, moveForDrop, waits } from "./drop.ts";
+import { History } from "./history.ts";
+import { addBaseline, removeEntry, startRun, startStudy } from "./moves.ts";
+import { type Read, type Reading, Session } from "./session.ts";
+import { EMPTY, type Move, type Step } from "./step.ts";
 import type { Notice, Store } from "./store.ts";
 
 /** Files, or a way to get them that takes time. */
 export type Source = InputFile[] | ((signal: AbortSignal) => Promise<InputFile[]>);
 
-/** With `withTests`, the run is ready to be compared with the open one. */
-type Attempt = (input: Input, withTests?: boolean) => Promise<Session | Failure>;
+/** What a job can do. Cancel stops either. */
+interface Tools {
+  read: Read;
+  entriesOf(source: Source): Promise<Entries>;
+}
 
-/** Decides what new files mean: a run of their own, more for the open run, or the start of one. */
+/** Every way to change the list of files. Each is a job in the store's queue, and one that fails changes nothing. */
 export class Loader {
-  private controller?: AbortController;
+  private controller = new AbortController();
+  /** The run that `follow` last brought. */
+  private followed?: Entry;
 
   constructor(private readonly store: Store) {}
 
+  /** Stops the job that is under way, and those behind it. */
   cancel(): void {
-    this.controller?.abort();
-    this.store.set({ loading: undefined });
+    this.controller.abort();
+    this.controller = new AbortController();
   }
 
-  close(): void {
-    this.cancel();
-    this.store.set({ study: undefined, waiting: undefined, notice: undefined });
-    void this.store.adopt();
-  }
-
-  /** Opens these files and no others. */
-  open(source: Source): Promise<void> {
-    return this.job(source, async (files, attempt) => this.settle(files, await attempt(inputOf(files))));
-  }
-
-  /** A complete run replaces the open one. Anything less joins the open run, or the files that wait, if it helps there. */
+  /** Takes files for whatever they seem to be. */
   drop(source: Source): Promise<void> {
-    return this.job(source, async (files, attempt) => {
-      const { waiting, snapshot, study, view } = this.store.state;
-      const alone = await attempt(inputOf(files));
-      const refusal = alone instanceof Session ? undefined : alone.code;
-      if (study && view === "study" && refusal && [...PARTIAL, "several-bugs"].includes(refusal)) {
-        const actions = [{ label: "Start a new study instead", run: () => this.open(files) }];
-        const notice = { text: `Added ${counted(files.length, "file")} to the study.`, actions };
-        return this.store.set({ study: joined(study, files), notice });
-      }
-      if (!isPartial(alone)) {
-        await this.settle(files, alone, snapshot);
-        if (refusal ? refusal === "several-bugs" && files.length === 1 : view === "study")
-          this.offerToStudy();
-        return;
-      }
-      const all = joined(waiting?.files ?? [], files);
-      const withWaiting = waiting && (await attempt(inputOf(all)));
-      // Files that complete the waiting ones were meant for them, even if the open run could use them too.
-      const completes = withWaiting instanceof Session && !withWaiting.contents.obstacle;
-      if (!completes && snapshot && (refusal || snapshot.obstacle)) {
-        const together = await attempt(extended(snapshot, files), true);
-        if (together instanceof Session && enriches(together, snapshot.session, files))
-          return this.extend(snapshot, together, files);
-      }
-      if (withWaiting && usesMore(withWaiting, waiting.failure))
-        return this.settle(all, withWaiting, snapshot);
-      return this.settle(files, alone, snapshot);
+    return this.moveWith(source, (added, step, read) =>
+      moveForDrop(added, step, this.store.state.view, read),
+    );
+  }
+
+  /** Takes files as more of the open run. */
+  add(source: Source): Promise<void> {
+    return this.moveWith(source, joined);
+  }
+
+  addBaseline(source: Source): Promise<void> {
+    return this.moveWith(source, (added, step) => addBaseline(step, added));
+  }
+
+  /** Opens a run in place of the open one, as a step that Undo takes back. */
+  replace(source: Source, options?: RankOptions): Promise<void> {
+    return this.moveWith(source, (added, step) => ({ ...startRun(step, added), options }));
+  }
+
+  /** Opens what a host or an address names. That is where Undo ends, unless unsaved choices would be lost. */
+  open(source: Source, options: () => RankOptions, url?: string): Promise<void> {
+    const { store } = this;
+    this.cancel();
+    return this.job(async ({ read, entriesOf }) => {
+      const entries = await entriesOf(source);
+      const { session, failure } = await read(entries);
+      if (session?.contents.obstacle?.code === "no-failing-coverage") throw session.contents.obstacle;
+      const isStudy = failure?.code === "several-bugs";
+      if (failure && !isStudy && store.snapshot) throw failure;
+      const { step, ...move } = isStudy
+        ? startStudy(EMPTY, await bugsIn(entries, read))
+        : startRun(EMPTY, entries);
+      const view = store.state.view === "files" ? "files" : undefined;
+      await this.take({ view, ...move, step: { ...step, url }, options: options() }, read, !store.unsaved);
     });
   }
 
-  /** Reads a run again, with more files or with the results of an earlier run. */
-  add(files: InputFile[], as: "files" | "baseline", to = this.store.snapshot): Promise<void> {
-    if (!to) return this.drop(files);
-    return this.job(files, async (_, attempt) => {
-      const together = await attempt(
-        as === "files" ? extended(to, files) : { ...to.session.input, baseline: files },
-        true,
-      );
-      return together instanceof Session ? this.extend(to, together, files, as) : this.store.refuse(together);
+  close(): Promise<void> {
+    this.cancel();
+    return this.job(({ read }) =>
+      this.take({ label: "Close the run", step: EMPTY }, read, !this.store.unsaved),
+    );
+  }
+
+  /** Puts a newer recording in the place of the last one, in every step, and keeps the user's choices and view. */
+  follow(source: Source): Promise<void> {
+    return this.job(async ({ read, entriesOf }) => {
+      const [old, entries] = [this.followed, await entriesOf(source)];
+      const lists = new Map<Entries, Entries>();
+      const renewed = (step: Step): Step => {
+        if (!old || !step.entries.includes(old)) return step;
+        const list = lists.get(step.entries) ?? step.entries.flatMap((one) => (one === old ? entries : one));
+        lists.set(step.entries, list);
+        return { ...step, entries: list };
+      };
+      const history = old ? this.store.state.history.map(renewed) : History.of<Step>({ entries });
+      const reading = await read(history.value.entries);
+      if (reading.failure) throw reading.failure;
+      await this.store.enter(history, reading, { isSameRun: old !== undefined });
+      this.followed = entries[0];
     });
   }
 
-  /** Only the latest job counts. Of the runs that it loads, all but the one that ends up open are closed. */
-  private async job(
+  /** Makes a move from the step that is current when its turn comes. */
+  make(move: (from: Step) => Move): Promise<void> {
+    return this.job(({ read }) => this.take(move(this.store.current), read));
+  }
+
+  /** Whatever is left stays on the list, even if it makes no run. */
+  remove(entry: Entry): Promise<void> {
+    return this.travel((history) => {
+      const { step, label } = removeEntry(history.value, entry);
+      return history.push(step, label);
+    });
+  }
+
+  /** Goes to another step, reading its files if they are not the open ones. */
+  travel(change: (history: History<Step>) => History<Step>): Promise<void> {
+    return this.job(async ({ read }) => {
+      const history = change(this.store.state.history);
+      await this.store.enter(history, await read(history.value.entries));
+    });
+  }
+
+  /** Ends the run's worker. The step stays, and `reload` opens it again. */
+  unload(): Promise<void> {
+    this.cancel();
+    return this.job(() => this.store.enter(this.store.state.history, {}));
+  }
+
+  reload(): Promise<void> {
+    return this.travel((history) => history);
+  }
+
+  private moveWith(
     source: Source,
-    decide: (files: InputFile[], attempt: Attempt) => Promise<void>,
+    decide: (added: Entries, from: Step, read: Read) => Move | Promise<Move>,
   ): Promise<void> {
-    this.controller?.abort();
-    const { signal } = (this.controller = new AbortController());
-    const loaded: Session[] = [];
-    const attempt: Attempt = async (input, withTests) => {
-      const progress = (fraction: number): void =>
-        void (signal.aborted || this.store.set({ loading: { name: input.name, fraction } }));
-      progress(0);
-      const result = await Session.load(input, progress, signal).catch(asFailure);
-      if (result instanceof Session) loaded.push(result);
-      if (result instanceof Session && withTests)
-        await Promise.all([result.fetchTests(), this.store.snapshot?.session.fetchTests()]);
-      signal.throwIfAborted();
-      return result;
-    };
-    try {
-      this.store.set({ loading: { name: "the files" }, notice: undefined });
-      const files = Array.isArray(source) ? source : await source(signal);
-      signal.throwIfAborted();
-      if (files.length === 0)
-        this.store.refuse({ code: "nothing-usable", message: "There are no files in what you gave." });
-      else await decide(files, attempt);
-    } catch (error) {
-      if (!signal.aborted) this.store.refuse(asFailure(error));
-    }
-    for (const session of loaded) if (session !== this.store.snapshot?.session) session.close();
-    if (!signal.aborted) this.cancel();
+    return this.job(async ({ read, entriesOf }) =>
+      this.take(await decide(await entriesOf(source), this.store.current, read), read),
+    );
   }
 
-  private async settle(files: InputFile[], result: Session | Failure, replaced?: Snapshot): Promise<void> {
-    if (!(result instanceof Session)) {
-      if (result.code === "several-bugs") return this.store.set({ study: files, view: "study" });
-      if (WAITING.includes(result.code)) this.store.set({ waiting: { files, failure: result } });
-      return this.store.refuse(result);
-    }
-    const { obstacle, inventory } = result.contents;
-    if (obstacle?.code === "no-failing-coverage") return this.store.refuse({ ...obstacle, inventory });
-    await this.store.adopt(result);
-    const { view } = this.store.state;
-    const leaves = view === "study" || view === "files" || replaced?.obstacle?.code === "no-outcomes";
-    this.store.set({
-      waiting: undefined,
-      notice: replaced && this.replacement(replaced, result.input),
-      view: obstacle?.code === "no-outcomes" ? "tests" : leaves ? "ranking" : view,
+  private async take(move: Move, read: Read, startsHistory = false): Promise<void> {
+    const { store } = this;
+    const { step, label, says, offers = [] } = move;
+    const reading = await read(step.entries);
+    if (reading.failure && !waits(reading) && step.entries !== store.current.entries) throw reading.failure;
+    await store.enter(
+      startsHistory ? History.of(step) : store.state.history.push(step, label),
+      reading,
+      move,
+    );
+
+    if (typeof says === "function") await reading.session?.fetchTests();
+    const text = typeof says === "function" ? store.snapshot && says(store.snapshot) : says;
+    const actions: Notice["actions"] = offers.map((offer) => ({
+      label: offer.label,
+      run: () => this.make(() => offer),
+    }));
+    if (text) store.set({ notice: { text, actions } });
+  }
+
+  /** Of the runs that a job reads, all but the one that ends up open are closed. */
+  private job(work: (tools: Tools) => Promise<void>): Promise<void> {
+    const { store } = this;
+    const { signal } = this.controller;
+    const readings = new Map<Entries, Reading>();
+    const read: Read = async (entries) => {
+      const reading = readings.get(entries) ?? (await this.read(entries, signal));
+      readings.set(entries, reading);
+      signal.throwIfAborted();
+      return reading;
+    };
+    const entriesOf = async (source: Source): Promise<Entries> => {
+      store.set({ loading: { name: "the files" } });
+      const entries = await readEntries(Array.isArray(source) ? source : await source(signal), signal);
+      if (entries.length > 0) return entries;
+      throw { code: "nothing-usable", message: "There are no files in what you gave." };
+    };
+    return store.enqueue(async () => {
+      try {
+        signal.throwIfAborted();
+        await work({ read, entriesOf });
+      } catch (error) {
+        if (!signal.aborted) store.refuse(asFailure(error));
+      }
+      for (const { session } of readings.values())
+        if (session !== store.snapshot?.session) store.retire(session);
+      store.set({ loading: undefined });
     });
   }
 
-  /** One bug alone opens as a run, and a catalogue alone as a study, though the two may be meant for each other. */
-  private offerToStudy(): void {
-    const { study, snapshot, notice } = this.store.state;
-    if (!study || !snapshot || notice?.failure) return;
-    const { name, files } = snapshot.session.input;
-    const all = joined(study, files);
-    if (all.length === study.length) return;
-    const run = (): void => this.store.set({ study: all, view: "study", notice: undefined });
-    const actions = [{ label: "Add it to the study", run }, ...(notice?.actions ?? [])];
-    this.store.set({ notice: { text: notice?.text ?? `${name} is still open.`, actions } });
-  }
-
-  private replacement(old: Snapshot, { name, files }: Input): Notice {
-    return {
-      text: `Opened ${name} in place of ${old.session.input.name}.`,
-      actions: [
-        {
-          label: "Merge the two",
-          run: () => this.add(apartFrom(old.session.input.files, files), "files", old),
-        },
-        { label: "Use it as the baseline instead", run: () => this.add(files, "baseline", old) },
-      ],
+  private async read(entries: Entries, signal: AbortSignal): Promise<Reading> {
+    const { snapshot, waiting } = this.store.state;
+    if (entries.length === 0) return {};
+    if (entries === this.store.current.entries && (snapshot || waiting))
+      return { session: snapshot?.session, failure: waiting };
+    const progress = (fraction: number): void => {
+      if (!signal.aborted) this.store.set({ loading: { name: named(entries), fraction } });
     };
-  }
-
-  private async extend(old: Snapshot, session: Session, files: InputFile[], as = "files"): Promise<void> {
-    const keepsChoices = session.numbersLike(old.session);
-    await this.store.adopt(session, keepsChoices ? old.history : undefined);
-    const added = as === "files" ? counted(files.length, "file") : "a baseline";
-    const replaced =
-      as === "files" ? old.session.input.files.length + files.length - session.input.files.length : 0;
-    const instead = replaced > 0 ? `, in place of ${replaced} of the same name` : "";
-    const lost =
-      !keepsChoices && old.history.undoLabel ? " Its tests changed, so your choices were reset." : "";
-    const actions = [{ label: "Show the files", run: () => this.store.show("files") }];
-    if (as === "files")
-      actions.push({
-        label: "Start a new run instead",
-        run: () => void this.store.adopt().then(() => this.open(files)),
-      });
-    const view = old.obstacle && this.store.snapshot?.ranked ? "ranking" : this.store.state.view;
-    this.store.set({
-      waiting: undefined,
-      view,
-      notice: { text: `Added ${added} to ${session.input.name}${instead}.${lost}`, actions },
-    });
+    progress(0);
+    return Session.load(entries, progress, signal).then(
+      (session) => ({ session }),
+      (error) => ({ failure: asFailure(error) }),
+    );
   }
 }

@@ -1,15 +1,19 @@
 import { proxy, type Remote } from "comlink";
 import type { Element, Level, TechniqueInfo, TestId, TestInfo } from "../../../pkg/generated/engine.js";
 import type { InputFile } from "../../../pkg/src/api/load.ts";
+import { runName } from "../../../pkg/src/report-page.ts";
+import type { Failure } from "../engine/failure.ts";
 import type { Contents, OpenRun } from "../engine/open-run.ts";
 import { spawnEngine } from "../engine/spawn.ts";
+import type { Entries, Entry, Role } from "../files/entries.ts";
 
-/** The files that make a run. They are kept, because adding to a run means reading them all again. */
-export interface Input {
-  name: string;
-  files: InputFile[];
-  baseline?: InputFile[];
+/** What the engine makes of a list of files: a run, or the reason why there is none. An empty list has neither. */
+export interface Reading {
+  session?: Session;
+  failure?: Failure;
 }
+
+export type Read = (entries: Entries) => Promise<Reading>;
 
 /** What a level consists of, and what can rank it. */
 export interface LevelInfo {
@@ -17,15 +21,15 @@ export interface LevelInfo {
   techniques: TechniqueInfo[];
 }
 
-/** A run and the worker that holds it. */
+/** The run that a list of files makes, and the worker that holds it. */
 export class Session {
   /** Every test, indexed by id, once `fetchTests` is done. A ranking needs none, and does not wait for them. */
   tests?: TestInfo[];
-  private fetching?: Promise<void>;
+  private fetching?: Promise<TestInfo[]>;
   private readonly levels: Partial<Record<Level, Promise<LevelInfo>>> = {};
 
   private constructor(
-    readonly input: Input,
+    readonly entries: Entries,
     readonly run: Remote<OpenRun>,
     readonly contents: Contents,
     readonly close: () => void,
@@ -33,14 +37,23 @@ export class Session {
 
   /** Loads in a fresh worker, which is discarded if that fails or is cancelled. */
   static async load(
-    input: Input,
+    entries: Entries,
     progress: (fraction: number) => void,
     signal: AbortSignal,
   ): Promise<Session> {
+    const filesAs = (...roles: (Role | undefined)[]): InputFile[] =>
+      entries.flatMap(({ role, files }, order) =>
+        roles.includes(role) ? files.map((file) => ({ ...file, order })) : [],
+      );
     const { engine, terminate } = await spawnEngine();
     const loading = async (): Promise<Session> => {
-      const run = await engine.load(input.files, input.baseline, proxy(progress));
-      return new Session(input, run, await run.contents(), terminate);
+      const inputs = {
+        run: filesAs(undefined, "fix"),
+        baseline: filesAs("baseline"),
+        change: filesAs("change"),
+      };
+      const run = await engine.load(inputs, proxy(progress));
+      return new Session(entries, run, await run.contents(), terminate);
     };
     try {
       signal.throwIfAborted();
@@ -54,6 +67,38 @@ export class Session {
     }
   }
 
+  /** The first entry that holds coverage. */
+  get main(): Entry {
+    return this.entriesHolding("coverage")[0] ?? this.entries[0] ?? { name: "run", files: [] };
+  }
+
+  get name(): string {
+    return runName(this.main.name);
+  }
+
+  get lacksOutcomes(): boolean {
+    return this.contents.obstacle?.code === "no-outcomes";
+  }
+
+  /** The entries that are one diff each, whether they are used as the change or as the fix. */
+  get diffs(): Entry[] {
+    const fixes = this.entriesHolding("diff").filter(({ name, files }) => files[0]?.path === name);
+    return this.entries.filter((entry) => entry.role === "change" || fixes.includes(entry));
+  }
+
+  /** The diffs of no settled role whose new side is the run's code. */
+  async appliedDiffs(): Promise<Entry[]> {
+    const unsettled = this.diffs.filter(({ role }) => !role);
+    const sides = await Promise.all(unsettled.map(({ files }) => this.run.diffSide(files)));
+    return unsettled.filter((_, index) => sides[index] === "new");
+  }
+
+  private entriesHolding(wanted: "coverage" | "diff"): Entry[] {
+    const findings = this.contents.inventory.files.filter(({ kind }) => kind === wanted);
+    const names = new Set(findings.flatMap(({ paths }) => paths.map((path) => path.split("/")[0])));
+    return this.entries.filter(({ name, role }) => role !== "baseline" && names.has(name));
+  }
+
   level(level: Level): Promise<LevelInfo> {
     const fetch = async (): Promise<LevelInfo> => ({
       elements: await this.run.elements(level),
@@ -62,11 +107,11 @@ export class Session {
     return (this.levels[level] ??= fetch());
   }
 
-  fetchTests(): Promise<void> {
-    const fetch = async (): Promise<void> => {
+  fetchTests(): Promise<TestInfo[]> {
+    const fetch = async (): Promise<TestInfo[]> => {
       const tests: TestInfo[] = [];
       for (let json; (json = await this.run.moreTests());) tests.push(...(JSON.parse(json) as TestInfo[]));
-      this.tests = tests;
+      return (this.tests = tests);
     };
     return (this.fetching ??= fetch());
   }
@@ -81,14 +126,5 @@ export class Session {
 
   testName(test: TestId): string {
     return this.tests?.[test]?.name ?? "";
-  }
-
-  /** Whether ids mean the same in both, so that a selection can pass from one to the other. Fetch the tests first. */
-  numbersLike(other: Session): boolean {
-    return (
-      this.contents.summary.functions === other.contents.summary.functions &&
-      this.tests?.length === other.tests?.length &&
-      !!this.tests?.every((test) => test.name === other.testName(test.id))
-    );
   }
 }

@@ -2,13 +2,11 @@ import type {
   Element,
   ElementId,
   RankOptions,
-  Selection,
   Slice,
   Standing,
   Standings,
 } from "../../../pkg/generated/engine.js";
 import type { Appraisal } from "../engine/open-run.ts";
-import type { History } from "./history.ts";
 import type { LevelInfo, Session } from "./session.ts";
 
 /** An element together with its place in a ranking. */
@@ -25,25 +23,18 @@ export interface Ranked extends Omit<Standings, "entries"> {
 /** One consistent state of everything that the views show. */
 export interface Snapshot extends Omit<Appraisal, "standings">, LevelInfo {
   session: Session;
-  history: History<Selection>;
-  selection: Selection;
   options: RankOptions;
   ranked?: Ranked;
 }
 
-export async function takeSnapshot(
-  session: Session,
-  history: History<Selection>,
-  options: RankOptions,
-): Promise<Snapshot> {
+/** The run under the choices that its worker now holds. */
+export async function takeSnapshot(session: Session, options: RankOptions): Promise<Snapshot> {
   const [level, { standings, ...appraisal }] = await Promise.all([
     session.level(options.level ?? "function"),
-    session.run.appraise(history.value, options),
+    session.run.appraise(options),
   ]);
   return {
     session,
-    history,
-    selection: history.value,
     options,
     ...level,
     ...appraisal,

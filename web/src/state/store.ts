@@ -1,12 +1,14 @@
-import type { ElementId, RankOptions, Selection, TestId } from "../../../pkg/generated/engine.js";
-import type { InputFile } from "../../../pkg/src/api/load.ts";
+import type { KeyedChoices, ElementId, RankOptions, TestId } from "../../../pkg/generated/engine.js";
 import { asFailure, type Failure } from "../engine/failure.ts";
+import { cursorOnArrival, optionsOnArrival, viewOnArrival } from "./arrival.ts";
 import { carried, type Cursor, type Place, selectedIn, suspectAt } from "./cursor.ts";
 import type { Edit } from "./edits.ts";
 import { History } from "./history.ts";
 import { Loader } from "./loader.ts";
-import type { Session } from "./session.ts";
+import { suited } from "./options.ts";
+import type { Reading, Session } from "./session.ts";
 import { type Snapshot, type Suspect, takeSnapshot } from "./snapshot.ts";
+import { EMPTY, type Move, type Step } from "./step.ts";
 
 export type Theme = "auto" | "light" | "dark";
 
@@ -18,7 +20,11 @@ export interface Notice {
 }
 
 export interface State extends Cursor {
+  history: History<Step>;
+  /** The run that the current step's files make. */
   snapshot?: Snapshot;
+  /** Why they make none yet. */
+  waiting?: Failure;
   /** What the user asked for. The snapshot catches up. */
   options: RankOptions;
   /** The test whose details the Tests view shows. */
@@ -29,19 +35,36 @@ export interface State extends Cursor {
   notice?: Notice;
   /** The load that is under way. */
   loading?: { name: string; fraction?: number };
-  /** Files that make no run yet, and why. */
-  waiting?: { files: InputFile[]; failure: Failure };
-  /** Several bugs, for the Study view. */
-  study?: InputFile[];
 }
+
+/** How a step is entered. By default it is of the same run if it shares a file with the last. */
+type Arrival = Pick<Move, "view" | "options"> & { isSameRun?: boolean };
+
+const NO_CURSOR: Cursor = { picked: undefined, place: undefined };
 
 /** All the state of one viewer, and every way to change it. */
 export class Store {
-  state: Readonly<State> = { options: {}, view: "ranking", theme: "auto", whyOpen: true };
+  state: Readonly<State> = {
+    history: History.of(EMPTY),
+    options: {},
+    view: "ranking",
+    theme: "auto",
+    whyOpen: true,
+  };
   readonly loader = new Loader(this);
+  /** The choices that were last saved to a file. */
+  saved?: KeyedChoices;
   private readonly listeners = new Set<() => void>();
   private readonly work = new Set<Promise<unknown>>();
-  private queue: Promise<unknown> = Promise.resolve();
+  private queue = Promise.resolve();
+
+  get current(): Step {
+    return this.state.history.value;
+  }
+
+  get unsaved(): boolean {
+    return this.current.choices !== undefined && this.current.choices !== this.saved;
+  }
 
   get snapshot(): Snapshot | undefined {
     return this.state.snapshot;
@@ -54,7 +77,7 @@ export class Store {
 
   /** Whether the engine still owes an answer. */
   get busy(): boolean {
-    return this.work.size > 0 || this.state.loading !== undefined;
+    return this.work.size > 0;
   }
 
   subscribe(listener: () => void): () => void {
@@ -82,8 +105,8 @@ export class Store {
 
   /** Reports a question that the open run could not answer. After a trap its worker is of no more use. */
   private fail(failure: Failure): void {
-    const files = failure.code === "engine-stopped" && this.snapshot?.session.input.files;
-    this.refuse(failure, files ? [{ label: "Read the run again", run: () => this.loader.open(files) }] : []);
+    const run = (): Promise<void> => this.loader.unload().then(() => this.loader.reload());
+    this.refuse(failure, failure.code === "engine-stopped" ? [{ label: "Read the run again", run }] : []);
   }
 
   show(view: string): void {
@@ -119,54 +142,77 @@ export class Store {
   setOptions(change: RankOptions): void {
     const options = { ...this.state.options, ...change };
     this.set({ options: this.snapshot ? suited(options, this.snapshot.session) : options });
-    this.revise((history) => history);
+    void this.enqueue(() => this.rerank());
   }
 
   edit({ label, apply }: Edit): void {
-    this.revise((history) => history.push({ ...history.value, ...apply(history.value) }, label));
+    const madeOn = this.snapshot?.session;
+    void this.enqueue(async () => {
+      const { snapshot, history } = this.state;
+      // An edit names tests and code by id, and other files have other ids.
+      if (!snapshot || snapshot.session !== madeOn)
+        throw { code: "files-changed", message: `The files changed just then. Try again: ${label}.` };
+      const choices = await snapshot.session.run.select({
+        ...snapshot.selection,
+        ...apply(snapshot.selection),
+      });
+      await this.rerank({ history: history.push({ ...history.value, choices }, label) });
+    });
   }
 
   undo(): void {
-    this.revise((history) => history.undo());
+    void this.loader.travel((history) => history.undo());
   }
 
   redo(): void {
-    this.revise((history) => history.redo());
+    void this.loader.travel((history) => history.redo());
   }
 
-  /** Makes a loaded run the open one, or with no argument closes the open one. */
-  async adopt(session?: Session, history = History.of(session?.contents.selection ?? {})): Promise<void> {
+  /** Changes run one after another, each on the outcome of the last. */
+  enqueue(change: () => Promise<void>): Promise<void> {
+    return (this.queue = this.track(this.queue.then(change)));
+  }
+
+  /** For the loader: makes the current step of `history` the shown one. `reading` is what its files make. */
+  async enter(history: History<Step>, { session, failure }: Reading, arrival: Arrival = {}): Promise<void> {
+    const before = this.snapshot;
+    const arrived = { history, waiting: failure, notice: undefined };
+    await session?.run.choose(history.value.choices);
+    if (session && session === before?.session)
+      return this.rerank({ ...arrived, view: arrival.view ?? this.state.view });
+
+    const { isSameRun = history.value.entries.some((entry) => this.current.entries.includes(entry)) } =
+      arrival;
+    const isOpening = session && (!isSameRun || this.state.waiting !== undefined);
     const asked = this.state.options;
-    const options = session ? suited(asked, session) : asked;
-    const snapshot = session && (await takeSnapshot(session, history, options));
-    this.snapshot?.session.close();
-    // What was asked of the old worker will never be answered.
-    this.work.clear();
-    this.queue = Promise.resolve();
-    const latest = this.state.options;
-    this.set({ snapshot, options, picked: undefined, place: undefined, test: undefined });
-    if (session) void this.track(session.fetchTests());
-    if (latest !== asked) this.setOptions(latest);
-  }
-
-  /** Changes run one after another, each on the outcome of the last, and one that is refused changes nothing. */
-  private revise(change: (history: History<Selection>) => History<Selection>): void {
-    const revised = this.queue.then(async () => {
-      const before = this.snapshot;
-      if (!before) return;
-      const snapshot = await takeSnapshot(before.session, change(before.history), this.state.options);
-      if (this.snapshot !== before) return;
-      this.set({ snapshot, ...carried(this.state, before.ranked, snapshot.ranked) });
+    const options = {
+      ...(isOpening ? optionsOnArrival(asked, session, before?.session) : asked),
+      ...arrival.options,
+    };
+    const snapshot = session && (await takeSnapshot(session, suited(options, session)));
+    const { view } = this.state;
+    this.set({
+      ...arrived,
+      snapshot,
+      options: this.state.options === asked ? (snapshot?.options ?? options) : this.state.options,
+      view: arrival.view ?? (session ? viewOnArrival(view, session, before?.session, !isOpening) : view),
+      ...(isSameRun || !before ? cursorOnArrival(this.state, before?.ranked, snapshot?.ranked) : NO_CURSOR),
+      listed: undefined,
+      test: undefined,
     });
-    this.queue = this.track(revised);
+    this.retire(before?.session);
+    if (session) void this.track(session.fetchTests());
   }
-}
 
-/** Drops a level or weights that a run has no data for, since its controls could not undo them. */
-function suited(options: RankOptions, session: Session): RankOptions {
-  const level = [options.level ?? "function", "function" as const, "statement" as const].find((level) =>
-    session.hasLevel(level),
-  );
-  const hasWeights = session.contents.summary.hasStacks && level !== "statement";
-  return { ...options, level, weights: hasWeights ? options.weights : undefined };
+  /** Ends a worker once it has answered what it was asked, since calls to an ended one never settle. */
+  retire(session?: Session): void {
+    if (session) void Promise.allSettled(this.work).then(session.close);
+  }
+
+  private async rerank(change: Partial<State> = {}): Promise<void> {
+    const before = this.snapshot;
+    if (!before) return;
+    const snapshot = await takeSnapshot(before.session, suited(this.state.options, before.session));
+    this.set({ ...change, snapshot, ...carried(this.state, before.ranked, snapshot.ranked) });
+  }
 }

@@ -1,7 +1,7 @@
 import { proxy } from "comlink";
 import { LitElement, type PropertyValues, type TemplateResult, html, nothing } from "lit";
 import { customElement, property, state } from "lit/decorators.js";
-import type { Contest, Evaluation, TableFormat } from "../../../pkg/generated/engine.js";
+import type { Contest, Evaluation, RankOptions, TableFormat } from "../../../pkg/generated/engine.js";
 import type { StudyProgress } from "../../../pkg/src/api/evaluate.ts";
 import type { HeldFile } from "../../../pkg/src/api/memory-entries.ts";
 import { type SpawnedEngine, spawnEngine } from "../engine/spawn.ts";
@@ -15,6 +15,12 @@ import { invitation, report } from "./report.ts";
 import { layout, tables } from "./study-view.styles.ts";
 import type { TableActions } from "./table.ts";
 import type { Settings } from "./worker.ts";
+
+/** A bug of the study, and the options under which the study ranked it. */
+export interface OpenedBug {
+  file: HeldFile;
+  options: RankOptions;
+}
 
 /** Compares techniques on a set of bugs. A new study replaces the shown one only when it is complete. */
 @customElement("faultlens-study")
@@ -34,8 +40,10 @@ export class StudyView extends LitElement {
     save: ({ id }) => void this.save(`${id}.csv`, "csv", [id]),
     openBug: (bug) =>
       void this.ask(async ({ engine }) => {
-        const detail = [await engine.study.runFile(bug)];
-        this.dispatchEvent(new CustomEvent("open-files", { detail, bubbles: true }));
+        const { level, dstarAtZero } = this.shown?.settings ?? {};
+        const options = { technique: this.shown?.evaluation.techniques[0], level, dstarAtZero };
+        const detail: OpenedBug = { file: await engine.study.runFile(bug), options };
+        this.dispatchEvent(new CustomEvent("open-bug", { detail, bubbles: true }));
       }),
   };
 

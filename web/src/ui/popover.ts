@@ -42,6 +42,11 @@ export class Popover extends LitElement {
   /** Pressing the trigger dismisses an open popover before the click arrives, and must not open it again. */
   private openWhenPressed = false;
 
+  constructor() {
+    super();
+    this.addEventListener("keydown", this.closeOnEscape);
+  }
+
   show(): void {
     const anchor = this.getBoundingClientRect();
     const viewport = document.documentElement.clientWidth;
@@ -59,12 +64,23 @@ export class Popover extends LitElement {
   }
 
   hide(): void {
+    if (!this.isOpen()) return;
     this.panel.hidePopover();
+    // The chosen item may already be gone, and the focus with it.
+    this.trigger?.focus();
   }
 
   private toggle(event: MouseEvent): void {
     if (event.detail > 0 ? this.openWhenPressed : this.isOpen()) this.hide();
     else this.show();
+  }
+
+  /** Left to the browser, the key would go on to close a host's own dialog too. */
+  private closeOnEscape(event: KeyboardEvent): void {
+    if (event.key !== "Escape" || !this.isOpen()) return;
+    event.preventDefault();
+    event.stopPropagation();
+    this.hide();
   }
 
   private isOpen(): boolean {

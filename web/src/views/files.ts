@@ -1,6 +1,7 @@
 import { css, html, nothing, type TemplateResult } from "lit";
 import { customElement } from "lit/decorators.js";
 import { inventoryList, inventoryStyles } from "../files/inventory.ts";
+import "../files/list.ts";
 import { pickFiles } from "../files/pick.ts";
 import type { Snapshot } from "../state/snapshot.ts";
 import { counted } from "../ui/format.ts";
@@ -81,6 +82,10 @@ export class FilesView extends View {
             ${icon("plus")} Add a baseline
           </button>
         </header>
+        <fl-file-list .store=${this.store}></fl-file-list>
+      </section>
+      <section>
+        <header><h2>What they were taken for</h2></header>
         ${inventoryList(inventory)}
       </section>
       ${this.renderMessages("Notes", warnings)}

@@ -35,8 +35,8 @@ export const VIEWS: [ViewEntry, ...ViewEntry[]] = [
 
 const STUDY: Tab = { id: "study", label: "Study" };
 
-export function tabsOf({ state }: Store): Tab[] {
-  return [...(state.snapshot ? VIEWS : []), ...(state.study ? [STUDY] : [])];
+export function tabsOf({ snapshot, current }: Store): Tab[] {
+  return [...(snapshot ? VIEWS : []), ...(current.study ? [STUDY] : [])];
 }
 
 /** The tab that was asked for or, if there is no such tab now, the first. */

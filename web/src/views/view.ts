@@ -1,10 +1,9 @@
 import { html, nothing, type TemplateResult } from "lit";
+import { isAboutTests } from "../engine/failure.ts";
 import { chooseGroup, suspectAll } from "../state/edits.ts";
 import type { Ranked, Snapshot, Suspect } from "../state/snapshot.ts";
 import { button, placeholder, prose } from "../ui/parts.ts";
 import { StoreElement } from "../ui/store-element.ts";
-
-const ABOUT_TESTS = /^no-(failing|outcomes)/;
 
 export const EMPTY_FOCUS = "No test in focus counts as failing now, and the other failures are out of focus.";
 
@@ -74,8 +73,8 @@ export abstract class RankedView extends View {
       );
     const toTests = button("Go to the tests", () => store.show("tests"));
     const toDefault = button("Use the default technique", () => store.setOptions({ technique: undefined }));
-    const { code = "", message = "" } = snapshot.obstacle ?? {};
-    return ABOUT_TESTS.test(code)
+    const { message = "" } = snapshot.obstacle ?? {};
+    return isAboutTests(snapshot.obstacle)
       ? placeholder("Nothing to rank", prose(message), toTests)
       : placeholder("This technique cannot be used", prose(message), toDefault);
   }

@@ -1,0 +1,213 @@
+/** What hosts and addresses ask of the viewer, in both browsers. */
+import assert from "node:assert/strict";
+import { once } from "node:events";
+import { readFileSync } from "node:fs";
+import { createServer, type ServerResponse } from "node:http";
+import type { AddressInfo } from "node:net";
+import { join } from "node:path";
+import { after, before, describe, it } from "node:test";
+import { buildSync } from "esbuild";
+import type { Browser, Page } from "puppeteer-core";
+import { DIST, eventually, launch, visit } from "../support/browser.ts";
+import { bugsJsArchive } from "../support/bugsjs-archive.ts";
+import { root } from "../support/cli.ts";
+import { Viewer } from "../support/viewer.ts";
+import { drop, pick, save } from "./giving.ts";
+import { runWith } from "./pieces.ts";
+import { saved, shopRun } from "./shop.ts";
+
+const HOST_SCRIPT = `import "faultlens/viewer";
+  window.errors = [];
+  addEventListener("faultlens-error", ({ detail }) => errors.push(detail));
+  window.mount = (properties, parent = document.body) => {
+    window.viewer?.remove();
+    errors.length = 0;
+    parent.append((window.viewer = Object.assign(document.createElement("faultlens-viewer"), properties)));
+  };`;
+
+const FILES: Record<string, string | Uint8Array> = {
+  "/host.html": `<!doctype html><html dir="rtl"><dialog style="width: 90%"></dialog><input type="file"><script type="module" src="host.js"></script>`,
+  "/host.js": buildSync({
+    stdin: { contents: HOST_SCRIPT, resolveDir: root },
+    bundle: true,
+    format: "esm",
+    write: false,
+  }).outputFiles[0]!.text,
+  "/index.html": readFileSync(join(DIST, "index.html")),
+  "/Diary-1.zip": bugsJsArchive(),
+  "/shop.json": shopRun(),
+  "/later/shop.json": runWith((test, index) => (index === 0 ? [] : test)),
+};
+
+let watcher: ServerResponse | undefined;
+const server = createServer(({ url = "" }, response) => {
+  if (url === "/events")
+    return void (watcher = response.writeHead(200, { "content-type": "text/event-stream" })).write(
+      "data: shop.json\n\n",
+    );
+  if (url === "/cut.zip")
+    return void response.writeHead(200, { "content-length": 900 }).write("PK", () => response.socket?.end());
+  response
+    .writeHead(200, { "content-type": url.endsWith(".js") ? "text/javascript" : "text/html" })
+    .end(FILES[url]);
+});
+await once(server.listen(0, "127.0.0.1"), "listening");
+after(() => server.close().closeAllConnections());
+const origin = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+
+for (const name of ["chromium", "firefox"] as const) {
+  describe(`in ${name}`, () => {
+    let browser: Browser;
+    before(async () => void (browser = await launch(name)));
+    after(() => browser.close());
+
+    describe("an element that a bundler brought", () => {
+      let page: Page;
+      let viewer: Viewer;
+      before(async () => (viewer = new Viewer((page = (await visit(browser, `${origin}/host.html`)).page))));
+      const hears = (code: string, message: RegExp): Promise<void> =>
+        eventually(async () => {
+          const errors = (await page.evaluate("errors")) as { code: string; message: string }[];
+          assert.match(errors.find((error) => error.code === code)?.message ?? "", message);
+        });
+
+      it("gives the defaults of what is unset, and reports what is wrong", async () => {
+        await page.evaluate("mount({})");
+        assert.deepEqual(
+          await page.evaluate(
+            "[viewer.src, viewer.technique, viewer.level, viewer.view, viewer.theme, viewer.getAttributeNames()]",
+          ),
+          [null, "combined", "function", "ranking", "auto", []],
+        );
+        await page.evaluate(`mount({ src: "shop.json", technique: "nope", level: "line" })`);
+        await hears("unknown-technique", /nope/);
+        await hears("invalid-argument", /"line" is not a level/);
+        await page.evaluate(`viewer.src = "cut.zip"`);
+        await hears("unreachable", /cut\.zip: the download was cut short/);
+      });
+
+      it("opens the last input that it was given, at the view that it was given", async () => {
+        await page.evaluate(`mount({ src: "shop.json", view: "files" })`);
+        await viewer.lists("fl-file-list .name", ["shop.json"]);
+        await page.evaluate(`viewer.remove(); new Promise((later) => setTimeout(later))`);
+        await page.evaluate(
+          `viewer.src = "Diary-1.zip"; viewer.updateComplete.then(() => document.body.append(viewer))`,
+        );
+        await viewer.lists("fl-file-list .name", ["Diary-1.zip"]);
+        await page.evaluate("viewer.files = []");
+        await viewer.shows("fl-landing");
+        assert.equal(await page.evaluate("viewer.src"), null);
+
+        await (await page.$("input"))!.uploadFile(saved("mine.json", shopRun()));
+        await page.evaluate(
+          `{ const input = document.querySelector("input"); viewer.files = input.files; input.value = ""; }`,
+        );
+        await viewer.lists("fl-file-list .name", ["mine.json"]);
+      });
+
+      it("keeps its keys, its focus and its direction inside a host's dialog", async () => {
+        await page.evaluate(
+          `mount({ src: "shop.json", view: "code" }, document.querySelector("dialog")); viewer.parentNode.showModal()`,
+        );
+        await viewer.shows("fl-code code", "items.length");
+        assert.equal(
+          await page.$eval(viewer.deep("fl-code code"), (code) => getComputedStyle(code).direction),
+          "ltr",
+        );
+        await viewer.click("button", "Technique:");
+        await viewer.press("Escape");
+        await viewer.shows("button[aria-expanded=false]", "Technique:");
+        await viewer.click("button", "Technique:");
+        await viewer.click("fl-technique-picker .item", /^Tarantula/);
+        assert.deepEqual(
+          await page.evaluate(
+            "[viewer.parentNode.open, document.activeElement === viewer, viewer.technique]",
+          ),
+          [true, true, "tarantula"],
+        );
+        await page.close();
+      });
+    });
+
+    describe("the page", () => {
+      let page: Page;
+      let viewer: Viewer;
+      before(async () => (viewer = new Viewer((page = (await visit(browser, `${origin}/index.html`)).page))));
+      const address = (): Promise<string> => page.evaluate(() => location.hash);
+      const asksBeforeLeaving = (): Promise<boolean> =>
+        page.evaluate(() => !dispatchEvent(new Event("beforeunload", { cancelable: true })));
+
+      it("reads a formula and a line from its address, names the selected line there, and closes on Back", async () => {
+        await page.evaluate(
+          `location.hash = "src=shop.json&technique=ef+*+ef/(ep+nf+1)&line=src/mail/send.js:6"`,
+        );
+        await viewer.explains("header");
+        await viewer.shows("button", "Technique: ef * ef/(ep+nf+1)");
+        await viewer.click("fl-ranking [role=row]", "discount");
+        await eventually(async () => assert.match(await address(), /&line=src\/cart.js:5$/));
+        await page.evaluate("history.back()");
+        await viewer.shows("fl-landing");
+        assert.deepEqual([await address(), await page.title()], ["", "faultlens"]);
+      });
+
+      it("saves the whole view, asks before unsaved choices are lost, and opens a saved report", async () => {
+        await drop(viewer, ["shop.json", shopRun()]);
+        await viewer.click("button", "Technique:");
+        await viewer.click("fl-technique-picker .item", /^Ochiai\b/);
+        await viewer.click("button", /^Statements$/);
+        assert.equal(await asksBeforeLeaving(), false);
+        await viewer.press("x");
+        assert.equal(await asksBeforeLeaving(), true);
+        const ranking = await viewer.texts("fl-ranking .rows [role=row]");
+        const runFile = await save(viewer, /^Run file/, "shop.json.gz");
+        assert.equal(await asksBeforeLeaving(), false);
+        await viewer.click("fl-save-menu button", "Save");
+        await viewer.click("fl-save-menu label", "Source text of 3 files");
+        await viewer.press("Escape");
+        const report = await save(viewer, /^HTML report/, "shop.html");
+
+        for (const [path, sources] of [
+          [runFile, /Sources\s*3 files/],
+          [report, /Sources\s*None/],
+        ] as const) {
+          await page.evaluate(`location.hash = "src=Diary-1.zip&technique=dstar"`);
+          await viewer.shows(".brand", "Diary-1");
+          await pick(viewer, path);
+          await viewer.lists("fl-ranking .rows [role=row]", ranking);
+          await viewer.shows("button", "Technique: Ochiai");
+          await viewer.click("[role=tab]", "Files");
+          await viewer.shows("fl-files .fact", sources);
+        }
+      });
+
+      it("follows a watch, and keeps the user's choices and view", async () => {
+        await page.goto(`${origin}/index.html#follow=events&technique=ochiai`);
+        await page.reload();
+        await viewer.click("fl-ranking [role=row]", "send");
+        await viewer.press("x");
+        await viewer.click("fl-ranking [role=row]", "format");
+        watcher?.write("data: later/shop.json\n\n");
+        await viewer.shows(".totals", "2 failing");
+        await viewer.explains("format");
+        await viewer.ranks("discount", "header");
+        await viewer.press("u");
+        await viewer.ranks("discount", "send", "header");
+        await viewer.shows(".totals", "2 failing");
+      });
+
+      it("can be used by touch", async () => {
+        await page.setViewport({ width: 420, height: 800, hasTouch: name === "chromium" });
+        await page.evaluate(`location.hash = "src=shop.json&technique=ochiai"`);
+        await viewer.shows(".totals", "3 failing");
+        await viewer.tap("button", "Technique:");
+        await viewer.tap("fl-technique-picker .item", /^Tarantula/);
+        await viewer.shows("button[aria-expanded=false]", "Technique: Tarantula");
+        await viewer.tap("[role=tab]", "Files");
+        await viewer.tap("button", "Remove shop.json");
+        await viewer.shows("fl-landing");
+        await viewer.tap("button", "Undo");
+        await viewer.shows(".totals", "3 failing");
+      });
+    });
+  });
+}

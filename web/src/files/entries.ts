@@ -1,0 +1,84 @@
+/** The list of files that the page holds. What is shown is a function of this list. */
+import type { InputFile } from "../../../pkg/src/api/load.ts";
+import { runInReport } from "../../../pkg/src/report-page.ts";
+import { fromBase64 } from "../engine/base64.ts";
+
+/** What an entry is used as, where its content does not settle that. */
+export type Role = "baseline" | "change" | "fix";
+
+/** One file or folder that the user gave. */
+export interface Entry {
+  name: string;
+  files: InputFile[];
+  /** When its newest file was written, if it came from a disk. */
+  modified?: number;
+  role?: Role;
+}
+
+/** In the order in which they were given. Never changed in place, so that the same list means the same run. */
+export type Entries = readonly Entry[];
+
+/** The engine skips these folders unread, and they can be far larger than the rest. */
+const NEVER_READ = /.\/(node_modules|\.git)\//;
+const COPIES_AT_ONCE = 16;
+const HTML_START = /^\s*<!doctype html>/i;
+
+/** Reads the files, so that no later change on disk matters, and groups them by their top folder. */
+export async function readEntries(files: InputFile[], signal: AbortSignal): Promise<Entries> {
+  const copies = await copied(files, signal);
+  const entries: Entry[] = [];
+  const folders = new Map<string, Entry>();
+  for (const [index, file] of copies.entries()) {
+    const [name = "", below] = file.path.split("/");
+    const entry = (below !== undefined && folders.get(name)) || { name, files: [] };
+    if (entry.files.push(file) === 1) entries.push(entry);
+    if (below !== undefined) folders.set(name, entry);
+    const original = files[index]?.data;
+    if (original instanceof File) entry.modified = Math.max(entry.modified ?? 0, original.lastModified);
+  }
+  return entries;
+}
+
+async function copied(files: InputFile[], signal: AbortSignal): Promise<InputFile[]> {
+  const copies = [...files];
+  const unread = files.entries();
+  const copyMore = async (): Promise<void> => {
+    for (const [index, file] of unread) {
+      signal.throwIfAborted();
+      if (!NEVER_READ.test(file.path)) copies[index] = await copyOf(file);
+    }
+  };
+  await Promise.all(Array.from({ length: COPIES_AT_ONCE }, copyMore));
+  return copies;
+}
+
+async function copyOf({ path, data }: InputFile): Promise<InputFile> {
+  if (!(data instanceof Blob)) return { path, data };
+  try {
+    const copy = data instanceof File ? await new Response(data.stream()).blob() : data;
+    return { path, data: path.includes("/") ? copy : await unwrapped(copy) };
+  } catch {
+    throw { code: "unreadable", message: `${path} cannot be read. If it was being written, give it again.` };
+  }
+}
+
+/** A saved report stands for the run file inside it. */
+async function unwrapped(file: Blob): Promise<Blob> {
+  const run = HTML_START.test(await file.slice(0, 32).text()) && runInReport(await file.text());
+  return run ? new Blob([fromBase64(run.runFileBase64)]) : file;
+}
+
+export function filesOf(entries: Entries): InputFile[] {
+  return entries.flatMap(({ files }) => files);
+}
+
+export function withRole(entries: Entries, changed: Entries, role: Role): Entries {
+  return entries.map((entry) => (changed.includes(entry) ? { ...entry, role } : entry));
+}
+
+/** What a sentence calls some entries. */
+export function named(entries: Entries): string {
+  const [first, second] = entries.map(({ name }) => name);
+  if (entries.length > 2) return `${first} and ${entries.length - 1} more`;
+  return second ? `${first} and ${second}` : (first ?? "nothing");
+}

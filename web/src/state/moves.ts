@@ -1,0 +1,79 @@
+/** The changes that a user can make to the list of files. */
+import { type Entries, type Entry, filesOf, named, withRole } from "../files/entries.ts";
+import { counted } from "../ui/format.ts";
+import type { Reading } from "./session.ts";
+import type { Snapshot } from "./snapshot.ts";
+import type { Move, Step } from "./step.ts";
+
+export type DiffRole = "change" | "fix";
+
+export const DIFF_ROLES: Record<DiffRole, string> = {
+  change: "the change that broke the tests",
+  fix: "the fix, which marks the known faults",
+};
+
+export function startRun({ study }: Step, entries: Entries): Move {
+  return { label: `Open ${named(entries)} on its own`, step: { entries, study } };
+}
+
+/** `entries` is the whole list with `added` in it, and `reading` what the engine made of that. */
+export function addFiles(from: Step, added: Entries, entries: Entries, { session }: Reading): Move {
+  const move = { label: `Add ${named(added)}`, step: { ...from, entries } };
+  if (!session) return move;
+  const said = from.entries.length > 0 ? `Added ${named(added)} to ${session.name}.` : "";
+  const diff = session.diffs.findLast(({ files }) => added.some((entry) => entry.files === files));
+  if (!diff) return { ...move, says: said };
+  const [role, other] = diff.role === "change" ? (["change", "fix"] as const) : (["fix", "change"] as const);
+  const says = `${added.length > 1 ? said : ""} Took ${diff.name} for ${DIFF_ROLES[role]}.`.trim();
+  return { ...move, says, offers: [useDiffAs(move.step, diff, other)] };
+}
+
+export function useDiffAs(from: Step, diff: Entry, role: DiffRole): Move {
+  return {
+    label: `Use it as the ${role}`,
+    step: { ...from, entries: withRole(from.entries, [diff], role) },
+    says: `${diff.name} is now ${DIFF_ROLES[role]}.`,
+  };
+}
+
+/** A run has one baseline, so this one replaces any other. */
+export function addBaseline(from: Step, added: Entries): Move {
+  const kept = from.entries.filter(({ role }) => role !== "baseline");
+  return {
+    label: `Use ${named(added)} as the baseline`,
+    step: { ...from, entries: [...kept, ...withRole(added, added, "baseline")] },
+    says: (snapshot) => `Took ${named(added)} for an earlier run. ${newFailures(snapshot)}`,
+  };
+}
+
+function newFailures({ roles, session, summary }: Snapshot): string {
+  // With no new failure the engine keeps the old ones, and warns of that.
+  const keptOld = summary.warnings.some(({ code }) => code === "no-new-failure");
+  const failing = roles.flatMap((role, test) => (role === "failing" ? [test] : []));
+  if (keptOld || failing.length === 0) return "No failure is new.";
+  const titles = failing.slice(0, 3).map((test) => `“${session.testName(test)}”`);
+  return `${counted(failing.length, "new failure")}: ${titles.join(", ")}${failing.length > 3 ? " and more" : ""}.`;
+}
+
+export function removeEntry(from: Step, removed: Entry): Move {
+  const entries = from.entries.filter((entry) => entry !== removed);
+  const step = entries.length > 0 ? { ...from, entries } : { entries, study: from.study };
+  return { label: `Remove ${removed.name}`, step };
+}
+
+export function forgetFiles({ study }: Step): Move {
+  return { label: "Forget the files", step: { entries: [], study } };
+}
+
+export function startStudy(from: Step, bugs: Entries): Move {
+  return { label: "Start a new study", step: { ...from, study: filesOf(bugs) }, view: "study" };
+}
+
+/** A study knows a bug by its file's name, so a file that is given again replaces its older self. */
+export function addToStudy(from: Step, added: Entries): Move {
+  const files = filesOf(added);
+  const paths = new Set(files.map(({ path }) => path));
+  const study = [...(from.study ?? []).filter(({ path }) => !paths.has(path)), ...files];
+  const label = `Add ${named(added)} to the study`;
+  return { label, step: { ...from, study }, says: `Added ${named(added)} to the study.`, view: "study" };
+}
