@@ -57,12 +57,13 @@ impl Refusal for ImportError {
 }
 
 /// Why one file cannot be read. The reader adds the file's path and format.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
+#[error("{self:?}")]
 pub enum ReadError {
     Malformed(String),
-    OverLimit(Limit),
+    OverLimit(#[from] Limit),
     NewerVersion { found: u64, newest: u64 },
-    Unpack(UnpackError),
+    Unpack(#[from] UnpackError),
 }
 
 impl ReadError {
@@ -74,24 +75,6 @@ impl ReadError {
             Self::NewerVersion { found, newest } => ImportError::NewerVersion { path, found, newest },
             Self::Unpack(error) => error.into(),
         }
-    }
-}
-
-impl From<Limit> for ReadError {
-    fn from(limit: Limit) -> Self {
-        Self::OverLimit(limit)
-    }
-}
-
-impl From<UnpackError> for ReadError {
-    fn from(error: UnpackError) -> Self {
-        Self::Unpack(error)
-    }
-}
-
-impl From<csv::Error> for ReadError {
-    fn from(error: csv::Error) -> Self {
-        Self::Malformed(error.to_string())
     }
 }
 
@@ -111,4 +94,12 @@ impl From<RunFileError> for ReadError {
             RunFileError::NewerVersion { found, newest } => Self::NewerVersion { found, newest },
         }
     }
+}
+
+pub fn malformed(cause: impl ToString) -> ReadError {
+    ReadError::Malformed(cause.to_string())
+}
+
+pub fn on_line(line: usize, problem: &str) -> ReadError {
+    malformed(format!("line {line} {problem}"))
 }

@@ -1,6 +1,12 @@
 //! What each file was taken for, and what is still missing.
 
-use serde::Serialize;
+use std::borrow::Cow;
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
+use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
 /// A benchmark has thousands of files of one kind; their first paths say enough.
@@ -16,7 +22,7 @@ pub struct Inventory {
 }
 
 /// Files that were all taken for the same thing, or all ignored for the same reason.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Tsify)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Tsify)]
 pub struct Finding {
     /// The format they were read as, or why they were ignored.
     pub what: String,
@@ -28,25 +34,43 @@ pub struct Finding {
     pub paths: Vec<String>,
 }
 
+/// An unpacked file. It counts as used unless some step of the load ignores it.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct InputFile {
+    pub path: String,
+    pub format: Cow<'static, str>,
+    ignored_as: RefCell<Option<String>>,
+}
+
+/// A file and what it holds.
+pub type Found<T> = (Rc<InputFile>, T);
+
+impl InputFile {
+    pub fn new(path: String, format: &'static str) -> Rc<Self> {
+        Rc::new(Self { path, format: format.into(), ignored_as: RefCell::default() })
+    }
+
+    /// The reason is a phrase that can follow "PATH is".
+    pub fn ignore(&self, reason: impl Into<String>) {
+        self.ignored_as.replace(Some(reason.into()));
+    }
+
+    pub fn keep(&self) {
+        self.ignored_as.take();
+    }
+}
+
 impl Inventory {
-    pub(super) fn used(&mut self, path: &str, format: &str) {
-        self.add(path, format, true);
-    }
-
-    pub(super) fn ignored(&mut self, path: &str, reason: &str) {
-        self.add(path, reason, false);
-    }
-
-    fn add(&mut self, path: &str, what: &str, used: bool) {
-        let known = self.files.iter().position(|finding| finding.used == used && finding.what == what);
-        let index = known.unwrap_or_else(|| {
-            self.files.push(Finding { what: what.into(), used, count: 0, paths: Vec::new() });
-            self.files.len() - 1
-        });
-        let finding = &mut self.files[index];
-        finding.count += 1;
-        if finding.paths.len() < PATHS_KEPT {
-            finding.paths.push(path.into());
+    pub(super) fn of(files: &[Rc<InputFile>]) -> Self {
+        let mut findings: IndexMap<String, Finding, FxBuildHasher> = IndexMap::default();
+        for file in files {
+            let reason = file.ignored_as.borrow();
+            let what = reason.as_deref().unwrap_or(&file.format);
+            let first = || Finding { what: what.into(), used: reason.is_none(), ..Finding::default() };
+            let finding = findings.entry(what.into()).or_insert_with(first);
+            finding.count += 1;
+            finding.paths.extend((finding.count <= PATHS_KEPT).then(|| file.path.clone()));
         }
+        Self { files: findings.into_values().collect(), missing: Vec::new() }
     }
 }

@@ -1,10 +1,10 @@
 //! A load in steps, so that callers can show progress and share the work between threads.
 
-use std::ops::Range;
-
-use super::partial::PartialRun;
+use super::assemble;
+use super::error::{ImportError, malformed};
+use super::inventory::Inventory;
+use super::partial::PartialLoad;
 use super::reader::Reader;
-use super::{ImportError, Inventory, assemble};
 use crate::case::{Baseline, Case};
 use crate::limits::Limit;
 use crate::run::Run;
@@ -18,15 +18,13 @@ const BATCH_ENTRIES: usize = 512;
 /// Loaders given the same inputs make the same batches. So threads can each read some, [`Loader::take`] what
 /// they have read, and have one loader [`Loader::merge`] it.
 pub struct Loader {
-    entries: Vec<Entry>,
-    batches: Vec<Range<usize>>,
+    batches: Vec<Vec<Entry>>,
     /// Apart from the rest, or every thread would report the same skipped files.
-    skipped: PartialRun,
-    unpacker: Unpacker,
-    reader: Reader,
+    skipped: PartialLoad,
+    unpacker: Unpacker<Reader>,
 }
 
-/// How a load ended. The inventory helps most when there is no run.
+/// How a load ended. The inventory helps most when there is no case.
 #[derive(Debug)]
 pub struct Loaded {
     /// The case, or why there is none.
@@ -35,22 +33,35 @@ pub struct Loaded {
     pub inventory: Inventory,
 }
 
+/// Reads inputs on this thread.
+pub fn load(inputs: Vec<Input>) -> Result<Case, ImportError> {
+    let mut loader = Loader::new(inputs)?;
+    (0..loader.batch_count()).try_for_each(|batch| loader.read_batch(batch))?;
+    loader.finish().case
+}
+
 impl Loader {
     /// Lists the inputs, reading no more than the directories of large zips.
     pub fn new(inputs: Vec<Input>) -> Result<Self, ImportError> {
-        let mut entries = Vec::new();
+        let (mut entries, mut skipper) = (Vec::new(), Reader::default());
         for input in inputs {
             entries.extend(input.into_entries()?);
         }
-        let mut reader = Reader::default();
-        reader.choose(&mut entries);
-        let skipped = reader.take();
+        skipper.choose(&mut entries);
         // Large entries first, so that no thread is left with one when the others have finished.
-        let large: Vec<_> = entries.extract_if(.., |entry| entry.size >= BATCH_BYTES / 2).collect();
-        let large_count = large.len();
-        entries.extend(large);
-        entries.rotate_right(large_count);
-        Ok(Self { batches: batches_of(&entries), entries, skipped, unpacker: Unpacker::default(), reader })
+        entries.sort_by_key(|entry| entry.size < BATCH_BYTES / 2);
+        let (mut batches, mut bytes) = (Vec::<Vec<Entry>>::new(), 0_u64);
+        for entry in entries {
+            bytes = bytes.saturating_add(entry.size);
+            match batches.last_mut().filter(|batch| bytes < BATCH_BYTES && batch.len() < BATCH_ENTRIES) {
+                Some(batch) => batch.push(entry),
+                None => {
+                    bytes = entry.size;
+                    batches.push(vec![entry]);
+                }
+            }
+        }
+        Ok(Self { batches, skipped: skipper.partial, unpacker: Unpacker::default() })
     }
 
     /// How many batches there are.
@@ -60,52 +71,37 @@ impl Loader {
 
     /// Reads one batch.
     pub fn read_batch(&mut self, batch: usize) -> Result<(), ImportError> {
-        let entries = &self.entries[self.batches.get(batch).cloned().unwrap_or_default()];
-        entries.iter().try_for_each(|entry| self.unpacker.walk(entry, &mut self.reader))
+        self.batches.get(batch).into_iter().flatten().try_for_each(|entry| self.unpacker.walk(entry))
     }
 
     /// Gives up what has been read, as bytes for another loader of the same build.
     pub fn take(&mut self) -> Result<Vec<u8>, ImportError> {
-        Ok(postcard::to_allocvec(&self.reader.take()).map_err(|_| Limit::Memory)?)
+        let partial = std::mem::take(&mut self.unpacker.visitor.partial);
+        Ok(postcard::to_allocvec(&partial).map_err(|_| Limit::Memory)?)
     }
 
     /// Adds what another loader has read.
     pub fn merge(&mut self, taken: &[u8]) -> Result<(), ImportError> {
-        let other = postcard::from_bytes(taken).map_err(|cause| ImportError::MalformedFile {
-            path: "A reading thread's result".into(),
-            format: "a partial run",
-            cause: cause.to_string(),
-        })?;
-        Ok(self.reader.partial.merge(other)?)
+        let unreadable = |cause| malformed(cause).in_file("A reading thread's result", "a partial load");
+        Ok(self.unpacker.visitor.partial.merge(postcard::from_bytes(taken).map_err(unreadable)?)?)
     }
 
-    /// Puts the run together.
+    /// Puts the case together.
     pub fn finish(self) -> Loaded {
-        let mut inventory = Inventory::default();
-        let case = self.into_partial().and_then(|partial| assemble::case(partial, &mut inventory));
+        let (case, inventory) = assemble::case(self.into_partial());
         Loaded { case, inventory }
     }
 
     /// What has been read, as the earlier run that today's is compared with.
     pub fn finish_as_baseline(self, today: &Run) -> Result<Baseline, ImportError> {
-        assemble::baseline(self.into_partial()?, today)
+        assemble::baseline(self.into_partial().found, today)
     }
 
-    fn into_partial(mut self) -> Result<PartialRun, ImportError> {
-        self.reader.partial.merge(self.skipped)?;
-        Ok(self.reader.partial)
+    /// The files are sorted, so that the order in which they were read leaves no trace.
+    fn into_partial(self) -> PartialLoad {
+        let mut partial = self.unpacker.visitor.partial;
+        partial.found.extend(self.skipped.found);
+        partial.found.sort_by(|(a, _), (b, _)| a.path.cmp(&b.path));
+        partial
     }
-}
-
-fn batches_of(entries: &[Entry]) -> Vec<Range<usize>> {
-    let (mut batches, mut start, mut bytes) = (Vec::new(), 0, 0_u64);
-    for (index, entry) in entries.iter().enumerate() {
-        bytes = bytes.saturating_add(entry.size);
-        let end = index + 1;
-        if bytes >= BATCH_BYTES || end - start == BATCH_ENTRIES || end == entries.len() {
-            batches.push(start..end);
-            (start, bytes) = (end, 0);
-        }
-    }
-    batches
 }

@@ -1,38 +1,32 @@
 //! Turns files into a [`Case`].
 //!
-//! Each file is read on its own by one of the `formats`, which gives a piece. Pieces collect in a partial
-//! run, and partial runs merge, whether they come from threads, drops or shards. `assemble` then puts the
-//! pieces together, since most formats hold only a part of what a ranking needs.
+//! Each file is read on its own by one of the `formats`. What they hold collects in a partial load, and the
+//! partial loads of several threads merge. `assemble` then puts it together, since most formats hold only a
+//! part of what a ranking needs.
 
 mod assemble;
+mod bugsjs;
+mod content;
 mod coverage;
-mod decode;
 mod error;
 mod formats;
+mod gzoltar;
 mod inventory;
+mod json;
 mod junk;
 mod loader;
 mod nesting;
-mod order;
+mod outcomes;
 mod partial;
+mod per_test;
 mod reader;
 mod results;
-mod surrogates;
-mod unrecognised;
+mod text;
+mod union;
 mod warnings;
 
-pub use decode::decode;
 pub use error::ImportError;
 pub(crate) use formats::label;
 pub use inventory::{Finding, Inventory};
-pub use loader::{Loaded, Loader};
-
-use crate::case::Case;
-use crate::unpack::Input;
-
-/// Reads inputs on this thread.
-pub fn load(inputs: Vec<Input>) -> Result<Case, ImportError> {
-    let mut loader = Loader::new(inputs)?;
-    (0..loader.batch_count()).try_for_each(|batch| loader.read_batch(batch))?;
-    loader.finish().case
-}
+pub use loader::{Loaded, Loader, load};
+pub use text::decode;

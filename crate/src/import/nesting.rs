@@ -1,51 +1,48 @@
 //! Works out which function lies inside which, from where they start and end.
 
-use std::cmp::Reverse;
+use std::cmp::Ordering;
 
-use super::order;
-use crate::run::{Element, ElementId};
+use itertools::Itertools;
+
+use crate::run::LayerKind::{Functions, Statements};
+use crate::run::{Element, ElementId, Run};
+
+/// By file and start, with an outer element before an inner one that starts with it.
+pub fn in_source_order(a: &Element, b: &Element) -> Ordering {
+    (a.path(), a.start(), b.end()).cmp(&(b.path(), b.start(), a.end()))
+}
 
 /// Gives each function the innermost one around it as its parent.
 pub fn link_parents(functions: &mut [Element]) {
-    let place = |id: usize| (functions[id].path(), functions[id].start(), Reverse(functions[id].end()));
-    let mut in_source_order = order::indexes(functions.len(), &|a, b| place(a).cmp(&place(b)));
-    in_source_order.retain(|&id| functions[id].line.is_some());
+    let placed = (0..functions.len()).filter(|&id| functions[id].line.is_some());
     let mut open: Vec<usize> = Vec::new();
-    for id in in_source_order {
-        let is_over = |outer: &mut usize| {
-            let (outer, inner) = (&functions[*outer], &functions[id]);
-            outer.file != inner.file || outer.end() <= inner.start()
-        };
-        while open.pop_if(is_over).is_some() {}
+    for id in placed.sorted_by(|&a, &b| in_source_order(&functions[a], &functions[b])) {
+        while open.pop_if(|&mut outer| !is_still_open(&functions[outer], &functions[id])).is_some() {}
         functions[id].parent = open.last().map(|&parent| parent as ElementId);
         open.push(id);
     }
 }
 
-/// Gives each statement its function as its parent and name, and each function its number of statements.
-/// Both lists are in the order of the source, and the functions have their parents.
-pub fn link_statements(functions: &mut [Element], statements: &mut [Element]) {
-    for of_file in statements.chunk_by_mut(|a, b| a.file == b.file) {
-        let first = functions.partition_point(|function| function.path() < of_file[0].path());
-        let end = functions.partition_point(|function| function.path() <= of_file[0].path());
-        let has_ends =
-            first == end || functions[first..end].iter().any(|function| function.end_line.is_some());
-        functions[first..end]
-            .iter_mut()
-            .for_each(|function| function.statements = function.end_line.map(|_| 0));
-        let (mut next, mut around) = (first, None);
-        for statement in of_file {
-            // A statement that starts where a function does is the one that defines it.
-            while next < end && functions[next].start() < statement.start() {
-                (around, next) = (Some(next), next + 1);
-            }
-            while let Some(function) =
-                around.map(|id| &functions[id]).filter(|it| it.end() <= statement.start())
-            {
-                around = function.parent.map(|parent| parent as usize);
-            }
-            statement.parent = around.map(|id| id as ElementId);
-            statement.name = match around.map(|id| &mut functions[id]) {
+/// Gives every element its parent, each statement its function's name, and each function its number of
+/// statements. The layers are in the order of the source.
+pub fn link(run: &mut Run) {
+    let mut functions = std::mem::take(&mut run.layers[Functions].elements);
+    link_parents(&mut functions);
+    for element in run.layers.values_mut().flat_map(|layer| &mut layer.elements) {
+        // A statement that starts where a function does is the one that defines it.
+        let after =
+            functions.partition_point(|it| (it.path(), it.start()) < (element.path(), element.start()));
+        let last = (after as ElementId).checked_sub(1);
+        let mut outwards = std::iter::successors(last, |&id| functions[id as usize].parent);
+        element.parent = outwards.find(|&id| is_still_open(&functions[id as usize], element));
+    }
+    for statements in run.layers[Statements].elements.chunk_by_mut(|a, b| a.file == b.file) {
+        let first = functions.partition_point(|function| function.path() < statements[0].path());
+        let end = functions.partition_point(|function| function.path() <= statements[0].path());
+        functions[first..end].iter_mut().for_each(|it| it.statements = it.end_line.map(|_| 0));
+        let has_ends = first == end || functions[first..end].iter().any(|it| it.end_line.is_some());
+        for statement in statements {
+            statement.name = match statement.parent.map(|id| &mut functions[id as usize]) {
                 Some(function) => {
                     function.statements = function.statements.map(|count| count + 1);
                     function.name.clone()
@@ -54,6 +51,11 @@ pub fn link_statements(functions: &mut [Element], statements: &mut [Element]) {
             };
         }
     }
+    run.layers[Functions].elements = functions;
+}
+
+fn is_still_open(function: &Element, later: &Element) -> bool {
+    function.file == later.file && function.end() > later.start()
 }
 
 #[cfg(test)]

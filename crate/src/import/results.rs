@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::coverage::Coverage;
+use super::coverage::Samples;
 use crate::limits::Limit;
 use crate::run::{Outcome, Test, TestError};
 
@@ -16,7 +16,7 @@ pub struct Results {
     /// A table is the user's own word, so it overrules a runner's report.
     pub is_table: bool,
     /// The `coverageMap` of a Jest or Vitest report.
-    pub coverage: Option<Box<Coverage>>,
+    pub coverage: Option<Samples>,
 }
 
 impl Results {
@@ -26,6 +26,17 @@ impl Results {
         self.aliases.push(blocked.unwrap_or_else(|| short_title.into()));
         self.tests.push(test);
         Limit::Tests.check(self.tests.len() as u64)
+    }
+
+    /// For reports that list events: a Mocha test that calls `done()` twice passes, and then fails.
+    pub fn push_event(&mut self, test: Test, short_title: &str) -> Result<(), Limit> {
+        let is_repeat =
+            test.error.as_ref().is_some_and(|it| it.message.starts_with("done() called multiple"));
+        match is_repeat.then(|| self.tests.iter_mut().rfind(|earlier| earlier.name == test.name)).flatten() {
+            Some(earlier) => *earlier = test,
+            None => self.push(test, short_title)?,
+        }
+        Ok(())
     }
 
     /// The titles under which some test failed.
@@ -44,9 +55,8 @@ impl Results {
 /// An error from a runner that prints the message and the stack trace as one text.
 pub fn error_in(text: &str) -> Option<Box<TestError>> {
     let text = text.trim();
-    let message = text.split("\n    at ").next().unwrap_or_default().trim_end();
-    (!text.is_empty())
-        .then(|| Box::new(TestError { message: message.into(), stack: text.into(), ..TestError::default() }))
+    let message = text.split("\n    at ").next().unwrap_or_default().trim_end().into();
+    (!text.is_empty()).then(|| Box::new(TestError { message, stack: text.into(), ..TestError::default() }))
 }
 
 fn is_mocha_hook(title: &str) -> bool {

@@ -5,13 +5,18 @@ use crate::wording::{counted, examples};
 
 /// One warning for all of `names`, if there are any. In `template`, `{n}` is their number with `noun`, and
 /// `{names}` the first few.
-pub fn about(code: WarningCode, names: &[&str], noun: &str, template: &str) -> Option<Warning> {
-    let message =
-        || template.replace("{n}", &counted(names.len(), noun)).replace("{names}", &examples(names));
-    (!names.is_empty()).then(|| Warning::new(code, message()))
+pub fn about(
+    code: WarningCode,
+    names: impl IntoIterator<Item: AsRef<str>>,
+    noun: &str,
+    template: &str,
+) -> Option<Warning> {
+    let names = Vec::from_iter(names);
+    let message = template.replace("{n}", &counted(names.len(), noun)).replace("{names}", &examples(&names));
+    (!names.is_empty()).then(|| Warning::new(code, message))
 }
 
-pub fn unknown_counts(paths: &[&str]) -> Option<Warning> {
+pub fn unknown_counts<'a>(paths: impl IntoIterator<Item = &'a str>) -> Option<Warning> {
     let template = "Negative or missing counts in {n} are unknown, and do not count as coverage: {names}.";
     about(WarningCode::UnknownCounts, paths, "file", template)
 }

@@ -2,6 +2,7 @@
 
 pub mod diff;
 pub mod frames;
+pub mod function_names;
 pub mod globs;
 pub mod paths;
 pub mod test_code;

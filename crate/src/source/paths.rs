@@ -1,5 +1,7 @@
 //! Paths of input files and of covered code, which always have forward slashes.
 
+use itertools::Itertools;
+
 /// The last part of a path.
 pub fn file_name(path: &str) -> &str {
     &path[last_slash(path).map_or(0, |at| at + 1)..]
@@ -60,6 +62,16 @@ pub fn is_same_file(a: &str, b: &str) -> bool {
         (false, true) => ends_with(&b, &a),
         (true, true) => file_name(&a) == file_name(&b),
     }
+}
+
+/// Which of the `known` paths a file is: the longest that its path ends with, or else the only one that ends
+/// with its path.
+pub fn closest_match<'a>(path: &str, known: &[&'a str]) -> Option<&'a str> {
+    let within = known.iter().copied().filter(|known| ends_with(path, known)).max_by_key(|known| known.len());
+    let shared = |known: &str| known.rsplit('/').zip(path.rsplit('/')).take_while(|(a, b)| a == b).count();
+    // An absolute path and a project in another place share only their ends, such as `src/cart.js`.
+    let longer = known.iter().copied().filter(|it| ends_with(it, path) || is_absolute(it) && shared(it) > 1);
+    within.or_else(|| longer.max_set_by_key(|known| shared(known)).into_iter().exactly_one().ok())
 }
 
 /// One spelling for a path that a tool wrote: no `file://`, backslash, `.` or needless `..`.

@@ -3,12 +3,26 @@
 use std::borrow::Cow;
 use std::io::{self, BufReader, Read};
 
-use super::UnpackError;
+use super::error::UnpackError;
 use super::scratch::HEAD_BYTES;
 use crate::limits::Limit;
 
 /// Starts reading a file, as often as asked.
 pub(super) type Open<'a> = &'a dyn Fn() -> io::Result<Box<dyn Read + 'a>>;
+
+/// What is around a file. Gzip is counted apart, so that a tar.gz or a gzipped member is no deeper for it.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Nesting {
+    pub archives: u64,
+    pub gzips: u64,
+    pub container: Option<&'static str>,
+}
+
+impl Nesting {
+    pub fn inside_archive(self, container: &'static str) -> Self {
+        Self { archives: self.archives + 1, gzips: 0, container: Some(container) }
+    }
+}
 
 /// A file whose start is at hand, and whose rest is read on request.
 #[derive(Clone, Copy)]
@@ -17,7 +31,7 @@ pub struct File<'a> {
     pub path: &'a str,
     /// Its first 16 MiB, which for most files is all.
     pub head: &'a [u8],
-    pub(super) container: Option<&'static str>,
+    pub(super) nesting: Nesting,
     pub(super) open: Open<'a>,
 }
 
@@ -38,12 +52,12 @@ impl<'a> File<'a> {
             return Ok(Cow::Borrowed(self.head));
         }
         let size = self.drain(self.reader()?)?;
-        read_exactly(self.path, self.reader()?, size, |cause| self.failed(cause)).map(Cow::Owned)
+        self.read_exactly(self.reader()?, size).map(Cow::Owned)
     }
 
     /// The error for a stream from [`Self::reader`] that failed.
     pub fn failed(&self, cause: impl ToString) -> UnpackError {
-        match self.container {
+        match self.nesting.container {
             Some(container) => UnpackError::corrupt(self.path, container, cause),
             None => UnpackError::unreadable(self.path, cause),
         }
@@ -60,18 +74,13 @@ impl<'a> File<'a> {
         Limit::FileBytes.check(size).map_err(|limit| UnpackError::over(self.path, limit))?;
         Ok(size)
     }
-}
 
-pub(super) fn read_exactly(
-    path: &str,
-    mut reader: impl Read,
-    size: u64,
-    failed: impl Fn(io::Error) -> UnpackError,
-) -> Result<Vec<u8>, UnpackError> {
-    Limit::FileBytes.check(size).map_err(|limit| UnpackError::over(path, limit))?;
-    let mut bytes = Vec::new();
-    bytes.try_reserve_exact(size as usize).map_err(|limit| UnpackError::over(path, limit))?;
-    bytes.resize(size as usize, 0);
-    reader.read_exact(&mut bytes).map_err(failed)?;
-    Ok(bytes)
+    pub(super) fn read_exactly(&self, mut reader: impl Read, size: u64) -> Result<Vec<u8>, UnpackError> {
+        Limit::FileBytes.check(size).map_err(|limit| UnpackError::over(self.path, limit))?;
+        let mut bytes = Vec::new();
+        bytes.try_reserve_exact(size as usize).map_err(|limit| UnpackError::over(self.path, limit))?;
+        bytes.resize(size as usize, 0);
+        reader.read_exact(&mut bytes).map_err(|cause| self.failed(cause))?;
+        Ok(bytes)
+    }
 }

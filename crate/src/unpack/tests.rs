@@ -19,11 +19,11 @@ impl Visitor for Collector {
 }
 
 fn unpack(bytes: &[u8]) -> Result<Vec<(String, Vec<u8>)>, UnpackError> {
-    let mut collector = Collector::default();
+    let mut unpacker = Unpacker::<Collector>::default();
     for entry in Input::from_bytes("in", bytes).into_entries()? {
-        Unpacker::default().walk(&entry, &mut collector)?;
+        unpacker.walk(&entry)?;
     }
-    Ok(collector.0)
+    Ok(unpacker.visitor.0)
 }
 
 fn mixed_archive() -> Vec<u8> {

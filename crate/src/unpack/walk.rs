@@ -1,14 +1,16 @@
 //! Descends through containers, telling them by their first bytes.
 
-use std::io::{BufReader, Read};
+use std::io::{self, BufReader, Read};
 use std::rc::Rc;
 
 use flate2::bufread::MultiGzDecoder;
 
-use super::file::{Open, read_exactly};
+use super::entry::{Entry, Origin};
+use super::error::UnpackError;
+use super::file::{File, Nesting, Open};
 use super::scratch::Scratch;
 use super::small_gzip::SmallGzip;
-use super::{Entry, File, Origin, UnpackError, zip};
+use super::zip;
 use crate::limits::Limit;
 
 const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
@@ -28,135 +30,76 @@ pub trait Visitor {
 
 /// Unpacks entries, keeping one buffer per level of nesting for all of them.
 #[derive(Default)]
-pub struct Unpacker {
+pub struct Unpacker<V> {
+    /// Gets the plain files.
+    pub visitor: V,
     spare: Vec<Scratch>,
     small_gzip: SmallGzip,
 }
 
-/// What is around a file. Gzip is counted apart, so that a tar.gz or a gzipped member is no deeper for it.
-#[derive(Clone, Copy, Default)]
-struct Nesting {
-    archives: u64,
-    gzips: u64,
-    container: Option<&'static str>,
-}
-
-impl Nesting {
-    fn inside_archive(self, container: &'static str) -> Self {
-        Self { archives: self.archives + 1, gzips: 0, container: Some(container) }
-    }
-}
-
-impl Unpacker {
+impl<V: Visitor> Unpacker<V> {
     /// Visits every plain file in `entry`.
-    pub fn walk<V: Visitor>(&mut self, entry: &Entry, visitor: &mut V) -> Result<(), V::Error> {
+    pub fn walk(&mut self, entry: &Entry) -> Result<(), V::Error> {
         let nesting = match entry.origin {
             Origin::Input(_) => Nesting::default(),
             Origin::Member(_) => Nesting::default().inside_archive("zip entry"),
         };
-        self.descend(&entry.path, &|| entry.open(), nesting, visitor)
+        self.descend(&entry.path, &|| entry.open(), nesting)
     }
 
-    fn descend<V: Visitor>(
-        &mut self,
-        path: &str,
-        open: Open<'_>,
-        nesting: Nesting,
-        visitor: &mut V,
-    ) -> Result<(), V::Error> {
+    fn descend(&mut self, path: &str, open: Open<'_>, nesting: Nesting) -> Result<(), V::Error> {
         let mut scratch = self.spare.pop().unwrap_or_default();
-        let reopen = || open();
-        let unread = File { path, head: &[], container: nesting.container, open: &reopen };
-        let head =
-            open().and_then(|mut reader| scratch.fill(&mut reader)).map_err(|cause| unread.failed(cause))?;
-        self.open_up(File { head, ..unread }, nesting, visitor)?;
+        let unread = File { path, head: &[], nesting, open: &|| open() };
+        let head = open().and_then(|mut reader| scratch.fill(&mut reader));
+        self.open_up(File { head: head.map_err(|cause| unread.failed(cause))?, ..unread })?;
         self.spare.push(scratch);
         Ok(())
     }
 
-    fn open_up<V: Visitor>(
-        &mut self,
-        file: File<'_>,
-        nesting: Nesting,
-        visitor: &mut V,
-    ) -> Result<(), V::Error> {
-        let File { path, head, .. } = file;
-        Limit::Nesting
-            .check(nesting.archives.max(nesting.gzips))
-            .map_err(|limit| UnpackError::over(path, limit))?;
+    fn open_up(&mut self, file: File<'_>) -> Result<(), V::Error> {
+        let File { path, head, nesting, .. } = file;
+        let depth = nesting.archives.max(nesting.gzips);
+        Limit::Nesting.check(depth).map_err(|limit| UnpackError::over(path, limit))?;
         if head.starts_with(&GZIP_MAGIC) {
-            self.gunzip(file, nesting, visitor)
+            self.gunzip(file)
         } else if zip::is_zip(head) {
-            self.unzip(file, nesting, visitor)
+            self.unzip(file)
         } else if head.get(TAR_MAGIC_AT) == Some(b"ustar") && head[..TAR_MAGIC_AT.start].contains(&0) {
-            self.untar(file, nesting, visitor)
+            self.untar(File { nesting: nesting.inside_archive("tar archive"), ..file })
         } else {
-            visitor.visit(file)
+            self.visitor.visit(file)
         }
     }
 
-    fn gunzip<V: Visitor>(
-        &mut self,
-        file: File<'_>,
-        nesting: Nesting,
-        visitor: &mut V,
-    ) -> Result<(), V::Error> {
-        let nesting = Nesting { gzips: nesting.gzips + 1, container: Some("gzip file"), ..nesting };
-        if let Some(size) = SmallGzip::size_of(file.head).filter(|_| file.is_whole()) {
-            let mut scratch = self.spare.pop().unwrap_or_default();
-            let head = scratch.room(size);
-            let visited = self.small_gzip.inflate(file.head, head).map(|()| {
-                let open = || -> std::io::Result<Box<dyn Read>> { Ok(Box::new(&*head)) };
-                self.open_up(
-                    File { path: file.path, head, container: nesting.container, open: &open },
-                    nesting,
-                    visitor,
-                )
-            });
-            self.spare.push(scratch);
-            if let Some(result) = visited {
-                return result;
-            }
-        }
-        let open = || -> std::io::Result<Box<dyn Read>> {
+    fn gunzip(&mut self, file: File<'_>) -> Result<(), V::Error> {
+        let nesting = Nesting { gzips: file.nesting.gzips + 1, container: Some("gzip file"), ..file.nesting };
+        let open = || -> io::Result<Box<dyn Read>> {
             Ok(Box::new(MultiGzDecoder::new(BufReader::with_capacity(1 << 16, file.reopen()?))))
         };
-        self.descend(file.path, &open, nesting, visitor)
+        let mut scratch = self.spare.pop().unwrap_or_default();
+        let head = file.is_whole().then(|| self.small_gzip.inflate(file.head, &mut scratch)).flatten();
+        let visited =
+            head.map(|head| self.open_up(File { path: file.path, head, nesting, open: &|| open() }));
+        self.spare.push(scratch);
+        visited.unwrap_or_else(|| self.descend(file.path, &open, nesting))
     }
 
-    fn unzip<V: Visitor>(
-        &mut self,
-        file: File<'_>,
-        nesting: Nesting,
-        visitor: &mut V,
-    ) -> Result<(), V::Error> {
-        let mut members = zip::members(file.path, Rc::new(file.bytes()?.into_owned()))?;
-        visitor.choose(&mut members);
-        let nesting = nesting.inside_archive("zip entry");
-        members.iter().try_for_each(|member| self.descend(&member.path, &|| member.open(), nesting, visitor))
+    fn unzip(&mut self, file: File<'_>) -> Result<(), V::Error> {
+        let mut members = Entry::in_zip(file.path, Rc::new(file.bytes()?.into_owned()))?;
+        self.visitor.choose(&mut members);
+        let nesting = file.nesting.inside_archive("zip entry");
+        members.iter().try_for_each(|member| self.descend(&member.path, &|| member.open(), nesting))
     }
 
-    fn untar<V: Visitor>(
-        &mut self,
-        file: File<'_>,
-        nesting: Nesting,
-        visitor: &mut V,
-    ) -> Result<(), V::Error> {
-        let tar = File { container: Some("tar archive"), ..file };
+    fn untar(&mut self, tar: File<'_>) -> Result<(), V::Error> {
         let mut archive = tar::Archive::new(tar.reader()?);
         for member in archive.entries().map_err(|cause| tar.failed(cause))? {
-            let mut member = member.map_err(|cause| tar.failed(cause))?;
+            let member = member.map_err(|cause| tar.failed(cause))?;
             if member.header().entry_type().is_file() {
                 let name = String::from_utf8_lossy(&member.path_bytes()).into_owned();
-                let path = format!("{}/{}", tar.path, name.trim_start_matches("./"));
-                let size = member.size();
-                let bytes = read_exactly(&path, &mut member, size, |cause| tar.failed(cause))?;
-                self.descend(
-                    &path,
-                    &|| Ok(Box::new(&bytes[..])),
-                    nesting.inside_archive("tar archive"),
-                    visitor,
-                )?;
+                let (path, size) = (format!("{}/{}", tar.path, name.trim_start_matches("./")), member.size());
+                let bytes = File { path: &path, open: &|| tar.reopen(), ..tar }.read_exactly(member, size)?;
+                self.descend(&path, &|| Ok(Box::new(&bytes[..])), tar.nesting)?;
             }
         }
         // A whole tar ends in two empty blocks, of which the reader has taken one.

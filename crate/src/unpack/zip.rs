@@ -6,8 +6,8 @@ use std::rc::Rc;
 use flate2::bufread::DeflateDecoder;
 use rawzip::{CompressionMethod, ZipArchive, ZipArchiveEntryWayfinder, ZipLocator};
 
-use super::source::Windowed;
-use super::{Entry, Origin, Source, UnpackError};
+use super::error::UnpackError;
+use super::source::{Source, Windowed};
 
 pub struct Member {
     archive: Rc<ZipArchive<Windowed>>,
@@ -19,7 +19,8 @@ pub fn is_zip(head: &[u8]) -> bool {
     head.starts_with(b"PK\x03\x04") || head.starts_with(b"PK\x05\x06")
 }
 
-pub fn members(path: &str, source: Rc<dyn Source>) -> Result<Vec<Entry>, UnpackError> {
+/// The files, each with its path and stored size.
+pub fn members(path: &str, source: Rc<dyn Source>) -> Result<Vec<(String, u64, Member)>, UnpackError> {
     let corrupt = |cause: &dyn ToString| UnpackError::corrupt(path, "zip", cause.to_string());
     let mut buffer = vec![0; rawzip::MAX_CENTRAL_DIRECTORY_RECORD_SIZE];
     let size = source.size();
@@ -45,10 +46,10 @@ pub fn members(path: &str, source: Rc<dyn Source>) -> Result<Vec<Entry>, UnpackE
         let deflated =
             deflated.map_err(|feature| UnpackError::UnsupportedArchive { path: path.clone(), feature })?;
         let member = Member { archive: archive.clone(), place: record.wayfinder(), deflated };
-        entries.push(Entry { path, size: record.compressed_size_hint(), origin: Origin::Member(member) });
+        entries.push((path, record.compressed_size_hint(), member));
     }
 
-    // A zip cut short after a stored inner zip would pass for that one, but for where its first file lies.
+    // A zip that is cut just after a stored inner zip looks like that one, except for its first offset.
     if listed < archive.entries_hint() || first_offset.is_some_and(|offset| offset > 0) {
         return Err(corrupt(&"its list of files is incomplete"));
     }

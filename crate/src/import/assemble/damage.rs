@@ -1,10 +1,12 @@
-//! Finds files that are too damaged to recognise, by the company they keep.
+//! Finds files that are too damaged to recognise, by comparing their names with those of files that were read.
 
 use rustc_hash::FxHashMap;
 
-use crate::import::formats::bugsjs::Variant;
-use crate::import::partial::{Found, Piece};
-use crate::import::{ImportError, warnings};
+use crate::import::bugsjs::Revision;
+use crate::import::content::Content;
+use crate::import::error::ImportError;
+use crate::import::inventory::Found;
+use crate::import::warnings;
 use crate::source::paths::{extension, file_name, folder, is_one_of};
 use crate::warning::{Warning, WarningCode};
 
@@ -15,48 +17,33 @@ const DATA: &str = "json ndjson gz zip xml info lcov csv tsv tcm";
 /// Refuses a damaged file that is named like one that was read. Where that is less sure, it warns.
 ///
 /// A BugsJS bug lists its tests, so there a warning can say exactly what is missing.
-pub fn check(found: &[Found], is_bugsjs: bool) -> Result<Option<Warning>, ImportError> {
-    let unknown = || {
-        found.iter().filter_map(|found| match &found.piece {
-            Piece::Unknown { reason, is_damaged } => Some((&*found.path, reason, *is_damaged)),
-            _ => None,
-        })
-    };
-    let mut peers: FxHashMap<(&str, &str), &str> = FxHashMap::default();
-    if !is_bugsjs && unknown().next().is_some() {
-        for Found { path, .. } in found.iter().filter(|found| is_data(&found.piece)) {
-            for likeness in likenesses(path) {
-                peers.entry(likeness).or_insert(path);
-            }
-        }
-    }
-
-    let mut suspects = Vec::new();
-    for (path, reason, is_damaged) in unknown() {
-        let [namesake, neighbour] = likenesses(path).map(|likeness| peers.get(&likeness));
+pub fn check(found: &[Found<Content>], is_bugsjs: bool) -> Result<Option<Warning>, ImportError> {
+    let data =
+        found.iter().filter(|(_, it)| !is_bugsjs && (it.has_counts() || matches!(it, Content::Results(_))));
+    let peers = data.rev().flat_map(|(file, _)| name_keys(&file.path).map(|key| (key, &file.path)));
+    let (peers, mut suspects) = (FxHashMap::from_iter(peers), Vec::new());
+    for (file, content) in found {
+        let (path, Content::Unknown { reason, is_damaged }) = (&*file.path, content) else { continue };
+        let [namesake, neighbour] = name_keys(path).map(|key| peers.get(&key));
         let sure_peer = namesake.or(neighbour.filter(|_| !is_one_of(extension(path), LOGS)));
-        if is_damaged && let Some(&peer) = sure_peer {
+        if let Some(&peer) = sure_peer.filter(|_| *is_damaged) {
             return Err(ImportError::DamagedFile {
                 path: path.into(),
                 what: reason.clone(),
                 peer: peer.into(),
             });
         }
-        let is_needless = is_bugsjs && (Variant::of(path).0 == Variant::Fixed || extension(path) == "csv");
-        if namesake.or(neighbour).is_some() || is_damaged && is_one_of(extension(path), DATA) && !is_needless
+        let is_needless = is_bugsjs && (Revision::of(path).0 == Revision::Fixed || extension(path) == "csv");
+        if namesake.or(neighbour).is_some() || *is_damaged && is_one_of(extension(path), DATA) && !is_needless
         {
             suspects.push(path);
         }
     }
     let template = "The ranking may be incomplete: {n} could not be read ({names}).";
-    Ok(warnings::about(WarningCode::IgnoredFiles, &suspects, "file", template))
+    Ok(warnings::about(WarningCode::IgnoredFiles, suspects, "file", template))
 }
 
-fn is_data(piece: &Piece) -> bool {
-    matches!(piece, Piece::Case(_) | Piece::Coverage(_) | Piece::Results(_) | Piece::GZoltar(_))
-}
-
-/// The same name anywhere, and the same extension in the same folder.
-fn likenesses(path: &str) -> [(&str, &str); 2] {
+/// Files are alike if they have the same name anywhere, or the same extension in the same folder.
+fn name_keys(path: &str) -> [(&str, &str); 2] {
     [(file_name(path), "/"), (folder(path), extension(path))]
 }

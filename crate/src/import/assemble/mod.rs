@@ -1,133 +1,97 @@
-//! Puts the pieces of a load together: first into one run, then with whatever was given beside it.
+//! Puts the files of a load together: first into one run, then with whatever was given beside it.
 //!
 //! The steps are never inlined: V8 optimises a whole function once any loop in it is hot, and would spend longer
 //! on all of them together than they take to run.
 
-mod anonymous;
-mod bugsjs;
 mod damage;
-mod gzoltar;
 mod merge;
-mod outcomes;
-mod per_test;
-mod pile;
-mod roots;
+mod missing;
 mod sources;
-mod titles;
-mod union;
 
 use itertools::Itertools;
 
-use super::formats::bugsjs::Variant;
-use super::partial::{PartialRun, Piece};
-use super::{ImportError, Inventory};
-use crate::case::faults::Patch;
+use super::bugsjs::{self, Revision};
+use super::content::{Content, Contents, is_bugsjs};
+use super::error::ImportError;
+use super::inventory::{Found, Inventory};
+use super::partial::PartialLoad;
+use super::{gzoltar, outcomes, per_test};
 use crate::case::{Baseline, Case};
 use crate::limits::Limit;
-use crate::run::{Outcome, Run};
+use crate::run::Run;
 use crate::warning::{Warning, WarningCode};
-use crate::wording::counted;
-use pile::{Filed, Pile};
 
-pub fn case(partial: PartialRun, inventory: &mut Inventory) -> Result<Case, ImportError> {
-    let case = assemble(partial, inventory);
-    match &case {
-        Ok(case) => inventory.missing.extend(missing_outcomes(case)),
-        Err(ImportError::Incomplete { missing }) => inventory.missing.push(missing.clone()),
-        Err(_) => {}
-    }
-    case
+const REPEATED: &str = "the same as another input";
+
+pub fn case(partial: PartialLoad) -> (Result<Case, ImportError>, Inventory) {
+    let files = partial.found.iter().map(|(file, _)| file.clone()).collect_vec();
+    let case = assemble(partial, || Inventory::of(&files));
+    let missing = match &case {
+        Ok(case) => missing::outcomes(case),
+        Err(ImportError::Incomplete { missing }) => Some(missing.clone()),
+        Err(_) => None,
+    };
+    (case, Inventory { missing: Vec::from_iter(missing), ..Inventory::of(&files) })
 }
 
 /// What an earlier run showed. Of a BugsJS bug, the earlier run is that of `buggy/`.
-pub fn baseline(mut partial: PartialRun, today: &Run) -> Result<Baseline, ImportError> {
-    let mut found = partial.take_sorted();
-    let is_bug = pile::is_bugsjs(&found);
+pub fn baseline(mut found: Vec<Found<Content>>, today: &Run) -> Result<Baseline, ImportError> {
+    let is_bug = is_bugsjs(&found);
     damage::check(&found, is_bug)?;
-    let reports = found.iter().filter(|found| is_bug && matches!(found.piece, Piece::Results(_)));
-    let variants = reports.map(|found| Variant::of(&found.path).0);
-    if let Some(earliest) = variants.min_by_key(|&variant| (variant != Variant::Buggy, variant)) {
-        found.retain(|found| Variant::of(&found.path).0 == earliest);
+    let reports = found.iter().filter(|(_, content)| is_bug && matches!(content, Content::Results(_)));
+    let revisions = reports.map(|(file, _)| Revision::of(&file.path).0);
+    if let Some(earliest) = revisions.min_by_key(|&revision| (revision != Revision::Buggy, revision)) {
+        found.retain(|(file, _)| Revision::of(&file.path).0 == earliest);
     }
-    let parts = found.into_iter().filter_map(|found| match found.piece {
-        Piece::Results(results) if is_bug => Some(Baseline::of_titles(results.failed_titles())),
-        Piece::Results(results) => Some(Baseline::of_tests(&results.tests)),
-        Piece::Case(earlier) => Some(Baseline::of_run(&earlier.run, today)),
-        _ => None,
-    });
-    let joined = parts.reduce(|mut baseline, more| {
-        baseline.extend(more);
-        baseline
-    });
-    joined.ok_or(ImportError::EmptyBaseline)
+    let mut baseline = None::<Baseline>;
+    for (_, content) in found {
+        let more = match content {
+            Content::Results(results) if is_bug => Baseline::of_titles(results.failed_titles()),
+            Content::Results(results) => Baseline::of_tests(&results.tests),
+            Content::Case(earlier) => Baseline::of_run(&earlier.run, today),
+            _ => continue,
+        };
+        baseline.get_or_insert_default().extend(more);
+    }
+    baseline.ok_or(ImportError::EmptyBaseline)
 }
 
-fn assemble(mut partial: PartialRun, inventory: &mut Inventory) -> Result<Case, ImportError> {
-    let found = partial.take_sorted();
-    let damage = damage::check(&found, pile::is_bugsjs(&found));
-    let mut pile = Pile::of(found, inventory);
+fn assemble(mut partial: PartialLoad, inventory: impl Fn() -> Inventory) -> Result<Case, ImportError> {
+    let damage = damage::check(&partial.found, is_bugsjs(&partial.found));
+    partial.found.dedup_by(|(file, again), (first, content)| {
+        (file.path == first.path && again == content).then(|| file.ignore(REPEATED)).is_some()
+    });
+    let mut contents = Contents::of(partial.found);
     let damage = damage?;
 
-    let mut runs = Vec::new();
-    let per_test = per_test::assemble(&mut pile, &partial.maps, inventory)?;
-    let clues = per_test.map(|(run, clues)| {
-        runs.push(run.into());
-        clues
-    });
-    if !pile.bugsjs.is_empty() {
-        runs.push(bugsjs::assemble(std::mem::take(&mut pile.bugsjs), &partial.layouts, inventory)?);
+    let (per_test, names) = per_test::assemble(&mut contents, &partial.maps)?.unzip();
+    let mut cases = Vec::from_iter(per_test.map(Case::from));
+    if !contents.bugsjs.is_empty() {
+        let parts = std::mem::take(&mut contents.bugsjs);
+        cases.push(bugsjs::assemble(parts, &mut contents.results, &partial.layouts)?);
     }
-    runs.extend(gzoltar::assemble(&mut pile, inventory)?);
-    for filed in std::mem::take(&mut pile.runs) {
-        if runs.contains(&filed.value) {
-            inventory.ignored(&filed.path, pile::REPEATED);
-        } else {
-            runs.push(filed.used(inventory));
-        }
+    let matrices = gzoltar::assemble(std::mem::take(&mut contents.gzoltar), &mut contents.results)?;
+    for (file, case) in matrices.into_iter().chain(std::mem::take(&mut contents.cases)) {
+        if cases.contains(&case) { file.ignore(REPEATED) } else { cases.push(case) }
     }
-    let Some(mut case) = merge::all(runs)? else { return Err(pile.why_no_run(inventory)) };
-    let run = &mut case.run;
+    let Some(mut case) = merge::all(cases)? else { return Err(missing::coverage(contents, &inventory())) };
 
-    let results = pile.results.into_iter().map(|filed| filed.used(inventory)).collect_vec();
-    let is_from_coverage = clues.is_some();
-    outcomes::assign(run, &results, &clues.unwrap_or_default());
+    let (run, is_per_test) = (&mut case.run, names.is_some());
+    let results = contents.results.iter().map(|(_, results)| results).collect_vec();
+    outcomes::assign(run, &results, &names.unwrap_or_default());
     // A run that is only reopened keeps its names.
-    if sources::attach(run, pile.sources, inventory) || is_from_coverage {
-        anonymous::rename(run, is_from_coverage);
+    if sources::attach(run, contents.sources) || is_per_test {
+        sources::name_anonymous_functions(run, is_per_test);
     }
-    mark_faults(&mut case, pile.patches, inventory);
-    case.run.warnings.extend(damage);
-    Limit::Elements.check(case.run.element_count() as u64)?;
-    Ok(case)
-}
-
-fn mark_faults(Case { run, faults, .. }: &mut Case, patches: Vec<Filed<Patch>>, inventory: &mut Inventory) {
-    for filed in patches {
-        let found = filed.value.faulty(run);
-        if found.is_empty() {
-            let message = format!("{} marks no fault. {}", filed.path, filed.value.why_no_fault(run));
+    for (file, patch) in contents.patches {
+        let faults = patch.faulty(run);
+        if faults.is_empty() {
+            let message = format!("{} marks no fault. {}", file.path, patch.why_no_fault(run));
             run.warnings.push(Warning::new(WarningCode::UnmatchedFault, message));
         }
-        faults.extend(found);
-        filed.used(inventory);
+        case.faults.extend(faults);
     }
-}
-
-fn missing_outcomes(Case { run, selection, .. }: &Case) -> Option<String> {
-    let is_marked = |test| selection.outcomes.iter().any(|change| change.test == test);
-    let unknown =
-        (0..).zip(&run.tests).filter(|(id, test)| test.outcome == Outcome::Unknown && !is_marked(*id));
-    let tests = counted(Some(unknown.count()).filter(|&unknown| unknown > 0)?, "test");
-    let has_results = run
-        .warnings
-        .iter()
-        .any(|warning| matches!(warning.code, WarningCode::MissingOutcome | WarningCode::AmbiguousOutcome));
-    Some(if !has_results && run.tests.iter().all(|test| test.outcome == Outcome::Unknown) {
-        format!(
-            "Coverage for {tests}, no results yet: add the runner's report (Mocha, Jest or Vitest JSON, or \
-             JUnit XML) or a test,outcome CSV, or mark the failing tests on the page."
-        )
-    } else {
-        format!("No outcome for {tests}: add a test,outcome CSV, or mark them on the page.")
-    })
+    run.warnings.extend(damage);
+    Limit::Elements.check(run.element_count() as u64)?;
+    Ok(case)
 }

@@ -1,37 +1,31 @@
 //! The JSON report of Jest, which Vitest writes too.
 
-use std::borrow::Cow;
-
-use memchr::memmem;
 use serde::Deserialize;
 
-use super::istanbul::Document;
-use super::{Format, Text, json, malformed};
-use crate::import::error::ReadError;
-use crate::import::partial::Piece;
+use super::istanbul::Object;
+use crate::import::coverage::Samples;
+use crate::import::error::{ReadError, malformed};
+use crate::import::json;
 use crate::import::results::{Results, error_in};
+use crate::import::text::Text;
 use crate::limits::Limit;
 use crate::run::{Outcome, Test};
 
-pub const FORMAT: Format =
-    Format { name: "Jest or Vitest results", detect: |text| report_in(text).is_some(), read };
-
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Report<'a> {
-    #[serde(borrow)]
-    test_results: Vec<TestFile<'a>>,
-    coverage_map: Option<Document>,
+struct Report {
+    test_results: Vec<TestFile>,
+    coverage_map: Option<Object<Samples>>,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct TestFile<'a> {
+struct TestFile {
     /// The aliases are what Jest hands to custom reporters, which often save it as it is.
     #[serde(alias = "testFilePath")]
     name: Option<String>,
-    #[serde(borrow, alias = "testResults")]
-    assertion_results: Vec<Assertion<'a>>,
+    #[serde(alias = "testResults")]
+    assertion_results: Vec<Assertion>,
     status: Option<String>,
     #[serde(alias = "failureMessage")]
     message: Option<String>,
@@ -39,40 +33,41 @@ struct TestFile<'a> {
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Assertion<'a> {
+struct Assertion {
     #[serde(default)]
     ancestor_titles: Vec<String>,
-    #[serde(borrow, default)]
-    title: Cow<'a, str>,
+    #[serde(default)]
+    title: String,
     full_name: Option<String>,
-    #[serde(borrow)]
-    status: Cow<'a, str>,
+    status: String,
     failure_messages: Option<Vec<String>>,
     invocations: Option<u32>,
 }
 
-/// The text from the report's start: npm's banner and the tests' output may come first.
-fn report_in(text: Text<'_>) -> Option<&str> {
-    let (content, head) = (text.content, text.head());
-    let starts = |rest: &&str| {
-        ["\"numFailedTestSuites\"", "\"numTotalTestSuites\""]
-            .iter()
-            .any(|key| json::after(rest, &["{", key, ":"]).is_some())
-    };
-    // Spares large files of other formats the search.
-    if head.starts_with("{\"/") || head.starts_with('<') || json::after(head, &["{", "\"stats\""]).is_some() {
-        return None;
-    }
-    let as_written = memchr::memchr_iter(b'{', content.as_bytes()).map(|at| &content[at..]).find(starts);
-    let is_reordered = || head.starts_with('{') && text.has("\"assertionResults\"");
-    as_written.or_else(|| is_reordered().then_some(content))
+pub fn detect(text: Text<'_>) -> bool {
+    report_in(text).is_some()
 }
 
-fn read(text: Text<'_>) -> Result<Piece, ReadError> {
+/// The text from the report's start: npm's banner and the tests' output may come first.
+fn report_in(text: Text<'_>) -> Option<&str> {
+    // Spares large files of other formats the search.
+    if text.head().starts_with("{\"/")
+        || text.head().starts_with('<')
+        || json::starts(text.content, &["{", "\"stats\""])
+    {
+        return None;
+    }
+    let first_keys = ["\"numFailedTestSuites\"", "\"numTotalTestSuites\""];
+    let is_report = |object: &&str| first_keys.iter().any(|key| json::starts(object, &["{", key, ":"]));
+    let is_reordered = || text.head().starts_with('{') && text.has("\"assertionResults\"");
+    json::objects_in(text.content).find(is_report).or_else(|| is_reordered().then_some(text.content))
+}
+
+pub fn read(text: Text<'_>) -> Result<Results, ReadError> {
+    Limit::Tests.check(text.count("\"status\"") / 2)?;
     let start = report_in(text).unwrap_or_default();
-    Limit::Tests.check(memmem::find_iter(start.as_bytes(), "\"status\"").count() as u64 / 2)?;
     let report = Report::deserialize(&mut serde_json::Deserializer::from_str(start))?;
-    let coverage = report.coverage_map.map(|document| Box::new(document.0));
+    let coverage = report.coverage_map.map(|Object(samples)| samples);
     let mut results = Results { coverage, ..Results::default() };
     for file in report.test_results {
         let first = results.tests.len();
@@ -87,16 +82,16 @@ fn read(text: Text<'_>) -> Result<Piece, ReadError> {
             results.push(Test { hook: true, error, file: file.name, ..test }, "")?;
         }
     }
-    Ok(Piece::Results(results))
+    Ok(results)
 }
 
-impl Assertion<'_> {
+impl Assertion {
     fn test(&self) -> Result<Test, ReadError> {
         let outcome = match &*self.status {
             "passed" => Outcome::Passed,
             "failed" => Outcome::Failed,
             "pending" | "skipped" | "todo" | "disabled" | "focused" => Outcome::Skipped,
-            other => return Err(malformed(&format!("\"{other}\" is not a test's status"))),
+            other => return Err(malformed(format!("\"{other}\" is not a test's status"))),
         };
         let joined = || [&self.ancestor_titles.join(" "), &*self.title].join(" ");
         let messages = self.failure_messages.as_deref().unwrap_or_default();

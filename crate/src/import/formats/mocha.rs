@@ -2,21 +2,18 @@
 
 use std::borrow::Cow;
 
-use memchr::memmem;
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::{Map, Value};
 
-use super::{Format, Text, json, malformed};
-use crate::import::error::ReadError;
-use crate::import::partial::Piece;
+use crate::import::error::{ReadError, malformed};
+use crate::import::json;
 use crate::import::results::Results;
+use crate::import::text::Text;
 use crate::limits::Limit;
-use crate::run::{Outcome, Test, TestError};
-
-pub const FORMAT: Format =
-    Format { name: "Mocha results", detect: |text| next_report(text.content).is_some(), read };
+use crate::run::Outcome::{Failed, Passed, Skipped, Unknown};
+use crate::run::{Test, TestError};
 
 /// Bounds the work on a log that is full of look-alikes.
 const FALSE_STARTS: usize = 16;
@@ -57,41 +54,36 @@ struct Listed<'a> {
     failure: Option<&'a Entry<'a>>,
 }
 
-/// The text from where a report may begin: tests print to the same stream, braces and all.
-fn next_report(content: &str) -> Option<&str> {
-    let starts = |rest: &str, tokens: &[&str]| json::after(rest, tokens).is_some();
+pub fn detect(text: Text<'_>) -> bool {
+    next_report(text.content).is_some()
+}
+
+/// The text from where a report may begin. Tools such as jq may have reordered a whole file's keys.
+fn next_report(log: &str) -> Option<&str> {
+    let is_report = |object: &&str| {
+        json::starts(object, &["{", "\"stats\"", ":", "{", "\"suites\""])
+            || json::starts(object, &["{", "\"instrumentation\"", ":"])
+    };
+    let keys = ["\"failures\"", "\"passes\"", "\"tests\"", "\"pending\"", "\"stats\""];
     let is_reordered =
-        ["\"failures\"", "\"passes\"", "\"tests\"", "\"pending\"", "\"stats\""].iter().any(|key| {
-            starts(content, &["{", key, ":"]) && !starts(content, &["{", key, ":", "{", "\"suites\""])
-        });
-    let mut braces = memchr::memchr_iter(b'{', content.as_bytes()).map(|at| &content[at..]);
-    let as_written = braces.find(|rest| {
-        starts(rest, &["{", "\"stats\"", ":", "{", "\"suites\""])
-            || starts(rest, &["{", "\"instrumentation\"", ":"])
-    });
-    as_written.or_else(|| (is_reordered && content.contains("\"fullTitle\"")).then(|| content.trim_start()))
+        || keys.iter().any(|key| json::starts(log, &["{", key, ":"])) && log.contains("\"fullTitle\"");
+    json::objects_in(log).find(is_report).or_else(|| is_reordered().then(|| log.trim_start()))
 }
 
 /// A script that runs Mocha several times leaves several reports in one file.
-fn read(text: Text<'_>) -> Result<Piece, ReadError> {
-    let entries = memmem::find_iter(text.content.as_bytes(), "\"fullTitle\"").count() as u64;
-    Limit::Tests.check(entries / LISTS_PER_TEST)?;
-    let (mut results, mut failure, mut false_starts) = (None, malformed("it holds no report"), 0);
-    let mut rest = text.content;
+pub fn read(text: Text<'_>) -> Result<Results, ReadError> {
+    Limit::Tests.check(text.count("\"fullTitle\"") / LISTS_PER_TEST)?;
+    let (mut results, mut rest, mut false_starts) = (None, text.content, 0);
     while let Some(start) = next_report(rest).filter(|_| false_starts < FALSE_STARTS) {
         let mut reports = serde_json::Deserializer::from_str(start).into_iter::<Report<'_>>();
-        rest = &start[1..];
         match reports.next() {
-            Some(Ok(report)) => {
-                report.add_to(results.get_or_insert_default())?;
-                rest = &start[reports.byte_offset()..];
-            }
+            Some(Ok(report)) => report.add_to(results.get_or_insert_default())?,
             Some(Err(error)) if error.is_eof() || is_real(start) => return Err(error.into()),
-            Some(Err(error)) => (failure, false_starts) = (error.into(), false_starts + 1),
-            None => break,
+            _ => false_starts += 1,
         }
+        rest = &start[reports.byte_offset().max(1)..];
     }
-    results.map(Piece::Results).ok_or(failure)
+    results.ok_or_else(|| malformed("it holds no report"))
 }
 
 /// Whether what failed to parse is a damaged report, rather than a line of the log that resembles one.
@@ -107,17 +99,13 @@ impl Report<'_> {
         titles.reserve(self.tests.len());
         self.tests.iter().for_each(|entry| titles.entry(&entry.full_title).or_default().in_tests += 1);
         let mut unlisted = Vec::new();
-        let lists = [
-            (&self.passes, Outcome::Passed),
-            (&self.failures, Outcome::Failed),
-            (&self.pending, Outcome::Skipped),
-        ];
-        for (entries, outcome) in lists {
+        for (entries, outcome) in [(&self.passes, Passed), (&self.failures, Failed), (&self.pending, Skipped)]
+        {
             for entry in entries {
                 let listed = titles.entry(&entry.full_title).or_default();
-                listed.has_passed |= outcome == Outcome::Passed;
-                listed.is_pending |= outcome == Outcome::Skipped;
-                listed.failure = listed.failure.or((outcome == Outcome::Failed).then_some(entry));
+                listed.has_passed |= outcome == Passed;
+                listed.is_pending |= outcome == Skipped;
+                listed.failure = listed.failure.or((outcome == Failed).then_some(entry));
                 unlisted.extend((listed.in_tests == 0).then_some(entry));
             }
         }
@@ -126,22 +114,19 @@ impl Report<'_> {
             let (title, own_error) = (&*entry.full_title, entry.error());
             let Listed { in_tests, has_passed, is_pending, failure } = titles[title];
             let outcome = match (has_passed, failure) {
-                (false, None) => Outcome::Skipped,
-                _ if is_pending && in_tests > 1 && entry.duration.is_none() && own_error.is_none() => {
-                    Outcome::Skipped
-                }
-                (true, None) => Outcome::Passed,
-                (false, Some(_)) => Outcome::Failed,
-                (true, Some(_)) if entry.err.is_none() => Outcome::Unknown,
+                (false, None) => Skipped,
+                _ if is_pending && in_tests > 1 && entry.duration.is_none() && own_error.is_none() => Skipped,
+                (true, None) => Passed,
+                (false, Some(_)) => Failed,
+                (true, Some(_)) if entry.err.is_none() => Unknown,
                 // A test that calls `done()` twice passes and then fails.
-                (true, Some(_)) if own_error.is_some() || in_tests == 1 => Outcome::Failed,
-                (true, Some(_)) => Outcome::Passed,
+                (true, Some(_)) if own_error.is_some() || in_tests == 1 => Failed,
+                (true, Some(_)) => Passed,
             };
-            let has_failed = outcome == Outcome::Failed;
             let test = Test {
                 file: entry.file.clone(),
-                error: own_error.or_else(|| failure?.error()).filter(|_| has_failed),
-                flaky: outcome == Outcome::Passed && entry.current_retry > Some(0.0),
+                error: own_error.or_else(|| failure?.error()).filter(|_| outcome == Failed),
+                flaky: outcome == Passed && entry.current_retry > Some(0.0),
                 ..Test::new(title, outcome)
             };
             results.push(test, &entry.title)?;

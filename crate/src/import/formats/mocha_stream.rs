@@ -3,19 +3,16 @@
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::{Format, Text, malformed, on_line};
-use crate::import::error::ReadError;
-use crate::import::partial::Piece;
+use crate::import::error::{ReadError, malformed, on_line};
 use crate::import::results::Results;
+use crate::import::text::Text;
 use crate::run::{Outcome, Test, TestError};
 
-pub const FORMAT: Format = Format {
-    name: "Mocha json-stream results",
-    detect: |text| text.has("[\"start\",{\"total\"") || event_in(text.head()) == Some(text.head()),
-    read,
-};
-
 const EVENTS: [&str; 4] = ["[\"start\",", "[\"pass\",", "[\"fail\",", "[\"end\","];
+
+pub fn detect(text: Text<'_>) -> bool {
+    text.has("[\"start\",{\"total\"") || event_in(text.head()) == Some(text.head())
+}
 
 /// A test that prints without a line break leaves its output in front of the event.
 fn event_in(line: &str) -> Option<&str> {
@@ -23,7 +20,7 @@ fn event_in(line: &str) -> Option<&str> {
     brackets.find(|rest| EVENTS.iter().any(|event| rest.starts_with(event)))
 }
 
-fn read(text: Text<'_>) -> Result<Piece, ReadError> {
+pub fn read(text: Text<'_>) -> Result<Results, ReadError> {
     let (mut results, mut passes, mut failures, mut has_ended) = (Results::default(), 0, 0, false);
     for (number, event) in text.lines().filter_map(|(number, line)| Some((number, event_in(line)?))) {
         let event = Value::deserialize(&mut serde_json::Deserializer::from_str(event))
@@ -53,20 +50,10 @@ fn read(text: Text<'_>) -> Result<Piece, ReadError> {
             test.flaky = details["currentRetry"].as_u64() > Some(0);
         } else {
             failures += 1;
-            test.error = Some(Box::new(TestError {
-                message: field("err").into(),
-                stack: field("stack").into(),
-                ..TestError::default()
-            }));
+            let (message, stack) = (field("err").into(), field("stack").into());
+            test.error = Some(Box::new(TestError { message, stack, ..TestError::default() }));
         }
-        let has_passed_before = field("err").starts_with("done() called multiple times");
-        match has_passed_before
-            .then(|| results.tests.iter_mut().rfind(|earlier| earlier.name == title))
-            .flatten()
-        {
-            Some(earlier) => *earlier = test,
-            None => results.push(test, field("title"))?,
-        }
+        results.push_event(test, field("title"))?;
     }
-    if has_ended { Ok(Piece::Results(results)) } else { Err(malformed("it stops before the \"end\" event")) }
+    if has_ended { Ok(results) } else { Err(malformed("it stops before the \"end\" event")) }
 }

@@ -1,11 +1,7 @@
-//! One module per input format. To add one, write its [`Format`] and list it in [`FORMATS`].
+//! One module per input format. To add one, write its `detect` and `read`, and list them in [`FORMATS`].
 
-pub mod bugsjs;
-mod code;
-pub mod gzoltar;
 mod istanbul;
 mod jest;
-mod json;
 mod junit;
 pub mod label;
 mod lcov;
@@ -14,59 +10,57 @@ mod mocha_stream;
 pub mod run_file;
 mod table;
 mod tcm;
-mod text;
+pub mod unrecognised;
 mod unusable;
 
-pub use text::Text;
+use super::content::Content::{self, BugsJs, Case, Coverage, GZoltar, Ignored, Results, Source, Unusable};
+use super::error::{ReadError, malformed};
+use super::text::Text;
+use super::{bugsjs, gzoltar, json};
+use crate::case::faults::Patch;
+use crate::source::paths;
 
-use super::error::ReadError;
-use super::partial::Piece;
+/// Cheap, and true for a damaged file of its format too, so that the damage is reported.
+type Detect = fn(Text<'_>) -> bool;
+type Read = fn(Text<'_>) -> Result<Content, ReadError>;
 
-/// In the order in which they are tried: a format whose files may quote another comes before it.
-pub const FORMATS: &[Format] = &[
-    code::SOURCE,
-    bugsjs::COUNTERS,
-    bugsjs::MAPS,
-    bugsjs::TITLES,
-    bugsjs::START_UP,
-    bugsjs::METRICS,
-    run_file::FORMAT,
-    code::DIFF,
-    tcm::FORMAT,
-    lcov::FORMAT,
-    unusable::FORMAT,
-    jest::FORMAT,
-    istanbul::FORMAT,
-    junit::FORMAT,
-    mocha_stream::FORMAT,
-    mocha::FORMAT,
-    gzoltar::MATRIX,
-    gzoltar::SPECTRA,
-    gzoltar::TESTS,
-    table::OUTCOMES,
-    table::MATRIX,
+/// Each with the name that users are told. They are tried in order, so a format whose files may quote another
+/// comes before it.
+pub const FORMATS: &[(&str, Detect, Read)] = &[
+    ("source code", is_source, |text| Ok(Source(text.content.into()))),
+    (bugsjs::COUNTERS, bugsjs::is_test, |text| bugsjs::read_test(text).map(BugsJs)),
+    ("BugsJS function maps", bugsjs::is_maps, |text| bugsjs::read_maps(text).map(BugsJs)),
+    ("BugsJS test titles", bugsjs::is_titles, |text| bugsjs::read_titles(text).map(BugsJs)),
+    (bugsjs::START_UP, bugsjs::is_start_up, |text| bugsjs::read_start_up(text).map(BugsJs)),
+    ("BugsJS function metrics", bugsjs::is_metrics, |text| bugsjs::read_metrics(text).map(BugsJs)),
+    ("", bugsjs::is_any_metrics, |_| Ok(Ignored("metrics of something other than functions".into()))),
+    (run_file::NAME, |text| run_file::detect(text.content), |text| Ok(Case(run_file::read(text)?.into()))),
+    ("the diff of a fix", is_diff, |text| Patch::parse(text.content).map(Content::Patch).map_err(malformed)),
+    ("a TCM matrix", tcm::detect, |text| Ok(Case(tcm::read(text)?.into()))),
+    ("lcov coverage", lcov::detect, |text| lcov::read(text).map(Coverage)),
+    ("", unusable::is_process_info, |_| Ok(Ignored("nyc's notes on processes, not coverage".into()))),
+    (
+        "",
+        |text| unusable::advice(text).is_some(),
+        |text| Ok(Unusable(unusable::advice(text).unwrap_or("").into())),
+    ),
+    ("Jest or Vitest results", jest::detect, |text| jest::read(text).map(Results)),
+    ("Istanbul coverage", istanbul::detect, |text| istanbul::read(text).map(Coverage)),
+    ("JUnit XML results", junit::detect, |text| junit::read(text).map(Results)),
+    ("Mocha json-stream results", mocha_stream::detect, |text| mocha_stream::read(text).map(Results)),
+    ("Mocha results", mocha::detect, |text| mocha::read(text).map(Results)),
+    (gzoltar::MATRIX, gzoltar::is_matrix, |text| gzoltar::read_matrix(text).map(GZoltar)),
+    ("GZoltar's spectra", gzoltar::is_spectra, |text| gzoltar::read_spectra(text).map(GZoltar)),
+    (gzoltar::TESTS, gzoltar::is_tests, |text| gzoltar::read_tests(text).map(Results)),
+    ("a table of outcomes", table::has_outcomes, |text| table::outcomes(text).map(Results)),
+    ("a table of call counts", table::has_counts, |text| Ok(Case(Box::new(table::counts(text)?.into())))),
 ];
 
-pub struct Format {
-    /// What users are told that the file was taken for.
-    pub name: &'static str,
-    /// Cheap, and true for a damaged file of this format too, so that the damage is reported.
-    pub detect: fn(Text<'_>) -> bool,
-    pub read: fn(Text<'_>) -> Result<Piece, ReadError>,
+/// Source code is known by its name, since it serves only if its path matches covered code.
+fn is_source(text: Text<'_>) -> bool {
+    paths::is_source(text.path) && !json::starts(text.content, &["{", "\""])
 }
 
-pub fn index_of(format: &Format) -> Option<u8> {
-    FORMATS.iter().position(|listed| listed.name == format.name).map(|index| index as u8)
-}
-
-pub fn name_of(index: Option<u8>) -> &'static str {
-    index.and_then(|index| FORMATS.get(usize::from(index))).map_or("unknown", |format| format.name)
-}
-
-fn on_line(line: usize, problem: &str) -> ReadError {
-    ReadError::Malformed(format!("line {line} {problem}"))
-}
-
-fn malformed(cause: &str) -> ReadError {
-    ReadError::Malformed(cause.into())
+fn is_diff(text: Text<'_>) -> bool {
+    Patch::looks_like(text.head().as_bytes()) && !text.has("\"fullTitle\": \"")
 }

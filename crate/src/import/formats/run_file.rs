@@ -2,40 +2,35 @@
 
 use std::io::BufRead;
 
-use super::{Format, json};
+use crate::case::Case;
 use crate::import::error::ReadError;
-use crate::import::partial::Piece;
+use crate::import::json;
+use crate::import::text::Text;
 use crate::limits::Limit;
-use crate::run_file::{FORMAT_NAME, read};
+use crate::run_file::{self, FORMAT_NAME};
 use crate::unpack::File;
 
-pub const FORMAT: Format = Format {
-    name: "a run file",
-    detect: |text| names_the_format(text.content),
-    read: |text| read(|| Ok(text.content.as_bytes())).map(Piece::from),
-};
+pub const NAME: &str = "a run file";
 
 /// The room that a run file gets beyond the limit on file size, for each `[` in it: that is, for each count.
 const BYTES_PER_LIST: u64 = 32;
 
-/// Whether a large file is a run file.
-pub fn starts(head: &[u8]) -> bool {
-    head.utf8_chunks().next().is_some_and(|text| names_the_format(text.valid()))
+pub fn detect(start: &str) -> bool {
+    let is_value_of_format = |at: usize| {
+        start[..at].trim_end().strip_suffix(':').is_some_and(|key| key.trim_end().ends_with("\"format\""))
+    };
+    json::starts(start, &["{", "\""])
+        && memchr::memmem::find_iter(start.as_bytes(), &format!("\"{FORMAT_NAME}\"")).any(is_value_of_format)
+}
+
+pub fn read(text: Text<'_>) -> Result<Case, ReadError> {
+    run_file::read(|| Ok(text.content.as_bytes()))
 }
 
 /// Reads a run file without ever holding its text, which may be larger than other files are allowed to be.
-pub fn read_stream(file: File<'_>) -> Result<Piece, ReadError> {
+pub fn read_stream(file: File<'_>) -> Result<Case, ReadError> {
     check_size(file)?;
-    read(|| Ok(file.reader()?)).map(Piece::from)
-}
-
-fn names_the_format(content: &str) -> bool {
-    let value = format!("\"{FORMAT_NAME}\"");
-    let is_value_of_format = |at: usize| {
-        content[..at].trim_end().strip_suffix(':').is_some_and(|key| key.trim_end().ends_with("\"format\""))
-    };
-    json::after(content, &["{", "\""]).is_some()
-        && memchr::memmem::find_iter(content.as_bytes(), &value).any(is_value_of_format)
+    run_file::read(|| Ok(file.reader()?))
 }
 
 /// Far quicker than parsing, so a bomb that only starts like a run file is refused at once.

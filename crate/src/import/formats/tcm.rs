@@ -1,57 +1,46 @@
 //! TCM: sections of tests, of elements ("units under test"), and of rows of `index count` pairs.
 
-use super::{Format, Text, label, malformed, on_line};
-use crate::case::{Case, Faults};
-use crate::import::error::ReadError;
-use crate::import::partial::Piece;
+use super::label;
+use crate::case::Case;
+use crate::import::error::{ReadError, malformed, on_line};
 use crate::import::results::error_in;
+use crate::import::text::Text;
 use crate::import::warnings;
 use crate::limits::Limit;
 use crate::run::LayerKind::Functions;
-use crate::run::{ElementId, Outcome, Row, RowWriter, Run, Test};
+use crate::run::{ElementId, Outcome, Row, RowWriter, Test};
 use crate::source::paths::is_one_of;
 use crate::wording::counted;
 
-pub const FORMAT: Format = Format {
-    name: "a TCM matrix",
-    detect: |text| {
-        text.first_lines(5).any(|line| is_one_of(line, "#tests #uuts #metadata"))
-            && !text.path.ends_with(".md")
-    },
-    read,
-};
-
 const SECTIONS: [&str; 5] = ["#tests", "#uuts", "#matrix", "#metadata", "#groups"];
 
-fn read(text: Text<'_>) -> Result<Piece, ReadError> {
-    let (mut run, mut section, mut cells) = (Run::default(), "", 0);
-    let mut faults = Faults::default();
-    let (mut unseen, mut writer) = (SECTIONS.to_vec(), RowWriter::default());
+pub fn detect(text: Text<'_>) -> bool {
+    text.first_lines(5).any(|line| is_one_of(line, "#tests #uuts #metadata")) && !text.path.ends_with(".md")
+}
+
+pub fn read(text: Text<'_>) -> Result<Case, ReadError> {
+    let (mut case, mut section, mut cells) = (Case::default(), "", 0);
+    let (mut unseen, mut writer, run) = (SECTIONS.to_vec(), RowWriter::default(), &mut case.run);
     for (number, line) in text.lines() {
         if let Some(next) = unseen.iter().position(|name| name.eq_ignore_ascii_case(line)) {
             section = unseen.remove(next);
             continue;
         }
-        let functions = &mut run.layers[Functions];
+        let (functions, problem) = (&mut run.layers[Functions], |problem| on_line(number, problem));
         match section {
             // An empty row is a test that ran nothing.
             "#matrix" if functions.matrix.tests.len() < run.tests.len() => {
-                let row = row(line, functions.elements.len(), &mut writer).map_err(|error| match error {
-                    ReadError::Malformed(problem) => on_line(number, &problem),
-                    other => other,
-                })?;
+                let row = row(line, functions.elements.len(), &mut writer, problem)?;
                 cells += row.len() as u64;
                 functions.matrix.tests.push(row);
             }
             _ if line.is_empty() => {}
-            "#matrix" => return Err(on_line(number, "is a row of the matrix beyond the last test")),
-            "#groups" => return Err(on_line(number, "groups elements, which is not supported")),
-            "#tests" => {
-                run.tests.push(test(line).ok_or_else(|| on_line(number, "has no PASSED, FAILED or ERROR"))?)
-            }
+            "#matrix" => return Err(problem("is a row of the matrix beyond the last test")),
+            "#groups" => return Err(problem("groups elements, which is not supported")),
+            "#tests" => run.tests.push(test(line).ok_or_else(|| problem("has no PASSED, FAILED or ERROR"))?),
             "#uuts" => {
                 let faulty = line.split_once(" | ");
-                faults.functions.extend(faulty.map(|_| functions.elements.len() as ElementId));
+                case.faults.functions.extend(faulty.map(|_| functions.elements.len() as ElementId));
                 functions.elements.push(label::parse(faulty.map_or(line, |(label, _)| label.trim_end())));
             }
             _ => {}
@@ -61,16 +50,15 @@ fn read(text: Text<'_>) -> Result<Piece, ReadError> {
     }
     let (tests, rows) = (run.tests.len(), run.layers[Functions].matrix.tests.len());
     if tests == 0 || rows < tests {
-        return Err(malformed(&format!(
+        return Err(malformed(format!(
             "it has {} for {}",
             counted(rows, "matrix row"),
             counted(tests, "test")
         )));
     }
-    if !text.content.ends_with(['\n', '\r']) {
-        run.warnings.push(warnings::possibly_truncated(text.path));
-    }
-    Ok(Case { faults, ..run.into() }.into())
+    run.warnings
+        .extend((!text.content.ends_with(['\n', '\r'])).then(|| warnings::possibly_truncated(text.path)));
+    Ok(case)
 }
 
 /// `NAME OUTCOME`, then free text: usually the exception, or from our export the title with its spaces.
@@ -92,15 +80,20 @@ fn test(line: &str) -> Option<Test> {
 }
 
 /// A matrix may have tens of millions of cells, so this is one pass over the bytes.
-fn row(line: &str, elements: usize, writer: &mut RowWriter) -> Result<Row, ReadError> {
+fn row(
+    line: &str,
+    elements: usize,
+    writer: &mut RowWriter,
+    problem: impl Fn(&'static str) -> ReadError,
+) -> Result<Row, ReadError> {
     let (bytes, mut at, mut next) = (line.as_bytes(), 0, 0);
     let mut out_of_order = Vec::new();
     while at < bytes.len() {
         let (Some(index), Some(count)) = (number(bytes, &mut at), number(bytes, &mut at)) else {
-            return Err(malformed("is not made of pairs of index and count"));
+            return Err(problem("is not made of pairs of index and count"));
         };
         if index >= elements as u64 {
-            return Err(malformed("refers to an element that #uuts does not list"));
+            return Err(problem("refers to an element that #uuts does not list"));
         } else if index >= next {
             writer.push(index as ElementId, count);
             next = index + 1;

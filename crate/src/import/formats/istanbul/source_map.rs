@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use serde::Deserialize;
 
-use crate::import::coverage::{CountedFile, Place};
-use crate::import::order;
+use crate::import::coverage::CountedFile;
+use crate::run::Element;
 use crate::source::paths;
 
 const BASE64: &[u8] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
@@ -59,40 +59,35 @@ impl Mapper {
                 mapper.origins.extend(origin);
             }
         }
-        order::sort(&mut mapper.segments, |a, b| a.0.cmp(&b.0));
+        mapper.segments.sort_by_key(|segment| segment.0);
         mapper.segments.dedup_by_key(|segment| segment.0);
-        order::sort(&mut mapper.origins, Ord::cmp);
+        mapper.origins.sort_unstable();
         Some(mapper)
     }
 
     /// Places with no origin, such as a compiler's helpers, are left out.
     pub fn apply(self, file: &mut CountedFile) {
-        for places in [&mut file.functions, &mut file.statements] {
-            places.retain_mut(|(place, _)| self.move_back(place).is_some());
-        }
+        file.counters.retain_mut(|(_, element, _)| self.move_back(element).is_some());
         file.sources =
             self.paths.into_iter().zip(self.texts).filter_map(|(path, text)| Some((path, text?))).collect();
     }
 
-    fn move_back(&self, place: &mut Place) -> Option<()> {
+    fn move_back(&self, place: &mut Element) -> Option<()> {
         let (source, start) = self.origin((place.line?, place.column.unwrap_or(0)))?;
         let last_character =
             place.end_line.map(|line| (line, place.end_column.unwrap_or(i32::MAX).saturating_sub(1)));
         let last = last_character.and_then(|point| self.origin(point));
         let last = last.filter(|&(other, end)| other == source && end >= start);
         // A segment reaches to the next one on its line, or else to the line's end.
-        let next = last.and_then(|last| {
-            self.origins
-                .get(self.origins.partition_point(|&origin| origin <= last))
-                .filter(|next| (next.0, next.1.0) == (last.0, last.1.0))
-        });
-        place.file = self.paths[source].clone();
+        let next = self.origins.get(self.origins.partition_point(|&origin| Some(origin) <= last));
+        let next = next.filter(|next| last.is_some_and(|last| (next.0, next.1.0) == (last.0, last.1.0)));
+        place.file = Some(self.paths[source].clone());
         (place.line, place.column) = (Some(start.0), Some(start.1));
         (place.end_line, place.end_column) = (last.map(|last| last.1.0), next.map(|next| next.1.1));
         Some(())
     }
 
-    /// That of the segment that the point is in, or else of the next on its line.
+    /// The origin of the segment that the point is in, or else of the next segment on its line.
     fn origin(&self, point: Point) -> Option<Origin> {
         let after = self.segments.partition_point(|segment| segment.0 <= point);
         let on_line = |index: usize| self.segments.get(index).filter(|segment| segment.0.0 == point.0)?.1;

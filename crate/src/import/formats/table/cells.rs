@@ -1,11 +1,28 @@
 //! What a cell means.
 
+use csv::StringRecord;
+
 use crate::run::Outcome;
 use crate::source::paths::is_one_of;
 
 const PASSED: &str = "passed pass passing passes ok success successful succeeded p + ✓ ✔ ✅";
 const FAILED: &str = "failed fail failing fails failure error errored broken timeout timedout ko f - ✗ ✘ ❌";
 const SKIPPED: &str = "skipped skip pending todo disabled ignored";
+
+pub fn cell(row: &StringRecord, column: usize) -> &str {
+    row.get(column).unwrap_or_default().trim()
+}
+
+/// A column's name without case, spaces and punctuation, or a legend as in `Result (1 = failed)`.
+pub fn key(name: &str) -> String {
+    let name = name.split_once('(').filter(|(_, legend)| legend.contains('=')).map_or(name, |(name, _)| name);
+    name.to_lowercase().replace(|character: char| !character.is_alphanumeric(), "")
+}
+
+/// In lower case, such a word is more likely the name of a function or a test.
+pub fn is_total(name: &str) -> bool {
+    name.starts_with(char::is_uppercase) && is_one_of(&key(name), "total totals sum grandtotal")
+}
 
 /// The outcome that a word names, whatever the column is called.
 pub fn outcome_word(cell: &str) -> Option<Outcome> {
@@ -29,9 +46,9 @@ pub fn outcome(cell: &str, one_means: Option<Outcome>) -> Option<Outcome> {
 }
 
 /// What yes means in a column called `passed`, `is_failed` or `Result (1 = pass)`.
-pub fn one_means(name: &str, key: &str) -> Option<Outcome> {
+pub fn one_means(name: &str) -> Option<Outcome> {
     let Some((digit, meaning)) = name.split_once('=') else {
-        let key = key.to_ascii_lowercase();
+        let key = key(name);
         return ["", "is", "has", "test"].iter().find_map(|start| outcome_word(key.strip_prefix(start)?));
     };
     let word = meaning.trim_start().split(|letter: char| !letter.is_ascii_alphabetic()).next()?;

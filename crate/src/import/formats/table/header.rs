@@ -1,131 +1,148 @@
-//! Which column holds what. A function may be called `test`, `result` or `count`, so the cells have a say too.
+//! Which column holds what. A function may be called `test`, `result` or `count`, so the cells decide too.
 
 use csv::StringRecord;
+use itertools::Itertools;
 
-use super::columns::{Columns, key};
-use super::long::{FUNCTION, LongColumns};
-use super::{cell, cells};
-use crate::run::Outcome;
+use super::cells;
+use super::column::{Column, named};
 use crate::source::paths::is_one_of;
 
 /// Each list is in order of preference.
-const TEST: &str =
+pub const TEST: &str =
     "test tests testname testtitle testcase testcases fulltitle fullname title name testid id case";
 const PLAINLY_OUTCOME: &str = "outcome outcomes testoutcome testresult testresults verdict passfail";
 const MAYBE_OUTCOME: &str = "result results status teststatus state failed fail failing failure passed pass passing \
     isfailed isfailing hasfailed testfailed ispassed ispassing haspassed testpassed error errors errorvector success ok r e";
+const FUNCTION: &str = "function functions functionname func method methods methodname element fn";
+const COUNT: &str = "count counts calls callcount hits frequency times n";
+const FILE: &str = "file path filename filepath sourcefile source module";
 
+/// The positions of a table's columns.
 pub struct Header {
     pub names: StringRecord,
-    /// Nothing if the rows have no names.
     pub test: Option<usize>,
     pub outcome: Option<usize>,
-    /// What yes means in the outcome column, if its name tells.
-    pub one_means: Option<Outcome>,
+    /// Another column that could just as well hold the outcomes.
+    pub rival_outcome: Option<usize>,
     pub shape: Shape,
-    /// Why the right reading cannot be known.
-    pub ambiguity: Option<String>,
 }
 
 pub enum Shape {
+    /// A row per test, with no counts.
     Outcomes,
-    /// The ignored columns hold notes or a spreadsheet's sums.
-    Wide {
-        functions: Vec<usize>,
-        ignored: Vec<usize>,
-    },
-    Long(LongColumns),
-}
-
-pub fn is_test_column(name: &str) -> bool {
-    is_one_of(&key(name), TEST)
+    /// A row per test and a column per function. The ignored columns hold notes or totals.
+    Wide { functions: Vec<usize>, ignored: Vec<usize> },
+    /// A row per test and function. The label's columns are the file, the name and the line.
+    Long { label: [Option<usize>; 3], count: Option<usize> },
 }
 
 impl Header {
-    /// Gives nothing unless the row is the header of a table that can be used.
-    pub fn of(names: &StringRecord, below: &[StringRecord]) -> Option<Self> {
-        let columns = Columns { keys: names.iter().map(key).collect(), below };
-        let is_named = |column: usize| !cell(names, column).is_empty();
-        let all = || 0..names.len();
-        // A title has one cell, and a test's row is not followed by its like.
-        if below.is_empty() || all().filter(|&column| is_named(column)).count() < 2 && is_named(0) {
+    /// Gives nothing unless `names` is the header of a usable table, whose first rows are `rows`.
+    pub fn of(names: &StringRecord, rows: &[StringRecord]) -> Option<Self> {
+        let column = |(index, name)| Column { index, name, key: cells::key(name), rows };
+        let columns = names.iter().map(str::trim).enumerate().map(column).collect_vec();
+        let mut others = columns.iter().filter(|it| !it.name.is_empty()).collect_vec();
+        let is_title = others.len() == 1 && others[0].index == 0;
+        if is_title || rows.is_empty() {
             return None;
         }
-        let named_test = columns.named(TEST, &|column| column == 0 || !columns.has_counts(column));
-        let first_text =
-            || all().find(|&column| columns.has_text(column) && !columns.has_outcome_words(column));
-        let numbering = || all().find(|&column| columns.numbers_rows(column));
-        let test = named_test.or_else(first_text).or_else(numbering).or((!is_named(0)).then_some(0));
-        let test_key = test.map_or("", |test| &columns.keys[test]);
-
-        // In a table with a row per function, a row of counts could pass for the header.
-        let is_number = |column| cell(names, column).parse::<u64>().is_ok();
-        if named_test.is_none() && (is_one_of(test_key, FUNCTION) || all().skip(1).all(is_number)) {
+        let named_test = named(&others, TEST, |it| it.index == 0 || !it.has_numbers());
+        let test = named_test
+            .or_else(|| columns.iter().find(|it| it.has_text() && !it.has_outcome_words()))
+            .or_else(|| columns.iter().find(|it| it.numbers_rows()))
+            .or(columns.first().filter(|it| it.name.is_empty()));
+        let (test_key, test) = (test.map_or("", |it| &it.key), test.map(|it| it.index));
+        others.retain(|it| Some(it.index) != test);
+        // A table with a row per function would be misread, and so would one with no header.
+        if named_test.is_none() && (is_one_of(test_key, FUNCTION) || is_row_of_data(&columns, &others)) {
             return None;
         }
 
-        let is_other = |column| Some(column) != test && is_named(column);
-        let is_flag = |column| {
-            is_other(column)
-                && columns.all(column, &|cell| cells::outcome(cell, Some(Outcome::Failed)).is_some())
-        };
-        let in_words = |column| is_other(column) && columns.has_outcome_words(column);
-        let certain =
-            columns.named(PLAINLY_OUTCOME, &in_words).or_else(|| columns.named(MAYBE_OUTCOME, &in_words));
-        let certain = certain.or_else(|| columns.named(PLAINLY_OUTCOME, &is_other));
-        let certain = certain.or_else(|| {
-            all().find(|&column| in_words(column) && cells::outcome_word(cell(names, column)).is_none())
-        });
-        let outcome = certain.or_else(|| columns.named(MAYBE_OUTCOME, &is_flag));
-        let is_plain = columns.named(PLAINLY_OUTCOME, &is_other).is_some();
-        // With no header above it, a test's own row could pass for one.
-        let is_outcome =
-            |column| cell(names, column).len() > 1 && cells::outcome_word(cell(names, column)).is_some();
-        let heads_flags = |column| is_flag(column) && !in_words(column);
-        if named_test.is_none() && all().any(|column| is_outcome(column) && !heads_flags(column)) && !is_plain
-        {
-            return None;
-        }
-        // One letter is as likely to name a function.
-        let is_rival = |column| Some(column) != outcome && is_flag(column) && columns.keys[column].len() > 1;
-        let rival = columns.named(MAYBE_OUTCOME, &is_rival).filter(|_| certain.is_none());
-        let ambiguity = outcome.zip(rival).map(|(one, other)| {
-            let (one, other) = (cell(names, one), cell(names, other));
-            format!("both \"{one}\" and \"{other}\" could hold the outcomes: name that column \"outcome\"")
-        });
-
-        let is_free = |column| is_other(column) && Some(column) != outcome;
-        let free: Vec<_> = all().filter(|&column| is_free(column)).collect();
-        let long = named_test.and_then(|test| LongColumns::among(&columns, &free, test));
-        let shape = long.map_or_else(|| columns.shape_of(free, test), Shape::Long);
-        let is_usable = match &shape {
-            Shape::Outcomes => {
-                test.is_some() && outcome.is_some_and(is_flag) || outcome.is_some() && named_test.is_some()
-            }
-            Shape::Long(long) => outcome.is_some() || long.count.is_some(),
-            Shape::Wide { .. } if outcome.is_some() => true,
-            Shape::Wide { functions, ignored } => {
-                test_key.to_lowercase().starts_with("test")
-                    && ignored.is_empty()
-                    && functions.iter().all(|&column| !columns.has_text(column))
+        let (outcome, rival) = outcome_columns(&others);
+        others.retain(|it| outcome.is_none_or(|outcome| outcome.index != it.index));
+        let shape = named_test.and_then(|test| long_shape(&others, test.index));
+        let shape = shape.unwrap_or_else(|| wide_shape(&others, test));
+        let is_usable = match (&shape, outcome) {
+            (Shape::Outcomes, Some(outcome)) => named_test.is_some() || test.is_some() && outcome.has_flags(),
+            (_, Some(_)) => true,
+            (Shape::Outcomes, None) => false,
+            (Shape::Long { count, .. }, None) => count.is_some(),
+            (Shape::Wide { ignored, .. }, None) => {
+                test_key.starts_with("test") && ignored.is_empty() && !others.iter().any(|it| it.has_text())
             }
         };
-        let one_means =
-            outcome.and_then(|column| cells::one_means(cell(names, column), &columns.keys[column]));
-        is_usable.then(|| Self { names: names.clone(), test, outcome, one_means, shape, ambiguity })
+        let [outcome, rival_outcome] = [outcome, rival].map(|column| column.map(|it| it.index));
+        is_usable.then(|| Self { names: names.clone(), test, outcome, rival_outcome, shape })
     }
 
     /// The header that a bare list of tests and outcomes would have.
     pub fn implied_by(rows: &[StringRecord]) -> Option<Self> {
-        let is_outcome =
-            |cell: Option<&str>| cell.and_then(|cell| cells::outcome_word(cell.trim())).is_some();
-        let outcome = if rows.iter().all(|row| is_outcome(row.iter().next_back())) {
-            1
-        } else {
-            rows.iter().all(|row| is_outcome(row.get(0))).then_some(0)?
-        };
-        let (test, outcome, names) = (Some(1 - outcome), Some(outcome), vec![""; 2].into());
-        let header = Self { names, test, outcome, one_means: None, shape: Shape::Outcomes, ambiguity: None };
-        (rows.iter().map(StringRecord::len).min() == Some(2)).then_some(header)
+        let is_outcome = |cell: &str| cells::outcome_word(cell.trim()).is_some();
+        let is_last = rows.iter().all(|row| row.iter().next_back().is_some_and(is_outcome));
+        let is_first = rows.iter().all(|row| row.get(0).is_some_and(is_outcome));
+        let (test, outcome) = if is_last { (Some(0), Some(1)) } else { (Some(1), Some(0)) };
+        let names = vec![""; 2].into();
+        ((is_first || is_last) && rows.iter().map(StringRecord::len).min() == Some(2)).then_some(Self {
+            names,
+            test,
+            outcome,
+            rival_outcome: None,
+            shape: Shape::Outcomes,
+        })
     }
+}
+
+/// Whether the supposed names are counts, or include an outcome that is not the name of a column of flags.
+fn is_row_of_data(columns: &[Column<'_>], besides_test: &[&Column<'_>]) -> bool {
+    let is_outcome = |it: &Column<'_>| it.name.len() > 1 && cells::outcome_word(it.name).is_some();
+    columns.iter().skip(1).all(|it| it.name.parse::<u64>().is_ok())
+        || columns.iter().any(|it| is_outcome(it) && (it.has_outcome_words() || !it.has_flags()))
+            && named(besides_test, PLAINLY_OUTCOME, |_| true).is_none()
+}
+
+/// The column of outcomes and, if it is only a guess, another that would be as good.
+fn outcome_columns<'a>(columns: &[&'a Column<'a>]) -> (Option<&'a Column<'a>>, Option<&'a Column<'a>>) {
+    let has_words = |it: &&Column<'_>| it.has_outcome_words() && cells::outcome_word(it.name).is_none();
+    let certain = named(columns, PLAINLY_OUTCOME, Column::has_outcome_words)
+        .or_else(|| named(columns, MAYBE_OUTCOME, Column::has_outcome_words))
+        .or_else(|| named(columns, PLAINLY_OUTCOME, |_| true))
+        .or_else(|| columns.iter().copied().find(has_words));
+    let Some(guess) = named(columns, MAYBE_OUTCOME, Column::has_flags).filter(|_| certain.is_none()) else {
+        return (certain, None);
+    };
+    // A single letter is as likely to name a function.
+    (
+        Some(guess),
+        named(columns, MAYBE_OUTCOME, |it| it.index != guess.index && it.key.len() > 1 && it.has_flags()),
+    )
+}
+
+/// Either the function's column or the count's may have any name, if no other column could be it.
+fn long_shape(columns: &[&Column<'_>], test: usize) -> Option<Shape> {
+    let [file, line, count] = [FILE, "line", COUNT].map(|names| Some(named(columns, names, |_| true)?.index));
+    let rest = || columns.iter().copied().filter(|it| ![file, count].contains(&Some(it.index)));
+    let is_position = |key: &str| ["id", "index", "line", "column"].iter().any(|end| key.ends_with(end));
+    let numbers = rest().filter(|it| it.index > test && it.has_numbers());
+    let numbers = numbers.filter(|it| !it.may_be_detail() && !is_position(&it.key)).collect_vec();
+    let texts = rest().filter(|it| it.has_text()).collect_vec();
+    let function = match (named(&texts, FUNCTION, |_| true), &texts[..]) {
+        // Beside several columns of counts, it is a note in the wide form, such as an HTTP method.
+        (Some(function), _) if count.is_some() || numbers.len() < 2 => function,
+        (None, [only]) if count.is_some() && numbers.is_empty() => only,
+        _ => return None,
+    };
+    let count = count.or(numbers.last().map(|it| it.index));
+    Some(Shape::Long { label: [file, Some(function.index), line], count })
+}
+
+fn wide_shape(columns: &[&Column<'_>], test: Option<usize>) -> Shape {
+    let (notes, counts): (Vec<&Column<'_>>, Vec<_>) =
+        columns.iter().partition(|it| it.is_note() || Some(it.index) < test && it.numbers_rows());
+    if counts.iter().all(|it| it.may_be_detail() || it.is_unfilled_note()) {
+        return Shape::Outcomes;
+    }
+    let (totals, functions): (Vec<&Column<'_>>, Vec<_>) =
+        counts.iter().partition(|it| it.is_total_of(&counts));
+    let indexes = |columns: &[&Column<'_>]| columns.iter().map(|it| it.index).collect();
+    Shape::Wide { functions: indexes(&functions), ignored: indexes(&[notes, totals].concat()) }
 }

@@ -1,0 +1,96 @@
+//! What files hold.
+
+use serde::{Deserialize, Serialize};
+
+use super::coverage::Samples;
+use super::inventory::{Found, InputFile};
+use super::results::Results;
+use super::{bugsjs, gzoltar};
+use crate::case::Case;
+use crate::case::faults::Patch;
+
+/// What one file holds.
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+pub enum Content {
+    /// Elements, tests and counts together.
+    Case(Box<Case>),
+    /// Counts without outcomes.
+    Coverage(Samples),
+    /// Outcomes by title.
+    Results(Results),
+    BugsJs(bugsjs::Part),
+    GZoltar(gzoltar::Part),
+    /// A program's text.
+    Source(String),
+    /// The fix, which shows where the fault is.
+    Patch(Patch),
+    /// Nothing of use, and why.
+    Ignored(String),
+    /// Test data that cannot serve: what it is, and what to use instead.
+    Unusable(String),
+    /// No known format. It may be what is left of a file that was needed.
+    Unknown {
+        reason: String,
+        is_damaged: bool,
+    },
+}
+
+/// The contents of all files, by kind.
+#[derive(Default)]
+pub struct Contents {
+    pub cases: Vec<Found<Case>>,
+    pub coverage: Vec<Found<Samples>>,
+    pub results: Vec<Found<Results>>,
+    pub bugsjs: Vec<Found<bugsjs::Part>>,
+    pub gzoltar: Vec<Found<gzoltar::Part>>,
+    pub sources: Vec<Found<String>>,
+    pub patches: Vec<Found<Patch>>,
+    /// The path of coverage that was set aside for being a whole suite's.
+    pub whole_suite: Option<String>,
+    /// Sentences on why test data was of no use.
+    pub advice: Vec<String>,
+}
+
+/// A stray file that resembles one of a bug's does not make other coverage a bug.
+pub fn is_bugsjs(found: &[Found<Content>]) -> bool {
+    let has = |is_wanted: fn(&Content) -> bool| found.iter().any(|(_, content)| is_wanted(content));
+    has(|it| matches!(it, Content::BugsJs(bugsjs::Part::Test(_))))
+        || has(|it| matches!(it, Content::BugsJs(_))) && !has(Content::has_counts)
+}
+
+impl Content {
+    /// Whether it has coverage that is not a BugsJS bug's.
+    pub fn has_counts(&self) -> bool {
+        matches!(self, Self::Case(_) | Self::Coverage(_) | Self::GZoltar(_))
+    }
+}
+
+impl Contents {
+    pub fn of(found: Vec<Found<Content>>) -> Self {
+        let (is_bug, mut all) = (is_bugsjs(&found), Self::default());
+        for (file, content) in found {
+            match content {
+                _ if is_bug && content.has_counts() => file.ignore("not a part of the BugsJS bug"),
+                Content::BugsJs(part) if is_bug => all.bugsjs.push((file, part)),
+                Content::BugsJs(_) => file.ignore("like a file of a BugsJS bug, but the bug is not here"),
+                Content::Results(results) => all.results.push((file, results)),
+                Content::Case(case) => all.cases.push((file, *case)),
+                Content::Coverage(samples) => all.coverage.push((file, samples)),
+                Content::GZoltar(part) => all.gzoltar.push((file, part)),
+                Content::Source(text) => all.sources.push((file, text)),
+                Content::Patch(patch) => all.patches.push((file, patch)),
+                Content::Unusable(advice) => all.advise(&file, &advice),
+                Content::Ignored(reason) | Content::Unknown { reason, .. } => file.ignore(reason),
+            }
+        }
+        all
+    }
+
+    /// Ignores a file, for a reason that is worth repeating if nothing else can be ranked.
+    pub fn advise(&mut self, file: &InputFile, advice: &str) {
+        file.ignore(advice);
+        if !self.advice.iter().any(|earlier| earlier.contains(advice)) {
+            self.advice.push(format!("{} is {advice}.", file.path));
+        }
+    }
+}

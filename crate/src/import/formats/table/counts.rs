@@ -1,0 +1,141 @@
+//! Tables of call counts, in the wide or the long form.
+
+use csv::StringRecord;
+use indexmap::{IndexMap, IndexSet};
+use itertools::Itertools;
+use rustc_hash::FxBuildHasher;
+
+use super::cells::{self, cell};
+use super::rows::{Table, problem};
+use crate::import::error::ReadError;
+use crate::import::formats::label;
+use crate::import::warnings;
+use crate::limits::Limit;
+use crate::run::LayerKind::Functions;
+use crate::run::{ElementId, Outcome, Row, RowWriter, Run, Test};
+use crate::warning::{Warning, WarningCode};
+use crate::wording::examples;
+
+/// Reads counts, and remembers what about them deserves a warning.
+pub struct CountReader<'a> {
+    table: &'a Table<'a>,
+    non_zero: u64,
+    has_unknown: bool,
+    is_last_row_short: bool,
+    left_out: Vec<String>,
+}
+
+impl<'a> CountReader<'a> {
+    pub fn of(table: &'a Table<'a>) -> Self {
+        Self { table, non_zero: 0, has_unknown: false, is_last_row_short: false, left_out: Vec::new() }
+    }
+
+    pub fn wide(mut self, functions: &[usize], ignored: &[usize]) -> Result<Run, ReadError> {
+        let Table { text, separator, header, .. } = self.table;
+        let name = |&column: &usize| cell(&header.names, column);
+        Limit::Elements.check(functions.len() as u64)?;
+        let (first, other_columns) = (self.table.rows().next().unwrap_or_default(), 1..header.names.len());
+        let is_number = |column: usize| !cell(&first, column).starts_with(char::is_alphabetic);
+        let other_columns =
+            other_columns.filter(|it| functions.binary_search(it).is_err() && is_number(*it)).count() as u64;
+        text.check_counts(*separator, || other_columns * text.lines().count() as u64)?;
+        let (mut run, mut writer) = (Run::default(), RowWriter::default());
+        run.layers[Functions].elements =
+            functions.iter().map(name).map(cells::unguarded).map(label::parse).collect();
+        // pandas and spreadsheets number the rows in a first column with no name.
+        let unnamed = (1..header.names.len()).filter(|it| Some(*it) != header.test && name(it).is_empty());
+        let unnamed = unnamed.collect_vec();
+        for row in self.table.rows() {
+            let Some(mut test) = self.test_in(&row, functions.last().copied())? else { continue };
+            if unnamed
+                .iter()
+                .copied()
+                .chain(header.names.len()..row.len())
+                .any(|it| !cell(&row, it).is_empty())
+            {
+                return Err(problem(
+                    &row,
+                    "has a cell in a column with no name. Quote titles that hold the separator",
+                ));
+            }
+            for (id, &column) in (0..).zip(functions) {
+                writer.push(id, self.count(&row, column)?);
+            }
+            if test.name.is_empty() {
+                test.name = format!("test {}", run.tests.len() + 1);
+            }
+            run.push_test(test, writer.finish()?);
+            Limit::Tests.check(run.tests.len() as u64)?;
+        }
+        self.left_out.extend(ignored.iter().map(name).map(String::from));
+        Ok(self.finish(run))
+    }
+
+    /// The outcome need only be on one of a test's rows.
+    pub fn long(mut self, label: [Option<usize>; 3], count: Option<usize>) -> Result<Run, ReadError> {
+        let mut tests: IndexMap<String, (Outcome, Vec<(ElementId, u64)>), FxBuildHasher> =
+            IndexMap::default();
+        let (mut labels, mut name) = (IndexSet::with_hasher(FxBuildHasher), String::new());
+        for row in self.table.rows() {
+            let Some(test) = self.test_in(&row, count.max(label[1]))? else { continue };
+            // Pivot tables name a test on its first row only.
+            if !test.name.is_empty() {
+                name = test.name;
+            }
+            let (outcome, counts) = tests.entry(name.clone()).or_default();
+            if *outcome == Outcome::Unknown {
+                *outcome = test.outcome;
+            } else if ![Outcome::Unknown, *outcome].contains(&test.outcome) {
+                let cause = format!("gives \"{name}\" a second outcome. Give each test a name of its own");
+                return Err(problem(&row, &cause));
+            }
+            let label = match label.map(|column| column.map_or("", |it| cells::unguarded(cell(&row, it)))) {
+                [_, "", _] => continue,
+                ["", function, ""] => function.into(),
+                parts => parts.join(":"),
+            };
+            let count = count.map_or(Ok(1), |column| self.count(&row, column))?;
+            counts.push((labels.insert_full(label).0 as ElementId, count));
+            Limit::Tests.check(tests.len() as u64).and(Limit::Elements.check(labels.len() as u64))?;
+        }
+        let mut run = Run::default();
+        run.layers[Functions].elements = labels.iter().map(|label| label::parse(label)).collect();
+        for (name, (outcome, counts)) in tests {
+            run.push_test(Test::new(name, outcome), Row::from_iter(counts));
+        }
+        Ok(self.finish(run))
+    }
+
+    fn test_in(&mut self, row: &StringRecord, last_needed: Option<usize>) -> Result<Option<Test>, ReadError> {
+        let (header, test) = (&self.table.header, self.table.test_in(row)?);
+        self.left_out.extend(header.test.filter(|_| test.is_none()).map(|column| cell(row, column).into()));
+        self.is_last_row_short =
+            test.is_some() && last_needed.max(header.outcome).is_some_and(|it| cell(row, it).is_empty());
+        Ok(test)
+    }
+
+    fn count(&mut self, row: &StringRecord, column: usize) -> Result<u64, ReadError> {
+        let (text, names) = (cell(row, column), &self.table.header.names);
+        let count = cells::count(text, self.table.separator).map_err(|why| {
+            problem(row, &format!("has \"{text}\" under \"{}\", {why}", cell(names, column)))
+        })?;
+        self.has_unknown |= count.is_none();
+        self.non_zero += u64::from(count > Some(0));
+        Limit::Counts.check(self.non_zero)?;
+        Ok(count.unwrap_or(0))
+    }
+
+    fn finish(self, mut run: Run) -> Run {
+        let text = self.table.text;
+        if !self.left_out.is_empty() {
+            let message =
+                format!("Left out of {} as notes or totals: {}.", text.path, examples(self.left_out));
+            run.warnings.push(Warning::new(WarningCode::IgnoredCells, message));
+        }
+        run.warnings.extend(warnings::unknown_counts(self.has_unknown.then_some(text.path)));
+        if self.is_last_row_short && !text.content.ends_with(['\n', '\r']) {
+            run.warnings.push(warnings::possibly_truncated(text.path));
+        }
+        run
+    }
+}

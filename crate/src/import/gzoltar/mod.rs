@@ -1,0 +1,81 @@
+//! GZoltar's folder: `matrix.txt`, `spectra.csv`, which names its columns, and `tests.csv`, which names its rows.
+
+mod files;
+
+use itertools::Itertools;
+
+use super::error::ImportError;
+use super::inventory::{Found, InputFile};
+use super::results::Results;
+use crate::case::Case;
+use crate::run::LayerKind::Functions;
+use crate::run::Run;
+use crate::source::paths::{base_name, folder};
+use crate::warning::{Warning, WarningCode};
+use crate::wording::counted;
+pub use files::*;
+
+pub const MATRIX: &str = "GZoltar's matrix";
+pub const TESTS: &str = "GZoltar's tests";
+
+/// Makes a case of each matrix, and takes its `tests.csv` out of `results`.
+pub fn assemble(
+    parts: Vec<Found<Part>>,
+    results: &mut Vec<Found<Results>>,
+) -> Result<Vec<Found<Case>>, ImportError> {
+    let (matrices, mut spectra): (Vec<_>, Vec<_>) =
+        parts.into_iter().partition_map(|(file, part)| match part {
+            Part::Matrix { run, columns } => itertools::Either::Left((file, *run, columns)),
+            Part::Spectra(case) => itertools::Either::Right((file, *case)),
+        });
+    let lacks = |file: &InputFile, partner| ImportError::Incomplete {
+        missing: format!("{} needs GZoltar's {partner}. Add it.", file.path),
+    };
+    // Files that are dropped one by one have no folder in common.
+    let (is_only, mut cases) = (matrices.len() == 1, Vec::new());
+    for (file, mut run, columns) in matrices {
+        let belongs = |other: &InputFile| is_only || folder(&other.path) == folder(&file.path);
+        let mismatch = |cause| ImportError::MalformedFile { path: file.path.clone(), format: MATRIX, cause };
+        let own_spectra = spectra.extract_if(.., |(other, _)| belongs(other)).next();
+        let (names, case) =
+            own_spectra.ok_or_else(|| lacks(&file, "spectra.csv, which names its columns"))?;
+        let named = case.run.element_count();
+        if named != columns {
+            return Err(mismatch(format!(
+                "it has {}, and {} names {named}",
+                counted(columns, "column"),
+                names.path
+            )));
+        }
+        run.layers[Functions].elements.clone_from(&case.run.layers[Functions].elements);
+        // Saved again by a spreadsheet, tests.csv is an ordinary table.
+        let is_tests = |other: &InputFile| other.format == TESTS || base_name(&other.path) == "tests";
+        if let Some(tests) = results.extract_if(.., |(other, _)| is_tests(other) && belongs(other)).next() {
+            name_rows(&mut run, tests).map_err(mismatch)?;
+        } else {
+            let message = format!(
+                "Without GZoltar's tests.csv, the rows of {} have no names and some may be missing.",
+                file.path
+            );
+            run.warnings.push(Warning::new(WarningCode::PossiblyTruncated, message));
+        }
+        cases.push((file, Case { run, ..case }));
+    }
+    spectra.first().map_or(Ok(cases), |(file, _)| Err(lacks(file, "matrix.txt, which holds the coverage")))
+}
+
+fn name_rows(run: &mut Run, (file, Results { tests, .. }): Found<Results>) -> Result<(), String> {
+    if tests.len() != run.tests.len() {
+        return Err(format!(
+            "it has {}, and {} names {}",
+            counted(run.tests.len(), "row"),
+            file.path,
+            tests.len()
+        ));
+    }
+    if let Some((test, _)) = tests.iter().zip(&run.tests).find(|(named, row)| named.outcome != row.outcome) {
+        return Err(format!("it and {} disagree on the outcome of \"{}\"", file.path, test.name));
+    }
+    run.tests = tests;
+    Ok(())
+}

@@ -1,0 +1,62 @@
+//! Snapshots of counters that were never reset, as a hook that saves `__coverage__` after each test leaves.
+
+use itertools::Itertools;
+
+use super::covered::{CoveredTest, NamedBy};
+use crate::import::warnings::about;
+use crate::run::{Row, Run};
+use crate::warning::WarningCode::{CumulativeCoverage, PossiblyCumulative};
+
+/// One test may well run all that another does, and more. It takes a longer series to rule out chance.
+const FEWEST_SNAPSHOTS: usize = 3;
+/// Files with no order are sorted by size first, so they are more likely to seem to grow.
+const FEWEST_UNORDERED: usize = 5;
+const SUBTRACTED: &str = "The counters of {n} ({names}) never fall, so they were read as cumulative snapshots: \
+    each test gets what it adds to the one before.";
+const DOUBTFUL: &str = "The counters of {n} ({names}) never fall, but were read as they are. If they are \
+    cumulative snapshots, reset the counters between tests, or number the files and give one report for all.";
+
+/// Turns each series of snapshots into what each test added.
+pub fn subtract(run: &mut Run, tests: &[CoveredTest]) {
+    let (mut subtracted, mut doubtful, mut ids) = (Vec::new(), Vec::new(), 0..);
+    for series in tests.chunk_by(|a, b| a.series == b.series) {
+        let is_ordered = series.is_sorted_by(|a, b| !a.position.is_empty() && a.position < b.position);
+        let mut order = ids.by_ref().take(series.len()).collect_vec();
+        if !is_ordered {
+            order.sort_by_key(|&id| rows(run, id).map(Row::total).fold(0, u64::saturating_add));
+        }
+        if !only_grows(run, &order) {
+            continue;
+        }
+        let names = series.iter().map(|test| &test.names[0]);
+        // A report of its own means a process of its own, and lcov is written at a process's end.
+        let may_be_snapshots =
+            series.iter().all(|it| it.reports.is_empty() && it.named_by != NamedBy::LcovName);
+        if is_ordered && may_be_snapshots && series.len() >= FEWEST_SNAPSHOTS {
+            for rows in
+                run.layers.values_mut().map(|layer| &mut layer.matrix.tests).filter(|it| !it.is_empty())
+            {
+                order[1..].iter().rev().for_each(|&id| rows[id] = rows[id].minus(&rows[id - 1]));
+            }
+            subtracted.extend(names);
+        } else if is_ordered && may_be_snapshots || series.len() >= FEWEST_UNORDERED {
+            doubtful.extend(names);
+        }
+    }
+    run.warnings.extend(about(CumulativeCoverage, subtracted, "test", SUBTRACTED));
+    run.warnings.extend(about(PossiblyCumulative, doubtful, "test", DOUBTFUL));
+}
+
+fn rows(run: &Run, test: usize) -> impl Iterator<Item = &Row> {
+    run.layers.values().filter_map(move |layer| layer.matrix.tests.get(test))
+}
+
+/// Whether no counter falls, and something runs again: tests that merely reach further are no snapshots.
+fn only_grows(run: &Run, order: &[usize]) -> bool {
+    let steps = || {
+        order.iter().tuple_windows().flat_map(|(&earlier, &later)| rows(run, earlier).zip(rows(run, later)))
+    };
+    let runs_again =
+        |(earlier, later): (&Row, &Row)| later.minus(earlier).len() + earlier.len() > later.len();
+    steps().all(|(earlier, later)| earlier.minus(later).is_empty()) && steps().any(runs_again)
+}

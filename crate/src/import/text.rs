@@ -1,0 +1,84 @@
+//! A file's text, with the ways in which formats look at it.
+
+use std::borrow::Cow;
+
+use crate::limits::Limit;
+
+/// How far into a file its first sign of a format is looked for. Banners and logs may come before it.
+pub const BYTES_SNIFFED: usize = 1 << 16;
+
+/// UTF-16 if a byte-order mark says so, else UTF-8. What is invalid becomes U+FFFD; the flag says if UTF-8 was.
+pub fn decode(bytes: &[u8]) -> (Cow<'_, str>, bool) {
+    let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
+        let units: Vec<_> = bytes.as_chunks().0.iter().copied().map(unit).collect();
+        (String::from_utf16_lossy(&units).into(), false)
+    };
+    match bytes {
+        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
+        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
+        [0xef, 0xbb, 0xbf, rest @ ..] | rest => str::from_utf8(rest)
+            .map_or_else(|_| (String::from_utf8_lossy(rest), true), |text| (text.into(), false)),
+    }
+}
+
+/// A file's text.
+#[derive(Clone, Copy)]
+pub struct Text<'a> {
+    pub path: &'a str,
+    pub content: &'a str,
+}
+
+impl<'a> Text<'a> {
+    /// The start of the text, without leading white space.
+    pub fn head(self) -> &'a str {
+        let text = self.content.trim_start();
+        (BYTES_SNIFFED..BYTES_SNIFFED + 4).find_map(|end| text.get(..end)).unwrap_or(text)
+    }
+
+    /// Several times faster than `str::contains`, which matters since most formats search most files.
+    pub fn has(self, needle: &str) -> bool {
+        memchr::memmem::find(self.content.as_bytes(), needle.as_bytes()).is_some()
+    }
+
+    pub fn head_has(self, needle: &str) -> bool {
+        Self { content: self.head(), ..self }.has(needle)
+    }
+
+    pub fn count(self, needle: &str) -> u64 {
+        memchr::memmem::find_iter(self.content.as_bytes(), needle).count() as u64
+    }
+
+    /// Each line with its number and without white space around it, whichever way lines end.
+    pub fn lines(self) -> impl Iterator<Item = (usize, &'a str)> {
+        let end = if self.has("\n") { b'\n' } else { b'\r' };
+        let mut rest = self.content;
+        (1..).map_while(move |number| {
+            let length = memchr::memchr(end, rest.as_bytes()).map_or(rest.len(), |at| at + 1);
+            let line;
+            (line, rest) = rest.split_at(length);
+            (length > 0).then(|| (number, line.trim()))
+        })
+    }
+
+    pub fn filled_lines(self) -> impl Iterator<Item = (usize, &'a str)> {
+        self.lines().filter(|(_, line)| !line.is_empty())
+    }
+
+    /// The first lines that hold anything.
+    pub fn first_lines(self, count: usize) -> impl Iterator<Item = &'a str> {
+        Self { content: self.head(), ..self }.filled_lines().take(count).map(|(_, line)| line)
+    }
+
+    /// Refuses a dense matrix with too many counts in a fraction of the time that reading it would take.
+    /// `others` is how many cells that are not counts may look like one.
+    pub fn check_counts(self, separator: u8, others: impl FnOnce() -> u64) -> Result<(), Limit> {
+        let bytes = self.content.as_bytes();
+        if bytes.len() as u64 / 2 <= Limit::Counts.most() {
+            return Ok(());
+        }
+        let starts_count =
+            |(&before, &byte): (&u8, &u8)| (before == separator) & (byte.wrapping_sub(b'1') < 9);
+        let non_zero: u32 = bytes.iter().zip(&bytes[1..]).map(|pair| u32::from(starts_count(pair))).sum();
+        Limit::Counts.check(u64::from(non_zero).saturating_sub(others()))
+    }
+}
