@@ -50,14 +50,7 @@ impl<'a> Text<'a> {
 
     /// Each line with its number and without white space around it, whichever way lines end.
     pub fn lines(self) -> impl Iterator<Item = (usize, &'a str)> {
-        let end = if self.has("\n") { b'\n' } else { b'\r' };
-        let mut rest = self.content;
-        (1..).map_while(move |number| {
-            let length = memchr::memchr(end, rest.as_bytes()).map_or(rest.len(), |at| at + 1);
-            let line;
-            (line, rest) = rest.split_at(length);
-            (length > 0).then(|| (number, line.trim()))
-        })
+        (1..).zip(self.content.split_terminator(if self.has("\n") { '\n' } else { '\r' }).map(str::trim))
     }
 
     pub fn filled_lines(self) -> impl Iterator<Item = (usize, &'a str)> {

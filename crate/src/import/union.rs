@@ -1,29 +1,16 @@
 //! Finds the same element in several lists. Ids and anonymous names shift between runs, and positions do not.
 
-use std::sync::Arc;
-
 use rustc_hash::FxHashMap;
 
 use crate::limits::Limit;
 use crate::run::{Element, ElementId, LayerKind};
 use crate::source::function_names::is_anonymous;
 
-#[derive(Clone, PartialEq, Eq, Hash)]
-struct Identity {
-    file: Option<Arc<str>>,
-    start: (Option<u32>, Option<i32>),
-    /// Only of statements, since one may start where another does.
-    end: (Option<u32>, Option<i32>),
-    /// Only where there is no column.
-    name: Box<str>,
-    /// How many elements before it in its list have all the rest in common with it.
-    repeat: u32,
-}
-
 pub struct Union {
     pub elements: Vec<Element>,
     kind: LayerKind,
-    ids: FxHashMap<Identity, ElementId>,
+    /// By identity, and by how many elements before it in its list have the same identity.
+    ids: FxHashMap<(Element, u32), ElementId>,
 }
 
 /// What elements of one list that start at the same place are.
@@ -45,14 +32,13 @@ impl Union {
         elements: impl IntoIterator<Item = Element>,
         repeats: Repeats,
     ) -> Result<Vec<ElementId>, Limit> {
-        let mut seen: FxHashMap<Identity, u32> = FxHashMap::default();
-        let mut ids = Vec::new();
+        let (mut ids, mut seen) = (Vec::new(), FxHashMap::default());
         for element in elements {
-            let mut identity = self.identity(&element);
+            let (identity, mut repeat) = (self.identity(&element), 0);
             if repeats == Repeats::Distinct || element.column.is_none() {
-                identity.repeat = *seen.entry(identity.clone()).and_modify(|count| *count += 1).or_default();
+                repeat = *seen.entry(identity.clone()).and_modify(|count| *count += 1).or_default();
             }
-            let id = *self.ids.entry(identity).or_insert(self.elements.len() as ElementId);
+            let id = *self.ids.entry((identity, repeat)).or_insert(self.elements.len() as ElementId);
             match self.elements.get_mut(id as usize) {
                 Some(known) if repeats == Repeats::Joined && element.end() > known.end() => *known = element,
                 Some(_) => {}
@@ -64,16 +50,14 @@ impl Union {
         Ok(ids)
     }
 
-    fn identity(&self, element: &Element) -> Identity {
-        let is_statement = self.kind != LayerKind::Functions;
-        let is_placed = element.line.is_some()
-            && (element.column.is_some() || is_statement || is_anonymous(&element.name));
-        Identity {
-            file: element.file.clone(),
-            start: (element.line, element.column),
-            end: if is_statement { (element.end_line, element.end_column) } else { (None, None) },
-            name: if is_placed { "" } else { &element.name }.into(),
-            repeat: 0,
+    /// The part of an element that is the same in every run. A statement may start where another does.
+    fn identity(&self, element: &Element) -> Element {
+        let Element { line, column, end_line, end_column, kind, .. } = *element;
+        let place = Element { file: element.file.clone(), line, column, ..Element::default() };
+        match (line, self.kind) {
+            (Some(_), LayerKind::Functions) if column.is_some() || is_anonymous(&element.name) => place,
+            (None, _) | (_, LayerKind::Functions) => Element { name: element.name.clone(), ..place },
+            _ => Element { end_line, end_column, kind, ..place },
         }
     }
 }

@@ -3,6 +3,8 @@
 use crate::warning::{Warning, WarningCode};
 use crate::wording::{counted, examples};
 
+const KEPT_PER_CODE: usize = 5;
+
 /// One warning for all of `names`, if there are any. In `template`, `{n}` is their number with `noun`, and
 /// `{names}` the first few.
 pub fn about(
@@ -28,15 +30,12 @@ pub fn possibly_truncated(path: &str) -> Warning {
 
 /// Shards repeat each other's warnings: the first few of each code say enough.
 pub fn summarised(warnings: Vec<Warning>) -> Vec<Warning> {
-    const KEPT_PER_CODE: usize = 5;
     let mut kept: Vec<Warning> = Vec::new();
     for warning in warnings {
-        let mut alike = kept.iter().filter(|earlier| earlier.code == warning.code);
-        match alike.clone().count() {
-            _ if alike.any(|earlier| *earlier == warning) => {}
-            ..KEPT_PER_CODE => kept.push(warning),
-            KEPT_PER_CODE => kept.push(Warning::new(warning.code, "There are more warnings of this kind.")),
-            _ => {}
+        let is_new = kept.iter().filter(|earlier| earlier.code == warning.code).count() < KEPT_PER_CODE;
+        let more = Warning::new(warning.code, "There are more warnings of this kind.");
+        if !kept.contains(&warning) && !kept.contains(&more) {
+            kept.push(if is_new { warning } else { more });
         }
     }
     kept

@@ -125,9 +125,8 @@ impl Merger {
         if let Some((merged, stacks)) = self.case.run.stacks.as_mut().zip(other.stacks.as_ref()) {
             let mut nodes: Vec<u32> = Vec::new();
             for node in &stacks.tree {
-                nodes.push(
-                    self.traces.node(node.parent.map(|it| nodes[it as usize]), function(node.function)),
-                );
+                let parent = node.parent.map(|parent| nodes[parent as usize]);
+                nodes.push(self.traces.node(parent, function(node.function)));
             }
             let renumbered =
                 |ends: &Vec<u32>| ends.iter().map(|&it| nodes[it as usize]).sorted_unstable().collect();
@@ -139,10 +138,8 @@ impl Merger {
             let sets = sets.collect_vec();
             let renumbered =
                 |it: &CallSet| CallSet { caller: function(it.caller), callees: sets[it.callees as usize] };
-            append(
-                &mut merged.sets,
-                calls.sets.map(|row| row.iter().map(renumbered).sorted_unstable().collect()),
-            );
+            let rows = calls.sets.map(|row| row.iter().map(renumbered).sorted_unstable().collect());
+            append(&mut merged.sets, rows);
         }
     }
 
@@ -158,12 +155,8 @@ impl Merger {
         run.stacks = run.stacks.map(|stacks| Stacks { tree, ..stacks });
         run.call_sets = run.call_sets.map(|calls| CallSets { callee_sets, ..calls });
         let template = "The merged runs are not of the same code: they differ in {n} ({names}).";
-        run.warnings.extend(warnings::about(
-            WarningCode::MapsDisagree,
-            self.changed.iter().unique(),
-            "file",
-            template,
-        ));
+        let changed = self.changed.iter().unique();
+        run.warnings.extend(warnings::about(WarningCode::MapsDisagree, changed, "file", template));
         run.warnings = warnings::summarised(run.warnings);
         Case { run, ..self.case }
     }

@@ -7,7 +7,8 @@ use itertools::Itertools;
 use super::counters::{Counters, Layouts, Renumberer};
 use super::files::Part;
 use super::functions::{self, Extent, MappedFunction};
-use super::revision::{Revision, UNNEEDED, test_number};
+use super::revision::Revision::{self, Buggy, Fixed, OnlyTestChanges, Unnamed};
+use super::revision::{UNNEEDED, test_number};
 use crate::case::{Baseline, Case};
 use crate::import::error::ImportError;
 use crate::import::inventory::Found;
@@ -17,8 +18,7 @@ use crate::import::warnings::about;
 use crate::run::LayerKind::Functions;
 use crate::run::{Run, Test};
 use crate::source::paths::base_name;
-use crate::warning::Warning;
-use crate::warning::WarningCode::MissingCoverage;
+use crate::warning::{Warning, WarningCode::MissingCoverage};
 use crate::wording::examples;
 
 const REPEATED: &str = "a second file of a kind that the bug already has";
@@ -42,37 +42,28 @@ pub fn assemble(
     results: &mut Vec<Found<Results>>,
     layouts: &Layouts,
 ) -> Result<Case, ImportError> {
-    let has_own = results.iter().any(|(file, _)| Revision::of(&file.path).0 == Revision::OnlyTestChanges);
+    let has_own = results.iter().any(|(file, _)| Revision::of(&file.path).0 == OnlyTestChanges);
     let has_report = results.iter().any(|(_, results)| !results.is_table);
     let own = results.extract_if(.., |(file, results)| {
-        !(results.is_table && has_report || has_own && Revision::of(&file.path).0 == Revision::Unnamed)
+        !(results.is_table && has_report || has_own && Revision::of(&file.path).0 == Unnamed)
     });
     parts.extend(own.map(|(file, results)| (file, Part::Results(results))));
 
-    let places = |is_wanted: fn(&Part) -> bool| {
-        parts
-            .iter()
-            .filter(move |(_, part)| is_wanted(part))
-            .map(|(file, _)| (Revision::of(&file.path), &*file.path))
-    };
-    let maps = places(|part| matches!(part, Part::Maps(_))).min_set_by_key(|((revision, _), _)| *revision);
+    let is_maps = |(_, part): &&Found<Part>| matches!(part, Part::Maps(_));
+    let maps =
+        parts.iter().filter(is_maps).map(|(file, _)| &file.path).min_set_by_key(|it| Revision::of(it).0);
+    let names =
+        maps.iter().map(|path| Some(Revision::of(path).1).filter(|it| !it.is_empty()).unwrap_or(path));
     if maps.len() > 1 {
-        let names = maps.iter().map(|&((_, bug), path)| if bug.is_empty() { path } else { bug });
         return Err(ImportError::SeveralBugs { names: examples(names) });
     }
-    let own_folder = maps.first().map_or("", |((_, bug), _)| bug).to_owned();
-    let ranked = places(|part| matches!(part, Part::Test(_))).map(|((revision, _), _)| revision).min();
+    let own_folder = maps.first().map_or("", |path| Revision::of(path).1).to_owned();
+    let tests = parts.iter().filter(|(_, part)| matches!(part, Part::Test(_)));
+    let ranked = tests.map(|(file, _)| Revision::of(&file.path).0).min().unwrap_or(OnlyTestChanges);
 
     let mut bug = Bug::default();
     for (file, part) in parts {
-        let (revision, folder) = Revision::of(&file.path);
-        if !folder.is_empty() && !own_folder.is_empty() && folder != own_folder {
-            file.ignore("from another bug");
-        } else if let Err(reason) =
-            bug.keep(&file.path, part, revision, ranked.unwrap_or(Revision::OnlyTestChanges))
-        {
-            file.ignore(reason);
-        }
+        bug.keep(&file.path, part, &own_folder, ranked).unwrap_or_else(|reason| file.ignore(reason));
     }
     let baseline = bug.baseline.take().map(|results| Baseline::of_titles(results.failed_titles()));
     Ok(Case { baseline, ..bug.into_run(layouts)?.into() })
@@ -80,22 +71,18 @@ pub fn assemble(
 
 impl Bug {
     /// Keeps a part, or says why not.
-    fn keep(
-        &mut self,
-        path: &str,
-        part: Part,
-        revision: Revision,
-        ranked: Revision,
-    ) -> Result<(), &'static str> {
+    fn keep(&mut self, path: &str, part: Part, own_folder: &str, ranked: Revision) -> Result<(), &str> {
+        let (revision, folder) = Revision::of(path);
         // Only the tests differ between `buggy/` and `only_test_changes/`, so they share their metrics.
-        let has_same_code = (revision == Revision::Fixed) == (ranked == Revision::Fixed);
+        let has_same_code = (revision == Fixed) == (ranked == Fixed);
         match part {
-            Part::Extents(extents) if has_same_code => self.extents.extend(extents),
-            Part::Results(it) if revision == Revision::Buggy && ranked < revision => {
-                fill(&mut self.baseline, it)?
+            _ if !folder.is_empty() && !own_folder.is_empty() && folder != own_folder => {
+                return Err("from another bug");
             }
+            Part::Extents(extents) if has_same_code => self.extents.extend(extents),
+            Part::Results(it) if revision == Buggy && ranked < Buggy => fill(&mut self.baseline, it)?,
             Part::Extents(_) => return Err(UNNEEDED),
-            _ if revision != ranked && revision != Revision::Unnamed => return Err(UNNEEDED),
+            _ if revision != ranked && revision != Unnamed => return Err(UNNEEDED),
             Part::Results(results) => fill(&mut self.results, results)?,
             Part::StartUp(counters) => fill(&mut self.start_up, counters)?,
             Part::Maps(maps) => fill(&mut self.maps, maps)?,
@@ -112,9 +99,7 @@ impl Bug {
     fn into_run(self, layouts: &Layouts) -> Result<Run, ImportError> {
         let lacks = |what| ImportError::Incomplete { missing: format!("This BugsJS bug has no {what}.") };
         if self.tests.is_empty() {
-            return Err(lacks(
-                "coverage: there are no test_cov/test_N.json.zip files, so it cannot be ranked",
-            ));
+            return Err(lacks("coverage (test_cov/test_N.json.zip), so it cannot be ranked"));
         }
         let maps = self.maps.ok_or_else(|| lacks("maps.json.zip, which names its functions. Add it"))?;
         let mut titles =

@@ -21,39 +21,27 @@ fn event_in(line: &str) -> Option<&str> {
 }
 
 pub fn read(text: Text<'_>) -> Result<Results, ReadError> {
-    let (mut results, mut passes, mut failures, mut has_ended) = (Results::default(), 0, 0, false);
+    let (mut results, mut reported, mut has_ended) = (Results::default(), 0, false);
     for (number, event) in text.lines().filter_map(|(number, line)| Some((number, event_in(line)?))) {
-        let event = Value::deserialize(&mut serde_json::Deserializer::from_str(event))
-            .map_err(|_| on_line(number, "is not a whole event"))?;
-        let details = &event[1];
-        let field = |name: &str| details[name].as_str().unwrap_or_default();
-        let outcome = match event[0].as_str() {
-            Some("pass") => Outcome::Passed,
-            Some("fail") => Outcome::Failed,
-            Some("end") => {
-                let lacks = |name: &str, seen| details[name].as_u64().is_some_and(|counted| counted > seen);
-                if lacks("passes", passes) || lacks("failures", failures) {
-                    return Err(on_line(number, "counts more tests than there are lines for"));
-                }
-                (passes, failures, has_ended) = (0, 0, true);
-                continue;
+        let event = Value::deserialize(&mut serde_json::Deserializer::from_str(event));
+        let event = event.map_err(|_| on_line(number, "is not a whole event"))?;
+        let text = |name: &str| event[1][name].as_str().map(String::from);
+        let count = |name: &str| event[1][name].as_u64().unwrap_or(0);
+        has_ended = event[0] == "end";
+        if has_ended && count("passes").saturating_add(count("failures")) > std::mem::take(&mut reported) {
+            return Err(on_line(number, "counts more tests than there are lines for"));
+        } else if event[0] == "pass" || event[0] == "fail" {
+            let title = text("fullTitle").ok_or_else(|| on_line(number, "has no fullTitle"))?;
+            let mut test = Test { file: text("file"), ..Test::new(title, Outcome::Passed) };
+            if event[0] == "fail" {
+                let (message, stack) = (text("err").unwrap_or_default(), text("stack").unwrap_or_default());
+                test.error = Some(Box::new(TestError { message, stack, ..TestError::default() }));
+                test.outcome = Outcome::Failed;
             }
-            _ => {
-                has_ended = false;
-                continue;
-            }
-        };
-        let title = details["fullTitle"].as_str().ok_or_else(|| on_line(number, "has no fullTitle"))?;
-        let mut test = Test { file: details["file"].as_str().map(String::from), ..Test::new(title, outcome) };
-        if outcome == Outcome::Passed {
-            passes += 1;
-            test.flaky = details["currentRetry"].as_u64() > Some(0);
-        } else {
-            failures += 1;
-            let (message, stack) = (field("err").into(), field("stack").into());
-            test.error = Some(Box::new(TestError { message, stack, ..TestError::default() }));
+            test.flaky = test.outcome == Outcome::Passed && count("currentRetry") > 0;
+            results.push_event(test, &text("title").unwrap_or_default())?;
+            reported += 1;
         }
-        results.push_event(test, field("title"))?;
     }
     if has_ended { Ok(results) } else { Err(malformed("it stops before the \"end\" event")) }
 }

@@ -2,8 +2,6 @@
 
 mod files;
 
-use itertools::Itertools;
-
 use super::error::ImportError;
 use super::inventory::{Found, InputFile};
 use super::results::Results;
@@ -23,11 +21,13 @@ pub fn assemble(
     parts: Vec<Found<Part>>,
     results: &mut Vec<Found<Results>>,
 ) -> Result<Vec<Found<Case>>, ImportError> {
-    let (matrices, mut spectra): (Vec<_>, Vec<_>) =
-        parts.into_iter().partition_map(|(file, part)| match part {
-            Part::Matrix { run, columns } => itertools::Either::Left((file, *run, columns)),
-            Part::Spectra(case) => itertools::Either::Right((file, *case)),
-        });
+    let (mut matrices, mut spectra) = (Vec::new(), Vec::new());
+    for (file, part) in parts {
+        match part {
+            Part::Matrix { run, columns } => matrices.push((file, *run, columns)),
+            Part::Spectra(case) => spectra.push((file, *case)),
+        }
+    }
     let lacks = |file: &InputFile, partner| ImportError::Incomplete {
         missing: format!("{} needs GZoltar's {partner}. Add it.", file.path),
     };
@@ -39,24 +39,16 @@ pub fn assemble(
         let own_spectra = spectra.extract_if(.., |(other, _)| belongs(other)).next();
         let (names, case) =
             own_spectra.ok_or_else(|| lacks(&file, "spectra.csv, which names its columns"))?;
-        let named = case.run.element_count();
-        if named != columns {
-            return Err(mismatch(format!(
-                "it has {}, and {} names {named}",
-                counted(columns, "column"),
-                names.path
-            )));
-        }
+        agree(&names, "column", columns, case.run.element_count()).map_err(mismatch)?;
         run.layers[Functions].elements.clone_from(&case.run.layers[Functions].elements);
         // Saved again by a spreadsheet, tests.csv is an ordinary table.
         let is_tests = |other: &InputFile| other.format == TESTS || base_name(&other.path) == "tests";
         if let Some(tests) = results.extract_if(.., |(other, _)| is_tests(other) && belongs(other)).next() {
             name_rows(&mut run, tests).map_err(mismatch)?;
         } else {
-            let message = format!(
-                "Without GZoltar's tests.csv, the rows of {} have no names and some may be missing.",
-                file.path
-            );
+            let path = &file.path;
+            let message =
+                format!("Without tests.csv, the rows of {path} have no names and some may be missing.");
             run.warnings.push(Warning::new(WarningCode::PossiblyTruncated, message));
         }
         cases.push((file, Case { run, ..case }));
@@ -65,17 +57,15 @@ pub fn assemble(
 }
 
 fn name_rows(run: &mut Run, (file, Results { tests, .. }): Found<Results>) -> Result<(), String> {
-    if tests.len() != run.tests.len() {
-        return Err(format!(
-            "it has {}, and {} names {}",
-            counted(run.tests.len(), "row"),
-            file.path,
-            tests.len()
-        ));
-    }
+    agree(&file, "row", run.tests.len(), tests.len())?;
     if let Some((test, _)) = tests.iter().zip(&run.tests).find(|(named, row)| named.outcome != row.outcome) {
         return Err(format!("it and {} disagree on the outcome of \"{}\"", file.path, test.name));
     }
     run.tests = tests;
     Ok(())
+}
+
+fn agree(names: &InputFile, noun: &str, in_matrix: usize, named: usize) -> Result<(), String> {
+    let problem = || format!("it has {}, and {} names {named}", counted(in_matrix, noun), names.path);
+    (in_matrix == named).then_some(()).ok_or_else(problem)
 }

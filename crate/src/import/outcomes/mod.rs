@@ -127,15 +127,11 @@ impl Matching {
             ids.filter(move |id| self.ambiguous.contains(id) == is_ambiguous).map(|id| &run.tests[id].name)
         };
         let failing = if has_no_outcomes && !is_from_bugsjs { NOTHING_MATCHES } else { UNCOVERED };
+        let passing = uncovered(&[Passed], false).take_while(|_| !is_from_bugsjs);
         let warnings = [
             about(FailingWithoutCoverage, uncovered(&[Failed, Unknown], false), "failing test", failing),
             about(SetupFailure, uncovered(&[Failed], true), "set-up failure", SET_UP),
-            about(
-                MissingCoverage,
-                uncovered(if is_from_bugsjs { &[] } else { &[Passed] }, false),
-                "passing test",
-                UNCOVERED,
-            ),
+            about(MissingCoverage, passing, "passing test", UNCOVERED),
             about(AmbiguousOutcome, unknown(true), "test", AMBIGUOUS),
             about(MissingOutcome, unknown(false), "test", NO_RESULT),
             about(ConflictingOutcome, &self.kept, "test", KEPT),

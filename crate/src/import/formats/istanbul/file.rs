@@ -58,28 +58,25 @@ impl FileCoverage {
     /// Pairs places with counts, and moves them to the original source if there is a map to it.
     pub fn counted(self, path: &str) -> Result<CountedFile, String> {
         let (file, mut counted) = (paths::normalised(path).into(), CountedFile::default());
-        let has = |problem: &str| format!("the entry of {path} has {problem}");
-        let functions =
-            paired(self.functions, self.function_counts, ["fnMap", "f"]).map_err(|it| has(&it))?;
+        let functions = paired(path, self.functions, self.function_counts, ["fnMap", "f"])?;
         let counts_from_one = functions.first().is_some_and(|(id, ..)| *id == 1);
         for (_, function, count) in functions {
-            counted.counters.push((
-                Functions,
-                function.element(&file, counts_from_one),
-                count.unwrap_or(f64::NAN),
-            ));
+            counted.counters.push((Functions, function.element(&file, counts_from_one), count));
         }
         counted.counters.retain(|(_, function, _)| function.name != NOT_A_FUNCTION);
         // Tools that count only functions leave `s` empty.
         let has_places = self.statements.as_ref().is_some_and(|places| !places.0.is_empty());
         if self.statement_counts.as_ref().map_or(has_places, |counts| !counts.0.is_empty()) {
-            let statements = paired(self.statements, self.statement_counts, ["statementMap", "s"]);
-            for (_, range, count) in statements.map_err(|it| has(&it))? {
-                counted.counters.push((Statements, range.element(&file), count.unwrap_or(f64::NAN)));
+            for (_, range, count) in
+                paired(path, self.statements, self.statement_counts, ["statementMap", "s"])?
+            {
+                counted.counters.push((Statements, range.element(&file), count));
             }
         }
         if let Some(map) = self.source_map {
-            Mapper::new(map, &file).ok_or_else(|| has("no valid inputSourceMap"))?.apply(&mut counted);
+            Mapper::new(map, &file)
+                .ok_or_else(|| format!("{path} has an invalid inputSourceMap"))?
+                .apply(&mut counted);
         }
         Ok(counted)
     }
@@ -87,13 +84,15 @@ impl FileCoverage {
 
 /// Each place with its id and count. A place with no counter was not run.
 fn paired<P>(
+    path: &str,
     places: Option<ById<P>>,
     counts: Option<ById<Option<f64>>>,
     [places_field, counts_field]: [&str; 2],
-) -> Result<Vec<(u32, P, Option<f64>)>, String> {
-    let Object(places) = places.ok_or_else(|| format!("no {places_field}"))?;
-    let mut counts = FxHashMap::from_iter(counts.ok_or_else(|| format!("no {counts_field}"))?.0);
-    let paired =
-        places.into_iter().map(|(id, place)| (id, place, counts.remove(&id).unwrap_or(Some(0.0)))).collect();
-    counts.into_keys().min().map_or(Ok(paired), |id| Err(format!("a counter {id} that its maps do not list")))
+) -> Result<Vec<(u32, P, f64)>, String> {
+    let lacks = |what: &str| format!("the entry of {path} has no {what}");
+    let Object(places) = places.ok_or_else(|| lacks(places_field))?;
+    let mut counts = FxHashMap::from_iter(counts.ok_or_else(|| lacks(counts_field))?.0);
+    let mut count = |id| counts.remove(&id).map_or(0.0, |count| count.unwrap_or(f64::NAN));
+    let paired = places.into_iter().map(|(id, place)| (id, place, count(id))).collect();
+    counts.into_keys().min().map_or(Ok(paired), |id| Err(lacks(&format!("place for its counter {id}"))))
 }

@@ -8,8 +8,6 @@ use crate::import::coverage::CountedFile;
 use crate::run::Element;
 use crate::source::paths;
 
-const BASE64: &[u8] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct SourceMap {
@@ -97,19 +95,13 @@ impl Mapper {
 
 /// Adds a segment's base-64 variable-length numbers to `fields`, and says how many there were.
 fn add_changes(segment: &str, fields: &mut [i32]) -> Option<usize> {
-    let (mut count, mut value, mut shift) = (0, 0_i64, 0);
-    for character in segment.bytes() {
-        let digit = memchr::memchr(character, BASE64).filter(|_| shift <= 30)? as i64;
-        value |= (digit & 31) << shift;
-        shift += 5;
-        if digit < 32 {
-            let change = if value & 1 == 1 { -(value >> 1) } else { value >> 1 };
-            let field = fields.get_mut(count)?;
-            *field = field.checked_add(change.try_into().ok()?)?;
-            (count, value, shift) = (count + 1, 0, 0);
-        }
+    let (mut bytes, mut count) = (segment.bytes(), 0);
+    while bytes.len() > 0 {
+        let field = fields.get_mut(count)?;
+        *field = field.checked_add(vlq::decode(&mut bytes).ok()?.try_into().ok()?)?;
+        count += 1;
     }
-    (shift == 0).then_some(count)
+    Some(count)
 }
 
 fn resolve(compiled_path: &str, root: &str, source: &str) -> Arc<str> {

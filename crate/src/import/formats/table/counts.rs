@@ -47,16 +47,10 @@ impl<'a> CountReader<'a> {
         let unnamed = unnamed.collect_vec();
         for row in self.table.rows() {
             let Some(mut test) = self.test_in(&row, functions.last().copied())? else { continue };
-            if unnamed
-                .iter()
-                .copied()
-                .chain(header.names.len()..row.len())
-                .any(|it| !cell(&row, it).is_empty())
-            {
-                return Err(problem(
-                    &row,
-                    "has a cell in a column with no name. Quote titles that hold the separator",
-                ));
+            let mut nameless = unnamed.iter().copied().chain(header.names.len()..row.len());
+            if nameless.any(|column| !cell(&row, column).is_empty()) {
+                let cause = "has a cell in a column with no name. Quote titles that hold the separator";
+                return Err(problem(&row, cause));
             }
             for (id, &column) in (0..).zip(functions) {
                 writer.push(id, self.count(&row, column)?);
@@ -73,8 +67,7 @@ impl<'a> CountReader<'a> {
 
     /// The outcome need only be on one of a test's rows.
     pub fn long(mut self, label: [Option<usize>; 3], count: Option<usize>) -> Result<Run, ReadError> {
-        let mut tests: IndexMap<String, (Outcome, Vec<(ElementId, u64)>), FxBuildHasher> =
-            IndexMap::default();
+        let mut tests = IndexMap::<String, (Outcome, Vec<_>), FxBuildHasher>::default();
         let (mut labels, mut name) = (IndexSet::with_hasher(FxBuildHasher), String::new());
         for row in self.table.rows() {
             let Some(test) = self.test_in(&row, count.max(label[1]))? else { continue };

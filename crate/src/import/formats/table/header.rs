@@ -81,14 +81,9 @@ impl Header {
         let is_last = rows.iter().all(|row| row.iter().next_back().is_some_and(is_outcome));
         let is_first = rows.iter().all(|row| row.get(0).is_some_and(is_outcome));
         let (test, outcome) = if is_last { (Some(0), Some(1)) } else { (Some(1), Some(0)) };
-        let names = vec![""; 2].into();
-        ((is_first || is_last) && rows.iter().map(StringRecord::len).min() == Some(2)).then_some(Self {
-            names,
-            test,
-            outcome,
-            rival_outcome: None,
-            shape: Shape::Outcomes,
-        })
+        let header =
+            Self { names: vec![""; 2].into(), test, outcome, rival_outcome: None, shape: Shape::Outcomes };
+        ((is_first || is_last) && rows.iter().map(StringRecord::len).min() == Some(2)).then_some(header)
     }
 }
 
@@ -111,10 +106,8 @@ fn outcome_columns<'a>(columns: &[&'a Column<'a>]) -> (Option<&'a Column<'a>>, O
         return (certain, None);
     };
     // A single letter is as likely to name a function.
-    (
-        Some(guess),
-        named(columns, MAYBE_OUTCOME, |it| it.index != guess.index && it.key.len() > 1 && it.has_flags()),
-    )
+    let is_rival = |it: &Column<'_>| it.index != guess.index && it.key.len() > 1 && it.has_flags();
+    (Some(guess), named(columns, MAYBE_OUTCOME, is_rival))
 }
 
 /// Either the function's column or the count's may have any name, if no other column could be it.
