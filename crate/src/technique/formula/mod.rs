@@ -113,4 +113,6 @@ impl Formula {
 }
 
 #[cfg(test)]
+mod published_values;
+#[cfg(test)]
 mod tests;
