@@ -6,6 +6,7 @@
 //! ```
 
 pub mod case;
+pub mod diagnosability;
 pub mod evidence;
 pub mod import;
 pub mod limits;

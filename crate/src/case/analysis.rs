@@ -174,6 +174,23 @@ impl Analysis {
         }
     }
 
+    /// The same elements, fault by fault.
+    pub fn separate_faults(&self, level: Level) -> Vec<BTreeSet<ElementId>> {
+        let function_of = |id: ElementId| {
+            let statement = self.elements(Level::Statement).get(id as usize)?;
+            statement.parent.or_else(|| self.module_of(statement.path()))
+        };
+        let at_level = |functions: BTreeSet<ElementId>| match level {
+            Level::Function => functions,
+            Level::File => functions.into_iter().filter_map(|function| self.file_of(function)).collect(),
+            Level::Statement => {
+                let is_within = |&id: &ElementId| function_of(id).is_some_and(|it| functions.contains(&it));
+                self.case.faults.statements.iter().copied().filter(is_within).collect()
+            }
+        };
+        self.case.faults.separate(self.faults(Level::Function)).into_iter().map(at_level).collect()
+    }
+
     /// The weights that count techniques use when none are asked for.
     pub fn default_weights(&self, level: Level) -> Weights {
         if self.run().stacks.is_some() && level != Level::Statement {

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::cell::OnceCell;
 
 use enum_map::Enum;
+use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
@@ -210,6 +211,17 @@ impl<'a> Coverage<'a> {
     /// The hit values of whatever `ef` of the failing and `ep` of the passing tests have.
     pub fn hits_among(&self, ef: u32, ep: u32) -> Hits {
         Hits { ef, ep, nf: self.failing().len() as u32 - ef, np: self.passing().len() as u32 - ep }
+    }
+
+    /// M, split into the sets of elements that the same tests cover, in order of their first members.
+    pub fn ambiguity_groups(&self) -> Vec<Vec<ElementId>> {
+        let Spectrum { failing, passing, .. } = self.spectrum();
+        let mut groups = IndexMap::<_, Vec<_>>::new();
+        for element in self.included() {
+            let tests = [failing, passing].map(|tallies| tallies[element as usize].fingerprint);
+            groups.entry(tests).or_default().push(element);
+        }
+        groups.into_values().collect()
     }
 
     /// Whether an element is in M.

@@ -33,6 +33,8 @@ pub enum SelectError {
     NoFailingCoverage { detail: String },
     #[error("Every failing test is set aside or left out, so there is nothing to rank.")]
     NoFailingTestSelected,
+    #[error("Every test is skipped, set aside or left out, so there is nothing to measure.")]
+    NoTestSelected,
 }
 
 impl SelectError {

@@ -27,7 +27,7 @@ pub use experiments::{AlsoRan, Call, Experiments, Rerun, Span, Trial, Values};
 pub use faults::Faults;
 pub use hits::Hits;
 pub use roles::{Role, Roles, TestTotals};
-pub use spectrum::{Spectrum, Tally};
+pub use spectrum::{Spectrum, Tally, fingerprint};
 
 use crate::run::Run;
 

@@ -129,8 +129,8 @@ fn a_file_sums_its_functions_and_shared_rows_count_for_their_tests() {
     run.tests[0].shared.push(0);
     let analysis = Analysis::new(run).unwrap();
     let spectrum = analysis.coverage(Level::File, Weights::Calls).unwrap().spectrum();
-    assert_eq!(spectrum.failing, [Tally { tests: 1, count: 13.0, total: 13.0 }]);
-    assert_eq!(spectrum.passing, [Tally { tests: 1, count: 1.0, total: 1.0 }]);
+    assert_eq!(spectrum.failing, [Tally { tests: 1, count: 13.0, total: 13.0, fingerprint: fingerprint(0) }]);
+    assert_eq!(spectrum.passing, [Tally { tests: 1, count: 1.0, total: 1.0, fingerprint: fingerprint(1) }]);
 }
 
 #[test]

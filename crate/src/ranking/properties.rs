@@ -82,7 +82,8 @@ proptest! {
         reordered.rotate_left(turn % table.len());
         reordered.iter_mut().for_each(|(_, counts)| counts.reverse());
         let (analysis, reordered) = (analysis_of(&table), analysis_of(&reordered));
-        for id in ids() {
+        // FLITSR has to pick one of the suspects that tie, and takes the first.
+        for id in ids().filter(|id| !id.starts_with("flitsr")) {
             for (one, other) in by_element(&analysis, &id).iter().zip(by_element(&reordered, &id).iter().rev()) {
                 prop_assert!(!one.score.is_nan() && one.rank == other.rank, "{id}: {one:?} {other:?}");
             }

@@ -1,14 +1,16 @@
 //! Splits bugs by project, fix pattern and taxonomy class.
 
+use std::collections::BTreeMap;
+
 use itertools::Itertools;
 use serde::Serialize;
 use tsify::Tsify;
 
+use super::bug::BugResult;
 use super::catalog::Labels;
 use super::classes::Class;
-use super::lists::{ByTechnique, ascending, slot};
+use super::plan::{ByTechnique, ShownTechniques};
 use super::summary::{HeadToHead, Summary};
-use super::{BugResult, Contest};
 
 /// The same figures for parts of a study. A bug counts once in each class that it is in.
 #[derive(Debug, Clone, PartialEq, Serialize, Tsify)]
@@ -57,13 +59,13 @@ pub struct CrossRow {
 }
 
 impl Breakdowns {
-    pub(super) fn of(bugs: &[&BugResult], contest: &Contest) -> Self {
+    pub(super) fn of(bugs: &[&BugResult], shown: &ShownTechniques) -> Self {
         let parts = |classes: fn(&Labels) -> Vec<Class>| {
             let part = |(class, bugs): (Class, Vec<&BugResult>)| Part {
                 class,
                 bugs: bugs.len(),
-                summary: contest.each(|technique| Summary::of(&bugs, technique)),
-                comparisons: contest.comparisons(&bugs),
+                summary: shown.each(|technique| Summary::of(&bugs, technique)),
+                comparisons: HeadToHead::all(&bugs, shown),
             };
             split(bugs, |bug| classes(&bug.labels)).map(part).collect()
         };
@@ -81,7 +83,7 @@ impl CrossTable {
     /// Nothing if no bug has both kinds of label.
     pub(super) fn of(bugs: &[&Labels]) -> Option<Self> {
         let families = bugs.iter().flat_map(|bug| &bug.fix_patterns).filter(|class| class.depth == 0);
-        let fix_patterns = ascending(families.cloned());
+        let fix_patterns = families.cloned().sorted().dedup().collect_vec();
         let row = |(class, bugs): (Class, Vec<&Labels>)| {
             let count = |family| bugs.iter().filter(|bug| bug.fix_patterns.contains(family)).count();
             CrossRow { class, bugs: bugs.len(), counts: fix_patterns.iter().map(count).collect() }
@@ -96,9 +98,9 @@ fn split<'a, T>(
     items: &[&'a T],
     classes: impl Fn(&T) -> Vec<Class>,
 ) -> impl Iterator<Item = (Class, Vec<&'a T>)> {
-    let mut parts: Vec<(_, Vec<_>)> = Vec::new();
+    let mut parts = BTreeMap::<_, Vec<_>>::new();
     for &item in items {
-        classes(item).into_iter().for_each(|class| slot(&mut parts, class).push(item));
+        classes(item).into_iter().for_each(|class| parts.entry(class).or_default().push(item));
     }
     parts.into_iter()
 }

@@ -2,16 +2,17 @@
 
 use std::collections::BTreeSet;
 
+use itertools::Itertools;
 use serde::Serialize;
 use tsify::Tsify;
 
 use super::catalog::Labels;
-use super::lists::{ByTechnique, distinct};
-use super::measure::{Measure, with_technique};
-use super::{Knowledge, ReferenceKind, StudyPlan};
+use super::known_bugs::{KnownBugs, ReferenceKind};
+use super::measure::Measure;
+use super::plan::{ByTechnique, StudyPlan};
 use crate::case::{Analysis, Selection, TestTotals};
 use crate::ranking;
-use crate::run::{Element, Level, TestId};
+use crate::run::{Element, ElementId, TestId};
 use crate::warning::{Warning, WarningCode};
 
 /// How the techniques did on one bug.
@@ -32,7 +33,7 @@ pub struct BugResult {
     pub labels: Labels,
     /// Its faulty elements.
     pub faults: Vec<Element>,
-    /// What told where they are; nothing if the run itself did.
+    /// Which kind of file says where they are. Nothing if the run itself does.
     pub fault_source: Option<ReferenceKind>,
     /// How many tests took part.
     pub tests: TestTotals,
@@ -57,15 +58,13 @@ impl BugResult {
     pub(super) fn measure(
         bug: &str,
         analysis: &mut Analysis,
-        knowledge: &Knowledge,
+        known_bugs: &KnownBugs,
         plan: &StudyPlan,
     ) -> Result<Self, String> {
         let level = plan.ranking.level;
-        let (fault_source, problem) = knowledge.mark(bug, analysis);
-        analysis
-            .coverage_with_reads(level)
-            .and_then(|coverage| analysis.require_failure(&coverage))
-            .map_err(|error| error.to_string())?;
+        let (fault_source, problem) = known_bugs.mark(bug, analysis);
+        let coverage = analysis.coverage_with_reads(level).map_err(|error| error.to_string())?;
+        analysis.require_failure(&coverage).map_err(|error| error.to_string())?;
         let faults = analysis.faults(level);
         if faults.is_empty() {
             let hint = problem.unwrap_or_else(|| match fault_source {
@@ -76,14 +75,17 @@ impl BugResult {
             });
             return Err(format!("No faulty {level} is known. {hint}"));
         }
-        let reaching = tests_reaching(analysis, level, &faults)?;
+        let reaches = |&test: &TestId| coverage.row(test).elements().any(|element| faults.contains(&element));
+        let reaching = coverage.failing().iter().copied().filter(reaches).collect_vec();
+        let mut reached = analysis.separate_faults(level);
+        reached.retain(|fault| fault.iter().any(|&element| coverage.hits(element).ef > 0));
         let mut result = Self {
             bug: bug.into(),
             reachable: !reaching.is_empty(),
             ranks: ByTechnique::default(),
             measures: ByTechnique::default(),
             refused: ByTechnique::default(),
-            labels: knowledge.labels(bug),
+            labels: known_bugs.labels(bug),
             faults: faults
                 .iter()
                 .filter_map(|&id| analysis.elements(level).get(id as usize))
@@ -95,35 +97,40 @@ impl BugResult {
             warnings: analysis.warnings(),
         };
         result.warnings.extend(problem.map(|message| Warning::new(WarningCode::UnmatchedFault, message)));
-        result.rank_all(analysis, plan)?;
+        result.rank_all(analysis, plan, &reached)?;
         if plan.per_failing_test {
             result.rank_singly(analysis, plan, &reaching)?;
         }
         Ok(result)
     }
 
-    fn rank_all(&mut self, analysis: &Analysis, plan: &StudyPlan) -> Result<(), String> {
+    fn rank_all(
+        &mut self,
+        analysis: &Analysis,
+        plan: &StudyPlan,
+        faults: &[BTreeSet<ElementId>],
+    ) -> Result<(), String> {
         for technique in &plan.techniques {
-            match ranking::rank(analysis, &with_technique(&plan.ranking, technique)) {
+            match ranking::rank(analysis, &plan.options_for(technique)) {
                 Ok(ranking) => {
-                    let measure = Measure::of(&ranking, analysis).ok_or_else(|| {
+                    let measure = Measure::of(&ranking, analysis, faults).ok_or_else(|| {
                         format!("Every faulty {} is left out of the ranking.", ranking.level)
                     })?;
-                    self.ranks.0.push((technique.clone(), measure.rank));
-                    self.measures.0.push((technique.clone(), measure));
+                    self.ranks.insert(technique.clone(), measure.rank);
+                    self.measures.insert(technique.clone(), measure);
                     self.warnings.extend(ranking.warnings.iter().cloned());
                 }
-                Err(error) => self.refused.0.push((technique.clone(), error.to_string())),
+                Err(error) => _ = self.refused.insert(technique.clone(), error.to_string()),
             }
         }
-        self.warnings = distinct(self.warnings.drain(..));
-        match self.refused.0.first() {
-            Some((_, reason)) if self.ranks.0.is_empty() => Err(reason.clone()),
+        self.warnings = self.warnings.drain(..).unique_by(|warning| warning.message.clone()).collect();
+        match self.refused.first() {
+            Some((_, reason)) if self.ranks.is_empty() => Err(reason.clone()),
             _ => Ok(()),
         }
     }
 
-    /// The protocol of Laghari et al. (2015).
+    /// Ranks once for each of these failing tests, as Laghari et al. (2015) do.
     fn rank_singly(
         &mut self,
         analysis: &mut Analysis,
@@ -135,21 +142,14 @@ impl BugResult {
             let alone =
                 Selection { focus: vec![test], group: None, group_tests: Vec::new(), ..whole.clone() };
             analysis.select(alone).map_err(|error| error.to_string())?;
-            let wasted = |(technique, _): &(String, f64)| {
-                let ranking = ranking::rank(analysis, &with_technique(&plan.ranking, technique)).ok()?;
-                Some((technique.clone(), Measure::of(&ranking, analysis)?.wasted_effort))
+            let wasted = |technique: &String| {
+                let ranking = ranking::rank(analysis, &plan.options_for(technique)).ok()?;
+                Some((technique.clone(), Measure::of(&ranking, analysis, &[])?.wasted_effort))
             };
-            let wasted_effort = ByTechnique(self.ranks.0.iter().filter_map(wasted).collect());
+            let wasted_effort = self.ranks.keys().filter_map(wasted).collect();
             let test = analysis.run().tests[test as usize].name.clone();
             self.per_failing_test.push(SingleFailure { test, wasted_effort });
         }
         analysis.select(whole).map_err(|error| error.to_string())
     }
-}
-
-/// The failing tests that run a faulty element.
-fn tests_reaching(analysis: &Analysis, level: Level, faults: &BTreeSet<u32>) -> Result<Vec<TestId>, String> {
-    let coverage = analysis.coverage_with_reads(level).map_err(|error| error.to_string())?;
-    let reaches = |&test: &TestId| coverage.row(test).elements().any(|element| faults.contains(&element));
-    Ok(coverage.failing().iter().copied().filter(reaches).collect())
 }

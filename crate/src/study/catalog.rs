@@ -1,11 +1,11 @@
 //! The catalogue of BugsJS Dissection, `bugsjs-bugs.json`.
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use tsify::Tsify;
 
 use super::classes::{self, Class};
-use super::lists::ascending;
 use super::names;
 use crate::case::faults::Patch;
 use crate::source::diff::FileDiff;
@@ -60,9 +60,9 @@ pub struct CatalogEntry {
     pub diff_problem: Option<String>,
 }
 
-/// Labels were typed by people, so anything may stand in them.
+/// An entry as the file has it. People typed the labels, so they can be of any JSON type.
 #[derive(Deserialize)]
-struct Written {
+struct RawEntry {
     project: String,
     #[serde(rename = "bugId")]
     id: Value,
@@ -82,10 +82,10 @@ pub fn looks_like(text: &str) -> bool {
 }
 
 pub fn parse(text: &str) -> serde_json::Result<Vec<CatalogEntry>> {
-    Ok(serde_json::from_str::<Vec<Written>>(text)?.into_iter().map(Written::into_entry).collect())
+    Ok(serde_json::from_str::<Vec<RawEntry>>(text)?.into_iter().map(RawEntry::into_entry).collect())
 }
 
-impl Written {
+impl RawEntry {
     fn into_entry(self) -> CatalogEntry {
         let fix_labels = texts(&self.pan_cat);
         let patch = Patch::parse(self.diff.as_deref().unwrap_or_default());
@@ -93,12 +93,17 @@ impl Written {
             bug: format!("{}-{}", self.project.trim(), texts(&self.id).concat()),
             labels: Labels {
                 project: self.project.trim().into(),
-                taxonomy: ascending(texts(&self.tax).iter().flat_map(|label| classes::taxonomy(label))),
+                taxonomy: texts(&self.tax)
+                    .iter()
+                    .flat_map(|label| classes::taxonomy(label))
+                    .sorted()
+                    .dedup()
+                    .collect(),
                 fix_patterns: classes::fix_patterns(&fix_labels),
             },
             stray_labels: fix_labels.into_iter().filter(|label| !classes::is_fix_pattern(label)).collect(),
             metrics: self.metrics.unwrap_or_default(),
-            failing_tests: texts(&self.failing_tests).iter().map(|title| repaired(title)).collect(),
+            failing_tests: texts(&self.failing_tests).iter().map(|title| unescaped(title)).collect(),
             diff_problem: patch
                 .as_ref()
                 .err()
@@ -125,7 +130,7 @@ fn texts(value: &Value) -> Vec<String> {
 }
 
 /// Titles were cut out of JSON text, so they keep its escapes, and some keep the closing quote.
-fn repaired(title: &str) -> String {
+fn unescaped(title: &str) -> String {
     let as_json = |closing| serde_json::from_str(&format!("\"{title}{closing}")).ok();
     as_json("\"").or_else(|| as_json("")).unwrap_or_else(|| title.into())
 }

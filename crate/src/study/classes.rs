@@ -4,8 +4,6 @@ use itertools::Itertools;
 use serde::Serialize;
 use tsify::Tsify;
 
-use super::lists::ascending;
-
 /// Where fix labels that belong to no known family are counted.
 const OTHER: (&str, &str) = ("Other", "Other labels");
 
@@ -83,7 +81,7 @@ pub fn fix_patterns(labels: &[String]) -> Vec<Class> {
     let other = || Class { code: OTHER.0.into(), name: OTHER.1.into(), depth: 0 };
     let classes =
         |label: &String| [label.split('-').next().and_then(known).or_else(|| Some(other())), known(label)];
-    ascending(labels.iter().flat_map(classes).flatten())
+    labels.iter().flat_map(classes).flatten().sorted().dedup().collect()
 }
 
 /// Whether a fix label is one of the patterns, rather than a slip or a remark.

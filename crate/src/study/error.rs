@@ -11,7 +11,7 @@ pub enum StudyError {
     #[error(transparent)]
     Technique(#[from] TechniqueError),
     #[error("{path} cannot be read as {kind}: {cause}.")]
-    MalformedFile { path: String, kind: super::ReferenceKind, cause: String },
+    MalformedFile { path: String, kind: String, cause: String },
     #[error("This study has no table \"{id}\". It has {known}.")]
     UnknownTable { id: String, known: String },
 }

@@ -15,14 +15,14 @@ pub fn bug_in_file(path: &str) -> &str {
     inner.unwrap_or(stem)
 }
 
-/// `Hessian.js-1` has none.
+/// An extension is one word, so `Hessian.js-1` has none.
 fn without_extension(name: &str) -> Option<&str> {
     let (stem, extension) = name.rsplit_once('.')?;
     let is_word = extension.starts_with(char::is_alphabetic) && extension.chars().all(char::is_alphanumeric);
     (is_word && !stem.is_empty()).then_some(stem)
 }
 
-/// Equal for the spellings of one name: BugsJS itself has both `Node_redis` and `Node-redis`.
+/// The same text for every spelling of one name: BugsJS itself has both `Node_redis` and `Node-redis`.
 pub fn key(name: &str) -> String {
     name.trim().to_lowercase().replace(['_', ' '], "-")
 }

@@ -1,6 +1,6 @@
 //! Descriptive statistics.
 
-/// Numbers in ascending order; never none.
+/// One or more numbers, in ascending order.
 pub struct Sample(Vec<f64>);
 
 impl Sample {
@@ -12,6 +12,14 @@ impl Sample {
 
     pub fn count(&self) -> usize {
         self.0.len()
+    }
+
+    pub fn least(&self) -> f64 {
+        self.0[0]
+    }
+
+    pub fn greatest(&self) -> f64 {
+        self.0[self.count() - 1]
     }
 
     pub fn mean(&self) -> f64 {
@@ -32,7 +40,8 @@ impl Sample {
     pub fn count_up_to(&self, limit: f64) -> usize {
         self.0.partition_point(|&value| value <= limit)
     }
-    /// From 1, and the mean of their positions for equal values.
+
+    /// The value's position, from 1. Equal values share the mean of their positions.
     pub fn rank_of(&self, value: f64) -> f64 {
         (self.0.partition_point(|&other| other < value) + self.count_up_to(value) + 1) as f64 / 2.0
     }

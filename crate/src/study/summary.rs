@@ -1,14 +1,14 @@
 //! Sums up a set of bugs: each technique alone, and against a reference.
 
+use itertools::Itertools;
 use serde::Serialize;
 use tsify::Tsify;
 
-use super::measure::Measure;
+use super::bug::BugResult;
+use super::measure::{FaultEfforts, Measure};
+use super::plan::ShownTechniques;
 use super::statistics::Sample;
-use super::{BugResult, wilcoxon};
-
-/// Developers rarely read further down a ranking than this.
-const READ: f64 = 5.0;
+use super::wilcoxon;
 
 /// How one technique did.
 #[derive(Debug, Clone, PartialEq, Serialize, Tsify)]
@@ -40,7 +40,7 @@ pub struct Summary {
 #[derive(Debug, Clone, PartialEq, Serialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 pub struct HeadToHead {
-    /// The challenger.
+    /// The technique that is compared.
     pub technique: String,
     /// What it is compared with.
     pub reference: String,
@@ -72,6 +72,19 @@ pub struct EffortSummary {
     pub median_wasted_effort: f64,
 }
 
+/// Mean wasted effort over the bugs that have several faults.
+#[derive(Debug, Clone, PartialEq, Serialize, Tsify)]
+pub struct ManyFaultSummary {
+    /// How many such bugs the technique ranked.
+    pub bugs: usize,
+    /// To the fault that is found first.
+    pub first: f64,
+    /// To the median fault.
+    pub median: f64,
+    /// To the fault that is found last.
+    pub last: f64,
+}
+
 pub fn sample(bugs: &[&BugResult], technique: &str, metric: fn(&Measure) -> f64) -> Option<Sample> {
     Sample::of(bugs.iter().filter_map(|bug| bug.measures.get(technique)).map(metric))
 }
@@ -95,7 +108,13 @@ impl Summary {
 }
 
 impl HeadToHead {
-    pub(super) fn of(bugs: &[&BugResult], technique: &str, reference: &str) -> Option<Self> {
+    /// Each technique against each reference.
+    pub(super) fn all(bugs: &[&BugResult], shown: &ShownTechniques) -> Vec<Self> {
+        let pairs = shown.references.iter().cartesian_product(&shown.techniques);
+        pairs.filter_map(|(reference, technique)| Self::of(bugs, technique, reference)).collect()
+    }
+
+    fn of(bugs: &[&BugResult], technique: &str, reference: &str) -> Option<Self> {
         let pair = |bug: &&BugResult| Some((*bug.ranks.get(technique)?, *bug.ranks.get(reference)?));
         let pairs: Vec<_> = bugs.iter().filter_map(pair).collect();
         let count =
@@ -106,8 +125,8 @@ impl HeadToHead {
             wins: count(|own, other| own < other),
             losses: count(|own, other| own > other),
             ties: count(|own, other| own == other),
-            entered_top5: count(|own, other| own <= READ && other > READ),
-            left_top5: count(|own, other| own > READ && other <= READ),
+            entered_top5: count(|own, other| own <= 5.0 && other > 5.0),
+            left_top5: count(|own, other| own > 5.0 && other <= 5.0),
             p_value: wilcoxon::p_value(&pairs.iter().map(|(own, other)| own - other).collect::<Vec<_>>()),
         })
     }
@@ -123,6 +142,20 @@ impl EffortSummary {
             mean_wasted_effort: efforts.mean(),
             deviation: efforts.deviation(),
             median_wasted_effort: efforts.median(),
+        })
+    }
+}
+
+impl ManyFaultSummary {
+    pub(super) fn of(bugs: &[&BugResult], technique: &str) -> Option<Self> {
+        let efforts = bugs.iter().filter_map(|bug| bug.measures.get(technique)?.many_faults).collect_vec();
+        let mean =
+            |of: fn(&FaultEfforts) -> f64| Sample::of(efforts.iter().map(of)).map(|sample| sample.mean());
+        Some(Self {
+            bugs: efforts.len(),
+            first: mean(|it| it.first)?,
+            median: mean(|it| it.median)?,
+            last: mean(|it| it.last)?,
         })
     }
 }

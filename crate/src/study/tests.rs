@@ -31,7 +31,7 @@ fn study(techniques: &[&str]) -> Study {
 
 fn learn(study: &mut Study, path: &str, text: &str) {
     let kind = ReferenceKind::of(text.as_bytes()).unwrap();
-    study.knowledge.learn(kind, path, text.as_bytes(), None).unwrap();
+    study.known_bugs.learn(kind, path, text.as_bytes(), None).unwrap();
 }
 
 fn add(study: &mut Study, bug: &str, run: Run, faults: &[u32]) {
@@ -45,7 +45,7 @@ fn catalogued() -> Evaluation {
     learn(&mut study, "bugs.json", CATALOG);
     ["Shop-1", "shop_2", "Shop-3", "Shop-4"].into_iter().for_each(|bug| add(&mut study, bug, run(), &[]));
     add(&mut study, "=Cart-1", run(), &[0]);
-    study.evaluation(Contest::default())
+    study.evaluation(ShownTechniques::default())
 }
 
 #[test]
@@ -59,6 +59,29 @@ fn other_faults_in_a_tie_waste_no_effort() {
     };
     assert_eq!(figures(&study.bugs[0]), [3.0, 0.6, 2.0, 11.0 + (4.0 + 6.0) / 2.0]);
     assert_eq!(figures(&study.bugs[1]), [3.0, 0.6, 1.5, 11.0 + 6.0 / 2.0]);
+}
+
+#[test]
+fn effort_is_measured_to_the_first_the_median_and_the_last_fault() {
+    // Ochiai ranks f0 to f3 in order, ties f4 to f6, and no failing test runs f7.
+    let run = run_of(&[
+        (Failed, &[1, 1, 1, 1, 1, 1, 1, 0]),
+        (Passed, &[0, 1, 1, 1, 1, 1, 1, 1]),
+        (Passed, &[0, 0, 1, 1, 1, 1, 1, 0]),
+        (Passed, &[0, 0, 0, 1, 1, 1, 1, 0]),
+        (Passed, &[0, 0, 0, 0, 1, 1, 1, 0]),
+    ]);
+    let mut study = study(&["ochiai"]);
+    for (bug, faults) in [("three", &[1, 3, 5, 7][..]), ("two", &[0, 2]), ("one", &[2, 7])] {
+        add(&mut study, bug, run.clone(), faults);
+    }
+    let evaluation = study.evaluation(ShownTechniques::default());
+    let efforts =
+        |bug: &BugResult| bug.measures["ochiai"].many_faults.map(|it| [it.first, it.median, it.last]);
+    let expected = [Some([1.0, 2.0, 3.0]), Some([0.0, 0.5, 1.0]), None];
+    assert_eq!(evaluation.bugs.iter().map(efforts).collect_vec(), expected);
+    let table = export_tables(&evaluation.tables, TableFormat::Csv, &["many-faults".into()]).unwrap();
+    assert_eq!(table, "Technique,Bugs,First fault,Median fault,Last fault\nochiai,2,0.5,1.25,2\n");
 }
 
 #[test]
@@ -96,7 +119,10 @@ fn moves_across_the_top_5_are_counted() {
     [0, 1, 2].into_iter().for_each(|fault| add(&mut study, &format!("B-{fault}"), wide.clone(), &[fault]));
     let against = |references: &[&str]| {
         let references = references.iter().map(|&id| id.into()).collect();
-        let found = study.evaluation(Contest { references, ..Contest::default() }).comparisons.remove(0);
+        let found = study
+            .evaluation(ShownTechniques { references, ..ShownTechniques::default() })
+            .comparisons
+            .remove(0);
         (found.reference, [found.wins, found.losses, found.ties, found.entered_top5, found.left_top5])
     };
     assert_eq!(against(&[]), ("ochiai".into(), [2, 1, 0, 0, 1]));
@@ -109,7 +135,7 @@ fn each_failing_test_that_reaches_a_fault_gets_a_ranking() {
         run_of(&[(Failed, &[1, 0, 0]), (Failed, &[1, 1, 1]), (Failed, &[0, 1, 0]), (Passed, &[1, 0, 0])]);
     let mut study = study(&["ochiai"]);
     add(&mut study, "B", run, &[0]);
-    let evaluation = study.evaluation(Contest::default());
+    let evaluation = study.evaluation(ShownTechniques::default());
     let efforts =
         evaluation.bugs[0].per_failing_test.iter().map(|one| (&*one.test, one.wasted_effort["ochiai"]));
     assert_eq!(efforts.collect_vec(), [("t0", 0.0), ("t1", 2.0)]);
@@ -129,7 +155,7 @@ fn the_most_specific_source_of_faults_decides() {
     }
     learn(&mut study, "faults.csv", "bug,file,name\nShop-1,src/f3.js,f3\nShop-1,src/f3.js,gone\n");
     ["Shop-1", "Shop-2", "Shop-2"].into_iter().for_each(|bug| add(&mut study, bug, run(), &[0]));
-    let evaluation = study.evaluation(Contest::default());
+    let evaluation = study.evaluation(ShownTechniques::default());
     assert_eq!(
         evaluation.bugs.iter().flat_map(|bug| &bug.faults).map(|fault| &fault.name).collect_vec(),
         ["f3", "f2"]
@@ -143,7 +169,7 @@ fn a_technique_that_lacks_its_data_is_reported_only_if_it_was_named() {
     let codes = |techniques| {
         let mut study = study(techniques);
         add(&mut study, "B", run(), &[0]);
-        let evaluation = study.evaluation(Contest::default());
+        let evaluation = study.evaluation(ShownTechniques::default());
         assert!(
             evaluation.summary.get("ochiai").is_some()
                 && evaluation.summary.get("sequences:ochiai").is_none()

@@ -4,6 +4,7 @@ use serde::Serialize;
 use strum::VariantArray;
 use tsify::Tsify;
 
+use super::flitsr::Rounds;
 use super::formula::{Formula, Published, TABLE};
 use super::graph::GraphKind;
 use super::id::variants_of;
@@ -13,6 +14,7 @@ use crate::case::Analysis;
 use crate::run::Level;
 
 const THESIS: &str = "Vancsics 2023";
+const FLITSR_BASE: &str = "ochiai";
 
 /// A heading under which techniques are listed.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Tsify, VariantArray)]
@@ -24,6 +26,8 @@ pub enum Family {
     Formula,
     /// Formulas over how often they ran it.
     Count,
+    /// FLITSR, for runs with several faults.
+    Iterative,
     /// NFL and its relatives.
     Graph,
     /// Formulas over call sequences.
@@ -60,14 +64,14 @@ pub struct TechniqueInfo {
     pub source: String,
     /// The data that it needs.
     pub needs: Need,
-    /// For a formula, the ids of all count and sequence techniques that are built on it.
+    /// For a formula, the ids of all techniques that are built on it.
     pub variants: Vec<String>,
     /// Why this run cannot be ranked with it, if so.
     pub unavailable: Option<String>,
 }
 
 /// Every published technique, by family. Count and sequence techniques have entries of their own for the eight
-/// formulas that the thesis compares; for the others they are in `variants`.
+/// formulas that the thesis compares, and FLITSR for its usual one. The rest are only in `variants`.
 pub fn catalogue(analysis: Option<&Analysis>, level: Level) -> Vec<TechniqueInfo> {
     let mut infos: Vec<_> = GraphKind::VARIANTS.iter().map(|&kind| graph_info(kind)).collect();
     for row in TABLE {
@@ -84,7 +88,10 @@ pub fn catalogue(analysis: Option<&Analysis>, level: Level) -> Vec<TechniqueInfo
             variants: derived.iter().map(|info| info.id.clone()).collect(),
             unavailable: None,
         });
-        infos.extend(derived.into_iter().filter(|_| row.studied));
+        let is_listed = |info: &TechniqueInfo| {
+            if info.family == Family::Iterative { row.id == FLITSR_BASE } else { row.studied }
+        };
+        infos.extend(derived.into_iter().filter(is_listed));
     }
     let no_sequences = analysis.and_then(|analysis| sequences::recorded_calls(analysis, level).err());
     for info in infos.iter_mut().filter(|info| info.needs == Need::Calls) {
@@ -123,7 +130,18 @@ fn derived_infos(row: &Published, formula: &Formula) -> Vec<TechniqueInfo> {
         variants: Vec::new(),
         unavailable: None,
     });
-    counts.chain(sequences).collect()
+    let iterative = Rounds::VARIANTS.iter().map(|&rounds| TechniqueInfo {
+        id: Technique::Flitsr(rounds, formula.clone()).to_string(),
+        name: format!("{} over {}", rounds.name(), row.name),
+        family: Family::Iterative,
+        description: rounds.description().into(),
+        definition: rounds.definition(formula),
+        source: "Callaghan and Fischer 2023".into(),
+        needs: Need::Coverage,
+        variants: Vec::new(),
+        unavailable: None,
+    });
+    counts.chain(sequences).chain(iterative).collect()
 }
 
 fn graph_info(kind: GraphKind) -> TechniqueInfo {

@@ -1,4 +1,4 @@
-//! Technique ids: `NAME`, `FORMULA:VARIANT` and `sequences:FORMULA`, where a formula may be typed out.
+//! Technique ids: `NAME`, `FORMULA:VARIANT` and `METHOD:FORMULA`, where a formula may be typed out.
 
 use std::fmt;
 
@@ -7,6 +7,7 @@ use strum::VariantArray;
 
 use super::TechniqueError;
 use super::catalogue::every_id;
+use super::flitsr::Rounds;
 use super::formula::{Formula, VARIABLES};
 use super::graph::GraphKind;
 use super::sequences::Aggregate;
@@ -23,6 +24,8 @@ pub const COMBINED: &str = "combined";
 pub enum Technique {
     /// A formula over hit values, or with counts swapped in.
     Formula(Formula, Option<Variant>),
+    /// A formula applied again to the failing tests that its top suspects leave unexplained.
+    Flitsr(Rounds, Formula),
     /// NFL and its relatives.
     Graph(GraphKind),
     /// A formula over the call sequences of each function.
@@ -42,6 +45,9 @@ impl Technique {
         if let Ok(aggregate) = head.trim().parse() {
             return Ok(Self::Sequences(aggregate, formula(tail)?));
         }
+        if let Ok(rounds) = head.trim().parse() {
+            return Ok(Self::Flitsr(rounds, formula(tail)?));
+        }
         let formula = formula(head)?;
         match tail.trim().parse() {
             Ok(variant) if variants_of(&formula).contains(&variant) => {
@@ -60,7 +66,7 @@ impl Technique {
         match self {
             Self::Formula(_, variant) => variant.is_some(),
             Self::Graph(kind) => kind.is_weighted(),
-            Self::Sequences(..) => false,
+            Self::Flitsr(..) | Self::Sequences(..) => false,
         }
     }
 }
@@ -70,6 +76,7 @@ impl fmt::Display for Technique {
         match self {
             Self::Formula(formula, None) => f.write_str(formula.id()),
             Self::Formula(formula, Some(variant)) => write!(f, "{}:{variant}", formula.id()),
+            Self::Flitsr(rounds, formula) => write!(f, "{rounds}:{}", formula.id()),
             Self::Graph(kind) => kind.fmt(f),
             Self::Sequences(aggregate, formula) => write!(f, "{aggregate}:{}", formula.id()),
         }

@@ -2,6 +2,7 @@
 
 mod catalogue;
 mod error;
+mod flitsr;
 mod formula;
 mod graph;
 mod id;
@@ -13,7 +14,7 @@ pub use catalogue::{Family, Need, TechniqueInfo, catalogue};
 pub use error::TechniqueError;
 pub use formula::DStarAtZero;
 pub use id::{COMBINED, Technique};
-pub use working::{EdgeWeight, GraphStep, ScoredSequence, Signal, Term, Working};
+pub use working::{EdgeWeight, FlitsrStep, GraphStep, ScoredSequence, Signal, Term, Working};
 pub(crate) use working::{figure, times};
 
 use crate::case::{Analysis, Coverage};
@@ -50,6 +51,9 @@ impl Technique {
         Ok(match self {
             Self::Formula(formula, variant) => {
                 Box::new(variant::FormulaScorer::new(formula, *variant, at_zero, hits, counts))
+            }
+            Self::Flitsr(rounds, formula) => {
+                Box::new(flitsr::FlitsrScorer::new(*rounds, formula, at_zero, hits))
             }
             Self::Graph(kind) => Box::new(graph::GraphScorer::new(*kind, hits, counts)),
             Self::Sequences(aggregate, formula) => {

@@ -20,6 +20,18 @@ pub enum Working {
         /// What each symbol stands for.
         terms: Vec<Term>,
     },
+    /// FLITSR or FLITSR*.
+    #[serde(rename_all = "camelCase")]
+    Flitsr {
+        /// The method, in words.
+        definition: String,
+        /// The round, from 1, whose basis the element is in, if any.
+        round: Option<usize>,
+        /// The formula's own score, by which it ranks if it is in no basis.
+        plain_score: f64,
+        /// The picks of that round, or else of the first.
+        steps: Vec<FlitsrStep>,
+    },
     /// A graph technique.
     Graph {
         /// Four steps, or seven.
@@ -50,6 +62,26 @@ pub struct Term {
     pub value: f64,
     /// What it counts.
     pub meaning: String,
+}
+
+/// One pick of FLITSR: the top suspect for the failing tests that earlier picks leave unexplained.
+#[derive(Debug, Clone, PartialEq, Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct FlitsrStep {
+    /// The suspect.
+    pub element: ElementId,
+    /// Its name.
+    pub name: String,
+    /// How many other elements are picked with it, since the same tests run them.
+    pub alike: usize,
+    /// Its hit values, with only the unexplained failing tests.
+    pub hits: Hits,
+    /// The formula's score for those hits.
+    pub score: f64,
+    /// Whether it is in the basis. It is not if later picks explain its tests too.
+    pub kept: bool,
+    /// Whether it is the element that is being explained.
+    pub is_own: bool,
 }
 
 /// The state of an element's node and edges after one step.

@@ -1,6 +1,7 @@
 //! The boundary with JavaScript. Values cross through serde, and no logic lives here.
 
 mod case;
+mod diagnosability;
 mod loader;
 mod run;
 mod source;

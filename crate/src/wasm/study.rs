@@ -35,24 +35,24 @@ impl StudyHandle {
         bytes: &[u8],
         bug: Option<String>,
     ) -> Result<(), JsValue> {
-        self.study.knowledge.learn(from_js(kind)?, path, bytes, bug.as_deref()).map_err(thrown)
+        self.study.known_bugs.learn(from_js(kind)?, path, bytes, bug.as_deref()).map_err(thrown)
     }
 
     /// Whether any such file tells about this bug.
     pub fn knows(&self, bug: &str) -> bool {
-        self.study.knowledge.knows(bug)
+        self.study.known_bugs.knows(bug)
     }
 
     /// The catalogue's bugs.
     #[wasm_bindgen(unchecked_return_type = "CatalogEntry[]")]
     pub fn catalog(&self) -> Result<JsValue, JsValue> {
-        to_js(&self.study.knowledge.catalog())
+        to_js(&self.study.known_bugs.catalog().collect::<Vec<_>>())
     }
 
     /// The catalogue's entry for a bug.
     #[wasm_bindgen(unchecked_return_type = "CatalogEntry | null")]
     pub fn entry(&self, bug: &str) -> Result<JsValue, JsValue> {
-        to_js(&self.study.knowledge.entry(bug))
+        to_js(&self.study.known_bugs.entry(bug))
     }
 
     /// Marks a bug's faults in its run, and measures it.
@@ -74,9 +74,9 @@ impl StudyHandle {
     #[wasm_bindgen(unchecked_return_type = "Evaluation")]
     pub fn evaluation(
         &self,
-        #[wasm_bindgen(unchecked_param_type = "Contest")] contest: JsValue,
+        #[wasm_bindgen(unchecked_param_type = "ShownTechniques")] shown: JsValue,
     ) -> Result<JsValue, JsValue> {
-        to_js(&self.study.evaluation(from_js(contest)?))
+        to_js(&self.study.evaluation(from_js(shown)?))
     }
 }
 

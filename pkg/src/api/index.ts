@@ -3,6 +3,7 @@ export type {
   Change,
   Contents,
   Covering,
+  Diagnosability,
   Element,
   Experiments,
   LayerKind,

@@ -2,6 +2,7 @@ import type {
   Change,
   Contents,
   Covering,
+  Diagnosability,
   Experiments,
   LayerKind,
   Element,
@@ -96,6 +97,12 @@ export class Run {
   /** How the element with this `id` got its score. */
   explain(id: number, options: RankOptions = {}): Explanation {
     return guarded(() => this.handle.explain(wholeNumber("id", id), withoutUndefined(options)));
+  }
+
+  /** How well the selected tests could locate a bug, whether or not any fails. `top` limits the groups. */
+  diagnosability(options: { level?: Level } & TopOption = {}): Diagnosability {
+    const { level = "function", top } = withoutUndefined(options);
+    return guarded(() => this.handle.diagnosability(level, checkedTop(top)));
   }
 
   exportRanking(format: RankingFormat, options: RankOptions & TopOption = {}): RankingExport {

@@ -4,6 +4,7 @@ import { Command, CommanderError } from "commander";
 import { version } from "../../../package.json";
 import { FaultlensError } from "../api/error.ts";
 import { addBugsjsCommand } from "./bugsjs.ts";
+import { addDiagnosabilityCommand } from "./diagnosability.ts";
 import { addEvaluateCommand } from "./evaluate.ts";
 import { addExportCommand } from "./export.ts";
 import { printError, printInventory } from "./output.ts";
@@ -21,6 +22,7 @@ const COMMANDS = [
   addReportCommand,
   addOpenCommand,
   addExportCommand,
+  addDiagnosabilityCommand,
   addTechniquesCommand,
   addEvaluateCommand,
   addSiteCommand,

@@ -62,7 +62,11 @@ export function addScoringOptions(command: Command): Command {
         "numerator",
       ]),
     )
-    .addOption(choice("--tie-break <by>", "split ties by the failing tests' call counts", ["calls"]));
+    .addOption(
+      choice("--tie-break <by>", "split ties by the count in failing tests, of what --weights counts", [
+        "calls",
+      ]),
+    );
 }
 
 export function rankOptionsOf({

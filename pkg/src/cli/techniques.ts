@@ -7,14 +7,16 @@ const HEADINGS: Record<Family, string> = {
   combined: "The default: coverage with the run's statements, test titles and stack traces",
   formula: "Formulas: ef and ep failing and passing tests run the code, nf and np do not",
   count: "Count variants: a star marks a sum of counts (see --weights)",
+  iterative: "FLITSR, for runs with several faults",
   graph: "Graph techniques: M is all code, C(f) what failing test f runs, D the sum of w over failing tests",
   sequence: "Call sequences: the sets of functions that a function calls together",
 };
 
 const NEEDS: Record<Need, string> = { coverage: "coverage", counts: "counts", calls: "recorded calls" };
 
-const FOOTER = `Every formula also has the variants :ef, :e, :all and :all-jss, and works after sequences: and sequences-max:.
-So does one that you type, such as -t 'ef^2/(ep+nf+1)'. --format json adds each technique's source.`;
+const FOOTER = `Every formula also has the variants :ef, :e, :all and :all-jss, and works after flitsr:, flitsr-star:,
+sequences: and sequences-max:. So does one that you type, such as -t 'ef^2/(ep+nf+1)'.
+--format json adds each technique's source.`;
 
 export function addTechniquesCommand(program: Command): void {
   program

@@ -118,6 +118,10 @@ export class OpenRun {
     return guarded(() => this.run.handle.compare(withoutUndefined(options), Uint32Array.from(elements)));
   }
 
+  diagnosability(level: engine.Level | undefined, top: number): engine.Diagnosability {
+    return this.run.diagnosability({ level, top });
+  }
+
   exportRanking(format: engine.RankingFormat, options: engine.RankOptions): engine.RankingExport {
     return this.run.exportRanking(format, options);
   }

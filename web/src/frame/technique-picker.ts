@@ -15,6 +15,7 @@ export const FAMILIES: Record<Family, string> = {
   combined: "Recommended",
   formula: "Coverage formulas",
   count: "Formulas over counts",
+  iterative: "Several faults",
   graph: "Graph techniques",
   sequence: "Call sequences",
 };

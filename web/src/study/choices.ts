@@ -1,15 +1,15 @@
 /** The Study view's toolbar controls. */
 import { type TemplateResult, html } from "lit";
 import { live } from "lit/directives/live.js";
-import type { Contest, Evaluation } from "../../../pkg/generated/engine.js";
+import type { ShownTechniques, Evaluation } from "../../../pkg/generated/engine.js";
 import { icon } from "../ui/icons.ts";
 import "../ui/popover.ts";
 import type { Settings } from "./worker.ts";
 
 /** Which techniques are shown, and against which. Changing these reads nothing again. */
-export function contestControls(
+export function techniqueControls(
   { bugs, techniques, references }: Evaluation,
-  change: (contest: Contest) => void,
+  change: (techniques: ShownTechniques) => void,
 ): TemplateResult {
   const measured = [...new Set(bugs.flatMap(({ ranks }) => Object.keys(ranks)))].sort();
   const show = (techniques: string[]): void =>

@@ -1,7 +1,7 @@
 import { proxy } from "comlink";
 import { LitElement, type PropertyValues, type TemplateResult, html, nothing } from "lit";
 import { customElement, property, state } from "lit/decorators.js";
-import type { Contest, Evaluation, RankOptions, TableFormat } from "../../../pkg/generated/engine.js";
+import type { Evaluation, RankOptions, ShownTechniques, TableFormat } from "../../../pkg/generated/engine.js";
 import type { StudyProgress } from "../../../pkg/src/api/evaluate.ts";
 import type { HeldFile } from "../../../pkg/src/api/memory-entries.ts";
 import { type SpawnedEngine, spawnEngine } from "../engine/spawn.ts";
@@ -9,7 +9,7 @@ import { base } from "../styles/base.ts";
 import { controls } from "../styles/controls.ts";
 import { download } from "../ui/download.ts";
 import { icon } from "../ui/icons.ts";
-import { contestControls, settingsControls } from "./choices.ts";
+import { techniqueControls, settingsControls } from "./choices.ts";
 import { plots } from "./plots.styles.ts";
 import { invitation, report } from "./report.ts";
 import { layout, tables } from "./study-view.styles.ts";
@@ -34,7 +34,7 @@ export class StudyView extends LitElement {
   @state() private pending?: { worker: Promise<SpawnedEngine>; progress?: StudyProgress };
   @state() private error = "";
 
-  private contest: Contest = { techniques: ["combined", "tarantula", "ochiai", "dstar"] };
+  private techniques: ShownTechniques = { techniques: ["combined", "tarantula", "ochiai", "dstar"] };
 
   private readonly actions: TableActions = {
     save: ({ id }) => void this.save(`${id}.csv`, "csv", [id]),
@@ -82,7 +82,7 @@ export class StudyView extends LitElement {
     try {
       const worker = await starting;
       await worker.engine.study.measure([...this.files], settings, proxy(onProgress));
-      const evaluation = await worker.engine.study.evaluation(this.contest);
+      const evaluation = await worker.engine.study.evaluation(this.techniques);
       if (!isCurrent()) return;
       this.shown?.worker.terminate();
       [this.shown, this.pending] = [{ worker, settings, evaluation }, undefined];
@@ -97,10 +97,10 @@ export class StudyView extends LitElement {
     if (this.shown) await request(this.shown.worker).catch((error: Error) => (this.error = error.message));
   }
 
-  private compare(contest: Contest): Promise<void> {
-    this.contest = contest;
+  private compare(techniques: ShownTechniques): Promise<void> {
+    this.techniques = techniques;
     return this.ask(async (worker) => {
-      const evaluation = await worker.engine.study.evaluation(contest);
+      const evaluation = await worker.engine.study.evaluation(techniques);
       if (this.shown?.worker === worker) this.shown = { ...this.shown, evaluation };
     });
   }
@@ -119,7 +119,7 @@ export class StudyView extends LitElement {
     const { settings, evaluation } = this.shown;
     const hasBugs = evaluation.bugs.length > 0;
     return html`<div class="toolbar">
-        ${hasBugs ? contestControls(evaluation, (contest) => void this.compare(contest)) : nothing}
+        ${hasBugs ? techniqueControls(evaluation, (techniques) => void this.compare(techniques)) : nothing}
         ${settingsControls(settings, (changed) => void this.measure(changed))}
         <span class="spacer"></span>
         <button class="button" ?disabled=${!hasBugs} @click=${() => this.save("study.md", "markdown", [])}>

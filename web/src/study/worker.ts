@@ -1,6 +1,6 @@
 /** The Study view's side of the engine worker. It keeps one study, so other comparisons need no new load. */
 import { proxy } from "comlink";
-import type { Contest, Evaluation, Table, TableFormat } from "../../../pkg/generated/engine.js";
+import type { ShownTechniques, Evaluation, Table, TableFormat } from "../../../pkg/generated/engine.js";
 import { guarded } from "../../../pkg/src/api/error.ts";
 import {
   Study,
@@ -39,8 +39,8 @@ export const study = proxy({
     await study.measure(current.bugs);
   },
 
-  evaluation(contest: Contest): Evaluation {
-    return guarded(() => measured().study.handle.evaluation(contest));
+  evaluation(techniques: ShownTechniques): Evaluation {
+    return guarded(() => measured().study.handle.evaluation(techniques));
   },
 
   export(tables: Table[], format: TableFormat, ids: string[]): string {

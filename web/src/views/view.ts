@@ -4,6 +4,7 @@ import { chooseGroup, suspectAll } from "../state/edits.ts";
 import type { Ranked, Snapshot, Suspect } from "../state/snapshot.ts";
 import { button, placeholder, prose } from "../ui/parts.ts";
 import { StoreElement } from "../ui/store-element.ts";
+import "./diagnosability.ts";
 
 export const EMPTY_FOCUS = "No test in focus counts as failing now, and the other failures are out of focus.";
 
@@ -73,7 +74,8 @@ export abstract class RankedView extends View {
       );
     const toTests = button("Go to the tests", () => store.show("tests"));
     const toDefault = button("Use the default technique", () => store.setOptions({ technique: undefined }));
-    const { message = "" } = snapshot.obstacle ?? {};
+    const { code, message = "" } = snapshot.obstacle ?? {};
+    if (code === "no-failing-test") return html`<fl-diagnosability .store=${store}></fl-diagnosability>`;
     return isAboutTests(snapshot.obstacle)
       ? placeholder("Nothing to rank", prose(message), toTests)
       : placeholder("This technique cannot be used", prose(message), toDefault);

@@ -1,6 +1,6 @@
 /** The arithmetic behind a score, for each family of techniques. */
 import { css, html, nothing, type TemplateResult } from "lit";
-import type { Signal, Working } from "../../../pkg/generated/engine.js";
+import type { FlitsrStep, Signal, Working } from "../../../pkg/generated/engine.js";
 import { brief, counted, grouped, scoreText } from "../ui/format.ts";
 
 type Sentence = (text: string) => unknown;
@@ -14,6 +14,14 @@ export function renderWorking(working: Working, sentence: Sentence): TemplateRes
         <ul class="working">
           ${working.terms.map(({ symbol, value, meaning }) => html`<li><code class="key">${symbol}</code><span class="muted">${meaning}</span><span class="number">${Number.isInteger(value) ? grouped(value) : brief(value)}</span></li>`)}
         </ul>`;
+    case "flitsr":
+      return html`<p>${working.definition}</p>
+        <p class="muted">
+          ${working.round === null ? `This is not one of them, so it ranks by the formula's own score, ${scoreText(working.plainScore)}. The picks:` : `This is one of them. The picks${working.round > 1 ? ` of round ${working.round}` : ""}:`}
+        </p>
+        <ol class="working">
+          ${working.steps.map(renderPick)}
+        </ol>`;
     case "graph":
       return html`<ol class="working">
         ${working.steps.map(
@@ -47,6 +55,19 @@ export function renderWorking(working: Working, sentence: Sentence): TemplateRes
   }
 }
 
+function renderPick({ name, alike, hits, score, kept, isOwn }: FlitsrStep, index: number): TemplateResult {
+  const left = `${counted(hits.ef + hits.nf, "failing test")}${index > 0 ? " left" : ""}`;
+  return html`<li aria-current=${isOwn}>
+    <span class="step">${index + 1}</span>
+    <span
+      ><code>${name}</code>${alike > 0 ? ` and ${grouped(alike)} with the same tests` : ""}
+      <small
+        >explains ${grouped(hits.ef)} of ${left}${kept ? "" : "; not needed, since later picks do too"}</small
+      ></span
+    ><span class="number">${scoreText(score)}</span>
+  </li>`;
+}
+
 function renderSignal({ name, text, factor }: Signal, index: number, sentence: Sentence): TemplateResult {
   return html`<li>
     <span class="whole">${name}</span>
@@ -64,6 +85,10 @@ export const workingStyles = css`
     background: var(--surface);
     line-height: 1.6;
     overflow-wrap: anywhere;
+  }
+
+  p:has(+ ol.working) {
+    margin: 6px 0 4px;
   }
 
   .working {
@@ -105,5 +130,10 @@ export const workingStyles = css`
     font-weight: 600;
     line-height: 18px;
     text-align: center;
+  }
+
+  [aria-current="true"] > .step {
+    background: var(--accent);
+    color: var(--on-accent);
   }
 `;

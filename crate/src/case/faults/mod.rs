@@ -30,6 +30,11 @@ impl Faults {
         self.functions.is_empty() && self.statements.is_empty()
     }
 
+    /// Splits faulty functions into faults.
+    pub fn separate(&self, functions: BTreeSet<ElementId>) -> Vec<BTreeSet<ElementId>> {
+        functions.into_iter().map(|function| [function].into()).collect()
+    }
+
     /// Adds more.
     pub fn extend(&mut self, more: Self) {
         self.functions.extend(more.functions);

@@ -1,7 +1,8 @@
 //! The tables that have a row per bug or fault. Their headings are those of the files that programs read.
 
-use super::{Cell, Table, mark_best};
-use crate::study::{BugResult, Evaluation};
+use crate::study::bug::BugResult;
+use crate::study::evaluation::Evaluation;
+use crate::study::table::{Cell, Table, mark_best};
 
 pub fn tables(evaluation: &Evaluation) -> Vec<Table> {
     vec![ranks(evaluation), faults(evaluation), left_out(evaluation)]

@@ -5,9 +5,9 @@ use serde::Deserialize;
 use tsify::Tsify;
 
 use super::overall::DISTRIBUTION;
-use super::{Cell, Table};
 use crate::report::text;
-use crate::study::StudyError;
+use crate::study::error::StudyError;
+use crate::study::table::{Cell, Table};
 
 /// Stands for every table.
 const ALL: &str = "all";

@@ -1,107 +1,17 @@
-//! A study laid out as tables, which the terminal, Markdown, CSV and the page all show.
+//! Lays a study out as tables.
 
 mod bugs;
 mod export;
 mod overall;
 mod parts;
 
-use serde::{Deserialize, Serialize};
-use tsify::Tsify;
-
 pub use export::{TableFormat, export_tables};
 
-use super::Evaluation;
-
-/// One table of a study.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Tsify)]
-pub struct Table {
-    /// Stable, for choosing it.
-    pub id: String,
-    /// For people.
-    pub title: String,
-    /// How to read it, or nothing.
-    pub note: String,
-    /// Whether a report shows it without being asked to.
-    pub main: bool,
-    /// The headings.
-    pub columns: Vec<String>,
-    /// A cell per column.
-    pub rows: Vec<Vec<Cell>>,
-}
-
-/// Text, or a number with its rounded form.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, Tsify)]
-pub struct Cell {
-    /// What people see.
-    pub text: String,
-    /// The exact number, if it is one.
-    pub value: Option<f64>,
-    /// How far a subclass is indented.
-    pub depth: usize,
-    /// Whether no technique did better, while some did worse.
-    pub best: bool,
-}
+use super::evaluation::Evaluation;
+use super::table::Table;
 
 /// Every table that has something in it.
 pub(super) fn of(evaluation: &Evaluation) -> Vec<Table> {
     let all = [overall::tables(evaluation), parts::tables(evaluation), bugs::tables(evaluation)];
     all.into_iter().flatten().filter(|table| !table.rows.is_empty()).collect()
-}
-
-impl Table {
-    fn new(id: &str, title: &str, columns: &[&str], rows: Vec<Vec<Cell>>) -> Self {
-        let columns = columns.iter().map(|&heading| heading.into()).collect();
-        Self { id: id.into(), title: title.into(), note: String::new(), main: true, columns, rows }
-    }
-
-    fn noted(self, note: &str) -> Self {
-        Self { note: note.into(), ..self }
-    }
-
-    fn on_request(self) -> Self {
-        Self { main: false, ..self }
-    }
-}
-
-impl Cell {
-    fn text(text: &str) -> Self {
-        Self { text: text.into(), ..Self::default() }
-    }
-
-    fn number(value: f64, text: String) -> Self {
-        Self { text, value: Some(value), ..Self::default() }
-    }
-
-    fn exact(value: impl Into<f64>) -> Self {
-        let value = value.into();
-        Self::number(value, value.to_string())
-    }
-
-    fn count(count: usize) -> Self {
-        Self::exact(count as f64)
-    }
-
-    fn rounded(value: f64) -> Self {
-        Self::number(value, format!("{:.2}", half_up(value, 100.0)))
-    }
-
-    fn percent(share: f64) -> Self {
-        Self::number(share, format!("{:.1}%", half_up(share * 100.0, 10.0)))
-    }
-}
-
-/// Formatting alone would round 80.125 to the even 80.12, unlike the papers and spreadsheets.
-fn half_up(value: f64, parts: f64) -> f64 {
-    (value * parts).round() / parts
-}
-
-/// Which of two numbers is better.
-type Better = fn(f64, f64) -> f64;
-
-fn mark_best<'a>(cells: impl Iterator<Item = &'a mut Cell>, better: Better) {
-    let cells: Vec<_> = cells.filter(|cell| cell.value.is_some()).collect();
-    let best = cells.iter().filter_map(|cell| cell.value).reduce(better);
-    if cells.iter().any(|cell| cell.value != best) {
-        cells.into_iter().for_each(|cell| cell.best = cell.value == best);
-    }
 }

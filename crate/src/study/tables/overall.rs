@@ -1,9 +1,10 @@
 //! The tables that have a row per technique.
 
-use super::{Better, Cell, Table, mark_best};
-use crate::study::Evaluation;
-use crate::study::lists::distinct;
-use crate::study::summary::{EffortSummary, HeadToHead, Summary};
+use itertools::Itertools;
+
+use crate::study::evaluation::Evaluation;
+use crate::study::summary::{EffortSummary, HeadToHead, ManyFaultSummary, Summary};
+use crate::study::table::{Better, Cell, Table, mark_best};
 
 #[rustfmt::skip]
 pub const SUMMARY: [&str; 11] = [
@@ -17,11 +18,17 @@ pub const COMPARISON: [&str; 8] =
 pub const DISTRIBUTION: &str = "distribution";
 
 pub fn tables(evaluation: &Evaluation) -> Vec<Table> {
-    vec![summary(evaluation), distribution(evaluation), comparisons(evaluation), per_failing_test(evaluation)]
+    vec![
+        summary(evaluation),
+        distribution(evaluation),
+        comparisons(evaluation),
+        many_faults(evaluation),
+        per_failing_test(evaluation),
+    ]
 }
 
 fn summary(evaluation: &Evaluation) -> Table {
-    let mut rows: Vec<_> = evaluation.summary.0.iter().map(summary_row).collect();
+    let mut rows: Vec<_> = evaluation.summary.iter().map(summary_row).collect();
     for (column, heading) in SUMMARY.iter().enumerate().skip(2) {
         let better: Better = if heading.starts_with("Top") { f64::max } else { f64::min };
         mark_best(rows.iter_mut().map(|row| &mut row[column]), better);
@@ -31,14 +38,14 @@ fn summary(evaluation: &Evaluation) -> Table {
         .bugs
         .iter()
         .flat_map(|bug| evaluation.techniques.iter().filter_map(|id| bug.measures.get(id)));
-    let weights = distinct(measures.filter_map(|measure| measure.weights));
+    let weights = measures.filter_map(|measure| Some(measure.weights?.to_string())).unique().join(" or ");
     if !weights.is_empty() {
-        note += &format!(" Techniques that use counts counted {}.", itertools::join(weights, " or "));
+        note += &format!(" Techniques that use counts counted {weights}.");
     }
     Table::new("summary", "Summary", &SUMMARY, rows).noted(&note)
 }
 
-pub fn summary_row((technique, summary): &(String, Summary)) -> Vec<Cell> {
+pub fn summary_row((technique, summary): (&String, &Summary)) -> Vec<Cell> {
     let mut row = vec![Cell::text(technique), Cell::count(summary.bugs)];
     row.extend([summary.mean_rank, summary.median_rank].map(Cell::rounded));
     row.extend(tops(summary).map(Cell::count));
@@ -52,11 +59,11 @@ fn distribution(evaluation: &Evaluation) -> Table {
         DISTRIBUTION,
         "Distribution of ranks",
         &SHARES,
-        evaluation.summary.0.iter().map(shares_row).collect(),
+        evaluation.summary.iter().map(shares_row).collect(),
     )
 }
 
-pub fn shares_row((technique, summary): &(String, Summary)) -> Vec<Cell> {
+pub fn shares_row((technique, summary): (&String, &Summary)) -> Vec<Cell> {
     let counts = tops(summary).into_iter().chain([summary.bugs - summary.top10]);
     let shares = counts.map(|count| Cell::percent(count as f64 / summary.bugs as f64));
     [Cell::text(technique), Cell::count(summary.bugs)].into_iter().chain(shares).collect()
@@ -82,8 +89,22 @@ pub fn comparison_row(comparison: &HeadToHead) -> Vec<Cell> {
     row
 }
 
+fn many_faults(evaluation: &Evaluation) -> Table {
+    let row = |(technique, efforts): (&String, &ManyFaultSummary)| {
+        let means = [efforts.first, efforts.median, efforts.last].map(Cell::rounded);
+        [Cell::text(technique), Cell::count(efforts.bugs)].into_iter().chain(means).collect_vec()
+    };
+    let columns = ["Technique", "Bugs", "First fault", "Median fault", "Last fault"];
+    let mut rows = evaluation.many_faults.iter().map(row).collect_vec();
+    for column in 2..columns.len() {
+        mark_best(rows.iter_mut().map(|row| &mut row[column]), f64::min);
+    }
+    Table::new("many-faults", "Wasted effort with several faults", &columns, rows)
+        .noted("Means over the bugs in which failing tests run two faults or more.")
+}
+
 fn per_failing_test(evaluation: &Evaluation) -> Table {
-    let row = |(technique, effort): &(String, EffortSummary)| {
+    let row = |(technique, effort): (&String, &EffortSummary)| {
         vec![
             Cell::text(technique),
             Cell::count(effort.rankings),
@@ -93,7 +114,7 @@ fn per_failing_test(evaluation: &Evaluation) -> Table {
         ]
     };
     let columns = ["Technique", "Rankings", "Mean", "Deviation", "Median"];
-    let rows = evaluation.per_failing_test.0.iter().map(row).collect();
+    let rows = evaluation.per_failing_test.iter().map(row).collect();
     Table::new("per-failing-test", "Wasted effort, one failing test at a time", &columns, rows)
         .noted("Each ranking has the passing tests and one failing test that runs a fault.")
 }

@@ -1,10 +1,10 @@
 //! The tables that have a row per project or class.
 
 use super::overall::{COMPARISON, SHARES, SUMMARY, comparison_row, shares_row, summary_row};
-use super::{Cell, Table, mark_best};
-use crate::study::Evaluation;
 use crate::study::breakdown::{CrossRow, CrossTable, Part};
 use crate::study::classes::Class;
+use crate::study::evaluation::Evaluation;
+use crate::study::table::{Cell, Table, mark_best};
 
 /// One way of splitting the bugs.
 struct Split<'a> {
@@ -27,10 +27,10 @@ pub fn tables(evaluation: &Evaluation) -> Vec<Table> {
         tables.extend([
             split.mean_ranks(&evaluation.techniques),
             split.detail("summary", "All metrics", &SUMMARY, |part| {
-                part.summary.0.iter().map(summary_row).collect()
+                part.summary.iter().map(summary_row).collect()
             }),
             split.detail("distribution", "Distribution of ranks", &SHARES, |part| {
-                part.summary.0.iter().map(shares_row).collect()
+                part.summary.iter().map(shares_row).collect()
             }),
             split.detail("comparisons", "Against the reference", &COMPARISON, |part| {
                 part.comparisons.iter().map(comparison_row).collect()

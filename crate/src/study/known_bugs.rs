@@ -1,11 +1,12 @@
 //! What is known of bugs apart from their runs: where their faults are, and what kind they are.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
-use super::StudyError;
 use super::catalog::{self, CatalogEntry, Labels};
-use super::lists::slot;
+use super::error::StudyError;
 use super::names::{self, BugKey};
 use crate::case::Analysis;
 use crate::case::faults::{FaultTable, Faults, FaultsError, Patch};
@@ -42,15 +43,14 @@ impl ReferenceKind {
     }
 }
 
-/// What catalogues, tables and diffs have told.
+/// What catalogues, tables and diffs say about each bug.
 #[derive(Debug, Default)]
-pub struct Knowledge {
-    /// In order of keys.
-    bugs: Vec<(BugKey, Known)>,
+pub struct KnownBugs {
+    bugs: BTreeMap<BugKey, KnownBug>,
 }
 
 #[derive(Debug, Default)]
-struct Known {
+struct KnownBug {
     entry: Option<CatalogEntry>,
     table: Option<FaultTable>,
     patch: Option<Patch>,
@@ -64,7 +64,7 @@ struct Located {
     problem: Option<String>,
 }
 
-impl Knowledge {
+impl KnownBugs {
     /// Reads a file. A diff belongs to `bug`, or else to the bug that its file is named after.
     pub fn learn(
         &mut self,
@@ -76,29 +76,25 @@ impl Knowledge {
         let text = decode(bytes).0;
         let malformed = |cause: &dyn ToString| StudyError::MalformedFile {
             path: path.into(),
-            kind,
+            kind: kind.to_string(),
             cause: cause.to_string(),
         };
         match kind {
             ReferenceKind::Catalog => {
                 for entry in catalog::parse(&text).map_err(|cause| malformed(&cause))? {
-                    let known = slot(&mut self.bugs, names::bug_key(&entry.bug));
+                    let known = self.known_mut(&entry.bug);
                     known.entry = Some(entry);
                 }
             }
             ReferenceKind::Faults => {
                 for row in FaultTable::parse(&text).map_err(|cause| malformed(&cause))?.rows {
-                    slot(&mut self.bugs, names::bug_key(&row.bug))
-                        .table
-                        .get_or_insert_default()
-                        .rows
-                        .push(row);
+                    self.known_mut(&row.bug).table.get_or_insert_default().rows.push(row);
                 }
             }
             ReferenceKind::Patch => {
                 let files = Patch::parse(&text).map_err(|cause| malformed(&cause))?.files;
-                let key = names::bug_key(bug.unwrap_or(names::bug_in_file(path)));
-                slot(&mut self.bugs, key).patch.get_or_insert_default().files.extend(files);
+                let known = self.known_mut(bug.unwrap_or(names::bug_in_file(path)));
+                known.patch.get_or_insert_default().files.extend(files);
             }
         }
         Ok(())
@@ -110,8 +106,8 @@ impl Knowledge {
     }
 
     /// The catalogue's bugs, by project and number.
-    pub fn catalog(&self) -> Vec<&CatalogEntry> {
-        self.bugs.iter().filter_map(|(_, known)| known.entry.as_ref()).collect()
+    pub fn catalog(&self) -> impl Iterator<Item = &CatalogEntry> {
+        self.bugs.values().filter_map(|known| known.entry.as_ref())
     }
 
     /// The catalogue's entry for a bug.
@@ -119,9 +115,12 @@ impl Knowledge {
         self.known(bug)?.entry.as_ref()
     }
 
-    fn known(&self, bug: &str) -> Option<&Known> {
-        let key = names::bug_key(bug);
-        self.bugs.iter().find(|(other, _)| *other == key).map(|(_, known)| known)
+    fn known(&self, bug: &str) -> Option<&KnownBug> {
+        self.bugs.get(&names::bug_key(bug))
+    }
+
+    fn known_mut(&mut self, bug: &str) -> &mut KnownBug {
+        self.bugs.entry(names::bug_key(bug)).or_default()
     }
 
     pub(super) fn labels(&self, bug: &str) -> Labels {
