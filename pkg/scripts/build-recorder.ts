@@ -18,7 +18,13 @@ export async function buildRecorder(): Promise<void> {
   // CommonJS, since `--require` is the only preload that leaves the way a program starts unchanged.
   await build({
     ...common,
-    entryPoints: ["pkg/src/record/preload.ts", "pkg/src/record/instrument/instrument.ts"],
+    entryPoints: [
+      "pkg/src/record/preload.ts",
+      "pkg/src/record/instrument/instrument.ts",
+      "pkg/src/experiments/agent/agent.ts",
+      "pkg/src/experiments/agent/find-runner.ts",
+      "pkg/src/experiments/lab/watchdog.ts",
+    ],
     format: "cjs",
     outExtension: { ".js": ".cjs" },
   });

@@ -14,12 +14,12 @@ type SyncLoad = (
   context: object,
   next: (url: string, context: object) => LoadFnOutput,
 ) => LoadFnOutput;
-interface InThreadHooks {
+export interface InThreadHooks {
   registerHooks(hooks: { load: SyncLoad }): { deregister(): void };
 }
 
 /** Earlier releases that have `registerHooks` fail when it is mixed with `register`. */
-function hasDependableInThreadHooks(): boolean {
+export function hasDependableInThreadHooks(): boolean {
   const [major = 0, minor = 0] = process.versions.node.split(".").map(Number);
   return major >= 26 || (major === 25 && minor >= 2) || (major === 24 && minor >= 12);
 }

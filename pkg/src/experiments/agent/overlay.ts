@@ -1,0 +1,53 @@
+// Serves edited text in place of a file's own, beneath every compiler and module loader.
+import fs from "node:fs";
+import Module from "node:module";
+import { join, sep } from "node:path";
+import { hasDependableInThreadHooks, type InThreadHooks } from "../../record/hooks/es-modules.ts";
+import { intercept } from "../../record/runtime/intercept.ts";
+import { absolutePath } from "./paths.ts";
+import type { Session } from "./session.ts";
+
+const { readFileSync } = fs;
+
+export function serveOverlay(session: Session): void {
+  const { root, scratch } = session.settings;
+  const served = new Set<string>();
+
+  const standIn = (target: unknown, isRead: boolean): string | undefined => {
+    const path = absolutePath(target);
+    if (!path || path.startsWith(scratch) || path.replace(root, "").includes(`${sep}node_modules${sep}`))
+      return undefined;
+    const text = session.round.overlay[path];
+    if (!text) return undefined;
+    if (isRead && !served.has(text)) {
+      served.add(text);
+      session.notes.add({ type: "served", text });
+    }
+    return join(session.paths.texts, text);
+  };
+
+  // Compilers that keep their work by a file's time must see another time for another text.
+  const readers = [
+    [fs, "readFileSync"],
+    [fs, "readFile"],
+    [fs.promises, "readFile"],
+    [fs, "statSync"],
+  ] as const;
+  for (const [owner, name] of readers) {
+    intercept(owner as typeof fs, name, (proceed, [path, ...rest]) =>
+      proceed(standIn(path, name !== "statSync") ?? path, ...rest),
+    );
+  }
+
+  // In these releases, the loader of ES modules no longer reads through the public functions.
+  if (!hasDependableInThreadHooks()) return;
+  (Module as unknown as InThreadHooks).registerHooks({
+    load(url, context, next) {
+      const loaded = next(url, context);
+      const file = url.startsWith("file:") ? new URL(url) : undefined;
+      if (!file || !loaded.source || !standIn(file, false)) return loaded;
+      const isUncompiled = readFileSync(file).equals(Buffer.from(loaded.source as string));
+      return isUncompiled ? { ...loaded, source: readFileSync(standIn(file, true) ?? file) } : loaded;
+    },
+  });
+}

@@ -1,0 +1,15 @@
+import { resolve, sep } from "node:path";
+import { fileURLToPath } from "node:url";
+
+/** The path that an argument of an `fs` function names. A file descriptor names none. */
+export function absolutePath(target: unknown): string | undefined {
+  if (typeof target === "string") return resolve(target);
+  if (ArrayBuffer.isView(target)) return resolve(Buffer.from(target as Uint8Array).toString());
+  // A URL may come from another realm.
+  const { href } = (target ?? {}) as Partial<URL>;
+  return href?.startsWith("file:") ? fileURLToPath(href) : undefined;
+}
+
+/** Whether a path is the folder itself, or lies in it. */
+export const isWithin = (folder: string, path: string): boolean =>
+  path === folder || path.startsWith(folder + sep);

@@ -1,0 +1,111 @@
+// Mocha: once the root's `before` hooks have run, its Runner is given pruned views of the suites to run.
+import { EventEmitter } from "node:events";
+import { intercept, whenAssigned } from "../../../record/runtime/intercept.ts";
+import type { Outcome } from "../../protocol.ts";
+import { type Choice, type Driver, type LiveRunner, messageOf } from "./live-runner.ts";
+
+interface Runnable {
+  type?: string;
+  file?: string;
+  state?: string;
+  callback?(error: Error): void;
+  fullTitle(): string;
+  clone(): Runnable;
+}
+
+interface Suite {
+  tests: Runnable[];
+  suites: Suite[];
+}
+
+interface Runner extends EventEmitter {
+  currentRunnable?: Runnable;
+  runSuite(suite: Suite, done: () => void): void;
+  runTests(suite: Suite, done: () => void): void;
+}
+
+const titleOf = (test: Runnable): string => test.fullTitle().trim();
+
+function whenRunnerIsMade(found: (runner: Runner) => void): void {
+  whenAssigned<Runner>(EventEmitter.prototype, "_globals", (runner) => {
+    if (typeof runner.runSuite === "function") found(runner);
+  });
+}
+
+function viewOf(suite: Suite, choice: Choice): Suite {
+  const tests = suite.tests
+    .filter((test) => choice.has(titleOf(test), test.file))
+    .map((test) => test.clone());
+  const suites = suite.suites
+    .map((inner) => viewOf(inner, choice))
+    .filter((view) => view.tests.length + view.suites.length > 0);
+  return Object.assign(Object.create(suite) as Suite, { tests, suites, _bail: false });
+}
+
+function driverOf(runner: Runner, root: Suite): Driver {
+  let outcomes: Outcome[] = [];
+  const note = (test: Runnable, error?: string): void => {
+    const file = test.file ?? runner.currentRunnable?.file;
+    outcomes.push({ file, name: titleOf(test), error });
+  };
+  // The reporter goes, and so does the listener that frees each suite's functions after its first run.
+  for (const event of [
+    "suite",
+    "suite end",
+    "test",
+    "test end",
+    "hook",
+    "hook end",
+    "pass",
+    "fail",
+    "pending",
+    "retry",
+  ]) {
+    runner.removeAllListeners(event);
+  }
+  runner.on("pass", (test: Runnable) => note(test));
+  runner.on("fail", (test: Runnable, error) => note(test, messageOf(error)));
+
+  return {
+    async run(choice, deadline) {
+      outcomes = [];
+      const endWait = (error: Error): void => {
+        deadline.whenPast(endWait);
+        Object.assign(runner, { _abort: true }).currentRunnable?.callback?.(error);
+      };
+      deadline.whenPast(endWait);
+      Object.assign(runner, { _abort: false, failures: 0 });
+      const view = Object.assign(viewOf(root, choice), { _beforeAll: [], _afterAll: [] });
+      await new Promise<void>((done) => runner.runSuite(view, done));
+      return outcomes;
+    },
+  };
+}
+
+export const mocha: LiveRunner = {
+  name: "Mocha",
+  reloads: false,
+  recognise: whenRunnerIsMade,
+  // All test files load together, since any of them may define hooks for the others.
+  entryOf: () => "",
+  commandLine: ({ execArgv, argv }) => [
+    ...execArgv,
+    ...argv,
+    ...(/mocha/.test(argv[0] ?? "") ? ["--no-parallel"] : []),
+  ],
+
+  takeOver(session, serve) {
+    session.usePrivateTemp();
+    let isServing = false;
+    whenRunnerIsMade((runner) =>
+      intercept(runner, "runTests", (proceed, [root, done]) => {
+        if (isServing) return proceed();
+        isServing = true;
+        void serve(driverOf(runner, root)).then(() => {
+          Object.assign(runner, { _abort: true });
+          done();
+        });
+      }),
+    );
+  },
+};

@@ -1,0 +1,162 @@
+// node:test: top-level tests are skipped as they are defined, and defined again whenever a round wants them.
+import { AsyncResource } from "node:async_hooks";
+import { statSync } from "node:fs";
+import { resolve } from "node:path";
+import timers from "node:timers/promises";
+import { intercept, whenAssigned } from "../../../record/runtime/intercept.ts";
+import type { Outcome } from "../../protocol.ts";
+import { type Choice, type Deadline, type Driver, type LiveRunner, messageOf } from "./live-runner.ts";
+
+/** Tests, suites, hooks, files and the root are all of this class. */
+interface Test {
+  name: string;
+  parent: Test | null;
+  reportedType?: string;
+  skipped: boolean;
+  isTodo: boolean;
+  passed: boolean;
+  error: (Error & { failureType?: string }) | null;
+  abortController: AbortController;
+  createSubtest(...definition: Definition): Test;
+  start(): Promise<void>;
+  run(): Promise<void>;
+  runHook(name: string, values: unknown): Promise<void>;
+  getRunArgs(): unknown;
+  fail(error: Error): void;
+  postRun(): void;
+}
+
+type Definition = [kind: unknown, name: unknown, options: unknown, body: unknown, overrides?: object];
+
+/** How long to wait for a test that the file has yet to define, as after a top-level `await`. */
+const DEFINITION_WAIT_MS = 1000;
+/** Flags that choose tests or write reports. The rest, such as those that allow module mocks, stay. */
+const RUNNER_FLAG = /^--(test(-(?!timeout)[a-z-]+)?|experimental-test-(coverage|isolation)|watch)(=|$)/;
+const TAKES_VALUE =
+  /^--(experimental-)?test-(reporter|.*-pattern|concurrency|shard|isolation|coverage-|rerun|global-setup)[a-z-]*$/;
+
+// Taken before any test can fake them.
+const { setImmediate: nextTurn, setTimeout: sleep } = timers;
+
+const titleOf = (test: Test): string =>
+  test.parent?.parent ? `${titleOf(test.parent)} ${test.name}` : test.name;
+
+function whenTestIsMade(found: (test: Test) => void): void {
+  whenAssigned<Test>(AsyncResource.prototype, "finished", (test) => {
+    if (typeof test.createSubtest === "function" && !/^(FileTest|TestHook)$/.test(test.constructor.name))
+      found(test);
+  });
+}
+
+/** Its title, as node:test works it out from the arguments. */
+function nameIn([, ...values]: Definition): string {
+  const [name, ...rest] = values.slice(0, 3);
+  const options = [name, ...rest].find((value) => value && typeof value === "object") as
+    { name?: string } | undefined;
+  const body = [name, ...rest].find((value) => typeof value === "function");
+  return options?.name || (typeof name === "string" && name) || body?.name || "<anonymous>";
+}
+
+const skipped = ([kind, name, options, body, overrides]: Definition): Definition => [
+  kind,
+  name,
+  options,
+  body,
+  { ...overrides, skip: true, plan: undefined },
+];
+
+class NodeTestDriver implements Driver {
+  readonly #definitions: Definition[] = [];
+  /** Tests that run because they are wanted, with all that is within them. */
+  readonly #wanted = new WeakSet<Test>();
+  #replaying = false;
+  #round?: { choice: Choice; deadline: Deadline; outcomes: Outcome[] };
+
+  constructor(private readonly root: Test) {
+    // The root runs the file's `after` hooks as soon as no test is left.
+    intercept(root, "run", async () => undefined);
+    intercept(root, "createSubtest", (proceed, definition) => {
+      if (this.#replaying) return proceed();
+      this.#definitions.push(definition);
+      return proceed(...skipped(definition));
+    });
+  }
+
+  watch(test: Test): void {
+    const round = this.#round;
+    if (!round) return;
+    const { choice, deadline, outcomes } = round;
+    const name = titleOf(test);
+    if (choice.has(name) || this.#wanted.has(test.parent ?? test)) this.#wanted.add(test);
+    intercept(test, "createSubtest", (proceed, definition) => {
+      const isWanted = this.#wanted.has(test) || choice.reaches(`${name} ${nameIn(definition)}`);
+      return isWanted && !deadline.isPast ? proceed() : proceed(...skipped(definition));
+    });
+    deadline.whenPast((error) => {
+      test.fail(error);
+      test.abortController.abort();
+    });
+    intercept(test, "postRun", (proceed) => {
+      proceed();
+      if (test.skipped || test.isTodo) return;
+      const { error } = test;
+      // Subtests have outcomes of their own.
+      const passed = test.passed || error?.failureType === "subtestsFailed";
+      if (!passed || test.reportedType !== "suite")
+        outcomes.push({ name, error: passed ? undefined : messageOf(error?.cause ?? error) });
+    });
+  }
+
+  async run(choice: Choice, deadline: Deadline): Promise<Outcome[]> {
+    const wanted = (): Definition[] =>
+      this.#definitions.filter((definition) => choice.reaches(nameIn(definition)));
+    for (let waited = 0; wanted().length === 0 && waited < DEFINITION_WAIT_MS; waited += 10) await sleep(10);
+    const outcomes: Outcome[] = [];
+    this.#round = { choice, deadline, outcomes };
+    for (const definition of wanted()) {
+      if (deadline.isPast) break;
+      this.#replaying = true;
+      const test = this.root.createSubtest(...definition);
+      this.#replaying = false;
+      await test.start();
+    }
+    this.#round = undefined;
+    return outcomes;
+  }
+}
+
+export const nodeTest: LiveRunner = {
+  name: "node:test",
+  reloads: false,
+
+  recognise(found) {
+    if (process.execArgv.includes("--test")) found();
+    else whenTestIsMade((test) => test.parent && found());
+  },
+
+  // A file that the command names and that defines no test is there to load the others.
+  entryOf(file, { argv, cwd }, testFiles) {
+    const named = argv.map((path) => resolve(cwd, path));
+    const isLoader = (path: string): boolean =>
+      !testFiles.has(path) && !!statSync(path, { throwIfNoEntry: false })?.isFile();
+    return named.includes(file) ? file : (named.find(isLoader) ?? file);
+  },
+
+  commandLine({ execArgv }, entry) {
+    const isOwn = (flag: string, index: number): boolean =>
+      RUNNER_FLAG.test(flag) || TAKES_VALUE.test(execArgv[index - 1] ?? "");
+    return [...execArgv.filter((flag, index) => !isOwn(flag, index)), entry];
+  },
+
+  takeOver(session, serve) {
+    session.usePrivateTemp();
+    let driver: NodeTestDriver | undefined;
+    whenTestIsMade(async (test) => {
+      if (driver) return driver.watch(test);
+      driver = new NodeTestDriver(test);
+      await nextTurn();
+      await serve(driver);
+      await test.runHook("after", test.getRunArgs()).finally(() => process.exit());
+    });
+  },
+};

@@ -1,0 +1,86 @@
+// Takes rounds from the command line, and runs them with a runner's driver.
+import { connect } from "node:net";
+import { performance } from "node:perf_hooks";
+import { createInterface } from "node:readline";
+import timers from "node:timers";
+import { plainJson } from "../../record/plain-json.ts";
+import { type Outcome, type Report, type Request, type Round, RUNNER_VARIABLE } from "../protocol.ts";
+import { Choice, Deadline, type Driver, messageOf } from "./runners/live-runner.ts";
+import type { Session } from "./session.ts";
+
+const WATCH_EVERY_MS = 5;
+
+// Taken before any test can fake them.
+const { setInterval, clearInterval, setImmediate } = timers;
+const { eventLoopUtilization } = performance;
+const { parse } = JSON;
+
+async function runRound(round: Round, driver: Driver, session: Session): Promise<Report> {
+  const { switchboard } = session;
+  const deadline = new Deadline();
+  let start = 0;
+  const idleMs = (): number => eventLoopUtilization().idle - start;
+  let outcomes: Outcome[] = [];
+  let fileError: string | undefined;
+  let strayError = false;
+  let watch: NodeJS.Timeout | undefined;
+  const noteStray = (): boolean => (strayError = true);
+  process.on("uncaughtExceptionMonitor", noteStray).on("unhandledRejection", noteStray);
+
+  try {
+    if (round.reload) await driver.load?.(round.file);
+    session.calls.take();
+    session.isTesting = true;
+    start = eventLoopUtilization().idle;
+    const mostIdleMs = round.limits?.idleMs ?? Infinity;
+    watch = setInterval(
+      () => (idleMs() > mostIdleMs || switchboard.stopped) && deadline.pass(),
+      WATCH_EVERY_MS,
+    );
+    outcomes = await driver.run(new Choice(round), deadline);
+    // A rejection that nothing handles is reported only after the current turn.
+    await new Promise((turn) => setImmediate(turn));
+  } catch (error) {
+    fileError = messageOf(error);
+  }
+  clearInterval(watch);
+  process.off("uncaughtExceptionMonitor", noteStray).off("unhandledRejection", noteStray);
+  session.isTesting = false;
+  const { steps, reached, stopped } = switchboard;
+  switchboard.reset(undefined, round.limits?.steps);
+  return {
+    outcomes,
+    fileError,
+    strayError,
+    steps,
+    idleMs: idleMs(),
+    reached: [...reached],
+    stopped: stopped || deadline.isPast,
+    ...session.calls.take(),
+  };
+}
+
+/** Resolves when the runner may end. */
+export async function serve(session: Session, driver: Driver): Promise<void> {
+  Reflect.deleteProperty(process.env, RUNNER_VARIABLE);
+  // What an edit leaves waiting may fail between rounds.
+  process.on("uncaughtException", () => undefined);
+  const socket = connect(session.settings.socket);
+  socket.on("error", () => undefined);
+  // Without a way to reload, the first round has been under way since the process started.
+  let isUnderWay = !driver.load;
+  for await (const line of createInterface({ input: socket })) {
+    const request = parse(line) as Request;
+    if (typeof request === "string") {
+      await driver.unload?.();
+      if (request === "end") break;
+      socket.write("{}\n");
+      continue;
+    }
+    session.round = request;
+    if (!isUnderWay) session.switchboard.reset(request.switch, request.limits?.steps);
+    isUnderWay = false;
+    socket.write(`${plainJson(await runRound(request, driver, session))}\n`);
+  }
+  socket.destroy();
+}

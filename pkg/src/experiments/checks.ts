@@ -1,0 +1,153 @@
+// Runs the other tests under an alteration that has helped, and confirms the best ones as repairs.
+import type { Allowance } from "./budget.ts";
+import type { Investigation } from "./investigation.ts";
+import type { Attempt, Lab } from "./lab/lab.ts";
+import type { Result, Test } from "./lab/result.ts";
+import { patchOf } from "./patch.ts";
+import type { Trial } from "./trial.ts";
+
+/** A first check takes only so many tests for each alteration. A confirmation takes them all. */
+const SAMPLE = { failing: 12, passing: 60, entries: 3 };
+/** A repair that time did not allow to check on every test that reaches it must have passed this many. */
+const ENOUGH_CHECKED = 100;
+
+/** Entries come in the order of their first tests. */
+function byEntry(lab: Lab, tests: Test[]): Map<string, Test[]> {
+  const entries = new Map<string, Test[]>();
+  for (const test of new Set(tests)) {
+    const entry = lab.entryOf(test);
+    if (!entries.has(entry)) entries.set(entry, []);
+    entries.get(entry)?.push(test);
+  }
+  return entries;
+}
+
+const isPassing = (test: Test): boolean => test.error === undefined;
+
+/** A passing test counts as broken only if it passes without the alteration in the same company. */
+function noteBatch(trial: Trial, tests: Test[], result: Result, control?: Result): void {
+  const failing = tests.filter((test) => !isPassing(test));
+  const trusted = tests.filter((test) => isPassing(test) && (control?.passed(test) ?? true));
+  if (!result.isVoid)
+    return void trial.note(
+      [...failing, ...trusted].filter((test) => result.ran(test) || result.report.fileError),
+      result,
+    );
+  // The round was cut short. The test at which that happened has failed, and the rest are unknown.
+  const candidates = [...failing, ...trusted];
+  const culprit =
+    candidates.find((test) => result.errorOf(test) !== undefined) ??
+    candidates.find((test) => !result.ran(test));
+  if (!control?.isVoid) trial.note(culprit ? [culprit] : candidates.slice(-1), result);
+}
+
+/** Runs tests on the files as they would be saved. The control is run only if some passing test does not pass. */
+async function runPlainly(lab: Lab, trial: Trial, tests: Test[], how: Partial<Attempt>): Promise<Result> {
+  const { prelude } = trial.failure;
+  const company = [
+    ...tests,
+    ...prelude.filter((earlier) => tests.some((test) => lab.entryOf(test) === lab.entryOf(earlier))),
+  ];
+  const attempt: Attempt = {
+    tests: company,
+    overlay: trial.alteration.files?.(),
+    isEdit: true,
+    fresh: "load",
+    ...how,
+  };
+  let result = await lab.run(attempt);
+  let control: Result | undefined;
+  if (result.refused || tests.some((test) => isPassing(test) && !result.passed(test))) {
+    control = await lab.run({ tests: company, fresh: "load" });
+    if (result.refused) result = await lab.run(attempt);
+  }
+  noteBatch(trial, tests, result, control);
+  return result;
+}
+
+async function runSwitched(lab: Lab, batches: [Trial, Test[]][], goOn: Allowance): Promise<void> {
+  const overlay = batches[0]?.[0].alteration.live?.overlay;
+  const usual = await lab.run({ tests: [...new Set(batches.flatMap(([, tests]) => tests))], overlay });
+  for (const [trial, wanted] of batches) {
+    const tests = wanted.filter((test) =>
+      isPassing(test) ? usual.passed(test) : usual.errorOf(test) !== undefined,
+    );
+    if (!goOn() || tests.length === 0) continue;
+    noteBatch(
+      trial,
+      tests,
+      await lab.run({ tests, overlay, usual, switch: { id: trial.alteration.live?.id ?? -1 } }),
+      usual,
+    );
+    const broken = trial.broken.slice(0, 1);
+    // The edit may have spoiled state that outlasts it.
+    if (broken[0] && !(await lab.run({ tests: broken, overlay, usual })).passed(broken[0]))
+      lab.distrustState();
+  }
+}
+
+function sampleFor(lab: Lab, trial: Trial): Map<string, Test[]> {
+  const { samples, tests } = trial.failure;
+  const entries = [...byEntry(lab, [...samples, ...trial.reach.direct, ...tests, ...trial.reach.all])];
+  const nearness = (test: Test): number => Math.abs(test.id - (samples[0]?.id ?? 0));
+  const direct = new Set(trial.reach.direct);
+  return new Map(
+    entries.slice(0, SAMPLE.entries).map(([entry, all]) => {
+      const left = all.filter((test) => !trial.outcomes.has(test) && !test.hook);
+      const passing = left
+        .filter(isPassing)
+        .sort((a, b) => Number(direct.has(b)) - Number(direct.has(a)) || nearness(a) - nearness(b));
+      return [
+        entry,
+        [
+          ...left.filter((test) => !isPassing(test)).slice(0, SAMPLE.failing),
+          ...passing.slice(0, SAMPLE.passing),
+        ],
+      ];
+    }),
+  );
+}
+
+/** Runs a sample of the other failing tests, and of the passing ones that reach each place. Those that break one drop out. */
+export async function checkSample({ lab }: Investigation, trials: Trial[], goOn: Allowance): Promise<void> {
+  const samples = trials
+    .filter((trial) => trial.mended.length > 0 && trial.alteration.files)
+    .map((trial) => ({ trial, entries: sampleFor(lab, trial) }));
+  for (const entry of new Set(samples.flatMap(({ entries }) => [...entries.keys()]))) {
+    const batches = samples
+      .map(({ trial, entries }): [Trial, Test[]] => [trial, entries.get(entry) ?? []])
+      .filter(([trial, tests]) => tests.length > 0 && trial.broken.length === 0);
+    const switched = batches.filter(([trial]) => trial.alteration.live);
+    if (switched.length > 0 && goOn()) await runSwitched(lab, switched, goOn);
+    for (const [trial, tests] of batches)
+      if (!trial.alteration.live && goOn()) await runPlainly(lab, trial, tests, {});
+  }
+}
+
+/**
+ * Runs the failing tests, and all the passing ones that the alteration could break, in a new process with no
+ * switches and with the project's type checks. If they pass, the trial gets its patch.
+ */
+export async function confirm({ lab, suite }: Investigation, trial: Trial, goOn: Allowance): Promise<void> {
+  const { failure, reach } = trial;
+  const batches = [
+    ...byEntry(lab, [...failure.samples, ...failure.tests, ...reach.all, ...suite.failing]).values(),
+  ];
+  const confirmed = new Set<Test>();
+  for (const [index, tests] of batches.entries()) {
+    if (index > 0 && !goOn()) break;
+    const result = await runPlainly(lab, trial, tests, {
+      fresh: index === 0 ? "process" : "load",
+      checkTypes: true,
+    });
+    const isOwn = (test: Test): boolean => failure.tests.includes(test);
+    if (!trial.isPromising || (result.report.strayError && tests.every((test) => result.passed(test))))
+      return;
+    if (tests.some((test) => isOwn(test) && !result.passed(test))) return;
+    for (const test of tests) if (result.passed(test) || !result.isVoid) confirmed.add(test);
+  }
+  const isChecked = reach.direct.every((test) => confirmed.has(test)) || confirmed.size >= ENOUGH_CHECKED;
+  if (!isChecked || !failure.tests.every((test) => confirmed.has(test))) return;
+  const files = [...(trial.alteration.files?.() ?? [])];
+  trial.patch = patchOf(files.map(([file, after]) => ({ file, before: suite.text(file) ?? "", after })));
+}

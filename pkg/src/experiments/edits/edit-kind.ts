@@ -1,0 +1,71 @@
+// What a kind of edit is, and the questions about syntax that several kinds ask.
+import type { Node } from "@babel/types";
+import { endOf, isTransparent, startOf } from "../../record/instrument/syntax.ts";
+import type { Range } from "../source-text.ts";
+
+/** A node and the nodes around it. */
+export interface Path {
+  node: Node;
+  parent?: Path;
+}
+
+/** One replacement in the user's own source. */
+export interface Proposal extends Range {
+  replacement: string;
+  /** Starts a sentence that goes on with the result: "With >= here". */
+  text: string;
+}
+
+export interface EditKind {
+  id: string;
+  /** The edit is on for a single evaluation at a time, so it can't be a patch. */
+  once?: true;
+  /** The edit only takes code away. */
+  removesCode?: true;
+  propose(path: Path, source: string): Proposal[];
+}
+
+export const textOf = (node: Node, source: string): string => source.slice(startOf(node), endOf(node));
+
+export function replace(node: Node, replacement: string, text = `With ${brief(replacement)} here`): Proposal {
+  return { start: startOf(node), end: endOf(node), replacement, text };
+}
+
+/** Code as a sentence quotes it: on one line, and short. */
+export function brief(code: string): string {
+  const line = code.replace(/\s+/g, " ");
+  return line.length > 48 ? `${[...line].slice(0, 45).join("")}...` : line;
+}
+
+/** The node's text, in parentheses unless it binds as tightly as a call does. */
+export function asOperand(node: Node, source: string): string {
+  const tight =
+    /^(Identifier|(String|Boolean|Null|RegExp|Template)Literal|(Optional)?(Member|Call)Expression|(This|Array|Parenthesized)Expression)$/;
+  return tight.test(node.type) ? textOf(node, source) : `(${textOf(node, source)})`;
+}
+
+/** Whether the node is the test of an `if`, a loop or a `?:`. */
+export function isCondition({ node, parent }: Path): boolean {
+  return !!parent && parent.node.type !== "SwitchCase" && "test" in parent.node && parent.node.test === node;
+}
+
+/** Whether the node is one side of `&&` or `||`, and has no such sides itself. */
+export function isLogicalOperand({ node, parent }: Path): boolean {
+  return (
+    parent?.node.type === "LogicalExpression" &&
+    parent.node.operator !== "??" &&
+    node.type !== "LogicalExpression"
+  );
+}
+
+/** Whether the node is assigned to, counted up or down, or deleted. */
+export function isTarget({ node, parent }: Path): boolean {
+  if (!parent) return false;
+  const outer = parent.node;
+  if (isTransparent(outer)) return isTarget(parent);
+  if (outer.type === "ObjectProperty") return parent.parent?.node.type === "ObjectPattern";
+  if (outer.type === "UnaryExpression") return outer.operator === "delete";
+  if (/^(Assignment(Expression|Pattern)|For(In|Of)Statement)$/.test(outer.type))
+    return "left" in outer && outer.left === node;
+  return /^(UpdateExpression|ArrayPattern|RestElement)$/.test(outer.type);
+}

@@ -1,0 +1,52 @@
+import type { Node } from "@babel/types";
+import { unwrapped } from "../../../record/instrument/syntax.ts";
+import {
+  asOperand,
+  type EditKind,
+  isCondition,
+  isLogicalOperand,
+  type Path,
+  replace,
+  textOf,
+} from "../edit-kind.ts";
+
+const isNot = (node: Node): node is Node & { argument: Node } =>
+  node.type === "UnaryExpression" && node.operator === "!";
+
+/** The opposite of a condition, as a person would write it. */
+export function negated(node: Node, source: string): string {
+  return isNot(node) ? textOf(node.argument, source) : `!${asOperand(node, source)}`;
+}
+
+/** Whether the node is a whole value that may well be a boolean: what is returned, stored or passed on. */
+function mayBeFlag({ node, parent }: Path): boolean {
+  if (!parent || !/^(Identifier|(Optional)?(Member|Call)Expression|ParenthesizedExpression)$/.test(node.type))
+    return false;
+  const outer = parent.node;
+  if (outer.type === "VariableDeclarator") return outer.init === node;
+  if (outer.type === "AssignmentExpression") return outer.right === node;
+  if (outer.type === "ArrowFunctionExpression") return outer.body === node;
+  if (outer.type === "ObjectProperty")
+    return outer.value === node && !outer.shorthand && parent.parent?.node.type === "ObjectExpression";
+  return outer.type === "ReturnStatement";
+}
+
+export const negate: EditKind = {
+  id: "negate",
+  propose(path, source) {
+    const { node, parent } = path;
+    if (isNot(node)) {
+      if (parent && isNot(parent.node)) return [];
+      const without = replace(node, negated(node, source), "Without this !");
+      return isCondition(path) || isLogicalOperand(path)
+        ? [without]
+        : [without, replace(node, `!${textOf(node, source)}`)];
+    }
+    // Swapping the operator says the same more plainly.
+    const isEquality = node.type === "BinaryExpression" && /^[!=]==?$/.test(node.operator);
+    if (isEquality || /Literal$|Function/.test(unwrapped(node).type)) return [];
+    return isCondition(path) || isLogicalOperand(path) || mayBeFlag(path)
+      ? [replace(node, negated(node, source))]
+      : [];
+  },
+};

@@ -1,0 +1,22 @@
+import { endOf, startOf } from "../../../record/instrument/syntax.ts";
+import { brief, type EditKind, textOf } from "../edit-kind.ts";
+
+export const swapArguments: EditKind = {
+  id: "swap-arguments",
+  propose({ node }, source) {
+    if (node.type !== "CallExpression" && node.type !== "NewExpression") return [];
+    return node.arguments.flatMap((first, index, all) => {
+      const second = all[index + 1];
+      if (!second || ![first, second].every(({ type }) => /^(Identifier|MemberExpression)$/.test(type)))
+        return [];
+      const [a, b] = [textOf(first, source), textOf(second, source)];
+      const replacement = b + source.slice(endOf(first), startOf(second)) + a;
+      return {
+        start: startOf(first),
+        end: endOf(second),
+        replacement,
+        text: `With ${brief(a)} and ${brief(b)} swapped`,
+      };
+    });
+  },
+};

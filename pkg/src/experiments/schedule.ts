@@ -1,0 +1,162 @@
+// Decides which experiment comes next, and how much of the budget it may take.
+import type { RunOptions } from "../record/run-tests.ts";
+import type { Allowance } from "./budget.ts";
+import { checkSample, confirm } from "./checks.ts";
+import { compareCoverage } from "./coverage-alone.ts";
+import { EDIT_KINDS } from "./edits/kinds/index.ts";
+import { EditBatch } from "./edits/try-edits.ts";
+import type { Failure, Investigation } from "./investigation.ts";
+import type { Test } from "./lab/result.ts";
+import type { Launch } from "./protocol.ts";
+import { reproduce } from "./reruns.ts";
+import { sharesLines } from "./suite.ts";
+import type { Trial } from "./trial.ts";
+import { UndoSearch } from "./undo/try-undos.ts";
+import { watchValues } from "./values/watch-values.ts";
+
+const MOST_DIAGNOSES = 4;
+/** Suspects in the first batch of edits. The others are tried only if that finds no repair. */
+const FIRST_SUSPECTS = 30;
+/** Edits that need a reload. */
+const MOST_SLOW_EDITS = 40;
+const MOST_CONFIRMATIONS = 4;
+/** A test is recorded alone before the edits if starting its runner takes no more than this share of the budget. */
+const QUICK_START = 0.06;
+
+export class Schedule {
+  /** The share of the remaining time that goes to the current diagnosis. */
+  #portion = 1;
+  readonly #recordedAlone = new Set<number>();
+
+  constructor(
+    private readonly investigation: Investigation,
+    private readonly launches: Launch[],
+    private readonly recordOptions: RunOptions,
+  ) {}
+
+  async run(keepsValues: boolean): Promise<void> {
+    const { investigation } = this;
+    const groups = investigation.suite
+      .diagnoses()
+      .slice(0, MOST_DIAGNOSES)
+      .map(({ tests }) => tests);
+    for (const [index, tests] of groups.entries()) {
+      if (this.#isRepaired(tests)) continue;
+      // The largest diagnosis comes first, and gets the most.
+      this.#portion = index === groups.length - 1 ? 1 : 0.65;
+      const failure = await this.#reproduce(tests);
+      const isQuick = investigation.lab.costs.startMs <= QUICK_START * investigation.budget.ms;
+      if (isQuick || !failure) await this.#recordAlone(tests);
+      if (!failure) continue;
+      await this.#findRepair(failure);
+      if (keepsValues) await watchValues(investigation, failure, this.#share(1));
+      if (
+        !this.#isRepaired(tests) &&
+        investigation.budget.leftMs * this.#portion > 3 * investigation.lab.costs.startMs
+      ) {
+        await this.#recordAlone(tests);
+      }
+    }
+  }
+
+  /** Time for a confirmation and for the values is kept back. */
+  #share(fraction: number): Allowance {
+    const { budget, lab } = this.investigation;
+    return budget.share(fraction * this.#portion, lab.costs.startMs + 3 * lab.costs.reloadMs);
+  }
+
+  #isRepaired(tests: Test[]): boolean {
+    return this.investigation.trials.some(
+      (trial) => trial.patch && tests.every((test) => trial.outcomes.get(test)),
+    );
+  }
+
+  /** A command may start several runners, and only one of them has these tests. */
+  async #reproduce(tests: Test[]): Promise<Failure | undefined> {
+    const { investigation } = this;
+    const known = investigation.reruns.length;
+    const distinct = this.launches.filter(
+      (launch, index, all) => index === all.findIndex((other) => isSameRunner(launch, other)),
+    );
+    for (const launch of distinct.length > 0 ? distinct : [undefined]) {
+      await investigation.lab.use(launch);
+      const failure = await reproduce(investigation, tests, this.#share(0.2));
+      if (failure || investigation.reruns.length > known) return failure;
+    }
+    return undefined;
+  }
+
+  async #recordAlone(tests: Test[]): Promise<void> {
+    const { investigation } = this;
+    const rerun = investigation.reruns.find(
+      ({ test, failed }) => failed > 0 && tests.some(({ id }) => id === test),
+    );
+    if (!rerun || this.#recordedAlone.has(rerun.test)) return;
+    this.#recordedAlone.add(rerun.test);
+    investigation.say("Recording a failing test alone");
+    await compareCoverage(investigation, rerun, this.recordOptions, this.#share(0.7));
+  }
+
+  async #findRepair(failure: Failure): Promise<void> {
+    const { investigation } = this;
+    await new UndoSearch(investigation, failure, this.#share(0.6)).run(investigation.suspectsOf(failure));
+    const undos = this.#promising(failure);
+    // When one line is to blame, no edit could point more closely.
+    if (!undos.some(isOneLine)) await this.#tryEdits(failure, undos.length > 0);
+
+    const goOn = investigation.budget.share(this.#portion, 2 * investigation.lab.costs.reloadMs);
+    for (const trial of this.#promising(failure).slice(0, MOST_CONFIRMATIONS)) {
+      if (!goOn() || this.#isRepaired(failure.tests)) break;
+      investigation.say("Confirming a repair in a new process");
+      await confirm(investigation, trial, goOn);
+    }
+  }
+
+  async #tryEdits(failure: Failure, hasUndo: boolean): Promise<void> {
+    const { investigation } = this;
+    const suspects = investigation.suspectsOf(failure);
+    const isDone = (): boolean => hasUndo || this.#promising(failure).some(isPlausible) || !this.#share(1)();
+    const check = async (trials: Trial[]): Promise<void> => {
+      investigation.say("Checking the tests that passed");
+      await checkSample(investigation, trials, this.#share(0.5));
+    };
+
+    const first = new EditBatch(investigation, failure, suspects.slice(0, FIRST_SUSPECTS));
+    await check(await first.tryLive(this.#share(hasUndo ? 0.25 : 0.5)));
+    if (isDone()) return;
+    await check(await first.trySlow(MOST_SLOW_EDITS, this.#share(investigation.lab.isLive ? 0.3 : 0.8)));
+    if (isDone() || suspects.length <= FIRST_SUSPECTS || !investigation.lab.isLive) return;
+    await check(
+      await new EditBatch(investigation, failure, suspects.slice(FIRST_SUSPECTS)).tryLive(this.#share(0.4)),
+    );
+  }
+
+  /** Alterations that may be repairs: those of the likeliest suspect first, and of those the most natural. */
+  #promising(failure: Failure): Trial[] {
+    const trials = this.investigation.trials.filter(
+      (trial) => trial.failure === failure && trial.isPromising && trial.alteration.mayRepair,
+    );
+    if (trials.length < 2) return trials;
+    const suspects = this.investigation.suspectsOf(failure);
+    const rank = ({ alteration: { places } }: Trial): number => {
+      const index = suspects.findIndex((suspect) => places.some((place) => sharesLines(suspect, place)));
+      return index < 0 ? suspects.length : index;
+    };
+    return trials.sort((a, b) => rank(a) - rank(b) || naturalness(a) - naturalness(b));
+  }
+}
+
+const isSameRunner = (a: Launch, b: Launch): boolean =>
+  JSON.stringify([a.runner, a.cwd, a.execArgv, a.argv]) ===
+  JSON.stringify([b.runner, b.cwd, b.execArgv, b.argv]);
+
+/** Lower is better. An undo, which is no kind of edit, comes before them all. */
+const naturalness = ({ alteration }: Trial): number =>
+  EDIT_KINDS.findIndex(({ id }) => id === alteration.kind);
+
+/** An edit that only takes code away often passes the tests far from the fault, so it is no reason to stop looking. */
+const isPlausible = (trial: Trial): boolean => !EDIT_KINDS[naturalness(trial)]?.removesCode;
+
+function isOneLine({ minimal, alteration: { places } }: Trial): boolean {
+  return minimal && places.length === 1 && places.every(({ line, endLine }) => line === endLine);
+}

@@ -1,0 +1,212 @@
+// Undoes parts of the change, down to the fewest lines that make the failing tests pass.
+import type { Allowance } from "../budget.ts";
+import { checkSample } from "../checks.ts";
+import type { Failure, Investigation } from "../investigation.ts";
+import type { Overlay } from "../lab/lab.ts";
+import type { Result } from "../lab/result.ts";
+import { minimise } from "../minimise.ts";
+import { isScript, parses } from "../source-text.ts";
+import type { Suspect } from "../suite.ts";
+import { Trial } from "../trial.ts";
+import { type Candidate, candidatesOf } from "./candidates.ts";
+import { type Hunk, placeOf, singleLines, undone } from "./hunks.ts";
+
+/** Parts tried before a search by halves, if undoing everything helps, and in all, if it does not. */
+const MOST_PARTS = { beforeSearch: 3, inAll: 14 };
+
+function groupedBy<Item>(items: Item[], keyOf: (item: Item) => string): Item[][] {
+  return [...new Set(items.map(keyOf))].map((key) => items.filter((item) => keyOf(item) === key));
+}
+
+/** Each function's hunks together, since they often depend on each other, and then its likeliest alone. */
+function partsOf(candidates: Candidate[]): Candidate[][] {
+  const groups = groupedBy(candidates, ({ group }) => group);
+  const parts = groups.flatMap((group) =>
+    group.length > 1 ? [group, ...group.slice(0, 2).map((hunk) => [hunk])] : [group],
+  );
+  const [firstFile = []] = groupedBy(candidates, ({ file }) => file);
+  const isOneGroup = firstFile.every(({ group }) => group === firstFile[0]?.group);
+  return isOneGroup ? parts : parts.toSpliced(MOST_PARTS.beforeSearch, 0, firstFile);
+}
+
+function describe(hunks: Hunk[]): string {
+  const lines = hunks.reduce((sum, { added, removed }) => sum + Math.max(added, removed.length), 0);
+  const files = [...new Set(hunks.map(({ file }) => file))];
+  if (hunks.every(({ added }) => added === 0) && hunks.length === 1)
+    return `With the ${lines === 1 ? "line" : `${lines} lines`} deleted here put back`;
+  if (lines === 1) return "With the change to this line undone";
+  if (files.length === 1)
+    return `With the change to ${hunks.length === 1 ? `these ${lines} lines` : `${lines} lines of this file`} undone`;
+  return `With the change to ${lines} lines of ${files.length === 2 ? files.join(" and ") : `${files.length} files`} undone`;
+}
+
+/** Joins single lines that follow each other. */
+function joined(hunks: Hunk[]): Hunk[] {
+  const result: Hunk[] = [];
+  for (const hunk of groupedBy(hunks, ({ file }) => file).flatMap((own) =>
+    own.sort((a, b) => a.line - b.line || a.added - b.added),
+  )) {
+    const last = result.at(-1);
+    if (last?.file !== hunk.file || last.line + last.added !== hunk.line) result.push(hunk);
+    else
+      result[result.length - 1] = {
+        ...last,
+        added: last.added + hunk.added,
+        removed: [...last.removed, ...hunk.removed],
+      };
+  }
+  return result;
+}
+
+export class UndoSearch {
+  readonly #results = new Map<string, Result | undefined>();
+
+  constructor(
+    private readonly investigation: Investigation,
+    private readonly failure: Failure,
+    private readonly goOn: Allowance,
+  ) {}
+
+  async run(suspects: Suspect[]): Promise<void> {
+    const all = candidatesOf(this.investigation.suite, this.failure.samples, suspects);
+    const [code, testCode] = [all.filter((hunk) => !hunk.isTestCode), all.filter((hunk) => hunk.isTestCode)];
+    const withoutCode = await this.#try(code);
+    // What was never read can't matter. If the old code fails to load, it is not known what would be read.
+    const isRead = ({ file }: Hunk): boolean =>
+      !withoutCode || !this.#hasRun(withoutCode) || withoutCode.served.includes(file);
+    const read = code.filter(isRead);
+    const codeIsToBlame = this.#helps(withoutCode);
+    if (codeIsToBlame) this.#keep(read, withoutCode, "undo-all");
+
+    const likely = read.filter(
+      ({ isReached, file }) =>
+        isReached || !isScript(file) || this.investigation.suite.elements("functions", file).length === 0,
+    );
+    const blamed = await this.#tryParts(
+      partsOf(likely).slice(0, codeIsToBlame ? MOST_PARTS.beforeSearch : MOST_PARTS.inAll),
+    );
+    if (codeIsToBlame && !blamed) await this.#cutDown(read);
+    if (codeIsToBlame || blamed) return;
+
+    const withoutTests = await this.#try(testCode);
+    const readTests = testCode.filter(({ file }) => withoutTests?.served.includes(file));
+    if (this.#helps(withoutTests)) return void (await this.#cutDown(readTests));
+    const everything = [...read, ...readTests];
+    const withoutAll =
+      read.length > 0 && readTests.length > 0
+        ? await this.#try(everything)
+        : read.length > 0
+          ? withoutCode
+          : withoutTests;
+    // A test that is new does not exist once everything is undone. The old code can still show that it fails there too.
+    if (withoutAll && this.#hasRun(withoutAll)) this.#keep(everything, withoutAll, "undo-all");
+    else if (withoutCode && this.#hasRun(withoutCode)) this.#keep(read, withoutCode, "undo-all");
+    if (this.#helps(withoutAll)) await this.#cutDown(everything);
+  }
+
+  /** Returns whether some part helps. It goes on past a part that also breaks passing tests. */
+  async #tryParts(parts: Candidate[][]): Promise<boolean> {
+    const blamed = new Set<string>();
+    for (const part of parts) {
+      if (!this.goOn()) break;
+      if (part.some(({ group }) => blamed.has(group))) continue;
+      const result = await this.#try(part);
+      if (this.#helps(result)) {
+        for (const { group } of part) blamed.add(group);
+        if ((await this.#cutDown(part))?.isPromising) break;
+      } else if (result && this.#hasRun(result)) {
+        this.#keep(part, result, "undo");
+      }
+    }
+    return blamed.size > 0;
+  }
+
+  /** Cuts hunks that help down to the fewest, and then those to the fewest lines. */
+  async #cutDown(candidates: Candidate[]): Promise<Trial | undefined> {
+    const { investigation, failure, goOn } = this;
+    const whole = await this.#try(candidates);
+    const mended = whole ? failure.mendedIn(whole) : [];
+    const stillHelps = async (hunks: Hunk[]): Promise<boolean> => {
+      const result = await this.#try(hunks);
+      return mended.every((test) => result?.passed(test));
+    };
+    const hunks = await minimise<Hunk>(candidates, stillHelps, goOn);
+    const lines = hunks.items.flatMap((hunk) => singleLines(hunk, this.#text(hunk.file)));
+    const canSplit = hunks.minimal && lines.length > 0 && goOn() && (await stillHelps(lines));
+    const fewest = canSplit ? await minimise(lines, stillHelps, goOn) : hunks;
+
+    const result = await this.#try(fewest.items);
+    const trial = result && this.#keep(fewest.items, result, "undo");
+    if (!trial) return undefined;
+    trial.minimal = fewest.minimal && canSplit;
+    trial.alteration.mayRepair = !fewest.items.some(({ file }) =>
+      candidates.some((hunk) => hunk.isTestCode && hunk.file === file),
+    );
+    investigation.say("Checking the tests that passed");
+    await checkSample(investigation, [trial], investigation.budget.share(0.3));
+    return trial;
+  }
+
+  #text(file: string): string {
+    return this.investigation.suite.text(file) ?? "";
+  }
+
+  #overlayOf(hunks: Hunk[]): Overlay {
+    return new Map(
+      groupedBy(hunks, ({ file }) => file).map((own) => {
+        const file = own[0]?.file ?? "";
+        return [file, undone(this.#text(file), own)];
+      }),
+    );
+  }
+
+  #helps(result: Result | undefined): result is Result {
+    return !!result && this.failure.mendedIn(result).length > 0;
+  }
+
+  /** Code that does not even load says nothing about the failure. */
+  #hasRun(result: Result): boolean {
+    return (
+      result.served.length > 0 && !result.isVoid && this.failure.samples.some((test) => result.ran(test))
+    );
+  }
+
+  /** Returns nothing if there is nothing to undo, or if the result would not parse. */
+  async #try(hunks: Hunk[]): Promise<Result | undefined> {
+    const { investigation, failure } = this;
+    const overlay = this.#overlayOf(hunks);
+    const key = JSON.stringify([...overlay].sort());
+    if (hunks.length === 0 || this.#results.has(key)) return this.#results.get(key);
+    investigation.say("Undoing parts of the change");
+    const isWellFormed = [...overlay].every(
+      ([file, text]) => parses(file, text) || !parses(file, this.#text(file)),
+    );
+    const attempt = {
+      tests: failure.toRun,
+      overlay,
+      isEdit: true,
+      fresh: "load",
+      usual: failure.control,
+    } as const;
+    const result = isWellFormed ? await investigation.experiment(attempt) : undefined;
+    this.#results.set(key, result);
+    return result;
+  }
+
+  #keep(hunks: Hunk[], result: Result, kind: "undo" | "undo-all"): Trial | undefined {
+    const { suite, trials } = this.investigation;
+    const served = joined(hunks.filter(({ file }) => result.served.includes(file)));
+    if (served.length === 0) return undefined;
+    const places = served.map((hunk) => placeOf(hunk, this.#text(hunk.file)));
+    const alteration =
+      kind === "undo"
+        ? { kind, places, text: describe(served), files: () => this.#overlayOf(served), mayRepair: true }
+        : { kind, places, text: "With the whole change undone", mayRepair: false };
+    const trial = new Trial(alteration, this.failure, suite).note(
+      this.failure.samples.filter((test) => result.ran(test)),
+      result,
+    );
+    trials.push(trial);
+    return trial;
+  }
+}

@@ -1,0 +1,48 @@
+// Gets hold of the parts of Vitest that it does not hand out: its order of files, and each worker's runner.
+import vm from "node:vm";
+import { intercept, whenAssigned } from "../runtime/intercept.ts";
+
+/** Vitest gives this method to every runner as soon as it is constructed. */
+const RUNNER_MARK = "onTaskUpdate";
+
+/** A file to run. Before Vitest 2.1 it is a pair of a project and a path. */
+type Specification = { moduleId?: string; 1: string };
+
+interface SequenceOptions {
+  sequencer: new () => { sort(files: Specification[]): unknown };
+}
+
+export const isVitestCommand = (): boolean => /vitest(\.m?js)?$/.test(process.argv[1] ?? "");
+
+/** The main process settles on its default sequencer as it resolves the configuration. */
+export function narrowVitestFiles(
+  narrow: <File>(files: File[], pathOf: (file: File) => string) => File[],
+): void {
+  whenAssigned<SequenceOptions>(Object.prototype, "sequencer", ({ sequencer }) => {
+    if (typeof sequencer?.prototype?.sort !== "function") return;
+    Reflect.deleteProperty(Object.prototype, "sequencer");
+    intercept(sequencer.prototype as InstanceType<typeof sequencer>, "sort", (proceed, [files]) =>
+      proceed(narrow(files, (file) => file.moduleId ?? file[1])),
+    );
+  });
+}
+
+export function whenVitestRunnerIsMade<Runner extends object>(
+  found: (runner: Runner, realm: object) => void,
+): void {
+  const watch = (realm: object, objectPrototype: object): void =>
+    whenAssigned<Runner>(objectPrototype, RUNNER_MARK, (runner) => {
+      if (!("importFile" in runner)) return;
+      Reflect.deleteProperty(objectPrototype, RUNNER_MARK);
+      found(runner, realm);
+    });
+  watch(globalThis, Object.prototype);
+
+  // The vmThreads and vmForks pools run everything, the runner too, in a context of its own.
+  if (!("SourceTextModule" in vm)) return;
+  intercept(vm, "createContext", (proceed) => {
+    const context = proceed();
+    watch(context, vm.runInContext("Object.prototype", context) as object);
+    return context;
+  });
+}
