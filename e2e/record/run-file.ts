@@ -13,12 +13,15 @@ export interface Element {
   endColumn: number;
   parent?: number;
   statements?: number;
+  kind?: string;
 }
 
 export interface Row {
   name: string;
   counts: Pair[];
   statementCounts: Pair[];
+  branchCounts: Pair[];
+  readCounts?: Pair[];
   stackNodes?: number[];
   callSets?: Pair[];
   truncated?: string[];
@@ -27,7 +30,16 @@ export interface Row {
 export interface Test extends Row {
   outcome: string;
   file?: string;
-  error?: { message: string; stack?: string };
+  error?: {
+    message: string;
+    stack?: string;
+    name?: string;
+    expected?: string;
+    actual?: string;
+    assertion?: string;
+  };
+  secondary?: boolean;
+  order?: { stretches: { statements: number[]; branches: number[] }[]; failedAfter: number };
   flaky?: boolean;
   hook?: boolean;
   shared?: number[];
@@ -36,6 +48,8 @@ export interface Test extends Row {
 export interface RunFile {
   functions: Element[];
   statements: Element[];
+  branches: Element[];
+  declarations: Element[];
   shared: Row[];
   tests: Test[];
   stackTree?: Pair[];

@@ -7,7 +7,7 @@ export const RUNTIME_GLOBAL = "__faultlens__";
 export const PROBE_START = " /*@<*/";
 export const PROBE_END = "/*@>*/";
 
-const LINE_END = /\r\n|[\n\r\u2028\u2029]/;
+export const LINE_END = /\r\n|[\n\r\u2028\u2029]/;
 
 /** The text may end in the middle of a probe, as an arrow function's does. */
 export function withoutProbes(text: string): string {

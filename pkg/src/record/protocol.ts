@@ -1,37 +1,106 @@
 // What the processes under test leave on disk for the command line to assemble.
 
-/** Where a function or statement lies in its original source. */
-export interface Span {
+/** A part of an original source. Lines count from 1 and columns from 0. */
+export interface Range {
   line: number;
   column: number;
   endLine: number;
   endColumn: number;
+}
+
+/** Where a function, statement or branch arm lies. */
+export interface Span extends Range {
   /** The index of the innermost function around it in the same source. */
   parent?: number;
+}
+
+export type ArmKind =
+  | "then"
+  | "else"
+  | "no-else"
+  | "case"
+  | "no-case"
+  | "true"
+  | "false"
+  | "operand"
+  | "short-circuit"
+  | "present"
+  | "nullish"
+  | "default"
+  | "given";
+
+/** A root, then property names. The root is a top-level name, `EXPORTS`, or `IMPORTED` and a module's specifier. */
+export type Reference = [root: string, ...keys: string[]];
+export const EXPORTS = "module.exports";
+export const IMPORTED = "from ";
+
+/** The top-level values that a statement, or a function's parameters, mention. */
+export interface Accesses {
+  reads?: Reference[];
+  /** Tables that it looks up by a key that is recorded as it runs. */
+  searches?: Reference[];
+  writes?: Reference[];
+}
+
+/** The indexes of the statements in some code, up to but not including `to`. */
+export type Statements = [from: number, to: number];
+
+/** Top-level code that gives a name or a property its value. */
+export interface Definition {
+  target: Reference;
+  /** Present if the value is data, which can be wrong. */
+  declaration?: Range & { name: string; kind: "declaration" | "entry" };
+  /** Another value that this one is, or takes its properties from. */
+  alias?: Reference;
+  /** What the value is worked out from, and the callbacks that help to. */
+  uses?: Reference[];
+  callbacks?: Statements;
+  /** Present if the value is a function or class. */
+  code?: Statements;
 }
 
 export interface SourceOutline {
   path: string;
   text: string;
-  functions: (Span & { name: string })[];
-  statements: Span[];
+  functions: (Span & Accesses & { name: string; parameters?: Range })[];
+  statements: (Span & Accesses)[];
+  /** An arm is not `counted` if a probe would change the program, or if a compiler has done away with it. */
+  branches: (Span & { kind: ArmKind; counted: boolean })[];
+  /** The table of each lookup by key. */
+  lookups: Reference[];
+  definitions: Definition[];
+  /** Top-level code that defines nothing, and so runs for what it alters. */
+  effects: Statements[];
 }
 
-/**
- * The sources that one instrumented file was made from. Its counters follow this order:
- * for each source, the functions and then the statements.
- */
+/** The lists of a source whose items have counters, in the order of those counters. */
+export const COUNTED = ["functions", "statements", "branches", "lookups"] as const;
+
+/** The sources that one instrumented file was made from, in the order of their counters. */
 export type ScriptManifest = SourceOutline[];
 
-/** What ran while one row was charged. Functions and statements are the process's counter slots. */
+/** `null` stands for keys that were too many or of another type. */
+export type TableKey = string | number | null;
+
+/** What ran while one row was charged. A slot is the number of a counter among those of its thread. */
 export interface CoverageChunk {
   /** Slot and count, alternating. */
   counts: number[];
-  /** Nodes of the process's stack tree. */
-  stacks: number[];
-  /** A caller, followed by its callees on one receiver. */
-  callSets: number[][];
-  truncated: ("stacks" | "calls")[];
+  lookups?: { slot: number; keys: TableKey[] }[];
+  traces?: {
+    /** Nodes of the thread's stack tree. */
+    stacks: number[];
+    /** A caller, followed by its callees on one receiver. */
+    callSets: number[][];
+    truncated: ("stacks" | "calls")[];
+  };
+}
+
+/** The slots that a failing test ran, stretch by stretch. */
+export interface Order {
+  stretches: number[][];
+  /** How many stretches ran before its error was made, if that was seen. */
+  failedAfter?: number;
 }
 
 export type Outcome = "passed" | "failed" | "skipped";
@@ -39,6 +108,9 @@ export type Outcome = "passed" | "failed" | "skipped";
 export interface Failure {
   message: string;
   stack?: string;
+  name?: string;
+  expected?: string;
+  actual?: string;
 }
 
 /** A later result with the same id replaces this one. */
@@ -76,6 +148,8 @@ export type JournalEvent =
   | { type: "open"; row: number; at: number; name: string; sharedWith?: number }
   | { type: "close"; row: number; at: number }
   | { type: "coverage"; row: number; offset: number; length: number }
+  | { type: "loop"; row: number; slot: number }
+  | { type: "order"; result: number; order: Order }
   | { type: "result"; result: Result }
   | { type: "problem"; problem: Problem; subject: string };
 

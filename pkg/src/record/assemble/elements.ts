@@ -1,32 +1,48 @@
-// Numbers the functions and statements of the whole run, and translates each thread's slots to those numbers.
-import { readFileSync } from "node:fs";
+// Numbers the functions, statements and branch arms of the whole run, and translates each thread's slots to them.
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import type { SourceOutline, Span, ScriptManifest } from "../protocol.ts";
+import type { ElementRecord } from "../../../generated/engine.js";
+import { COUNTED, type Reference, type ScriptManifest, type SourceOutline, type Span } from "../protocol.ts";
 import type { JournalRecord } from "./journals.ts";
 
-export type Element = Span & { file: string; name?: string; statements?: number };
+export type Counted = (typeof COUNTED)[number];
 
-/** Indexed by slot. A slot is in one of the two, or in neither if its file is left out. */
-export interface SlotTable {
-  functions: (number | undefined)[];
-  statements: (number | undefined)[];
+/** A recorded source, with the run's id for each item of its lists. */
+export interface Source extends SourceOutline {
+  ids: Record<Counted, number[]>;
+}
+
+export const NO_ID = -1;
+
+/** What each of a thread's slots counts. It has `NO_ID` if its file is left out. */
+export class SlotTable {
+  readonly lists: Counted[] = [];
+  readonly ids: number[] = [];
+
+  idIn(list: Counted, slot: number): number | undefined {
+    return this.lists[slot] === list && this.ids[slot] !== NO_ID ? this.ids[slot] : undefined;
+  }
+}
+
+function readManifest(key: string, folders: string[]): ScriptManifest {
+  const paths = folders.map((folder) => join(folder, `${key}.json`));
+  return JSON.parse(readFileSync(paths.find(existsSync) ?? (paths[0] as string), "utf8")) as ScriptManifest;
 }
 
 export class Elements {
-  readonly functions: Element[] = [];
-  readonly statements: Element[] = [];
-  readonly sources = new Map<string, string>();
+  readonly functions: ElementRecord[] = [];
+  readonly statements: ElementRecord[] = [];
+  readonly branches: ElementRecord[] = [];
+  readonly lookups: { source: Source; table: Reference }[] = [];
+  /** By path. */
+  readonly sources = new Map<string, Source>();
   readonly #manifests = new Map<string, ScriptManifest>();
-  readonly #starts = new Map<string, { functions: number; statements: number }>();
   readonly #tables = new Map<JournalRecord, SlotTable>();
 
-  constructor(journals: JournalRecord[], cacheFolder: string, isLeftOut: (source: SourceOutline) => boolean) {
-    for (const key of new Set(journals.flatMap(({ scripts }) => scripts.map((script) => script.key)))) {
-      this.#manifests.set(
-        key,
-        JSON.parse(readFileSync(join(cacheFolder, `${key}.json`), "utf8")) as ScriptManifest,
-      );
-    }
+  /** A script's manifest is in the first of `folders` that has it. */
+  constructor(journals: JournalRecord[], folders: string[], isLeftOut: (source: SourceOutline) => boolean) {
+    for (const key of new Set(journals.flatMap(({ scripts }) => scripts.map((script) => script.key))))
+      this.#manifests.set(key, readManifest(key, folders));
     const sources = [...this.#manifests.values()]
       .flat()
       .sort((a, b) => Number(a.path > b.path) - Number(a.path < b.path));
@@ -36,35 +52,43 @@ export class Elements {
   slotsOf(journal: JournalRecord): SlotTable {
     let table = this.#tables.get(journal);
     if (table) return table;
-    this.#tables.set(journal, (table = { functions: [], statements: [] }));
-    for (const source of journal.scripts.flatMap(({ key }) => this.#manifests.get(key) ?? [])) {
+    this.#tables.set(journal, (table = new SlotTable()));
+    for (const outline of journal.scripts.flatMap(({ key }) => this.#manifests.get(key) ?? [])) {
       // A file that was rewritten during the run keeps its first version only.
-      const starts =
-        this.sources.get(source.path) === source.text ? this.#starts.get(source.path) : undefined;
-      for (const kind of ["functions", "statements"] as const) {
-        for (let index = 0; index < source[kind].length; index++) {
-          const id = starts && starts[kind] + index;
-          table.functions.push(kind === "functions" ? id : undefined);
-          table.statements.push(kind === "statements" ? id : undefined);
+      const source = this.sources.get(outline.path);
+      const ids = source?.text === outline.text ? source.ids : undefined;
+      for (const list of COUNTED) {
+        for (let index = 0; index < outline[list].length; index++) {
+          table.lists.push(list);
+          table.ids.push(ids?.[list][index] ?? NO_ID);
         }
       }
     }
     return table;
   }
 
-  #add({ path: file, text, functions, statements }: SourceOutline): void {
+  #add(outline: SourceOutline): void {
+    const { path: file, functions, statements, branches, lookups } = outline;
     const first = this.functions.length;
-    this.sources.set(file, text);
-    this.#starts.set(file, { functions: first, statements: this.statements.length });
-    const placed = (span: Span): Element => ({
-      ...span,
-      file,
-      parent: span.parent === undefined ? undefined : first + span.parent,
-    });
-    for (const span of functions) this.functions.push({ ...placed(span), statements: 0 });
-    for (const statement of statements.map(placed)) {
-      this.statements.push(statement);
-      const owner = this.functions[statement.parent ?? -1];
+    const record = (span: Span, name?: string, kind?: ElementRecord["kind"]): ElementRecord => {
+      const { line, column, endLine, endColumn } = span;
+      const parent = span.parent === undefined ? undefined : first + span.parent;
+      return { name, file, line, column, endLine, endColumn, parent, kind };
+    };
+    const source = { ...outline, ids: {} as Source["ids"] };
+    source.ids = {
+      functions: functions.map(
+        (span) => this.functions.push({ ...record(span, span.name), statements: 0 }) - 1,
+      ),
+      statements: statements.map((span) => this.statements.push(record(span)) - 1),
+      branches: branches.map((arm) =>
+        arm.counted ? this.branches.push(record(arm, undefined, arm.kind)) - 1 : NO_ID,
+      ),
+      lookups: lookups.map((table) => this.lookups.push({ source, table }) - 1),
+    };
+    this.sources.set(file, source);
+    for (const { parent } of statements) {
+      const owner = parent === undefined ? undefined : this.functions[first + parent];
       if (owner) owner.statements = (owner.statements ?? 0) + 1;
     }
   }

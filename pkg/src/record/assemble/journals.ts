@@ -7,6 +7,7 @@ import {
   EVENTS_EXTENSION,
   IDLE_ROW,
   type JournalEvent,
+  type Order,
   type Problem,
   type Result,
 } from "../protocol.ts";
@@ -17,12 +18,14 @@ export interface ChunkPlace {
   length: number;
 }
 
-export interface RowRecord {
+export interface JournalRow {
   name: string;
   sharedWith?: number;
   openedAt: number;
   closedAt: number;
   chunks: ChunkPlace[];
+  /** The slot of the last loop that it spent long in. */
+  loop?: number;
 }
 
 export class JournalRecord {
@@ -31,10 +34,12 @@ export class JournalRecord {
   readonly scripts: { key: string; base: number }[] = [];
   /** Parent and function slot of each node, alternating. */
   readonly tree: number[] = [];
-  readonly rows = new Map<number, RowRecord>([
+  readonly rows = new Map<number, JournalRow>([
     [IDLE_ROW, { name: "", openedAt: 0, closedAt: 0, chunks: [] }],
   ]);
   readonly results = new Map<number, Result>();
+  /** By the id of a result. */
+  readonly orders = new Map<number, Order>();
   readonly problems: { problem: Problem; subject: string }[] = [];
 
   constructor(readonly path: string) {
@@ -67,6 +72,12 @@ export class JournalRecord {
       case "coverage":
         row?.chunks.push({ journal: this, offset: event.offset, length: event.length });
         break;
+      case "loop":
+        if (row) row.loop = event.slot;
+        break;
+      case "order":
+        this.orders.set(event.result, event.order);
+        break;
       case "result":
         this.results.set(event.result.id, event.result);
         break;
@@ -76,20 +87,29 @@ export class JournalRecord {
   }
 }
 
-export function readChunk({ journal, offset, length }: ChunkPlace): CoverageChunk {
-  const bytes = Buffer.allocUnsafe(length);
-  const file = openSync(journal.path + CHUNKS_EXTENSION, "r");
-  try {
-    readSync(file, bytes, 0, length, offset);
-  } finally {
-    closeSync(file);
+/** Keeps one journal's file open at a time, since chunks are mostly read in the order of writing. */
+export class ChunkReader {
+  #open?: { journal: JournalRecord; file: number };
+
+  read({ journal, offset, length }: ChunkPlace): CoverageChunk {
+    if (this.#open?.journal !== journal) {
+      this.close();
+      this.#open = { journal, file: openSync(journal.path + CHUNKS_EXTENSION, "r") };
+    }
+    const bytes = Buffer.allocUnsafe(length);
+    readSync(this.#open.file, bytes, 0, length, offset);
+    return JSON.parse(bytes.toString()) as CoverageChunk;
   }
-  return JSON.parse(bytes.toString("latin1")) as CoverageChunk;
+
+  close(): void {
+    if (this.#open) closeSync(this.#open.file);
+    this.#open = undefined;
+  }
 }
 
 /** The test or hook that was running in a process above when a process or worker started. */
-function starterOf(child: JournalRecord, ancestors: JournalRecord[]): RowRecord | undefined {
-  const wasRunning = ({ openedAt, closedAt }: RowRecord): boolean =>
+function starterOf(child: JournalRecord, ancestors: JournalRecord[]): JournalRow | undefined {
+  const wasRunning = ({ openedAt, closedAt }: JournalRow): boolean =>
     openedAt <= child.startedAt && child.startedAt <= closedAt;
   return ancestors.map(({ rows }) => [...rows.values()].findLast(wasRunning)).find(Boolean);
 }

@@ -1,12 +1,13 @@
 // Everything that the journals hold, as the text of one run file.
 import { Readable } from "node:stream";
 import { createGzip } from "node:zlib";
+import type { RowRecord, RunFile } from "../../../generated/engine.js";
 import type { Warning } from "../../api/index.ts";
 import { replaceFile } from "../../node/replace-file.ts";
 import type { Settings } from "../settings.ts";
-import { RowMerger } from "./rows.ts";
 import { Elements } from "./elements.ts";
-import { type JournalRecord, readJournals, type RowRecord } from "./journals.ts";
+import { type JournalRecord, readJournals } from "./journals.ts";
+import { RowWriter } from "./rows.ts";
 import { type PlannedTest, planTests } from "./tests.ts";
 import { summarise, type WarningCode } from "./warnings.ts";
 
@@ -18,11 +19,19 @@ const OUTSIDE_TESTS = "Module loading and other work outside tests";
 const toJson = (value: unknown): string =>
   JSON.stringify(value).replace(/\\(?:\\|(ud[89a-f]..))/g, (escape, half) => (half ? "\uFFFD" : escape));
 
-function* field<T>(name: string, items: Iterable<T>, toValue = (item: T): unknown => item): Iterable<string> {
+type Fields = Required<RunFile<RowRecord[]>>;
+type ItemOf<Name extends keyof Fields> = NonNullable<Fields[Name]> extends (infer Item)[] ? Item : never;
+
+function field<Name extends keyof Fields>(name: Name, value: Fields[Name]): string {
+  return `,\n"${name}":${toJson(value)}`;
+}
+
+/** For a list that is made, or is too long to be turned into text, but item by item. */
+function* listField<Name extends keyof Fields>(name: Name, items: Iterable<ItemOf<Name>>): Iterable<string> {
   yield `,\n"${name}":[`;
   let separator = "";
   for (const item of items) {
-    yield separator + toJson(toValue(item));
+    yield separator + toJson(item);
     separator = ",";
   }
   yield "]";
@@ -50,9 +59,13 @@ export class Recording {
     this.#journals = readJournals(settings.journalFolder);
     this.tests = planTests(this.#journals, settings.root);
     const testFiles = new Set(this.tests.flatMap(({ file, entry }) => [file, entry]));
-    this.elements = new Elements(this.#journals, settings.cacheFolder, ({ path, text }) => {
-      return testFiles.has(path) && !SOURCE_WITH_TESTS.test(text);
-    });
+    this.elements = new Elements(
+      this.#journals,
+      [settings.cacheFolder, settings.journalFolder],
+      ({ path, text }) => {
+        return testFiles.has(path) && !SOURCE_WITH_TESTS.test(text);
+      },
+    );
     this.#findings = this.#journals.flatMap(({ problems }) =>
       problems.map((p): [WarningCode, string] => [p.problem, p.subject]),
     );
@@ -76,15 +89,7 @@ export class Recording {
   /** Piece by piece, so that only one test's coverage is in memory at a time. */
   *text({ sources }: { sources: boolean }): Iterable<string> {
     const { tests, elements } = this;
-    const merger = new RowMerger(elements);
-    const coverageOf = (name: string, rows: RowRecord[], traces = this.settings.traces): object => {
-      const coverage = merger.merge(
-        rows.flatMap(({ chunks }) => chunks),
-        traces,
-      );
-      if (coverage.truncated) this.#findings.push(["truncated-traces", name]);
-      return coverage;
-    };
+    const { root, traces } = this.settings;
     const shared = new Map(
       [...new Set(tests.flatMap((test) => test.shared))].map((row, index) => [row, index]),
     );
@@ -92,26 +97,41 @@ export class Recording {
     const outside = this.#journals
       .flatMap(({ rows }) => [...rows.values()])
       .filter((row) => !charged.has(row));
-
-    yield `{"format":"faultlens-run","version":1`;
-    yield* field("functions", elements.functions);
-    yield* field("statements", elements.statements);
-    yield* field("shared", [...shared.keys(), undefined], (row) =>
-      row
-        ? { name: row.name, ...coverageOf(row.name, [row]) }
-        : { name: OUTSIDE_TESTS, ...coverageOf(OUTSIDE_TESTS, outside, false) },
-    );
-    yield* field("tests", tests, ({ name, outcome, file, line, error, flaky, hook, ...rows }) => ({
-      ...{ name, outcome, file, line, error, flaky, hook },
-      shared: rows.shared.length > 0 ? rows.shared.map((row) => shared.get(row)) : undefined,
-      ...coverageOf(name, rows.own),
-    }));
-    if (this.settings.traces) {
-      yield* field("stackTree", merger.stackTree());
-      yield* field("calleeSets", merger.calleeSets);
+    const writer = new RowWriter(elements, { root, traces, sources, charged: [...charged], outside });
+    const checked = (row: RowRecord): RowRecord => {
+      if (row.truncated) this.#findings.push(["truncated-traces", row.name]);
+      return row;
+    };
+    function* sharedRows(): Iterable<RowRecord> {
+      for (const row of shared.keys()) yield checked(writer.shared(row));
+      yield writer.outside(OUTSIDE_TESTS);
     }
-    yield* field("warnings", this.warnings);
-    if (sources) yield `,\n"sources":${toJson(Object.fromEntries(elements.sources))}`;
+    function* testRows(): Iterable<RowRecord> {
+      for (const test of tests) {
+        const ids = test.shared.map((row) => shared.get(row) as number);
+        yield { ...checked(writer.test(test)), shared: ids.length > 0 ? ids : undefined };
+      }
+    }
+
+    try {
+      yield `{"format":"faultlens-run","version":1`;
+      for (const list of ["functions", "statements", "branches"] as const) yield field(list, elements[list]);
+      yield* listField("shared", sharedRows());
+      yield* listField("tests", testRows());
+    } finally {
+      writer.close();
+    }
+    yield field("declarations", writer.reads.declarations);
+    if (traces) {
+      yield* listField("stackTree", writer.traces.stackTree());
+      yield field("calleeSets", writer.traces.calleeSets);
+    }
+    yield field("warnings", this.warnings);
+    if (sources)
+      yield field(
+        "sources",
+        Object.fromEntries(Array.from(elements.sources, ([path, { text }]) => [path, text])),
+      );
     yield "}\n";
   }
 }

@@ -2,9 +2,10 @@
 import { sep } from "node:path";
 import { pathToFileURL } from "node:url";
 import { stripVTControlCharacters } from "node:util";
-import type { Failure, Outcome, Result } from "../protocol.ts";
+import type { Failure, Order, Outcome, Result } from "../protocol.ts";
 import { projectPath } from "../settings.ts";
-import type { JournalRecord, RowRecord } from "./journals.ts";
+import type { JournalRecord, JournalRow } from "./journals.ts";
+import { secondaryFailures } from "./secondary.ts";
 
 export interface PlannedTest {
   name: string;
@@ -16,9 +17,13 @@ export interface PlannedTest {
   error?: Failure;
   flaky?: true;
   hook?: true;
+  /** It failed only because something else did. */
+  secondary?: true;
   unfinished: boolean;
-  own: RowRecord[];
-  shared: RowRecord[];
+  journal: JournalRecord;
+  order?: Order;
+  own: JournalRow[];
+  shared: JournalRow[];
 }
 
 const UNFINISHED: Failure = { message: "The process ended before this finished." };
@@ -29,6 +34,11 @@ function tidy(text: string, root: string): string {
     .replace(/\n\s+at .*[\\/]record[\\/]preload\.cjs:.*/g, "")
     .replaceAll(`${pathToFileURL(root).href}/`, "")
     .replaceAll(root + sep, "");
+}
+
+function tidyFailure(error: Failure, root: string): Failure {
+  const entries = Object.entries(error) as [string, string][];
+  return Object.fromEntries(entries.map(([field, text]) => [field, tidy(text, root)])) as unknown as Failure;
 }
 
 function grouped<T>(entries: [number, T][]): (key: number) => T[] {
@@ -42,11 +52,12 @@ function grouped<T>(entries: [number, T][]): (key: number) => T[] {
 
 function testsOf(journal: JournalRecord, root: string): PlannedTest[] {
   const results = [...journal.results.values()];
-  const rowOf = ({ row }: Result): RowRecord[] => [journal.rows.get(row ?? -1) ?? []].flat();
+  const rowOf = ({ row }: Result): JournalRow[] => [journal.rows.get(row ?? -1) ?? []].flat();
   const setUpOf = grouped([...journal.rows.values()].map((row) => [row.sharedWith ?? -1, row]));
   const within = grouped(
     results.flatMap((result) => result.scopes.map((id): [number, Result] => [id, result])),
   );
+  const secondary = secondaryFailures(journal);
 
   return results.flatMap((result): PlannedTest[] => {
     const { id, name, outcome, file, line, entry, scopes, unfinished = false } = result;
@@ -62,10 +73,13 @@ function testsOf(journal: JournalRecord, root: string): PlannedTest[] {
         file: file && projectPath(root, file),
         line,
         entry: entry && projectPath(root, entry),
-        error: error && { message: tidy(error.message, root), stack: error.stack && tidy(error.stack, root) },
+        error: error && tidyFailure(error, root),
         flaky: result.flaky || undefined,
         hook: result.hook || undefined,
+        secondary: secondary.has(result) || undefined,
         unfinished,
+        journal,
+        order: outcome === "failed" && !unfinished ? journal.orders.get(id) : undefined,
         own: [...new Set(own)],
         shared: shared.filter((row) => row.chunks.length > 0 && !own.includes(row)),
       },

@@ -1,7 +1,8 @@
 // Words for whatever makes a recording less than exact.
 import type { Warning } from "../../api/index.ts";
 import type { Problem } from "../protocol.ts";
-import { MAX_CALLS, MAX_STACK_FRAMES } from "../runtime/row.ts";
+import { MAX_STACK_FRAMES } from "../runtime/shadow-stack.ts";
+import { MAX_CALLS } from "../runtime/traces.ts";
 
 export type WarningCode = Problem | "interrupted" | "truncated-traces" | "flaky-tests";
 

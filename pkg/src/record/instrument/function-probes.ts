@@ -1,19 +1,18 @@
 // The probes that count a function's calls and keep the shadow stack in step with it.
 import type { Node } from "@babel/types";
 import { spelling, type Path } from "./names.ts";
-import { around, FRAME, inside, PROBES, type Wrap } from "./probe-writer.ts";
+import { type AddWrap, around, FRAME, inside, PROBES } from "./probe-writer.ts";
+import { boundNames } from "./scopes.ts";
 import { withLabels } from "./statement-probes.ts";
 import { childrenOf, endOf, type FunctionNode, isFunction } from "./syntax.ts";
-
-export type AddWrap = (node: Node, wrap: Wrap) => void;
 
 /** One function of the running code, and what it stands for. */
 export interface FunctionProbe {
   path: Path<FunctionNode>;
   original: FunctionNode;
   slot: number;
-  /** The expression that counts a call. */
-  count: string;
+  /** The expression for the file's `FileProbes` as the function starts. */
+  probes: string;
   stepper?: FunctionNode;
 }
 
@@ -28,10 +27,6 @@ function ownCode(owner: Path<FunctionNode>): Path[] {
     if (!isFunction(parent.node)) for (const node of childrenOf(parent.node)) paths.push({ node, parent });
   }
   return paths;
-}
-
-function boundNames(pattern: Node): string[] {
-  return pattern.type === "Identifier" ? [pattern.name] : childrenOf(pattern).flatMap(boundNames);
 }
 
 /** In a `try` block, declaring a function's name twice means something else. Nor can it see `await using` pause. */
@@ -79,11 +74,11 @@ function probePause(path: Path, owner: FunctionNode, add: AddWrap): void {
   }
 }
 
-export function countFunction({ path, count }: FunctionProbe, add: AddWrap): void {
-  wrapBody(path.node, `${count};`, "", add);
+export function countFunction({ path, slot, probes }: FunctionProbe, add: AddWrap): void {
+  wrapBody(path.node, `${probes}.count(${slot});`, "", add);
 }
 
-export function traceFunction({ path, original, slot, count, stepper }: FunctionProbe, add: AddWrap): void {
+export function traceFunction({ path, original, slot, probes, stepper }: FunctionProbe, add: AddWrap): void {
   const { node } = path;
   const code = ownCode(path);
   const superCalls = code.filter((p) => p.node.type === "CallExpression" && p.node.callee.type === "Super");
@@ -94,9 +89,9 @@ export function traceFunction({ path, original, slot, count, stepper }: Function
   const receiver = isArrow || derived ? "void 0" : "this";
 
   if (!canWrapInTry(node, code)) {
-    wrapBody(node, `${count};${PROBES}.exit(${PROBES}.enter(${slot},${receiver}));`, "", add);
+    wrapBody(node, `${probes}.exit(${PROBES}.enter(${slot},${receiver}));`, "", add);
   } else if (stepper || node.async || node.generator) {
-    const begin = `${count};const ${FRAME}=${PROBES}.begin(${slot},${receiver},${!!original.async},${!!original.generator});`;
+    const begin = `const ${FRAME}=${probes}.begin(${slot},${receiver},${!!original.async},${!!original.generator});`;
     wrapBody(
       node,
       `${begin}try{`,
@@ -108,13 +103,12 @@ export function traceFunction({ path, original, slot, count, stepper }: Function
   } else {
     // A derived constructor has no `this` until `super()` returns, so its receiver is noted then.
     const deferred = derived && superCalls.length > 0;
-    const enter = deferred ? `push(${slot})` : `enter(${slot},${receiver})`;
-    wrapBody(
-      node,
-      `${count};const ${FRAME}=${PROBES}.${enter};try{`,
-      `}finally{${PROBES}.exit(${FRAME})}`,
-      add,
-    );
+    const enter = deferred
+      ? `push(${slot},true)`
+      : receiver === "this"
+        ? `enter(${slot},this)`
+        : `push(${slot},false)`;
+    wrapBody(node, `const ${FRAME}=${probes}.${enter};try{`, `}finally{${PROBES}.exit(${FRAME})}`, add);
     for (const { node: call } of deferred ? superCalls : []) {
       add(call, around(call, `${PROBES}.constructed(${FRAME},${slot},`, ")"));
     }

@@ -34,8 +34,9 @@ for (const [code, ...names] of [
   ],
   ["Layer.prototype.match = function () {}; app.use = function use() {};", "Layer.match", "app.use"],
   ["exports.a = () => {}; module.exports = { b() {}, c: { d: () => {} } };", "a", "b", "c.d"],
-  ["module.exports = function () {};", "module.exports"],
-  ["export default () => () => {};", "default export", "returned function"],
+  ["module.exports = function () {};", "a"],
+  ["export default () => () => {};", "a", "a > returned function"],
+  ["export default class { run() { this.on('close', () => {}); } }", "a.run", 'a.run > on "close" callback'],
   [
     "function sum(list) { list.map(() => list.find(() => {})); }",
     "sum",

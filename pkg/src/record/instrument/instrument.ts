@@ -8,10 +8,11 @@ import { AnyMap, encodedMap, type TraceMap } from "@jridgewell/trace-mapping";
 import { plainJson } from "../plain-json.ts";
 import type { ScriptManifest } from "../protocol.ts";
 import { fileFilter, projectPath, type Settings } from "../settings.ts";
+import { SourceDescription } from "./describe.ts";
 import { pairBySourceMap } from "./mapped-pairing.ts";
-import { describeSource, type Outline, outlineOf } from "./outline.ts";
-import { pairByOrder, pairWithItself } from "./pairing.ts";
-import { insertProbes, type PairedSource } from "./probes.ts";
+import { type Outline, outlineOf } from "./outline.ts";
+import { pairByOrder, type Pairing, pairWithItself } from "./pairing.ts";
+import { insertProbes } from "./probes.ts";
 import { parseCompiled, parseSource } from "./syntax.ts";
 
 export interface SourceMapText {
@@ -38,7 +39,12 @@ export interface Instrumented {
   manifest: ScriptManifest;
 }
 
-type Source = PairedSource & { file: string; text: string };
+interface Source {
+  file: string;
+  text: string;
+  original: Outline;
+  pairing: Pairing;
+}
 
 function sourcePath(source: string, map: SourceMapText): string {
   return source.startsWith("file:") ? fileURLToPath(source) : resolve(dirname(map.file), source);
@@ -74,27 +80,30 @@ function mappedSources(map: TraceMap, compiled: Outline, settings: Settings): So
   return readable
     .filter(({ file }) => chosen(file))
     .map(({ file, text, index }) => {
-      const original = outlineOf(parseSource(file, text));
+      const original = outlineOf(parseSource(file, text), file);
       return { file, text, original, pairing: pairBySourceMap(original, compiled, map, index) };
     });
 }
 
 function unmappedSource({ file, code, text }: Job, compiled: Outline): Source {
   if (code === text) return { file, text, original: compiled, pairing: pairWithItself(compiled) };
-  const original = outlineOf(parseSource(file, text));
+  const original = outlineOf(parseSource(file, text), file);
   return { file, text, original, pairing: pairByOrder(original, compiled) };
 }
 
 /** Throws if the code or one of its sources can't be parsed. */
 export function instrument(job: Job, settings: Settings): Instrumented {
   const { key, file, code, text } = job;
-  const compiled = outlineOf(code === text ? parseSource(file, code) : parseCompiled(file, code));
+  const compiled = outlineOf(code === text ? parseSource(file, code) : parseCompiled(file, code), file);
   const stale = compiled.hasCoverageCounters && job.map?.fromComment;
   const inputMap = job.map && !stale ? readMap(job.map, job) : undefined;
   const mapped = inputMap && mappedSources(inputMap, compiled, settings);
   const sources = mapped ?? (fileFilter(settings)(file) ? [unmappedSource(job, compiled)] : []);
+  const described = sources.map(({ file, text, original, pairing }) => {
+    return { description: new SourceDescription(projectPath(settings.root, file), text, original), pairing };
+  });
 
-  const output = insertProbes(code, compiled.program, sources, { key, traces: settings.traces });
+  const output = insertProbes(code, compiled, described, { key, traces: settings.traces });
   const shifts = output.generateDecodedMap({ hires: "boundary", source: file, includeContent: true });
   const chain = mapped ? [shifts, encodedMap(inputMap)] : [shifts];
   const map = remapping(chain as SourceMapInput[], () => null);
@@ -104,6 +113,6 @@ export function instrument(job: Job, settings: Settings): Instrumented {
   return {
     code: output.toString(),
     map: plainJson(map),
-    manifest: sources.map((s) => describeSource(projectPath(settings.root, s.file), s.text, s.original)),
+    manifest: described.map(({ description }) => description.finish()),
   };
 }

@@ -1,19 +1,10 @@
 // Pairs compiled code with one of its original sources through a source map.
 import { decodedMappings, type TraceMap } from "@jridgewell/trace-mapping";
-import type { FunctionSite, Outline, Site } from "./outline.ts";
+import { pairDecisions } from "./decision-pairing.ts";
+import type { Path } from "./names.ts";
+import { type FunctionSite, homeAt, type Outline, type Site, siteAt, siteEnd } from "./outline.ts";
 import type { Pairing } from "./pairing.ts";
-import { columnOf, endPlace, lineOf, type Place, place, startPlace } from "./syntax.ts";
-
-/** The index of the first item that passes a test which, once passed, all later items pass. */
-function firstWhere<T>(items: readonly T[], passes: (item: T) => boolean): number {
-  let [low, high] = [0, items.length];
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if (passes(items[middle] as T)) high = middle;
-    else low = middle + 1;
-  }
-  return low;
-}
+import { columnOf, endPlace, firstWhere, lineOf, type Place, place, startPlace } from "./syntax.ts";
 
 /**
  * The originals of the tokens in a stretch of compiled code, as far as they are in the given source.
@@ -36,17 +27,7 @@ function tracerFor(map: TraceMap, source: number): Tracer {
   };
 }
 
-/** The innermost site that reaches from its lead, past a place, to `end`. */
-function siteAt<S extends Site>(sites: S[], at: Place, end: (site: S) => Place): S | undefined {
-  for (let i = firstWhere(sites, (site) => site.lead > at) - 1; i >= 0; i--) {
-    const site = sites[i];
-    if (site && at < end(site)) return site;
-  }
-  return undefined;
-}
-
 const bodyStart = (site: FunctionSite): Place => startPlace(site.path.node.body);
-const siteEnd = (site: Site): Place => endPlace(site.path.node);
 const canSuspend = ({ path: { node } }: FunctionSite): boolean => !!(node.async || node.generator);
 
 function pairFunctions(original: Outline, compiled: Outline, trace: Tracer): Pairing["functions"] {
@@ -110,16 +91,22 @@ export function pairBySourceMap(
 ): Pairing {
   const trace = tracerFor(map, source);
   const functions = pairFunctions(original, compiled, trace);
-  const pairing: Pairing = { functions, statements: new Map(), steppers: new Map() };
+  const decisions = pairDecisions(original, compiled.decisions, ({ form, path, subject }) => {
+    // A subject may map to nothing: a compiler made it up, or mapped the indentation before it instead.
+    const tokensOf = ({ node }: Path): Place[] => trace(startPlace(node), endPlace(node));
+    const at = tokensOf(subject)[0] ?? (form === "switch" ? undefined : tokensOf(path)[0]);
+    return at === undefined ? undefined : homeAt(original, at);
+  });
+  const pairing: Pairing = { functions, statements: new Map(), decisions, steppers: new Map() };
 
   const traced = compiled.statements.flatMap((candidate, index) => {
     // Only its head: the statements inside it speak for themselves.
     const next = compiled.statements[index + 1]?.lead ?? Infinity;
     const tokens = trace(candidate.lead, Math.min(siteEnd(candidate), Math.max(next, candidate.lead + 1)));
-    const sites = new Set(tokens.map((at) => siteAt(original.statements, at, siteEnd)));
+    const sites = new Set(tokens.map((at) => siteAt(original.statements, at)));
     // esbuild maps a line's indentation in place of its first token, which is all that `break` has.
     const before = trace(candidate.lead, candidate.lead + 1, 1).at(-1);
-    const begun = before === undefined ? undefined : siteAt(original.statements, before, siteEnd);
+    const begun = before === undefined ? undefined : siteAt(original.statements, before);
     if (begun?.lead === before && begun?.path.node.type === candidate.path.node.type) sites.add(begun);
     return [...sites].flatMap((site): [Site, Site][] => (site ? [[site, candidate]] : []));
   });

@@ -8,6 +8,8 @@ export interface Path<Kind extends Node = Node> {
   parent?: Path;
   /** The parent's child that comes before it. */
   previous?: Node;
+  /** Present on the program. */
+  file?: string;
 }
 
 /** The text of an identifier, a key or a chain of members. */
@@ -44,12 +46,23 @@ function holderOf({ parent }: Path): Path | undefined {
 
 const ownName = (node: Node): string | undefined => ("id" in node && node.id ? spelling(node.id) : undefined);
 
+/** What a file exports with no name is known by the file's, or by its folder's if it is an index. */
+function nameOfExport(path: Path): string | undefined {
+  const holder = holderOf(path)?.node;
+  const isAssigned = holder?.type === "AssignmentExpression" && spelling(holder.left) === "module.exports";
+  if (holder?.type !== "ExportDefaultDeclaration" && !isAssigned) return undefined;
+  let program = path;
+  while (program.parent) program = program.parent;
+  return /([^\\/]+?)([\\/]index)?(\.\w+)?$/.exec(program.file ?? "")?.[1];
+}
+
 /** The name of a method or property, with that of its class or object. */
 function memberName({ node, parent }: Path): string | undefined {
   if (!("key" in node)) return undefined;
   const owner = parent?.node.type === "ClassBody" ? parent.parent : parent;
   const key = keyName(node.key, "computed" in node && node.computed);
-  const name = joined(owner && (ownName(owner.node) ?? boundName(owner)), key);
+  const className = owner && owner !== parent ? nameOfExport(owner) : undefined;
+  const name = joined(owner && (ownName(owner.node) ?? (boundName(owner) || className)), key);
   return "kind" in node && node.kind === "set" ? `${name} (setter)` : name;
 }
 
@@ -80,8 +93,11 @@ function boundName(path: Path): string | undefined {
 export function givenName(path: Path<FunctionNode>): string | undefined {
   if ("key" in path.node) return memberName(path);
   const bound = boundName(path) || undefined;
-  return bound?.includes(".") ? bound : (ownName(path.node) ?? bound);
+  return bound?.includes(".") ? bound : (ownName(path.node) ?? bound ?? nameOfExport(path));
 }
+
+/** Methods whose first argument names the event or route that their callback is for. */
+const TAKES_EVENT = /^(on|once|(add|prepend)\w*(Listener|Hook)|subscribe|get|post|put|patch|delete)$/;
 
 function roleOf(path: Path): string {
   const holder = holderOf(path)?.node;
@@ -91,13 +107,14 @@ function roleOf(path: Path): string {
     case "NewExpression": {
       if (unwrapped(holder.callee) === path.node) return "immediately invoked function";
       const callee = spelling(holder.callee)?.split(".").at(-1);
-      return callee ? `${callee} callback` : "callback";
+      if (!callee) return "callback";
+      const [first] = holder.arguments;
+      const event = first?.type === "StringLiteral" && TAKES_EVENT.test(callee) ? ` "${first.value}"` : "";
+      return `${callee}${event} callback`;
     }
     case "ReturnStatement":
     case "ArrowFunctionExpression":
       return "returned function";
-    case "ExportDefaultDeclaration":
-      return "default export";
     case "AssignmentExpression":
       return spelling(holder.left) ?? "inner function";
     default:

@@ -1,17 +1,16 @@
-// Lists a program's functions and statements. What counts as a statement follows Istanbul.
+// Lists a program's functions, statements and decisions. What counts as a statement follows Istanbul.
 import type { Node, Program } from "@babel/types";
-import type { SourceOutline, Span } from "../protocol.ts";
+import { addDecisions, type Decision } from "./decisions.ts";
 import { descriptiveName, givenName, type Path, spelling } from "./names.ts";
+import { boundNames } from "./scopes.ts";
 import {
   childrenOf,
-  columnOf,
   endPlace,
+  firstWhere,
   type FunctionNode,
   isFunction,
-  lineOf,
   type Place,
   startPlace,
-  unwrapped,
 } from "./syntax.ts";
 
 export interface Site<Kind extends Node = Node> {
@@ -19,6 +18,8 @@ export interface Site<Kind extends Node = Node> {
   /** Its position in its own list. */
   index: number;
   owner?: FunctionSite;
+  /** The innermost site around it in the same list. */
+  outer?: this;
   /** Where the construct that introduces it starts, such as `export` or `const x =`. */
   lead: Place;
 }
@@ -29,11 +30,14 @@ export interface FunctionSite extends Site<FunctionNode> {
   context?: string;
 }
 
-/** Both lists are in reading order, outer before inner. */
+/** The lists are in reading order, outer before inner. */
 export interface Outline {
   program: Program;
   functions: FunctionSite[];
   statements: Site[];
+  decisions: Decision[];
+  /** Every identifier, and every `this`. */
+  names: Path[];
   /** Whether Istanbul has already instrumented the program. */
   hasCoverageCounters: boolean;
 }
@@ -77,54 +81,96 @@ function leadOf({ node, parent }: Path): Place {
   return introduces ? leadOf(parent) : startPlace(node);
 }
 
-export function outlineOf(program: Program): Outline {
-  const outline: Outline = { program, functions: [], statements: [], hasCoverageCounters: false };
+/** The functions that a source takes from `node:test`, if it has tests of its own. */
+function testFunctionsOf({ body }: Program): string[] {
+  return body.flatMap((node) => {
+    if (node.type === "ImportDeclaration")
+      return node.source.value === "node:test" ? node.specifiers.map(({ local }) => local.name) : [];
+    return (node.type === "VariableDeclaration" ? node.declarations : []).flatMap(({ id, init }) => {
+      const [specifier] = init?.type === "CallExpression" ? init.arguments : [];
+      return specifier?.type === "StringLiteral" && specifier.value === "node:test" ? boundNames(id) : [];
+    });
+  });
+}
+
+function isTestCode(node: Node, testFunctions: string[]): boolean {
+  if (node.type === "IfStatement") {
+    const { test } = node;
+    return (
+      test.type === "MemberExpression" &&
+      test.object.type === "MetaProperty" &&
+      spelling(test.property) === "vitest"
+    );
+  }
+  const call = testFunctions.length > 0 && node.type === "ExpressionStatement" ? node.expression : undefined;
+  return (
+    call?.type === "CallExpression" && testFunctions.includes(spelling(call.callee)?.split(".")[0] ?? "")
+  );
+}
+
+/** The file's name is that of a function which the file exports without one. */
+export function outlineOf(program: Program, file: string): Outline {
+  const outline: Outline = {
+    program,
+    functions: [],
+    statements: [],
+    decisions: [],
+    names: [],
+    hasCoverageCounters: false,
+  };
   const { functions, statements } = outline;
-  const visit = (path: Path, outer?: FunctionSite): void => {
+  const testFunctions = testFunctionsOf(program);
+  const visit = (path: Path, outer?: FunctionSite, outerStatement?: Site): void => {
     const { node } = path;
     if (isIstanbulCode(node)) {
       outline.hasCoverageCounters = true;
       return;
     }
-    if ("declare" in node && node.declare) return;
+    if (("declare" in node && node.declare) || (!outer && isTestCode(node, testFunctions))) return;
+    let [owner, statement] = [outer, outerStatement];
     if (STATEMENT.test(node.type) || isCountedValue(path)) {
-      statements.push({ path, index: statements.length, owner: outer, lead: leadOf(path) });
+      statement = { path, index: statements.length, owner, outer: outerStatement, lead: leadOf(path) };
+      statements.push(statement);
     }
-    let owner = outer;
-    if (isFunction(node)) {
+    if (node.type === "Identifier" || node.type === "ThisExpression") {
+      outline.names.push(path);
+    } else if (isFunction(node)) {
       const own = { node, parent: path.parent };
       const given = givenName(own);
       const name = given ?? descriptiveName(own, outer?.context);
       const context = given ?? outer?.context;
-      owner = { path: own, index: functions.length, owner: outer, lead: leadOf(path), name, context };
+      owner = { path: own, index: functions.length, owner: outer, outer, lead: leadOf(path), name, context };
       functions.push(owner);
+    } else {
+      addDecisions(path, outline.decisions);
     }
     childrenOf(node).forEach((child, index, all) => {
-      visit({ node: child, parent: path, previous: all[index - 1] }, owner);
+      visit({ node: child, parent: path, previous: all[index - 1] }, owner, statement);
     });
   };
-  visit({ node: program });
+  visit({ node: program, file });
   return outline;
 }
 
-function spanOf({ path, owner }: Site): Span {
-  const node = unwrapped(path.node);
-  const [start, end] = [startPlace(node), endPlace(node)];
-  return {
-    line: lineOf(start),
-    column: columnOf(start),
-    endLine: lineOf(end),
-    endColumn: columnOf(end),
-    parent: owner?.index,
-  };
+export const siteEnd = (site: Site): Place => endPlace(site.path.node);
+
+/** The innermost site that reaches from its lead, past a place, to `end`. */
+export function siteAt<S extends Site>(
+  sites: S[],
+  at: Place,
+  end: (site: S) => Place = siteEnd,
+): S | undefined {
+  let site = sites[firstWhere(sites, ({ lead }) => lead > at) - 1];
+  while (site && at >= end(site)) site = site.outer;
+  return site;
 }
 
-/** The outline without its syntax tree, as the run file needs it. */
-export function describeSource(path: string, text: string, outline: Outline): SourceOutline {
-  return {
-    path,
-    text,
-    functions: outline.functions.map((site) => ({ name: site.name, ...spanOf(site) })),
-    statements: outline.statements.map(spanOf),
-  };
+/** The innermost statement and function around a place. */
+export interface Home {
+  statement?: Site;
+  function?: FunctionSite;
+}
+
+export function homeAt({ statements, functions }: Outline, at: Place): Home {
+  return { statement: siteAt(statements, at), function: siteAt(functions, at) };
 }

@@ -1,21 +1,26 @@
 // Which function or statement of the running code stands for which of an original source.
 import diffSequences from "diff-sequences";
+import { type PairedDecision, pairDecisions } from "./decision-pairing.ts";
+import type { Decision } from "./decisions.ts";
 import { spelling } from "./names.ts";
-import type { FunctionSite, Outline, Site } from "./outline.ts";
+import { type FunctionSite, homeAt, type Outline, type Site } from "./outline.ts";
+import { startPlace } from "./syntax.ts";
 
 /** From the original's sites to the running code's. Code that a compiler added has no original. */
 export interface Pairing {
   functions: Map<FunctionSite, FunctionSite>;
   statements: Map<Site, Site>;
+  decisions: Map<Decision, PairedDecision>;
   /** For an async function or generator compiled to a state machine, the function that runs each step. */
   steppers: Map<FunctionSite, FunctionSite>;
 }
 
 /** For code that runs as it was written. */
-export function pairWithItself({ functions, statements }: Outline): Pairing {
+export function pairWithItself({ functions, statements, decisions }: Outline): Pairing {
   return {
     functions: new Map(functions.map((site) => [site, site])),
     statements: new Map(statements.map((site) => [site, site])),
+    decisions: new Map(decisions.map((compiled) => [compiled, { compiled, inverted: false }])),
     steppers: new Map(),
   };
 }
@@ -56,5 +61,15 @@ export function pairByOrder(original: Outline, compiled: Outline): Pairing {
     const sameOwner = a.owner ? b.owner && functions.get(a.owner) === b.owner : !b.owner;
     return !!sameOwner && statementKind(a) === statementKind(b);
   });
-  return { functions, statements, steppers: new Map() };
+  const reversed = <T>(pairs: Map<T, T>): Map<T | undefined, T> =>
+    new Map(Array.from(pairs, ([a, b]) => [b, a]));
+  const [originalFunctions, originalStatements] = [reversed(functions), reversed(statements)];
+  const decisions = pairDecisions(original, compiled.decisions, ({ subject }) => {
+    const home = homeAt(compiled, startPlace(subject.node));
+    return {
+      statement: originalStatements.get(home.statement),
+      function: originalFunctions.get(home.function),
+    };
+  });
+  return { functions, statements, decisions, steppers: new Map() };
 }

@@ -4,11 +4,14 @@ import MagicString from "magic-string";
 import { PROBE_END, PROBE_START } from "../probe-marks.ts";
 import { endOf, startOf } from "./syntax.ts";
 
-/** The variables that probes use: the file's `FileProbes`, its counters, its initialiser and the current frame. */
-export const PROBES = "$fl";
-export const COUNTERS = "$flc";
-export const INITIALISE = "$fli";
-export const FRAME = "$flf";
+/**
+ * The variables that probes use: the file's `FileProbes`, its counters, its initialiser and the current frame.
+ * The writer puts the file's own prefix in place of the null character, which no probe has otherwise.
+ */
+export const PROBES = "\0";
+export const COUNTERS = `${PROBES}c`;
+export const INITIALISE = `${PROBES}i`;
+export const FRAME = `${PROBES}f`;
 
 /** Text to put at two offsets, around everything that is inserted between them. */
 export interface Wrap {
@@ -17,6 +20,8 @@ export interface Wrap {
   to: number;
   after: string;
 }
+
+export type AddWrap = (node: Node, wrap: Wrap) => void;
 
 export function around(node: Node, before: string, after = ""): Wrap {
   return { from: startOf(node), before, to: endOf(node), after };
@@ -29,11 +34,20 @@ export function inside(block: Node, before: string, after = ""): Wrap {
   return { from, before: directive ? `;${before}` : before, to: endOf(block) - 1, after };
 }
 
+/** Puts a statement first in the body of a loop, which need not be a block. */
+export function atStartOf(body: Node, statement: string): Wrap {
+  return body.type === "BlockStatement" ? inside(body, statement) : around(body, `{${statement}`, "}");
+}
+
 export class ProbeWriter {
   readonly output: MagicString;
   #pending = { at: 0, text: "" };
 
-  constructor(code: string) {
+  /** Classic scripts share their top-level variables, so each file's have names of their own. */
+  readonly #prefix: string;
+
+  constructor(code: string, key: string) {
+    this.#prefix = `$fl${parseInt(key.slice(0, 6), 16).toString(36)}`;
     this.output = new MagicString(code);
   }
 
@@ -46,7 +60,7 @@ export class ProbeWriter {
 
   finish(): MagicString {
     const { at, text } = this.#pending;
-    if (text) this.output.appendLeft(at, PROBE_START + text + PROBE_END);
+    if (text) this.output.appendLeft(at, PROBE_START + text.replaceAll(PROBES, this.#prefix) + PROBE_END);
     this.#pending = { at, text: "" };
     return this.output;
   }

@@ -1,69 +1,117 @@
 // Puts all the probes into one file of running code.
-import type { Node, Program } from "@babel/types";
+import type { Node } from "@babel/types";
 import type MagicString from "magic-string";
 import { RUNTIME_GLOBAL } from "../probe-marks.ts";
-import { type AddWrap, countFunction, traceFunction } from "./function-probes.ts";
+import { probeDecision } from "./decision-probes.ts";
+import type { SourceDescription } from "./describe.ts";
+import { countFunction, traceFunction } from "./function-probes.ts";
+import type { Path } from "./names.ts";
 import type { Outline } from "./outline.ts";
 import type { Pairing } from "./pairing.ts";
-import { COUNTERS, INITIALISE, ProbeWriter, PROBES, type Wrap } from "./probe-writer.ts";
-import { statementProbe } from "./statement-probes.ts";
+import { type AddWrap, COUNTERS, INITIALISE, PROBES, ProbeWriter, type Wrap } from "./probe-writer.ts";
+import { catchProbe, loopProbe, statementProbe } from "./statement-probes.ts";
 import { childrenOf, endOf, startOf } from "./syntax.ts";
 
 export interface PairedSource {
-  original: Outline;
+  description: SourceDescription;
   pairing: Pairing;
 }
 
-/** The initialiser is a hoisted function, since an import cycle can call into a module before it has run. */
-function moduleWrap({ body }: Program, key: string, slots: number): Wrap[] {
+/** Ending with a declaration keeps the value of a script, which is that of its last expression. */
+function moduleWrap({ program: { body } }: Outline, key: string, slots: number): Wrap[] {
   const [first, last] = [body[0], body.at(-1)];
-  if (!first || !last || slots === 0) return [];
+  if (!first || !last) return [];
   const probes = `${RUNTIME_GLOBAL}(${JSON.stringify(key)},${slots},${INITIALISE})`;
   const before =
-    `;var ${PROBES},${COUNTERS};function ${INITIALISE}(){return ${COUNTERS}=(${PROBES}=${probes}).counters}` +
-    `${COUNTERS}||${INITIALISE}();${PROBES}.loading();`;
-  return [{ from: startOf(first), before, to: endOf(last), after: `;${PROBES}.loaded();` }];
+    `;var ${PROBES},${COUNTERS};function ${INITIALISE}(){${COUNTERS}||(${COUNTERS}=(${PROBES}=${probes}).counters);` +
+    `return ${PROBES}}${INITIALISE}().loading();`;
+  return [{ from: startOf(first), before, to: endOf(last), after: `;var{}=(${PROBES}.loaded(),0);` }];
+}
+
+class Prober {
+  readonly wraps = new Map<Node, Wrap[]>();
+  slots = 0;
+  /** The bodies of the functions that have a probe. */
+  readonly #bodies = new Set<Node>();
+  readonly #add: AddWrap = (node, wrap) => this.wraps.get(node)?.push(wrap) ?? this.wraps.set(node, [wrap]);
+
+  constructor(private readonly traces: boolean) {}
+
+  probe(source: PairedSource): void {
+    this.#functions(source);
+    this.#statements(source);
+    this.#decisions(source);
+  }
+
+  /** An import cycle can call a hoisted function before its module has run, so its first probe sets up the rest. */
+  #probesAt(path: Path): string {
+    let outer = path;
+    for (; outer.parent && !/^(Program|Export\w+)$/.test(outer.parent.node.type); outer = outer.parent) {
+      if (this.#bodies.has(outer.node)) return PROBES;
+    }
+    return outer.node.type === "FunctionDeclaration" ? `${INITIALISE}()` : PROBES;
+  }
+
+  #functions({ description: { outline }, pairing }: PairedSource): void {
+    for (const [site, { path }] of pairing.functions) {
+      if (this.#bodies.has(path.node.body)) continue;
+      this.#bodies.add(path.node.body);
+      const stepper = pairing.steppers.get(site)?.path.node;
+      const probes = this.#probesAt(path);
+      const probe = { path, original: site.path.node, slot: this.slots + site.index, probes, stepper };
+      (this.traces ? traceFunction : countFunction)(probe, this.#add);
+    }
+    this.slots += outline.functions.length;
+  }
+
+  #statements({ description: { outline }, pairing }: PairedSource): void {
+    for (const [site, { path }] of pairing.statements) {
+      const slot = this.slots + site.index;
+      const probes = this.#probesAt(path);
+      const count = `${probes}.count(${slot})`;
+      for (const wrap of [
+        statementProbe(path, count),
+        loopProbe(path, `${probes}.lap(${slot})`),
+        catchProbe(path, probes),
+      ])
+        if (wrap) this.#add(...wrap);
+    }
+    this.slots += outline.statements.length;
+  }
+
+  #decisions({ description: { outline, lookups, probed }, pairing }: PairedSource): void {
+    const branches = outline.decisions.filter(({ arms }) => arms.length > 0);
+    for (const decision of [...branches, ...lookups.keys()]) {
+      const slot = this.slots;
+      this.slots += decision.arms.length || 1;
+      const pair = pairing.decisions.get(decision);
+      if (
+        pair &&
+        probeDecision({ ...pair, slot, probes: this.#probesAt(pair.compiled.path), add: this.#add })
+      )
+        probed.add(decision);
+    }
+  }
 }
 
 export function insertProbes(
   code: string,
-  program: Program,
+  compiled: Outline,
   sources: PairedSource[],
   { key, traces }: { key: string; traces: boolean },
 ): MagicString {
-  const wraps = new Map<Node, Wrap[]>();
-  const add: AddWrap = (node, wrap) => wraps.set(node, [...(wraps.get(node) ?? []), wrap]);
-  const guarded = (slot: number): string => `(${COUNTERS}||${INITIALISE}())[${slot}]++`;
-  const probed = new Set<Node>();
+  const prober = new Prober(traces);
+  for (const source of sources) prober.probe(source);
+  const { wraps, slots } = prober;
+  // A file that only passes on other modules' exports has no counter, but assembly must know it.
+  if (sources.length > 0) wraps.set(compiled.program, moduleWrap(compiled, key, slots));
 
-  let base = 0;
-  for (const { original, pairing } of sources) {
-    for (const [site, { path }] of pairing.functions) {
-      if (probed.has(path.node)) continue;
-      probed.add(path.node);
-      const slot = base + site.index;
-      const stepper = pairing.steppers.get(site)?.path.node;
-      // Starting with a name, a probe can't continue a previous line that has no semicolon.
-      const probe = { path, original: site.path.node, slot, count: `void ${guarded(slot)}`, stepper };
-      (traces ? traceFunction : countFunction)(probe, add);
-    }
-    base += original.functions.length;
-    for (const [site, { path, owner }] of pairing.statements) {
-      const slot = base + site.index;
-      const initialised = !owner || probed.has(owner.path.node);
-      const probe = statementProbe(path, initialised ? `${COUNTERS}[${slot}]++` : `void ${guarded(slot)}`);
-      if (probe) add(...probe);
-    }
-    base += original.statements.length;
-  }
-  wraps.set(program, moduleWrap(program, key, base));
-
-  const writer = new ProbeWriter(code);
+  const writer = new ProbeWriter(code, key);
   const visit = (node: Node): void => {
     const own = wraps.get(node);
     if (own) writer.nest(own, () => childrenOf(node).forEach(visit));
     else childrenOf(node).forEach(visit);
   };
-  visit(program);
+  visit(compiled.program);
   return writer.finish();
 }

@@ -1,7 +1,7 @@
-// Where each statement's counter goes.
-import type { Node } from "@babel/types";
+// Where the probes of statements go.
+import type { Loop, Node } from "@babel/types";
 import { type Path, spelling } from "./names.ts";
-import { around, inside, type Wrap } from "./probe-writer.ts";
+import { around, atStartOf, inside, type Wrap } from "./probe-writer.ts";
 import { endOf, unwrapped } from "./syntax.ts";
 
 /** The statements that a node lists, if it is of a kind that does. */
@@ -39,7 +39,7 @@ function takesName(value: Node): boolean {
   return (node.type === "FunctionExpression" || node.type === "ClassExpression") && !node.id;
 }
 
-function beforeValue(value: Node, target: Node, count: string, end = ""): Wrap {
+export function beforeValue(value: Node, target: Node, count: string, end = ""): Wrap {
   if (!takesName(value)) return around(value, `(${count},`, `)${end}`);
   const key = JSON.stringify(spelling(target) ?? "");
   return around(value, `(${count},{[${key}]:`, `}[${key}])${end}`);
@@ -73,4 +73,18 @@ export function statementProbe(path: Path, count: string): [Node, Wrap] | undefi
     default:
       return beforeStatement(path, count);
   }
+}
+
+/** The wrap that runs `lap` on each turn of a loop. */
+export function loopProbe({ node }: Path, lap: string): [Node, Wrap] | undefined {
+  if (!/^(For|ForIn|ForOf|While|DoWhile)Statement$/.test(node.type)) return undefined;
+  const { body } = node as Loop;
+  return [body, atStartOf(body, `${lap};`)];
+}
+
+/** The wrap that notes what a `try` catches, so that the code which handles an error is known to follow it. */
+export function catchProbe({ node }: Path, probes: string): [Node, Wrap] | undefined {
+  const handler = node.type === "TryStatement" ? node.handler : undefined;
+  if (handler?.param?.type !== "Identifier") return undefined;
+  return [handler.body, inside(handler.body, `${probes}.caught(${handler.param.name});`)];
 }

@@ -1,12 +1,14 @@
 // Parsing, and the few questions that the instrumenter asks of a syntax tree.
 import { parse, type ParserPlugin } from "@babel/parser";
 import type { Function as FunctionNode, Node, Program } from "@babel/types";
+import type { Range } from "../protocol.ts";
 
 export type { FunctionNode };
 
-const DECORATORS: ParserPlugin[] = ["decorators-legacy", "decoratorAutoAccessors"];
-const JAVASCRIPT: ParserPlugin[] = ["jsx", ...DECORATORS];
-const TYPESCRIPT: ParserPlugin[] = ["typescript", ...DECORATORS];
+const JAVASCRIPT: ParserPlugin[] = ["jsx"];
+const TYPESCRIPT: ParserPlugin[] = ["typescript"];
+/** Each kind has forms that the other refuses, such as a decorator after `export`. */
+const DECORATORS: ParserPlugin[] = ["decorators-legacy", "decorators"];
 
 function dialectsOf(file: string): ParserPlugin[][] {
   if (/\.[cm]?ts$/.test(file)) return [TYPESCRIPT];
@@ -16,10 +18,10 @@ function dialectsOf(file: string): ParserPlugin[][] {
 
 function parseAs(dialects: ParserPlugin[][], text: string): Program {
   let firstError: unknown;
-  for (const plugins of dialects) {
+  for (const plugins of DECORATORS.flatMap((kind) => dialects.map((dialect) => [...dialect, kind]))) {
     try {
       return parse(text, {
-        plugins: [...plugins, "deprecatedImportAssert"],
+        plugins: [...plugins, "decoratorAutoAccessors", "deprecatedImportAssert"],
         sourceType: "unambiguous",
         allowAwaitOutsideFunction: true,
         allowReturnOutsideFunction: true,
@@ -57,13 +59,18 @@ function isNode(value: unknown): value is Node {
   return typeof (value as Partial<Node> | null | undefined)?.type === "string";
 }
 
+/** In reading order. */
 export function childrenOf(node: Node): Node[] {
   const children: Node[] = [];
   for (const value of Object.values(node)) {
-    if (Array.isArray(value)) for (const item of value) if (isNode(item)) children.push(item);
+    if (typeof value !== "object") continue;
     if (isNode(value)) children.push(value);
+    else if (Array.isArray(value)) for (const item of value) if (isNode(item)) children.push(item);
   }
-  return children.sort((a, b) => startOf(a) - startOf(b));
+  const isSorted = children.every(
+    (child, index) => index === 0 || startOf(children[index - 1] as Node) <= startOf(child),
+  );
+  return isSorted ? children : children.sort((a, b) => startOf(a) - startOf(b));
 }
 
 const FUNCTION_TYPES = new Set([
@@ -100,3 +107,23 @@ export const lineOf = (at: Place): number => Math.floor(at / LINE);
 export const columnOf = (at: Place): number => at % LINE;
 export const startPlace = ({ loc }: Node): Place => place(loc?.start.line ?? 0, loc?.start.column ?? 0);
 export const endPlace = ({ loc }: Node): Place => place(loc?.end.line ?? 0, loc?.end.column ?? 0);
+
+export function rangeBetween(start: Place, end: Place): Range {
+  return { line: lineOf(start), column: columnOf(start), endLine: lineOf(end), endColumn: columnOf(end) };
+}
+
+export function rangeOf(wrapped: Node): Range {
+  const node = unwrapped(wrapped);
+  return rangeBetween(startPlace(node), endPlace(node));
+}
+
+/** The index of the first item that passes a test which, once passed, all later items pass. */
+export function firstWhere<T>(items: readonly T[], passes: (item: T) => boolean): number {
+  let [low, high] = [0, items.length];
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (passes(items[middle] as T)) high = middle;
+    else low = middle + 1;
+  }
+  return low;
+}

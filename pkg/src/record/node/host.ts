@@ -1,7 +1,9 @@
 // Node.js as a host for the runtime.
 import { createHook, executionAsyncResource } from "node:async_hooks";
+import { createRequire } from "node:module";
 import { inspect } from "node:util";
 import type { CallbackFollower, Host, Journal } from "../runtime/host.ts";
+import { whenAssigned } from "../runtime/intercept.ts";
 import { now } from "./journal.ts";
 
 function followCallbacks<T>(
@@ -15,6 +17,12 @@ function followCallbacks<T>(
   });
 }
 
+/** `node:assert` is loaded only now, since most processes run no recorded code. */
+function watchAssertions(onMade: (error: unknown) => void): void {
+  const { AssertionError } = createRequire(__filename)("node:assert") as typeof import("node:assert");
+  whenAssigned(AssertionError.prototype, "generatedMessage", onMade);
+}
+
 export function nodeHost(journal: Journal, correctStack: Host["correctStack"]): Host {
-  return { journal, now, inspect, correctStack, followCallbacks };
+  return { journal, now, inspect, correctStack, followCallbacks, watchAssertions };
 }

@@ -41,8 +41,9 @@ export class FileJournal implements Journal {
   writeCoverage(row: number, chunk: CoverageChunk): void {
     const text = plainJson(chunk);
     this.#append("chunks", text);
-    this.write({ type: "coverage", row, offset: this.#chunkBytes, length: text.length });
-    this.#chunkBytes += text.length;
+    const length = Buffer.byteLength(text);
+    this.write({ type: "coverage", row, offset: this.#chunkBytes, length });
+    this.#chunkBytes += length;
   }
 
   #append(file: "events" | "chunks", text: string): void {

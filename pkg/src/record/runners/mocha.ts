@@ -71,6 +71,8 @@ function observe(runner: MochaRunner, { recorder, selection }: Session): void {
     active = suiteHook = undefined;
   };
   const decide = (test: Runnable, outcome: Outcome, error?: unknown): void => {
+    // Reporters turn the values that an error compared into text.
+    if (outcome === "failed") recorder.describe(error);
     if (test !== active?.test) recorder.report(subject(test), outcome, error);
     else if (active.outcome !== "failed") active = { test, outcome, error };
   };

@@ -1,16 +1,23 @@
 // What the probes of one instrumented file call.
+import { NO_FRAME } from "../protocol.ts";
+import type { CounterBlock } from "./counters.ts";
+import type { Ledger } from "./ledger.ts";
 import type { Loads } from "./loads.ts";
 import type { Row } from "./row.ts";
 import type { PausableCall, ShadowStack } from "./shadow-stack.ts";
+
+/** A loop is reported to the ledger once in this many laps, a power of two. */
+const LAPS = 128;
+/** The most times in one stretch that a lookup notes its key. */
+const MAX_LOOKUPS = 4096;
+const NO_ARGUMENTS: never[] = [];
 
 type Method = (...values: unknown[]) => unknown;
 type Methods = Record<PropertyKey, Method | null | undefined>;
 
 export interface FileContext {
-  counters: Float64Array;
-  /** The slot of the file's first counter among those of the whole thread. */
-  base: number;
-  stack: ShadowStack;
+  block: CounterBlock;
+  ledger: Ledger;
   loads: Loads;
   /** What `this` is in a sloppy function that is called without a receiver. */
   realm: unknown;
@@ -18,18 +25,23 @@ export interface FileContext {
   reloaded: boolean;
 }
 
+/** Probes name their counters by index within the file. */
 export class FileProbes {
-  readonly counters: Float64Array;
+  readonly counters: Int32Array;
+  /** Set as one case of a switch falls through to the next, which is then not the one that matched. */
+  fellThrough = false;
   readonly #context: FileContext;
   readonly #stack: ShadowStack;
+  readonly #scratch: Int32Array;
   readonly #base: number;
   #load?: Row;
 
   constructor(context: FileContext) {
-    this.counters = context.counters;
+    this.counters = context.block.recent;
     this.#context = context;
-    this.#stack = context.stack;
-    this.#base = context.base;
+    this.#stack = context.ledger.stack;
+    this.#scratch = context.block.scratch;
+    this.#base = context.block.base;
   }
 
   /** A test that loads a module afresh means to run it, so only the first load is kept apart. */
@@ -41,20 +53,91 @@ export class FileProbes {
     if (this.#load) this.#context.loads.end(this.#load);
   }
 
-  push(slot: number): number {
-    return this.#stack.push(this.#base + slot);
+  /** Lists a counter that is at zero. It is raised only afterwards, since a stack overflow can stop any call. */
+  first(index: number): 0 {
+    this.#context.ledger.counters.touch(this.#base + index);
+    return 0;
   }
 
-  enter(slot: number, receiver: unknown): number {
-    const below = this.push(slot);
-    this.constructed(below, slot, receiver);
+  count(index: number): void {
+    const { counters } = this;
+    counters[index] = (counters[index] || this.first(index)) + 1;
+  }
+
+  truthy<T>(yes: number, no: number, value: T): T {
+    this.count(value ? yes : no);
+    return value;
+  }
+
+  present<T>(yes: number, no: number, value: T): T {
+    this.count(value === null || value === undefined ? no : yes);
+    return value;
+  }
+
+  matched(index: number): void {
+    if (this.fellThrough) this.fellThrough = false;
+    else this.count(index);
+  }
+
+  /** Counts an arm whose opposite has no place for a probe. `unless` follows, whichever was taken. */
+  taken(index: number): never[] {
+    this.count(index);
+    (this.#scratch[index] as number)++;
+    return NO_ARGUMENTS;
+  }
+
+  unless<T>(taken: number, opposite: number, value: T): T {
+    if (this.#scratch[taken] === 0) this.count(opposite);
+    else (this.#scratch[taken] as number)--;
+    return value;
+  }
+
+  /** Lets a probe run before an expression without a parenthesis, which would continue the line above. */
+  second<T>(_probe: unknown, value: T): T {
+    return value;
+  }
+
+  key<T>(index: number, key: T): T {
+    this.count(index);
+    const times = this.counters[index] as number;
+    if (times > MAX_LOOKUPS) return key;
+    const isPlain = times < MAX_LOOKUPS && (typeof key === "string" || typeof key === "number");
+    this.#context.ledger.current.addKey(this.#base + index, isPlain ? key : null);
+    return key;
+  }
+
+  caught(error: unknown): void {
+    this.#context.ledger.noteError(error);
+  }
+
+  /** The index is that of the loop's own statement. */
+  lap(index: number): void {
+    if ((++(this.#scratch[index] as number) & (LAPS - 1)) === 0) this.#reportLoop(index);
+  }
+
+  #reportLoop(index: number): void {
+    const { ledger, block } = this.#context;
+    ledger.noteLoop(this.#base + index, this.counters[index] === 0 && block.totals[index] === 0);
+  }
+
+  /** For a call whose receiver is not known yet, or is to be noted apart. */
+  push(index: number, hasReceiver: boolean): number {
+    const stack = this.#stack;
+    if (stack.top === NO_FRAME) this.#context.ledger.beginStretch();
+    this.count(index);
+    return stack.push(this.#base + index, hasReceiver);
+  }
+
+  enter(index: number, receiver: unknown): number {
+    const isObject = typeof receiver === "object" ? receiver !== null : typeof receiver === "function";
+    const hasReceiver = isObject && receiver !== this.#context.realm;
+    const below = this.push(index, hasReceiver);
+    if (hasReceiver) this.constructed(below, index, receiver as object);
     return below;
   }
 
-  constructed<T>(below: number, slot: number, receiver: T): T {
-    const isObject = typeof receiver === "object" ? receiver !== null : typeof receiver === "function";
-    const object = isObject && receiver !== this.#context.realm ? (receiver as object) : undefined;
-    this.#stack.noteCall(below, this.#base + slot, object);
+  constructed<T extends object>(below: number, index: number, receiver: T): T {
+    this.#stack.noteCall(below, this.#base + index, receiver);
     return receiver;
   }
 
@@ -62,8 +145,8 @@ export class FileProbes {
     this.#stack.pop(below);
   }
 
-  begin(slot: number, receiver: unknown, async: boolean, generator: boolean): PausableCall {
-    return this.#stack.pausable(this.enter(slot, receiver), async, generator);
+  begin(index: number, receiver: unknown, async: boolean, generator: boolean): PausableCall {
+    return this.#stack.pausable(this.enter(index, receiver), async, generator);
   }
 
   suspend<T>(call: PausableCall, value: T): T {

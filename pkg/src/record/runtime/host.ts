@@ -20,6 +20,8 @@ export interface Host {
   inspect(value: unknown): string;
   /** Moves a stack trace's frames to where they are without probes. */
   correctStack(stack: string): string;
+  /** Calls back as the host's own assertions make an error, if they do not use `Error.captureStackTrace`. */
+  watchAssertions?(onMade: (error: unknown) => void): void;
   /** While enabled, calls `remember` as a callback is scheduled, and gives the result to `restore` as it starts. */
   followCallbacks<T>(remember: () => T, restore: (remembered: T | undefined) => void): CallbackFollower;
 }

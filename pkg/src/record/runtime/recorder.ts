@@ -1,5 +1,6 @@
 // What every runner's adapter reports to: tests and hooks starting, stopping and getting their outcomes.
 import { type Failure, IDLE_ROW, type Outcome, type Result } from "../protocol.ts";
+import { describeFailure, messageOf } from "./failures.ts";
 import type { Host } from "./host.ts";
 import type { Row } from "./row.ts";
 import type { Activity, Timeline } from "./timeline.ts";
@@ -29,25 +30,8 @@ interface Entry {
   row?: Row;
   outcome?: Outcome;
   earlierOutcomes: Outcome[];
-}
-
-/** Anything can be thrown, and reading it must not throw again inside the runner. */
-function textFrom(read: () => unknown): string | undefined {
-  try {
-    const value = read();
-    return typeof value === "string" ? value : undefined;
-  } catch {
-    return undefined;
-  }
-}
-
-function describeFailure(error: unknown, host: Host): Failure {
-  const stack = textFrom(() => (error as Error).stack);
-  const message = textFrom(() => (typeof error === "string" ? error : (error as Error).message));
-  return {
-    message: message ?? textFrom(() => host.inspect(error)) ?? "",
-    stack: stack && (textFrom(() => host.correctStack(stack)) ?? stack),
-  };
+  /** Why it failed, until its row is closed. */
+  failure?: { error: unknown };
 }
 
 export class Recorder {
@@ -55,6 +39,7 @@ export class Recorder {
   /** Ids whose latest result is a failure, or that have not finished. */
   readonly #failing = new Set<number>();
   #ids = 0;
+  #described?: { error: unknown; failure: Failure };
 
   constructor(
     private readonly timeline: Timeline,
@@ -77,8 +62,11 @@ export class Recorder {
 
   /** Stops charging a test. Its outcome may come before or after. */
   stopTest(key: object): void {
-    const { row } = this.#entry(key);
-    if (row) this.timeline.close(row);
+    const entry = this.#entry(key);
+    if (entry.row) this.timeline.close(entry.row);
+    // Tear-down may have run since the failure was reported.
+    if (entry.failure) this.#writeOrder(entry, entry.failure.error);
+    entry.failure = undefined;
   }
 
   /** The last outcome reported is the one that counts. */
@@ -90,8 +78,18 @@ export class Recorder {
     this.#write(test, {
       outcome,
       flaky,
-      error: outcome === "failed" ? describeFailure(error, this.host) : undefined,
+      error: outcome === "failed" ? this.describe(error) : undefined,
     });
+    entry.failure = outcome === "failed" ? { error } : undefined;
+    if (entry.failure) this.#writeOrder(entry, error);
+    else if (entry.row) entry.row.trail = undefined;
+  }
+
+  /** Reads an error, once. An adapter calls this early if its runner alters errors before they are reported. */
+  describe(error: unknown): Failure {
+    if (this.#described?.error !== error || !this.#described)
+      this.#described = { error, failure: describeFailure(error, this.host) };
+    return this.#described.failure;
   }
 
   hasOutcome(key: object): boolean {
@@ -119,9 +117,10 @@ export class Recorder {
     this.#write(hook, {
       outcome: "failed",
       hook: true,
-      error: describeFailure(error, this.host),
+      error: this.describe(error),
       row,
     });
+    this.#writeOrder({ ...this.#entry(hook.key), row: this.#entry(ranFor).row }, error);
   }
 
   /** Says that the code about to run belongs to one of several concurrent tests. */
@@ -144,6 +143,14 @@ export class Recorder {
     if (result.outcome === "failed") this.#failing.add(id);
     else this.#failing.delete(id);
     this.host.journal.write({ type: "result", result });
+  }
+
+  #writeOrder({ id, row }: Entry, error: unknown): void {
+    if (!row?.trail) return;
+    this.timeline.ledger.updateTrail();
+    const message = messageOf(error);
+    const order = row.trail.orderUpTo(error, (other) => !!message && messageOf(other) === message);
+    this.host.journal.write({ type: "order", result: id, order });
   }
 
   #entry(key: object): Entry {

@@ -11,8 +11,8 @@ export class Runtime {
   readonly recorder: Recorder;
   readonly #timeline: Timeline;
 
-  constructor(host: Host) {
-    this.#timeline = new Timeline(new Ledger(host.journal), host);
+  constructor(private readonly host: Host) {
+    this.#timeline = new Timeline(new Ledger(host), host);
     this.recorder = new Recorder(this.#timeline, host);
     this.exposeTo(globalThis);
     followTimers(this.#timeline);
@@ -20,7 +20,10 @@ export class Runtime {
 
   /** Lets instrumented code run in another realm, given its global object. */
   exposeTo(realm: object): void {
-    exposeProbes(realm, this.#timeline);
+    const { ledger } = this.#timeline;
+    exposeProbes(realm, this.#timeline, () =>
+      this.host.watchAssertions?.((error) => ledger.noteError(error)),
+    );
   }
 
   /** Saves what is unsaved. The host calls this as the thread ends. */

@@ -1,0 +1,81 @@
+// Which names a piece of code declares, so that a local variable is not taken for a top-level one.
+import type { Node } from "@babel/types";
+import type { Path } from "./names.ts";
+import { childrenOf, isFunction } from "./syntax.ts";
+
+/** The variables that a pattern binds. */
+export function boundNames(pattern: Node | null | undefined): string[] {
+  switch (pattern?.type) {
+    case "Identifier":
+      return [pattern.name];
+    case "ObjectPattern":
+      return pattern.properties.flatMap(boundNames);
+    case "ArrayPattern":
+      return pattern.elements.flatMap(boundNames);
+    case "ObjectProperty":
+      return boundNames(pattern.value);
+    case "AssignmentPattern":
+      return boundNames(pattern.left);
+    case "RestElement":
+      return boundNames(pattern.argument);
+    case "TSParameterProperty":
+      return boundNames(pattern.parameter);
+    default:
+      return [];
+  }
+}
+
+function declaredBy(node: Node): string[] {
+  if (node.type === "VariableDeclaration") return node.declarations.flatMap(({ id }) => boundNames(id));
+  if (node.type === "ImportDeclaration") return node.specifiers.map(({ local }) => local.name);
+  if (node.type === "SwitchCase") return node.consequent.flatMap(declaredBy);
+  if ("declaration" in node && node.declaration) return declaredBy(node.declaration);
+  return /^(Function|Class|TSEnum|TSImportEquals)Declaration$/.test(node.type) && "id" in node
+    ? boundNames(node.id)
+    : [];
+}
+
+const isVar = (node: Node): boolean => node.type === "VariableDeclaration" && node.kind === "var";
+
+/** A `var` belongs to its function, however deep the block that it is in. */
+function varsIn(node: Node): string[] {
+  if (isVar(node)) return declaredBy(node);
+  const holdsStatements = /^(?!Expression)\w+Statement$|^(Program|SwitchCase|CatchClause)$/.test(node.type);
+  return holdsStatements ? childrenOf(node).flatMap(varsIn) : [];
+}
+
+const BLOCK = /^(BlockStatement|StaticBlock|TSModuleBlock|For(In|Of)?Statement|SwitchStatement)$/;
+
+function namesOf(node: Node): string[] {
+  if (node.type === "Program") return [...node.body.flatMap(declaredBy), ...varsIn(node)];
+  if (node.type === "CatchClause") return boundNames(node.param);
+  if (isFunction(node)) {
+    const own = node.type === "FunctionExpression" ? boundNames(node.id) : [];
+    return [...own, ...node.params.flatMap(boundNames), ...varsIn(node.body)];
+  }
+  return BLOCK.test(node.type)
+    ? childrenOf(node)
+        .filter((child) => !isVar(child))
+        .flatMap(declaredBy)
+    : [];
+}
+
+export class Scopes {
+  readonly #names = new Map<Node, Set<string>>();
+
+  declares(node: Node, name: string): boolean {
+    let names = this.#names.get(node);
+    if (!names) this.#names.set(node, (names = new Set(namesOf(node))));
+    return names.has(name);
+  }
+
+  /** Whether anything between a path and the top level declares a name. */
+  isLocal({ parent }: Path, name: string): boolean {
+    for (let outer = parent; outer?.parent; outer = outer.parent) {
+      if (!/Expression$/.test(outer.node.type) || isFunction(outer.node)) {
+        if (this.declares(outer.node, name)) return true;
+      }
+    }
+    return false;
+  }
+}

@@ -1,0 +1,59 @@
+// Learns what it can about errors, without ever throwing one of its own inside a runner.
+import type { Failure } from "../protocol.ts";
+import type { Host } from "./host.ts";
+
+const MAX_VALUE_LENGTH = 200;
+
+interface Comparison {
+  expected?: unknown;
+  actual?: unknown;
+}
+
+/** Jest keeps what was compared in `matcherResult`. Vitest has made it text already if there is a `diff`. */
+type Thrown = Error & Comparison & { matcherResult?: Comparison; diff?: string };
+
+/** Anything can be thrown, and reading it can throw again. */
+function textFrom(read: () => unknown): string | undefined {
+  try {
+    const value = read();
+    return typeof value === "string" ? value : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+export function messageOf(error: unknown): string | undefined {
+  return textFrom(() => (typeof error === "string" ? error : (error as Error).message));
+}
+
+function comparedValue(error: Thrown, side: keyof Comparison, host: Host): string | undefined {
+  const text = textFrom(() => {
+    const { [side]: value, expected, actual } = error.matcherResult ?? error;
+    if (expected === actual) return undefined;
+    return typeof error.diff === "string" && /\n/.test(error.diff) ? value : host.inspect(value);
+  })?.replace(/\s*\n\s*/g, " ");
+  return text && text.length > MAX_VALUE_LENGTH ? `${text.slice(0, MAX_VALUE_LENGTH - 1)}…` : text;
+}
+
+export function describeFailure(error: unknown, host: Host): Failure {
+  const stack = textFrom(() => (error as Error).stack);
+  return {
+    message: messageOf(error) ?? textFrom(() => host.inspect(error)) ?? "",
+    stack: stack && (textFrom(() => host.correctStack(stack)) ?? stack),
+    name: textFrom(() => (error as Error).name),
+    expected: comparedValue(error as Thrown, "expected", host),
+    actual: comparedValue(error as Thrown, "actual", host),
+  };
+}
+
+/** Assertion libraries and most classes of errors call `Error.captureStackTrace` as they make an error. */
+export function watchErrors(errors: ErrorConstructor, onMade: (error: unknown) => void): void {
+  if (!Object.getOwnPropertyDescriptor(errors, "captureStackTrace")?.writable) return;
+  errors.captureStackTrace = new Proxy(errors.captureStackTrace, {
+    apply: function apply(capture, _self, [error, above]: [object, unknown]): void {
+      // Frames down to the given function are left out, which hides this one.
+      capture(error, typeof above === "function" ? above : apply);
+      onMade(error);
+    },
+  });
+}
