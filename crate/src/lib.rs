@@ -7,6 +7,7 @@
 
 pub mod case;
 pub mod diagnosability;
+pub mod diagnosis;
 pub mod evidence;
 pub mod import;
 pub mod limits;

@@ -25,6 +25,17 @@ pub fn examples<S: AsRef<str>>(names: impl IntoIterator<Item = S>) -> String {
     }
 }
 
+/// With its first letter in upper case.
+pub fn capitalised(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
+/// At most `longest` characters of a text, and an ellipsis if it has more.
+pub fn clipped(text: &str, longest: usize) -> String {
+    text.char_indices().nth(longest).map_or(text.into(), |(cut, _)| format!("{}…", &text[..cut]))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

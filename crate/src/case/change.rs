@@ -54,6 +54,12 @@ impl Change {
 }
 
 impl ChangedFile {
+    /// The first hunk that touches any of some lines.
+    pub fn hunk_within(&self, lines: std::ops::RangeInclusive<u32>) -> Option<&ChangedLines> {
+        let first = self.hunks.partition_point(|hunk| hunk.touched().end() < lines.start());
+        self.hunks.get(first).filter(|hunk| hunk.touched().start() <= lines.end())
+    }
+
     fn of(diff: &FileDiff) -> Option<Self> {
         let mut growth = 0_i64;
         let hunks =

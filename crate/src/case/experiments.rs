@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
 use super::error::SelectError;
-use crate::run::{ElementId, LayerKind, Position, Run, TestId};
+use crate::run::{Element, ElementId, LayerKind, Position, Run, TestId};
 
 /// The results of all experiments.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, Tsify)]
@@ -165,6 +165,19 @@ impl Experiments {
         checked
     }
 
+    /// What came of running a test alone.
+    pub fn rerun_of(&self, test: TestId) -> Option<&Rerun> {
+        self.reruns.iter().find(|rerun| rerun.test == test)
+    }
+
+    /// Whether the whole change was undone for some of these tests, which are in order, and no undo made any pass.
+    pub fn clear_change_of(&self, failing: &[TestId]) -> bool {
+        let has_any = |tests: &[TestId]| tests.iter().any(|test| failing.binary_search(test).is_ok());
+        let undos = || self.trials.iter().filter(|trial| trial.is_undo());
+        undos().any(|trial| trial.undoes_all() && has_any(&trial.tests))
+            && !undos().any(|trial| has_any(&trial.passing))
+    }
+
     /// Adds the results for another part of the same run.
     pub fn extend(&mut self, more: Self) {
         self.tried = self.tried.saturating_add(more.tried);
@@ -200,6 +213,17 @@ impl Trial {
 }
 
 impl Span {
+    /// That of an element whose place is known.
+    pub fn of(element: &Element) -> Option<Self> {
+        let (end_line, end_column) = element.end()?;
+        Some(Self { end_line, end_column, ..Self::at(element.path(), element.start()?) })
+    }
+
+    /// One character.
+    pub fn at(file: &str, (line, column): Position) -> Self {
+        Self { file: file.into(), line, column, end_line: line, end_column: column.saturating_add(1) }
+    }
+
     /// Where it starts.
     pub fn start(&self) -> Position {
         (self.line, self.column)

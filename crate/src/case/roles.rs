@@ -129,7 +129,8 @@ impl Roles {
         &self.warnings
     }
 
-    pub(super) fn why_no_failure(&self, run: &Run) -> SelectError {
+    /// Why there is nothing to rank.
+    pub fn why_no_failure(&self, run: &Run) -> SelectError {
         let uncovered =
             run.warnings.iter().find(|warning| warning.code == WarningCode::FailingWithoutCoverage);
         let unknown = self.all().iter().filter(|&&role| role == Role::NoOutcome).count();

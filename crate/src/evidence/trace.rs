@@ -1,74 +1,58 @@
-//! The signal from stack traces: the nearer a function is to where the error was thrown, the more suspicious.
+//! Places the frames of failing tests' stack traces in the ranked code.
 
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::{Evidence, Gathered};
-use crate::case::{Coverage, Weights};
-use crate::run::{Element, ElementId, Level, TestId};
+use super::code::Code;
+use crate::run::LayerKind::{Functions, Statements};
+use crate::run::{ElementId, Position, Test};
 use crate::source::frames::{Frame, frames};
 use crate::source::test_code::is_test_code;
 
-/// Each element's best place in any failing test's trace, from 1, counting only the code that is ranked.
-struct Depths(FxHashMap<ElementId, usize>);
-
-pub fn gather<'a>(analysis: &'a crate::case::Analysis, ranked: Coverage<'a>) -> Gathered<'a> {
-    let functions = analysis.coverage(Level::Function, Weights::Calls).ok()?;
-    let by_file = functions.included().into_group_map_by(|&id| functions.elements()[id as usize].path());
-    let mut depths = FxHashMap::default();
-    for &test in ranked.failing() {
-        let Some(error) = &analysis.run().tests[test as usize].error else { continue };
-        let trace = if error.stack.is_empty() { &error.message } else { &error.stack };
-        let traced = frames(trace).filter_map(|frame| {
-            let in_file = frame.project_paths().find_map(|path| by_file.get(path))?;
-            function_at(&frame, in_file, &functions, test)
-        });
-        let traced = traced.filter(|&id| !is_test_code(functions.elements()[id as usize].path()));
-        let traced = traced
-            .filter_map(|id| if ranked.level() == Level::File { analysis.file_of(id) } else { Some(id) });
-        for (depth, id) in (1..).zip(traced.unique()) {
-            depths.entry(id).and_modify(|best| *best = depth.min(*best)).or_insert(depth);
-        }
-    }
-    if ranked.level() == Level::Statement {
-        let statements = (0..).zip(ranked.elements());
-        depths =
-            statements.filter_map(|(id, statement)| Some((id, *depths.get(&statement.parent?)?))).collect();
-    }
-    (!depths.is_empty()).then(|| Box::new(Depths(depths)) as _)
+/// A frame that lies in ranked code.
+#[derive(Debug, Clone, Copy)]
+pub struct TraceFrame<'a> {
+    pub path: &'a str,
+    pub position: Position,
+    /// Nothing for top-level code.
+    pub function: Option<ElementId>,
 }
 
-/// The innermost function around a frame's place. Failing that, as when the trace is of instrumented code, one
-/// with the frame's name. Failing that, the last one to start before it whose end is unknown.
-fn function_at(
-    frame: &Frame<'_>,
-    in_file: &[ElementId],
-    coverage: &Coverage<'_>,
-    test: TestId,
-) -> Option<ElementId> {
-    let function = |id: ElementId| &coverage.elements()[id as usize];
-    let last_to_start = |fits: &dyn Fn(&Element) -> bool| {
-        let fitting =
-            in_file.iter().copied().filter(|&id| fits(function(id)) && coverage.count(test, id) > 0);
-        fitting.max_by_key(|&id| function(id).start())
+/// Each test's frames, innermost first. `ef` says which functions a failing test ran.
+pub fn read<'a>(
+    code: &Code<'a>,
+    tests: impl Iterator<Item = &'a Test>,
+    ef: &[u32],
+) -> Vec<Vec<TraceFrame<'a>>> {
+    let ran = (0..).zip(ef).filter(|(_, ef)| **ef > 0).map(|(id, _)| (id, code.element(Functions, id)));
+    let by_name: FxHashMap<_, _> =
+        ran.map(|(id, it)| ((it.path(), it.name.rsplit('.').next().unwrap_or_default()), id)).collect();
+    let placed = |frame: Frame<'_>| {
+        let known = |path| {
+            [Functions, Statements].into_iter().find_map(|layer| {
+                Some(code.element(layer, *code.locator(layer).in_file(path).first()?).path())
+            })
+        };
+        let path = frame.project_paths().find_map(known).filter(|path| !is_test_code(path))?;
+        let (functions, ran) = (code.locator(Functions), |id: &ElementId| ef[*id as usize] > 0);
+        let around =
+            std::iter::successors(functions.around(path, frame.position), |&id| functions.enclosing(id))
+                .find(ran);
+        // A trace of instrumented code has other positions, and some coverage does not say where functions end.
+        let named = || by_name.get(&(path, frame.name)).copied();
+        let before = || functions.split_at(path, frame.position).0.iter().rev().copied().find(ran);
+        let function = around
+            .or_else(named)
+            .or_else(|| before().filter(|&id| code.element(Functions, id).end().is_none()));
+        let is_placed = function.is_some() || code.locator(Statements).around(path, frame.position).is_some();
+        is_placed.then_some(TraceFrame { path, position: frame.position, function })
     };
-    let is_before = |function: &Element| function.start().is_some_and(|start| start <= frame.position);
-    let is_named = |function: &Element| function.name.rsplit('.').next() == Some(frame.name);
-    last_to_start(&|function| is_before(function) && function.end() >= Some(frame.position))
-        .or_else(|| last_to_start(&is_named))
-        .or_else(|| last_to_start(&|function| is_before(function) && function.end().is_none()))
-}
-
-impl Evidence for Depths {
-    fn value(&self, element: ElementId) -> f64 {
-        self.0.get(&element).map_or(1.0, |&depth| 1.0 + 1.0 / depth as f64)
-    }
-
-    fn text(&self, element: ElementId) -> String {
-        match self.0.get(&element) {
-            None => "not in the stack trace".into(),
-            Some(1) => "at the top of the stack trace".into(),
-            Some(depth) => format!("in the stack trace, {} below the top", depth - 1),
-        }
-    }
+    let errors = tests.filter_map(|test| test.error.as_ref());
+    errors
+        .map(|error| {
+            frames(if error.stack.is_empty() { &error.message } else { &error.stack })
+                .filter_map(placed)
+                .collect_vec()
+        })
+        .collect()
 }

@@ -6,6 +6,19 @@ use itertools::Itertools;
 const ENDINGS: [&[&str]; 2] = [&["s"], &["ing", "ed", "er", "e"]];
 const SHORTEST_STEM: usize = 3;
 
+/// Words that say nothing about a bug, because any title, error or line of code may have them.
+const FILLER: &str = "a about after all also an and any are as at be been before but by can could do does each for from had has \
+    have if in into is it its may more must no non not of on one only or other should so some than that the their then there \
+    these they this to too two up use used uses using via was when where which while will with within without work works would \
+    actual assert assertion be deep deeply equal equals error expect expected fail failed received spec strict strictly test tests \
+    async await case catch class const default else export exports false function import index instanceof js let lib module \
+    new null require return returns src throw throws true try ts typeof undefined value values var";
+
+/// Whether a word is too common to connect a test with code.
+pub fn is_filler(word: &str) -> bool {
+    crate::source::paths::is_one_of(word, FILLER)
+}
+
 /// The runs of letters in a text, also split where camelCase starts a word. Single letters are left out.
 pub fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c: char| !c.is_alphabetic())

@@ -61,8 +61,11 @@ pub fn explain(
 ) -> Result<Explanation, TechniqueError> {
     let request = Request::new(analysis, options)?;
     request.check(element)?;
-    let scorer = request.scorer()?;
-    let ranking = request.ranking(|| Ok(request.rank_by(&*scorer)))?;
+    let (ranking, score, evidence, working) = request.with_scorer(|scorer| {
+        let ranking = request.ranking(|| Ok(request.rank_by(scorer)));
+        (ranking, scorer.score(element), request.evidence(scorer, element), scorer.working(element))
+    })?;
+    let ranking = ranking?;
     let row = ranking.rows.iter().find(|row| row.id == element);
     let covering = request.hits.covering(element);
     let counted = |tests: &[TestId]| {
@@ -79,10 +82,10 @@ pub fn explain(
         weights: ranking.weights,
         rank: row.map(|row| row.rank),
         tied_with: row.map_or(0, |row| row.tied - 1),
-        score: scorer.score(element),
+        score,
         hits: request.hits.hits(element),
-        summary: format!("Run by {}.", request.evidence(&*scorer, element)),
-        working: scorer.working(element),
+        summary: format!("Run by {evidence}."),
+        working,
         failing: counted(&covering.failing),
         passing: counted(&covering.passing),
         callers,

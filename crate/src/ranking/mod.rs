@@ -26,7 +26,7 @@ use request::Request;
 /// Ranks the suspects of an analysis. The latest ranking is kept until the case changes.
 pub fn rank(analysis: &Analysis, options: &RankOptions) -> Result<Rc<Ranking>, TechniqueError> {
     let request = Request::new(analysis, options)?;
-    request.ranking(|| Ok(request.rank_by(&*request.scorer()?)))
+    request.ranking(|| request.with_scorer(|scorer| request.rank_by(scorer)))
 }
 
 /// The ranking with one short line for each of its first rows, such as `run by both failing tests and 3 of 727
@@ -37,15 +37,12 @@ pub fn rank_with_reasons(
     top: usize,
 ) -> Result<(Rc<Ranking>, Vec<String>), TechniqueError> {
     let request = Request::new(analysis, options)?;
-    let scorer = request.scorer()?;
-    let ranking = request.ranking(|| Ok(request.rank_by(&*scorer)))?;
-    let reasons = ranking
-        .rows
-        .iter()
-        .take(top)
-        .map(|row| format!("run by {}", request.evidence(&*scorer, row.id)))
-        .collect();
-    Ok((ranking, reasons))
+    request.with_scorer(|scorer| {
+        let ranking = request.ranking(|| Ok(request.rank_by(scorer)))?;
+        let reason = |row: &RankedRow| format!("run by {}", request.evidence(scorer, row.id));
+        let reasons = ranking.rows.iter().take(top).map(reason).collect();
+        Ok((ranking, reasons))
+    })?
 }
 
 /// Where some elements would rank. It counts instead of sorting, since a view compares a hundred techniques at once.
@@ -56,15 +53,12 @@ pub fn places_of(
 ) -> Result<Vec<Place>, TechniqueError> {
     let request = Request::new(analysis, options)?;
     elements.iter().try_for_each(|&element| request.check(element))?;
-    let scorer = request.scorer()?;
-    // Most elements score as their neighbours do, since no failing test runs them.
-    let all = request
-        .hits
-        .suspects()
-        .map(|element| request.merit(&*scorer, element))
-        .dedup_with_count()
-        .collect_vec();
-    Ok(elements.iter().map(|&element| Place::among(request.merit(&*scorer, element), &all)).collect())
+    request.with_scorer(|scorer| {
+        let merit = |element| request.merit(scorer, element);
+        // Most elements score as their neighbours do, since no failing test runs them.
+        let all = request.hits.suspects().map(merit).dedup_with_count().collect_vec();
+        elements.iter().map(|&element| Place::among(merit(element), &all)).collect()
+    })
 }
 
 #[cfg(all(test, not(target_arch = "wasm32")))]

@@ -4,11 +4,12 @@ use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
 use crate::case::Weights;
+use crate::evidence::FactorWeights;
 use crate::run::Level;
 use crate::technique::DStarAtZero;
 
 /// How to rank.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, Tsify)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, Tsify)]
 #[serde(rename_all = "camelCase", default)]
 pub struct RankOptions {
     /// A technique's id, or a formula such as `ef^2/(ep+nf+1)`.
@@ -21,6 +22,9 @@ pub struct RankOptions {
     pub dstar_at_zero: DStarAtZero,
     /// How to split ties.
     pub tie_break: TieBreak,
+    /// Weights for the factors of `combined` that replace the fitted ones.
+    #[tsify(type = "Record<string, number>")]
+    pub factor_weights: FactorWeights,
 }
 
 /// How elements with equal scores are ranked.

@@ -10,7 +10,7 @@ use super::method::Method;
 use super::options::{RankOptions, TieBreak};
 use super::order::{Merit, Place, RankedRow};
 use crate::case::{Analysis, Coverage, SelectError, Weights};
-use crate::evidence::CombinedScorer;
+use crate::evidence::{Code, CombinedScorer, Facts, Model};
 use crate::run::{ElementId, Level};
 use crate::technique::{COMBINED, Scorer, TechniqueError};
 use crate::warning::Warning;
@@ -55,11 +55,17 @@ impl<'a> Request<'a> {
         Ok(Self { analysis, options, method, hits, counts, weights })
     }
 
-    pub fn scorer(&self) -> Result<Box<dyn Scorer + '_>, TechniqueError> {
+    /// Builds the scorer, which borrows what it was built from, for the length of a task.
+    pub fn with_scorer<T>(&self, task: impl FnOnce(&dyn Scorer) -> T) -> Result<T, TechniqueError> {
+        let Self { analysis, options, hits, counts, .. } = *self;
         match &self.method {
-            Method::Combined => Ok(Box::new(CombinedScorer::new(self.analysis, self.hits))),
+            Method::Combined => {
+                let code = Code::of(analysis.run());
+                let facts = Facts::of(analysis, &code, hits.failing());
+                Ok(task(&CombinedScorer::new(Model::of(&facts, &options.factor_weights), options.level)))
+            }
             Method::Published(technique) => {
-                technique.scorer(self.analysis, self.hits, self.counts, self.options.dstar_at_zero)
+                Ok(task(&*technique.scorer(analysis, hits, counts, options.dstar_at_zero)?))
             }
         }
     }

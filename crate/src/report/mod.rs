@@ -1,10 +1,13 @@
-//! What leaves the engine: summaries for the API, and exports of rankings and runs.
+//! What leaves the engine: summaries for the API, and exports of answers, rankings and runs.
 
+mod diagnosis;
 mod ranking;
 mod run;
+mod sarif;
 mod summary;
 pub mod text;
 
-pub use ranking::{GroupReport, RankingExport, RankingFormat, RankingReport, Suspect, export_ranking};
+pub use diagnosis::{AnswerFormat, AnswerStyle, export_answer};
+pub use ranking::{GroupReport, RankingFormat, RankingReport, Suspect, export_ranking};
 pub use run::{RunExport, RunFormat, export_run};
 pub use summary::{RunSummary, TestInfo};

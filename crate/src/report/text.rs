@@ -1,6 +1,23 @@
 //! Keeps users' text as text wherever it is written.
 
 use std::borrow::Cow;
+use std::sync::LazyLock;
+
+use itertools::Itertools;
+use regex_lite::Regex;
+use serde::Serialize;
+use tsify::Tsify;
+
+use crate::warning::Warning;
+
+/// A ranking or an answer as text, with the warnings that go with it.
+#[derive(Debug, Clone, PartialEq, Serialize, Tsify)]
+pub struct Export {
+    /// The file's content.
+    pub text: String,
+    /// What the user should know.
+    pub warnings: Vec<Warning>,
+}
 
 /// Control characters move a terminal's cursor, and the bidirectional ones reorder what is shown.
 fn is_unsafe(character: char) -> bool {
@@ -28,19 +45,43 @@ pub fn printable_json(json: String) -> String {
 
 /// Text for a line or table cell of Markdown, with no markup, HTML, link or mention left active.
 pub fn markdown(text: &str) -> String {
+    // GitHub looks for @user and #12 after it has undone backslashes, so only a code span keeps them plain.
+    static REFERENCE: LazyLock<Option<Regex>> =
+        LazyLock::new(|| Regex::new(r"(@[\w-]|#\d|(?i:\bGH-)\d)[\w@#/-]*").ok());
+    let text = terminal(text);
+    let (mut written, mut next) = (String::new(), 0);
+    for reference in REFERENCE.iter().flat_map(|pattern| pattern.find_iter(&text)) {
+        written += &format!("{}`{}`", without_markup(&text[next..reference.start()]), reference.as_str());
+        next = reference.end();
+    }
+    written + &without_markup(&text[next..])
+}
+
+fn without_markup(text: &str) -> String {
     let mut escaped = String::new();
-    for character in terminal(text).chars() {
+    for character in text.chars() {
         match character {
             '<' => escaped.push_str("&lt;"),
             '>' => escaped.push_str("&gt;"),
             '&' => escaped.push_str("&amp;"),
-            '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '~' | '#' | '!' | '$' | '@' => {
+            // Even after a backslash, a backtick would join the run of one that ends a code span.
+            '`' => escaped.push_str("&grave;"),
+            '\\' | '*' | '_' | '[' | ']' | '|' | '~' | '#' | '!' | '$' | '@' => {
                 escaped.extend(['\\', character])
             }
             _ => escaped.push(character),
         }
     }
     escaped.replace("://", "\\://").replace("www.", "www\\.")
+}
+
+/// A fenced block of Markdown, whose fence nothing in the code can close.
+pub fn markdown_code(code: &str, language: &str) -> String {
+    let longest = code.split(|character| character != '`').map(str::len).max().unwrap_or(0);
+    let fence = "`".repeat(longest.max(2) + 1);
+    let language = language.replace(|character: char| !character.is_ascii_alphanumeric(), "");
+    let code = code.lines().map(|line| line.split('\t').map(terminal).join("\t")).join("\n");
+    format!("{fence}{language}\n{code}\n{fence}")
 }
 
 /// A CSV cell that no spreadsheet runs as a formula: one that could be gets a leading apostrophe.
@@ -111,6 +152,15 @@ mod tests {
     #[test]
     fn markup_is_escaped() {
         assert_eq!(markdown("<img> | [a](http://b) *c*"), r"&lt;img&gt; \| \[a\](http\://b) \*c\*");
+    }
+
+    #[test]
+    fn mentions_and_fences_cannot_come_alive() {
+        assert_eq!(
+            markdown("`@a@b` asks in #12, not a # b"),
+            r"&grave;`@a@b`&grave; asks in `#12`, not a \# b"
+        );
+        assert_eq!(markdown_code("a\n```\n\tb", "js\n"), "````js\na\n```\n\tb\n````");
     }
 
     #[test]

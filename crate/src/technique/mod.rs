@@ -15,7 +15,6 @@ pub use error::TechniqueError;
 pub use formula::DStarAtZero;
 pub use id::{COMBINED, Technique};
 pub use working::{EdgeWeight, FlitsrStep, GraphStep, ScoredSequence, Signal, Term, Working};
-pub(crate) use working::{figure, times};
 
 use crate::case::{Analysis, Coverage};
 use crate::run::ElementId;
@@ -64,6 +63,6 @@ impl Technique {
 }
 
 /// Division in which a zero denominator gives 0.
-pub(crate) fn quotient(numerator: f64, denominator: f64) -> f64 {
+fn quotient(numerator: f64, denominator: f64) -> f64 {
     if denominator == 0.0 { 0.0 } else { numerator / denominator }
 }

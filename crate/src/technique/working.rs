@@ -141,7 +141,7 @@ pub struct Signal {
 }
 
 /// A number for reading: whole numbers in full, others to at least four significant digits.
-pub fn figure(value: f64) -> String {
+pub(super) fn figure(value: f64) -> String {
     if value.fract() == 0.0 || !value.is_finite() {
         return value.to_string();
     }
@@ -150,7 +150,7 @@ pub fn figure(value: f64) -> String {
 }
 
 /// `once`, `twice`, `1,200 times`.
-pub fn times(count: f64) -> String {
+pub(super) fn times(count: f64) -> String {
     match count as u64 {
         1 => "once".into(),
         2 => "twice".into(),

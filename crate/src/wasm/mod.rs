@@ -2,6 +2,7 @@
 
 mod case;
 mod diagnosability;
+mod diagnosis;
 mod loader;
 mod run;
 mod source;

@@ -96,7 +96,7 @@ impl RunHandle {
     }
 
     /// Ranks and writes the result.
-    #[wasm_bindgen(js_name = exportRanking, unchecked_return_type = "RankingExport")]
+    #[wasm_bindgen(js_name = exportRanking, unchecked_return_type = "Export")]
     pub fn export_ranking(
         &self,
         #[wasm_bindgen(unchecked_param_type = "RankingFormat")] format: JsValue,

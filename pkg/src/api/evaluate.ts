@@ -10,7 +10,8 @@ import {
 import { FaultlensError, guarded } from "./error.ts";
 import { type Bug, type Entry, gatherBugs } from "./gather-bugs.ts";
 import type { ReadOptions } from "./load.ts";
-import { type Run, withoutUndefined } from "./run.ts";
+import { type Keys, unknownOptions, withWarnings, withoutUndefined } from "./options.ts";
+import { type Run, SCORING_KEYS } from "./run.ts";
 
 export interface StudyProgress {
   /** The bug that is being read. */
@@ -42,6 +43,21 @@ export interface StudyOptions<Input> extends Omit<RankOptions, "technique"> {
   signal?: AbortSignal;
 }
 
+const STUDY_KEYS: Keys<StudyOptions<never>> & Record<"baseline" | "jobs", true> = {
+  ...SCORING_KEYS,
+  techniques: true,
+  references: true,
+  perFailingTest: true,
+  catalog: true,
+  faults: true,
+  patches: true,
+  select: true,
+  onProgress: true,
+  signal: true,
+  baseline: true,
+  jobs: true,
+};
+
 /** A bug whose name is not its file's, or that is in several files. */
 export type NamedBug<Input> = Bug<Input>;
 
@@ -58,8 +74,9 @@ export class Study<Input> {
   readonly #options: StudyOptions<Input>;
 
   constructor(platform: Platform<Input>, options: StudyOptions<Input>) {
-    const { techniques, references, perFailingTest, level, weights, dstarAtZero, tieBreak } = options;
-    const ranking = withoutUndefined({ level, weights, dstarAtZero, tieBreak });
+    const { techniques, references, perFailingTest, level, weights, dstarAtZero, tieBreak, factorWeights } =
+      options;
+    const ranking = withoutUndefined({ level, weights, dstarAtZero, tieBreak, factorWeights });
     this.handle = guarded(
       () => new StudyHandle(withoutUndefined({ techniques, references, perFailingTest, ranking })),
     );
@@ -115,7 +132,10 @@ export async function evaluateOn<Input extends string | object>(
   const study = new Study(platform, options);
   try {
     await study.measure(await study.gather(entries, bugs.filter(isNamed)));
-    return guarded(() => study.handle.evaluation({}));
+    return withWarnings(
+      guarded(() => study.handle.evaluation({})),
+      unknownOptions(options, STUDY_KEYS),
+    );
   } finally {
     study.handle.free();
   }

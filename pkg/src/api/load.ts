@@ -1,6 +1,7 @@
 import { type EngineInput, LoaderHandle } from "../../generated/engine.js";
 import { type StartHelper, readAllBatches } from "./batches.ts";
 import { guarded } from "./error.ts";
+import { unknownOptions } from "./options.ts";
 import { Run } from "./run.ts";
 
 /** A file's bytes and its path, which includes the folders that it was given in. */
@@ -16,19 +17,28 @@ export interface ReadOptions {
 export interface LoadRunOptions extends ReadOptions {
   /** Results of an earlier run. */
   baseline?: InputFile[];
+  /** What was edited since the code last worked, as a unified diff. */
+  change?: string;
   /** How to start further threads over the same files, and how many at most. */
   helpers?: { start: StartHelper; most: number };
 }
 
+const LOAD_KEYS = { baseline: true, change: true, jobs: true, onProgress: true, signal: true };
+
 /** Loads files with this thread's engine. */
 export async function loadRun(files: InputFile[], options: LoadRunOptions = {}): Promise<Run> {
-  const loader = await readFiles(files, options);
-  const run = new Run(guarded(() => loader.finish()));
+  const { helpers, ...reading } = options;
+  const loader = await readFiles(files, { ...reading, helpers });
+  const run = new Run(
+    guarded(() => loader.finish()),
+    unknownOptions(reading, LOAD_KEYS),
+  );
   try {
     if (options.baseline) {
       const baseline = await readFiles(options.baseline, { signal: options.signal });
       guarded(() => baseline.finishAsBaselineOf(run.handle));
     }
+    if (options.change !== undefined) run.setChange(options.change);
     return run;
   } catch (error) {
     run.dispose();

@@ -10,7 +10,11 @@ import type {
   Inventory,
   Level,
   RankOptions,
-  RankingExport,
+  Answer,
+  AnswerFormat,
+  AnswerStyle,
+  DiagnoseOptions,
+  Export,
   RankingFormat,
   RankingReport,
   RunFormat,
@@ -22,6 +26,7 @@ import type {
   Warning,
 } from "../../generated/engine.js";
 import { FaultlensError, guarded, invalidArgument } from "./error.ts";
+import { type Keys, unknownOptions, withWarnings, withoutUndefined } from "./options.ts";
 
 export interface TopOption {
   /** Keep only this many elements. */
@@ -36,13 +41,29 @@ export interface RunExport {
 
 const LARGEST_INDEX = 2 ** 32 - 1;
 
+/** @internal */
+export const SCORING_KEYS: Keys<Omit<RankOptions, "technique">> = {
+  level: true,
+  weights: true,
+  dstarAtZero: true,
+  tieBreak: true,
+  factorWeights: true,
+};
+const RANK_KEYS: Keys<RankOptions & TopOption> = { technique: true, ...SCORING_KEYS, top: true };
+const DIAGNOSE_KEYS: Keys<DiagnoseOptions> = { top: true, factorWeights: true };
+const STYLE_KEYS: Keys<AnswerStyle> = { root: true, colour: true, warnings: true };
+const CONTENTS_KEYS: Keys<Contents> = { sources: true, values: true, view: true };
+
 /** A loaded run and the current selection of its tests and code. Get one from `load`. */
 export class Run {
   #handle: RunHandle | undefined;
+  /** About the options of the load and of the selection, which have no result of their own to carry them. */
+  readonly #warnings: Record<"load" | "select", Warning[]>;
 
   /** @internal */
-  constructor(handle: RunHandle) {
+  constructor(handle: RunHandle, warnings: Warning[] = []) {
     this.#handle = handle;
+    this.#warnings = { load: warnings, select: [] };
   }
 
   /** @internal */
@@ -63,10 +84,11 @@ export class Run {
   /** Replaces the selection. To change a part of it, spread the current one. */
   select(selection: Selection): void {
     guarded(() => this.handle.select(withoutUndefined(selection)));
+    this.#warnings.select = unknownOptions(selection, this.selection);
   }
 
   summary(): RunSummary {
-    return guarded(() => this.handle.summary());
+    return this.#warned(() => this.handle.summary());
   }
 
   /** Every test, indexed by id. */
@@ -91,11 +113,13 @@ export class Run {
 
   rank(options: RankOptions & TopOption = {}): RankingReport {
     const { top, ...scoring } = withoutUndefined(options);
-    return guarded(() => this.handle.rank(scoring, checkedTop(top)));
+    return this.#warned(() => this.handle.rank(scoring, checkedTop(top)), unknownOptions(options, RANK_KEYS));
   }
 
   /** How the element with this `id` got its score. */
   explain(id: number, options: RankOptions = {}): Explanation {
+    // An explanation has no warnings of its own.
+    for (const { message } of unknownOptions(options, RANK_KEYS)) console.warn(`faultlens: ${message}`);
     return guarded(() => this.handle.explain(wholeNumber("id", id), withoutUndefined(options)));
   }
 
@@ -105,13 +129,31 @@ export class Run {
     return guarded(() => this.handle.diagnosability(level, checkedTop(top)));
   }
 
-  exportRanking(format: RankingFormat, options: RankOptions & TopOption = {}): RankingExport {
+  exportRanking(format: RankingFormat, options: RankOptions & TopOption = {}): Export {
     const { top, ...scoring } = withoutUndefined(options);
-    return guarded(() => this.handle.exportRanking(format, scoring, checkedTop(top)));
+    return this.#warned(
+      () => this.handle.exportRanking(format, scoring, checkedTop(top)),
+      unknownOptions(options, RANK_KEYS),
+    );
+  }
+
+  /** For each likely cause of the selected failures: the lines, the reasons and how sure we are. */
+  diagnose(options: DiagnoseOptions = {}): Answer {
+    const checked = withoutUndefined({ ...options, top: checkedTop(options.top ?? undefined) });
+    return this.#warned(() => this.handle.diagnose(checked), unknownOptions(options, DIAGNOSE_KEYS));
+  }
+
+  exportDiagnosis(format: AnswerFormat, options: DiagnoseOptions & AnswerStyle = {}): Export {
+    const checked = withoutUndefined({ ...options, top: checkedTop(options.top ?? undefined) });
+    const unknown = unknownOptions(options, { ...DIAGNOSE_KEYS, ...STYLE_KEYS });
+    return this.#warned(() => this.handle.exportDiagnosis(format, checked, checked), unknown);
   }
 
   exportRun(format: RunFormat = "run", contents: Contents = {}): RunExport {
-    return guarded(() => this.handle.exportRun(format, withoutUndefined(contents)));
+    return withWarnings(
+      guarded(() => this.handle.exportRun(format, withoutUndefined(contents))),
+      unknownOptions(contents, CONTENTS_KEYS),
+    );
   }
 
   /** What was edited since the code last worked, if that is known. */
@@ -155,14 +197,10 @@ export class Run {
     this.#handle?.free();
     this.#handle = undefined;
   }
-}
 
-/** The engine gives a default to a missing field, but not to one that is `undefined`. */
-export function withoutUndefined<T extends object>(options: T): T {
-  if (typeof options !== "object" || options === null) {
-    throw invalidArgument(`options must be an object, not ${JSON.stringify(options)}`);
+  #warned<Result extends { warnings: Warning[] }>(call: () => Result, own: Warning[] = []): Result {
+    return withWarnings(guarded(call), [...this.#warnings.load, ...this.#warnings.select, ...own]);
   }
-  return Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined)) as T;
 }
 
 /** Anything but a string would trap the engine. */

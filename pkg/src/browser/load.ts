@@ -10,6 +10,8 @@ export type Input = File | { path: string; data: Uint8Array | Blob };
 export interface LoadOptions extends ReadOptions {
   /** Results of an earlier run. Tests that already failed there are set aside. */
   baseline?: Input | Input[];
+  /** What was edited since the code last worked, as the text of a unified diff. */
+  change?: string;
 }
 
 let started: Promise<void> | undefined;

@@ -13,6 +13,8 @@ export type Input = string | { path: string; data: Uint8Array };
 export interface LoadOptions extends ReadOptions {
   /** Results of an earlier run. Tests that already failed there are set aside. */
   baseline?: Input | Input[];
+  /** What was edited since the code last worked, as the text of a unified diff. */
+  change?: string;
   /** Threads for reading. The default is the number of cores. */
   jobs?: number;
 }

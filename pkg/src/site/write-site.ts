@@ -5,7 +5,7 @@ import { join } from "node:path";
 import type { Evaluation, TestInfo } from "../../generated/engine.js";
 import { FaultlensError } from "../api/error.ts";
 import { Study } from "../api/evaluate.ts";
-import { withoutUndefined } from "../api/run.ts";
+import { withoutUndefined } from "../api/options.ts";
 import { type EvaluateOptions, nodePlatform } from "../node/evaluate.ts";
 import { replaceFile } from "../node/replace-file.ts";
 import { bugPage } from "./bug-page.ts";

@@ -1,7 +1,8 @@
 import type * as engine from "../../../pkg/generated/engine.js";
 import { guarded } from "../../../pkg/src/api/error.ts";
 import type { InputFile } from "../../../pkg/src/api/load.ts";
-import { type Run, type RunExport, withoutUndefined } from "../../../pkg/src/api/run.ts";
+import { withoutUndefined } from "../../../pkg/src/api/options.ts";
+import type { Run, RunExport } from "../../../pkg/src/api/run.ts";
 import { asFailure, type Failure } from "./failure.ts";
 
 /** Few enough for the page to take in between two frames. */
@@ -122,7 +123,7 @@ export class OpenRun {
     return this.run.diagnosability({ level, top });
   }
 
-  exportRanking(format: engine.RankingFormat, options: engine.RankOptions): engine.RankingExport {
+  exportRanking(format: engine.RankingFormat, options: engine.RankOptions): engine.Export {
     return this.run.exportRanking(format, options);
   }
 

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use crate::run::Test;
-use crate::wording::grouped;
+use crate::wording::{clipped, grouped};
 
 const LONGEST_ERROR: usize = 80;
 
@@ -28,8 +28,5 @@ fn shared_error(tests: &[&Test]) -> Option<String> {
     let headlines =
         tests.iter().filter_map(|test| test.error.as_ref()?.message.trim().lines().next()).counts();
     let (headline, _) = headlines.into_iter().find(|&(_, count)| 2 * count > tests.len())?;
-    Some(match headline.char_indices().nth(LONGEST_ERROR) {
-        Some((cut, _)) => format!("{}…", &headline[..cut]),
-        None => headline.into(),
-    })
+    Some(clipped(headline, LONGEST_ERROR))
 }

@@ -9,6 +9,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
+use super::text::Export;
 use crate::case::{Analysis, TestTotals, Weights};
 use crate::evidence::groups;
 use crate::ranking::{self, RankOptions, RankedRow, Ranking};
@@ -126,22 +127,13 @@ impl RankingReport {
     }
 }
 
-/// A ranking as text, with the warnings that go with it.
-#[derive(Debug, Clone, PartialEq, Serialize, Tsify)]
-pub struct RankingExport {
-    /// The file's content.
-    pub text: String,
-    /// What the user should know.
-    pub warnings: Vec<Warning>,
-}
-
 /// Ranks and writes the result. JSON and CSV list every element unless `top` says otherwise.
 pub fn export_ranking(
     analysis: &Analysis,
     options: &RankOptions,
     format: RankingFormat,
     top: Option<usize>,
-) -> Result<RankingExport, TechniqueError> {
+) -> Result<Export, TechniqueError> {
     let (mut report, reasons) = if matches!(format, RankingFormat::Json | RankingFormat::Csv) {
         (RankingReport::new(analysis, &*ranking::rank(analysis, options)?, top), Vec::new())
     } else {
@@ -161,9 +153,9 @@ pub fn export_ranking(
         RankingFormat::Json => json::write(&report),
         RankingFormat::Csv => tables::csv(&report),
         RankingFormat::Markdown => tables::markdown(&report, &reasons),
-        RankingFormat::Sarif => sarif::write(&report, &reasons, analysis.elements(report.level)),
+        RankingFormat::Sarif => sarif::write(&report, &reasons),
     };
-    Ok(RankingExport { text, warnings: report.warnings })
+    Ok(Export { text, warnings: report.warnings })
 }
 
 #[cfg(test)]

@@ -3,7 +3,7 @@
 use super::{RankingReport, Suspect};
 use crate::case::Weights;
 use crate::report::text;
-use crate::wording::{counted, grouped};
+use crate::wording::{capitalised, counted, grouped};
 
 const GROUPS_SHOWN: usize = 8;
 /// The name, the location, and the reason that Markdown adds.
@@ -82,8 +82,7 @@ fn caption(report: &RankingReport) -> String {
 }
 
 fn name_heading(report: &RankingReport) -> String {
-    let level = report.level.to_string();
-    level[..1].to_uppercase() + &level[1..]
+    capitalised(report.level.into())
 }
 
 fn is_numeric(column: usize) -> bool {

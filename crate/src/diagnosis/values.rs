@@ -1,0 +1,40 @@
+//! Quotes the calls of a suspect's function that set a failing test apart.
+
+use crate::case::{Call, Values};
+use crate::evidence::Facts;
+use crate::run::ElementId;
+use crate::run::LayerKind::Functions;
+
+/// The failing test's last call that the most alike passing test did not also make, beside that test's own.
+pub fn quoted(facts: &Facts<'_>, function: ElementId) -> Option<String> {
+    let all = &facts.analysis.case().experiments.as_ref()?.values;
+    let calls_of = |values| calls_in(values, function);
+    let failing = all
+        .iter()
+        .find(|values| facts.count_among(&[values.test]) > 0 && calls_of(values).next().is_some())?;
+    let passing = all.iter().find(|values| values.like == Some(failing.test));
+    let is_shared = |call: &Call, other: Option<&Values>| {
+        other.is_some_and(|other| {
+            calls_in(other, function).any(|it| (&it.arguments, &it.result) == (&call.arguments, &call.result))
+        })
+    };
+    let own =
+        calls_of(failing).find(|call| !is_shared(call, passing)).or_else(|| calls_of(failing).next())?;
+    let other = passing.and_then(|passing| calls_of(passing).find(|call| !is_shared(call, Some(failing))));
+
+    let name = facts.code.element(Functions, function).name.rsplit(" > ").next()?;
+    let told = |call: &Call| {
+        let outcome = call.threw.as_ref().map(|error| format!(", which threw {error}"));
+        let outcome =
+            outcome.or_else(|| Some(format!(" and got {}", call.result.as_ref()?))).unwrap_or_default();
+        format!("called {name}({}){outcome}", call.arguments.join(", "))
+    };
+    let subject = if facts.failing.len() == 1 { "The" } else { "A" };
+    let contrast = other.map(|call| format!(" A passing one {}.", told(call))).unwrap_or_default();
+    Some(format!("{subject} failing test {}.{contrast}", told(own)))
+}
+
+/// Latest first, since a test stops at its failure.
+fn calls_in(values: &Values, function: ElementId) -> impl Iterator<Item = &Call> {
+    values.calls.iter().rev().filter(move |call| call.function == function)
+}

@@ -1,0 +1,78 @@
+//! Finds a run's code by place. It is built once, whichever failures are weighed.
+
+use std::cell::OnceCell;
+
+use rustc_hash::FxHashMap;
+
+use crate::run::{Element, ElementId, LayerKind, Locator, Run};
+
+/// The most lines of one suspect.
+const MOST_LINES: u32 = 5;
+
+/// A run's elements and source text by place.
+pub struct Code<'a> {
+    run: &'a Run,
+    /// In the order of the layers.
+    locators: Vec<Locator<'a>>,
+    /// Each file's text, and where its lines start.
+    sources: FxHashMap<&'a str, (&'a str, OnceCell<Vec<usize>>)>,
+}
+
+impl<'a> Code<'a> {
+    /// Indexes the elements now, and a file's lines when they are first needed.
+    pub fn of(run: &'a Run) -> Self {
+        let sources = run
+            .sources
+            .iter()
+            .map(|(path, text)| (path.as_str(), (text.as_str(), OnceCell::new())))
+            .collect();
+        Self {
+            run,
+            locators: run.layers.values().map(|layer| Locator::of(&layer.elements)).collect(),
+            sources,
+        }
+    }
+
+    /// One element.
+    pub fn element(&self, layer: LayerKind, id: ElementId) -> &'a Element {
+        &self.run.layers[layer].elements[id as usize]
+    }
+
+    /// A layer's elements by place.
+    pub fn locator(&self, layer: LayerKind) -> &Locator<'a> {
+        &self.locators[layer as usize]
+    }
+
+    /// Some lines of a file, or as many of them as the run has.
+    pub fn lines(&self, path: &str, first: u32, last: u32) -> Vec<&'a str> {
+        let Some((text, starts)) = self.sources.get(path) else { return Vec::new() };
+        let starts = starts.get_or_init(|| {
+            std::iter::once(0).chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect()
+        });
+        let start = (first as usize).checked_sub(1).and_then(|index| starts.get(index));
+        start.into_iter().flat_map(|&start| text[start..].lines()).take((first..=last).count()).collect()
+    }
+
+    /// The last line of an element's own code from a line on: of a statement or function, the head that comes
+    /// before the statements in it.
+    pub fn last_own_line(&self, element: &Element, first: u32) -> u32 {
+        let (_, later) = self.locator(LayerKind::Statements).split_at(element.path(), (first, i32::MAX));
+        let next = later.first().and_then(|&id| self.element(LayerKind::Statements, id).line);
+        let bounds =
+            [element.end_line, next.map(|line| line - 1), Some(first.saturating_add(MOST_LINES - 1))];
+        let last = if element.end_line.is_some() {
+            bounds.into_iter().flatten().min().unwrap_or(first).max(first)
+        } else {
+            first
+        };
+        let is_blank = |line: &&&str| {
+            ["//", "/*", "*"].iter().any(|mark| line.trim().starts_with(mark)) || line.trim().is_empty()
+        };
+        last - self
+            .lines(element.path(), first.saturating_add(1), last)
+            .iter()
+            .rev()
+            .take_while(is_blank)
+            .count() as u32
+    }
+}

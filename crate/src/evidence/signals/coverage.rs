@@ -1,0 +1,60 @@
+//! How closely running a place, and the code around it, goes with failing.
+
+use rustc_hash::FxHashMap;
+
+use super::factor::{Factor, ln};
+use crate::case::Hits;
+use crate::evidence::candidates::{Candidate, CandidateKind};
+use crate::evidence::facts::Facts;
+use crate::run::LayerKind::Functions;
+
+pub fn measure<'a>(facts: &'a Facts<'a>) -> Vec<Factor<'a>> {
+    let candidates = facts.candidates();
+    let own = candidates.iter().map(|it| (it.kind != CandidateKind::Unrecorded).then_some(it));
+    let functions =
+        candidates.iter().map(|it| Some(it.function.map_or(it.hits, |id| facts.hits(Functions, id))));
+    let every = candidates.iter().map(|it| it.hits.nf == 0);
+    vec![
+        Factor::new(
+            ("coverage", "Coverage"),
+            own,
+            |it| ln(it.hits.ochiai()),
+            |it, subject| it.coverage_in_words(subject),
+        ),
+        Factor::flag(("every-failure", "Every failure"), every, "is reached by every failing test")
+            .unspoken(),
+        Factor::new(
+            ("function", "Its function"),
+            functions,
+            |hits| ln(hits.ochiai().max(1e-3)),
+            |hits, _| format!("the function around it is run by {}.", hits.in_words()),
+        )
+        .unspoken(),
+        best_nearby(("in-function", "Best in its function"), "function", facts, |it| (it.path, it.function)),
+        best_nearby(("in-file", "Best in its file"), "file", facts, |it| it.path),
+    ]
+}
+
+/// A fault is often beside the code that only failing tests reach: in the condition before it, or in its caller.
+fn best_nearby<'a, K: Eq + std::hash::Hash>(
+    names: (&'static str, &'static str),
+    scope: &'static str,
+    facts: &'a Facts<'a>,
+    key: impl Fn(&'a Candidate<'a>) -> K,
+) -> Factor<'a> {
+    let mut best: FxHashMap<K, Hits> = FxHashMap::default();
+    for candidate in facts.candidates() {
+        let held = best.entry(key(candidate)).or_insert(candidate.hits);
+        if candidate.hits.ochiai() > held.ochiai() {
+            *held = candidate.hits;
+        }
+    }
+    let found = facts.candidates().iter().map(|candidate| best.get(&key(candidate)).copied());
+    Factor::new(
+        names,
+        found,
+        |hits| ln(hits.ochiai()),
+        move |hits, _| format!("some code in the same {scope} is run by {}.", hits.in_words()),
+    )
+    .unspoken()
+}

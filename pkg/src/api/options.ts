@@ -1,0 +1,31 @@
+/** Checks the options that plain JavaScript passes, where no compiler does. */
+import type { Warning } from "../../generated/engine.js";
+import { invalidArgument } from "./error.ts";
+
+/** Every key of an options type. The compiler keeps such a list complete. */
+export type Keys<Options> = Record<keyof Options, true>;
+
+/** The engine gives a default to a missing field, but not to one that is `undefined`. */
+export function withoutUndefined<T extends object>(options: T): T {
+  if (typeof options !== "object" || options === null) {
+    throw invalidArgument(`options must be an object, not ${JSON.stringify(options)}`);
+  }
+  return Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined)) as T;
+}
+
+/** A warning for each key that means nothing, since a misspelt option would otherwise be ignored in silence. */
+export function unknownOptions(options: object, known: object): Warning[] {
+  const unknown = Object.keys(withoutUndefined(options)).filter((key) => !Object.hasOwn(known, key));
+  return unknown.map((key) => ({
+    code: "unknown-option",
+    message: `There is no option "${key}", so it was ignored. Use one of: ${Object.keys(known).join(", ")}.`,
+  }));
+}
+
+/** A result with more warnings after its own. */
+export function withWarnings<Result extends { warnings: Warning[] }>(
+  result: Result,
+  more: Warning[],
+): Result {
+  return more.length === 0 ? result : { ...result, warnings: [...result.warnings, ...more] };
+}
