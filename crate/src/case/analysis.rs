@@ -163,7 +163,7 @@ impl Analysis {
 
     /// The elements of a level that are known to be faulty.
     pub fn faults(&self, level: Level) -> BTreeSet<ElementId> {
-        let Faults { functions, statements } = &self.case.faults;
+        let Faults { functions, statements, .. } = &self.case.faults;
         let top_level = statements.iter().filter_map(|&id| self.elements(Level::Statement).get(id as usize));
         let modules = top_level.filter(|it| it.parent.is_none()).filter_map(|it| self.module_of(it.path()));
         let functions = functions.iter().copied().chain(modules);

@@ -10,7 +10,7 @@ use crate::limits::Limit;
 use crate::run::Run;
 use crate::unpack::{Entry, Input, Unpacker, Visitor};
 
-const BATCH_BYTES: u64 = 512 << 10;
+const BATCH_BYTES: u64 = 2 << 20;
 const BATCH_ENTRIES: usize = 512;
 
 /// Splits inputs into batches and reads the ones it is asked to.
@@ -71,7 +71,9 @@ impl Loader {
 
     /// Reads one batch.
     pub fn read_batch(&mut self, batch: usize) -> Result<(), ImportError> {
-        self.batches.get(batch).into_iter().flatten().try_for_each(|entry| self.unpacker.walk(entry))
+        let entries = self.batches.get(batch).map_or(&[][..], Vec::as_slice);
+        Entry::prefetch(entries);
+        entries.iter().try_for_each(|entry| self.unpacker.walk(entry))
     }
 
     /// Gives up what has been read, as bytes for another loader of the same build.

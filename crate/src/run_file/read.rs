@@ -53,7 +53,12 @@ fn into_case(mut file: RunFile<RowList>) -> Result<Case, RunFileError> {
     let shared_names: Vec<_> = rows.shared.into_iter().map(|row| row.name).collect();
     let tests = rows.tests.into_iter().map(|row| test(row, shared_names.len(), &layers)).try_collect()?;
     let faults = Faults {
-        functions: all_checked(&layers, Functions, file.faults)?,
+        functions: all_checked(
+            &layers,
+            Functions,
+            file.faults.into_iter().chain(file.fault_numbers.iter().map(|it| it.0)),
+        )?,
+        numbers: file.fault_numbers.into_iter().collect(),
         statements: all_checked(&layers, Statements, file.faulty_statements)?,
     };
     let run = Run {

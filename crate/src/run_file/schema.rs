@@ -60,6 +60,8 @@ pub struct RunFile<Rows> {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub faults: Vec<ElementId>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub fault_numbers: Vec<(ElementId, u32)>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub faulty_statements: Vec<ElementId>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub warnings: Vec<Warning>,

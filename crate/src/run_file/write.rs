@@ -73,6 +73,7 @@ fn write(case: &Case, contents: &Contents, memory: impl Write) {
         view: contents.view.as_ref().unwrap_or(&case.view).clone(),
         selection: (case.selection != Selection::default()).then(|| case.selection.clone()),
         faults: case.faults.functions.iter().copied().collect(),
+        fault_numbers: case.faults.numbers.iter().copied().collect(),
         faulty_statements: case.faults.statements.iter().copied().collect(),
         warnings: run.warnings.clone(),
     };

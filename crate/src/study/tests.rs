@@ -85,6 +85,15 @@ fn effort_is_measured_to_the_first_the_median_and_the_last_fault() {
 }
 
 #[test]
+fn places_with_one_label_are_one_fault() {
+    let mut study = study(&["ochiai"]);
+    learn(&mut study, "faults.csv", "bug,name,fault\nB,f0,typo\nB,f1,typo\nB,f2,\n");
+    add(&mut study, "B", run(), &[]);
+    let efforts = study.bugs[0].measures["ochiai"].many_faults.unwrap();
+    assert_eq!((efforts.faults, efforts.first, efforts.last), (2, 0.0, 0.5));
+}
+
+#[test]
 fn unreachable_and_skipped_bugs_stay_out_of_the_summary() {
     let evaluation = catalogued();
     let listed = evaluation.bugs.iter().map(|bug| (&*bug.bug, bug.reachable)).collect_vec();

@@ -9,6 +9,8 @@ use super::zip;
 
 /// Smaller archives are not worth splitting between threads, so they are not opened just to be listed.
 const LISTED_FROM_BYTES: u64 = 256 << 10;
+/// Enough for what a zip stores around a member, apart from its name.
+const MEMBER_HEADER_BYTES: u64 = 100;
 
 /// A file as the user gave it.
 pub struct Input {
@@ -52,6 +54,15 @@ impl Input {
 }
 
 impl Entry {
+    /// Says that these are about to be read in turn. Neighbours in a zip are then fetched in one read.
+    pub fn prefetch(entries: &[Self]) {
+        if let [Self { origin: Origin::Member(first), .. }, ..] = entries {
+            let stored =
+                |entry: &Self| entry.size.saturating_add(entry.path.len() as u64 + MEMBER_HEADER_BYTES);
+            first.expect(entries.iter().map(stored).fold(0, u64::saturating_add));
+        }
+    }
+
     pub(super) fn in_zip(path: &str, source: Rc<dyn Source>) -> Result<Vec<Self>, UnpackError> {
         let entry = |(path, size, member)| Self { path, size, origin: Origin::Member(member) };
         Ok(zip::members(path, source)?.into_iter().map(entry).collect())

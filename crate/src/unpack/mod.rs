@@ -1,5 +1,6 @@
 //! Opens zip, gzip and tar, however nested, and hands over the plain files inside one at a time.
 
+mod checksum;
 mod entry;
 mod error;
 mod file;

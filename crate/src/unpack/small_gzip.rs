@@ -1,8 +1,8 @@
 //! The fast path for gzip: a small file with one member, inflated in one step with no allocation.
 
-use faultlens_simd::Checksummer;
 use zlib_rs::{Inflate, InflateFlush, Status};
 
+use super::checksum::Checksummer;
 use super::scratch::{HEAD_BYTES, Scratch};
 
 const HEADER_BYTES: usize = 10;

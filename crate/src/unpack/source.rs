@@ -1,11 +1,12 @@
 //! Bytes that are read in ranges, so that a large archive is never in memory.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::io::{self, Read};
 use std::rc::Rc;
 
 /// Each read of a dropped file is a round trip to the browser, so reads are few and large.
-const WINDOW_BYTES: usize = 1 << 20;
+const WINDOW_BYTES: u64 = 1 << 20;
+const LARGEST_WINDOW_BYTES: u64 = 4 << 20;
 
 /// A file, a `Blob` or a buffer.
 pub trait Source {
@@ -44,11 +45,17 @@ pub fn reader(source: &dyn Source) -> impl Read + '_ {
 pub struct Windowed {
     source: Rc<dyn Source>,
     window: RefCell<(u64, Vec<u8>)>,
+    expected: Cell<Option<u64>>,
 }
 
 impl Windowed {
     pub fn new(source: Rc<dyn Source>) -> Self {
-        Self { source, window: RefCell::default() }
+        Self { source, window: RefCell::default(), expected: Cell::default() }
+    }
+
+    /// Makes the next window this long, so that it holds no bytes that another thread will read.
+    pub fn expect(&self, bytes: u64) {
+        self.expected.set(Some(bytes.min(LARGEST_WINDOW_BYTES)));
     }
 }
 
@@ -57,7 +64,8 @@ impl rawzip::ReaderAt for Windowed {
         let (start, bytes) = &mut *self.window.borrow_mut();
         if offset < *start || offset - *start >= bytes.size() {
             *start = offset;
-            bytes.resize(self.source.size().saturating_sub(offset).min(WINDOW_BYTES as u64) as usize, 0);
+            let wanted = self.expected.take().unwrap_or(WINDOW_BYTES);
+            bytes.resize(self.source.size().saturating_sub(offset).min(wanted) as usize, 0);
             let read = if bytes.is_empty() { Ok(0) } else { self.source.read_at(bytes, offset) };
             bytes.truncate(*read.as_ref().unwrap_or(&0));
             read?;

@@ -57,6 +57,11 @@ pub fn members(path: &str, source: Rc<dyn Source>) -> Result<Vec<(String, u64, M
 }
 
 impl Member {
+    /// Says how many bytes of the archive will be read, from this member on.
+    pub fn expect(&self, bytes: u64) {
+        self.archive.get_ref().expect(bytes);
+    }
+
     /// The reader fails at its end if the checksum or the size is wrong.
     pub fn open(&self) -> io::Result<Box<dyn Read + '_>> {
         let entry = self.archive.get_entry(self.place).map_err(io::Error::other)?;

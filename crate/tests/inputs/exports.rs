@@ -27,6 +27,16 @@ fn reopened(run: &Case, format: RunFormat) -> (Case, Vec<WarningCode>) {
 }
 
 #[test]
+fn the_numbers_of_faults_survive_a_run_file_and_tcm() {
+    let tcm = "#tests\nt FAILED\n\n#uuts\na | 0\nb | 0 | 1\nc\n\n#matrix\n0 1\n";
+    let case = load_case(&[file("faults.tcm", tcm)]);
+    assert_eq!(case.faults.numbers, [(0, 0), (1, 0), (1, 1)].into());
+    for format in [RunFormat::RunJson, RunFormat::Tcm] {
+        assert_eq!(reopened(&case, format).0.faults, case.faults);
+    }
+}
+
+#[test]
 fn a_run_file_keeps_everything() {
     let source = file("src/clock.js", text("clock.source"));
     let partial = report("r", &[(PADS, Outcome::Failed), ("uncovered", Outcome::Failed)]);

@@ -13,7 +13,7 @@ export interface Helper {
 export type StartHelper = () => Helper;
 
 /** Starting a thread costs about as much as reading this many batches. */
-const BATCHES_PER_HELPER = 16;
+const BATCHES_PER_HELPER = 6;
 /** With a second request waiting, a helper stays busy while this thread is in a batch of its own. */
 const REQUESTS_IN_FLIGHT = 2;
 

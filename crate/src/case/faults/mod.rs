@@ -7,7 +7,7 @@ mod table;
 pub use patch::Patch;
 pub use table::{FaultRow, FaultTable};
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
@@ -22,6 +22,8 @@ pub struct Faults {
     pub functions: BTreeSet<ElementId>,
     /// Faulty statements.
     pub statements: BTreeSet<ElementId>,
+    /// Which fault a function is a part of, where the input says.
+    pub numbers: BTreeSet<(ElementId, u32)>,
 }
 
 impl Faults {
@@ -30,15 +32,27 @@ impl Faults {
         self.functions.is_empty() && self.statements.is_empty()
     }
 
-    /// Splits faulty functions into faults.
-    pub fn separate(&self, functions: BTreeSet<ElementId>) -> Vec<BTreeSet<ElementId>> {
-        functions.into_iter().map(|function| [function].into()).collect()
+    /// Marks a function as a part of these faults.
+    pub fn mark(&mut self, function: ElementId, numbers: impl IntoIterator<Item = u32>) {
+        self.functions.insert(function);
+        self.numbers.extend(numbers.into_iter().map(|number| (function, number)));
+    }
+
+    /// Splits faulty functions into faults. One that has no number is a fault of its own.
+    pub fn separate(&self, mut functions: BTreeSet<ElementId>) -> Vec<BTreeSet<ElementId>> {
+        let mut numbered = BTreeMap::<_, BTreeSet<_>>::new();
+        for &(function, number) in &self.numbers {
+            numbered.entry(number).or_default().insert(function);
+            functions.remove(&function);
+        }
+        numbered.into_values().chain(functions.into_iter().map(|function| [function].into())).collect()
     }
 
     /// Adds more.
     pub fn extend(&mut self, more: Self) {
         self.functions.extend(more.functions);
         self.statements.extend(more.statements);
+        self.numbers.extend(more.numbers);
     }
 }
 

@@ -1,8 +1,9 @@
-//! Faults listed in a CSV file, with the columns `bug`, `file`, `line` or `name`, and optionally `column`.
+//! Faults listed in a CSV file, with the columns `bug`, `file`, `line` or `name`, and optionally `column` and `fault`.
 
 use std::str::FromStr;
 
 use csv::StringRecord;
+use indexmap::IndexSet;
 
 use super::locate::{Code, Site, SourceFile};
 use super::{Faults, FaultsError};
@@ -32,6 +33,8 @@ pub struct FaultRow {
     pub column: Option<i32>,
     /// The function's name.
     pub name: Option<String>,
+    /// Rows with the same text here are parts of one fault.
+    pub fault: Option<String>,
 }
 
 impl FaultTable {
@@ -58,9 +61,11 @@ impl FaultTable {
     pub fn faulty(&self, run: &Run) -> Faults {
         let code = Code::of(run);
         let mut faults = Faults::default();
+        let mut labels = IndexSet::new();
         for row in &self.rows {
+            let number = row.fault.as_ref().map(|label| labels.insert_full(label).0 as u32);
             for file in row.files(&code) {
-                faults.functions.extend(row.functions_in(file));
+                row.functions_in(file).into_iter().for_each(|function| faults.mark(function, number));
                 faults
                     .statements
                     .extend(row.line.into_iter().flat_map(|line| file.statements_at(Site::Line(line))));
@@ -91,6 +96,7 @@ impl FaultRow {
             line: cell("line").filter(is_given).map(|text| whole_number(text, "line")).transpose()?,
             column: cell("column").filter(is_given).map(|text| whole_number(text, "column")).transpose()?,
             name: cell("name").map(String::from),
+            fault: cell("fault").filter(is_given).map(String::from),
         };
         if row.name.is_none() && (row.file.is_none() || row.line.is_none()) {
             return Err("needs a file and a line, or a name".into());

@@ -88,6 +88,9 @@ impl Merger {
             experiments.get_or_insert_default().extend(more);
         }
         faults.functions.extend(other.faults.functions.iter().filter_map(|&id| new_id(Functions, id)));
+        faults.numbers.extend(
+            other.faults.numbers.iter().filter_map(|&(id, number)| Some((new_id(Functions, id)?, number))),
+        );
         faults.statements.extend(other.faults.statements.iter().filter_map(|&id| new_id(Statements, id)));
         selection
             .extend(other.selection.renamed(|it| it.checked_add(first_test), |&id| new_id(Functions, id)));

@@ -4,6 +4,7 @@ mod bug;
 mod counters;
 mod files;
 mod functions;
+mod prefix;
 mod revision;
 mod template;
 

@@ -2,8 +2,7 @@
 //!
 //! Most counts are zero, so most of a file equals the template and is passed over many bytes at a time.
 
-use faultlens_simd::common_prefix;
-
+use super::prefix::common_prefix;
 use crate::run::{ElementId, RowWriter};
 
 /// Longer numbers could overflow, and are left to the general reader.

@@ -39,9 +39,13 @@ pub fn read(text: Text<'_>) -> Result<Case, ReadError> {
             "#groups" => return Err(problem("groups elements, which is not supported")),
             "#tests" => run.tests.push(test(line).ok_or_else(|| problem("has no PASSED, FAILED or ERROR"))?),
             "#uuts" => {
-                let faulty = line.split_once(" | ");
-                case.faults.functions.extend(faulty.map(|_| functions.elements.len() as ElementId));
-                functions.elements.push(label::parse(faulty.map_or(line, |(label, _)| label.trim_end())));
+                let (label, marks) =
+                    line.split_once(" | ").map_or((line, None), |(label, marks)| (label, Some(marks)));
+                if let Some(marks) = marks {
+                    let numbers = marks.split('|').filter_map(|mark| mark.trim().parse().ok());
+                    case.faults.mark(functions.elements.len() as ElementId, numbers);
+                }
+                functions.elements.push(label::parse(label.trim_end()));
             }
             _ => {}
         }

@@ -80,20 +80,22 @@ pub fn read_spectra(text: Text<'_>) -> Result<Part, ReadError> {
     let mut case = Case::default();
     let elements = &mut case.run.layers[Functions].elements;
     for (number, line) in rows(text).filter(|(_, line)| !is_spectra_header(line)) {
-        let (element, is_faulty) =
+        let (element, marks) =
             element(line).ok_or_else(|| on_line(number, "is not of the form package$Class#method():line"))?;
         if element.line.is_none() && elements.last().is_some_and(|last| last.line.is_some()) {
             return Err(on_line(number, "has no line number, unlike those before it"));
         }
-        case.faults.functions.extend(is_faulty.then_some(elements.len() as ElementId));
+        if !marks.is_empty() {
+            case.faults.mark(elements.len() as ElementId, marks.iter().filter_map(|mark| mark.parse().ok()));
+        }
         elements.push(element);
         Limit::Elements.check(elements.len() as u64)?;
     }
     Ok(Part::Spectra(case.into()))
 }
 
-/// `package$Class$Inner#method(int,int):line`, or the old `package.Class#line`. FLITSR adds `:0` to a fault.
-fn element(text: &str) -> Option<(Element, bool)> {
+/// `package$Class$Inner#method(int,int):line`, or the old `package.Class#line`. FLITSR adds a fault's number, as `:0`.
+fn element(text: &str) -> Option<(Element, Vec<&str>)> {
     let (class, member) =
         text.trim_matches(is_padding).split_once('#').filter(|(class, _)| !class.is_empty())?;
     let mut fields = member.split(':');
@@ -105,7 +107,7 @@ fn element(text: &str) -> Option<(Element, bool)> {
     let (package, classes) = class.split_once('$').filter(|_| method != class).unwrap_or(("", class));
     let outer = classes.split('$').next()?;
     let file = format!("{package}.{outer}").trim_start_matches('.').replace('.', "/") + ".java";
-    Some((Element { file: Some(file.into()), line, ..Element::named(method) }, fields.next().is_some()))
+    Some((Element { file: Some(file.into()), line, ..Element::named(method) }, fields.collect()))
 }
 
 pub fn is_tests(text: Text<'_>) -> bool {

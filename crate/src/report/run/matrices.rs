@@ -18,9 +18,11 @@ pub fn tcm(coverage: Coverage<'_>, faults: &Faults) -> RunExport {
         // Free text may follow the outcome, so a title that is not one word is kept there.
         format!("{name} {outcome} {}", if name == title { "" } else { &title }).trim_end().to_owned() + "\n"
     });
+    let faults = faults.separate(faults.functions.clone());
     let elements = coverage.included().map(|id| {
         let label = text::terminal(&label::of(&coverage.elements()[id as usize])).replace('|', "¦");
-        label + if faults.functions.contains(&id) { " | 0\n" } else { "\n" }
+        let numbers = faults.iter().positions(|fault| fault.contains(&id));
+        label + &numbers.map(|number| format!(" | {number}")).join("") + "\n"
     });
     let rows =
         rows(coverage).map(|row| row.iter().map(|(id, count)| format!("{id} {count}")).join(" ") + "\n");

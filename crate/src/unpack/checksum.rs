@@ -7,8 +7,8 @@
 
 use wide::u8x16;
 
-use crate::LANE;
-
+/// Bytes in a SIMD register.
+const LANE: usize = 16;
 const WORD: usize = 8;
 /// How far ahead, in bytes, a cleared word lands: 300 less each of the other exponents.
 const DISTANCES: [usize; 4] = [145 * WORD, 183 * WORD, 211 * WORD, 300 * WORD];
@@ -74,12 +74,11 @@ fn by_tables(so_far: u32, bytes: &[u8]) -> u32 {
 #[cfg(all(test, not(target_arch = "wasm32")))]
 mod tests {
     use proptest::prelude::*;
-    use proptest::test_runner::{Config, RngSeed};
 
     use super::*;
 
     proptest! {
-        #![proptest_config(Config { cases: 32, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+        #![proptest_config(crate::testing::seeded(16))]
 
         #[test]
         fn equals_the_table_method(files in prop::collection::vec(prop::collection::vec(any::<u8>(), 0..40_000), 2)) {

@@ -2,8 +2,8 @@
 
 use wide::u8x16;
 
-use crate::LANE;
-
+/// Bytes in a SIMD register.
+const LANE: usize = 16;
 /// Registers compared between branches.
 const STRIDE: usize = 4;
 
