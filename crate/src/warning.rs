@@ -45,8 +45,10 @@ pub enum WarningCode {
     SetupFailure,
     /// Coverage that was taken for one test's comes from several.
     SeveralTests,
-    /// Results disagree with outcomes that the run already has.
+    /// Two files disagree about the same tests.
     ConflictingOutcome,
+    /// A test is in several of the merged runs, and counts once.
+    RepeatedTests,
     /// Snapshots of counters that were never reset were subtracted from each other.
     CumulativeCoverage,
     /// Coverage may be such snapshots, but was read as it is.

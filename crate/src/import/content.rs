@@ -3,8 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::coverage::Samples;
-use super::inventory::{Found, InputFile};
+use super::inventory::{FileKind, Found, InputFile};
 use super::results::Results;
+use super::shard::Shard;
 use super::{bugsjs, gzoltar};
 use crate::case::Case;
 use crate::case::faults::Patch;
@@ -13,7 +14,7 @@ use crate::case::faults::Patch;
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
 pub enum Content {
     /// Elements, tests and counts together.
-    Case(Box<Case>),
+    Shard(Box<Shard>),
     /// Counts without outcomes.
     Coverage(Samples),
     /// Outcomes by title.
@@ -38,7 +39,7 @@ pub enum Content {
 /// The contents of all files, by kind.
 #[derive(Default)]
 pub struct Contents {
-    pub cases: Vec<Found<Case>>,
+    pub shards: Vec<Found<Shard>>,
     pub coverage: Vec<Found<Samples>>,
     pub results: Vec<Found<Results>>,
     pub bugsjs: Vec<Found<bugsjs::Part>>,
@@ -47,6 +48,8 @@ pub struct Contents {
     pub patches: Vec<Found<Patch>>,
     /// The path of coverage that was set aside for being a whole suite's.
     pub whole_suite: Option<String>,
+    /// Whether more files could still show it to be one test's.
+    pub may_be_one_test: bool,
     /// Sentences on why test data was of no use.
     pub advice: Vec<String>,
 }
@@ -58,10 +61,28 @@ pub fn is_bugsjs(found: &[Found<Content>]) -> bool {
         || has(|it| matches!(it, Content::BugsJs(_))) && !has(Content::has_counts)
 }
 
+impl From<Case> for Content {
+    fn from(case: Case) -> Self {
+        Self::Shard(Box::new(case.into()))
+    }
+}
+
 impl Content {
+    pub fn kind(&self) -> Option<FileKind> {
+        match self {
+            Self::Shard(_) | Self::Coverage(_) | Self::BugsJs(_) | Self::GZoltar(_) => {
+                Some(FileKind::Coverage)
+            }
+            Self::Results(_) => Some(FileKind::Results),
+            Self::Source(_) => Some(FileKind::Source),
+            Self::Patch(_) => Some(FileKind::Diff),
+            Self::Ignored(_) | Self::Unusable(_) | Self::Unknown { .. } => None,
+        }
+    }
+
     /// Whether it has coverage that is not a BugsJS bug's.
     pub fn has_counts(&self) -> bool {
-        matches!(self, Self::Case(_) | Self::Coverage(_) | Self::GZoltar(_))
+        matches!(self, Self::Shard(_) | Self::Coverage(_) | Self::GZoltar(_))
     }
 }
 
@@ -74,7 +95,7 @@ impl Contents {
                 Content::BugsJs(part) if is_bug => all.bugsjs.push((file, part)),
                 Content::BugsJs(_) => file.ignore("like a file of a BugsJS bug, but the bug is not here"),
                 Content::Results(results) => all.results.push((file, results)),
-                Content::Case(case) => all.cases.push((file, *case)),
+                Content::Shard(shard) => all.shards.push((file, *shard)),
                 Content::Coverage(samples) => all.coverage.push((file, samples)),
                 Content::GZoltar(part) => all.gzoltar.push((file, part)),
                 Content::Source(text) => all.sources.push((file, text)),

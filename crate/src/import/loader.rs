@@ -96,14 +96,14 @@ impl Loader {
 
     /// What has been read, as the earlier run that today's is compared with.
     pub fn finish_as_baseline(self, today: &Run) -> Result<Baseline, ImportError> {
-        assemble::baseline(self.into_partial().found, today)
+        assemble::baseline(self.into_partial(), today)
     }
 
     /// The files are sorted, so that the order in which they were read leaves no trace.
     fn into_partial(self) -> PartialLoad {
         let mut partial = self.unpacker.visitor.partial;
         partial.found.extend(self.skipped.found);
-        partial.found.sort_by(|(a, _), (b, _)| a.path.cmp(&b.path));
+        partial.found.sort_by(|(a, _), (b, _)| (&a.path, a.order).cmp(&(&b.path, b.order)));
         partial
     }
 }

@@ -21,12 +21,13 @@ mod partial;
 mod per_test;
 mod reader;
 mod results;
+mod shard;
 mod text;
 mod union;
 mod warnings;
 
 pub use error::ImportError;
 pub(crate) use formats::label;
-pub use inventory::{Finding, Inventory};
+pub use inventory::{FileKind, Finding, Inventory, RefusedFile};
 pub use loader::{Loaded, Loader, load};
 pub use text::decode;

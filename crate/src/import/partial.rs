@@ -6,6 +6,7 @@ use super::content::Content;
 use super::coverage::FileMaps;
 use super::inventory::{Found, InputFile};
 use super::results::Results;
+use super::shard::SharedCode;
 use super::{bugsjs, gzoltar};
 use crate::limits::Limit;
 
@@ -17,6 +18,9 @@ pub struct PartialLoad {
     pub layouts: bugsjs::Layouts,
     /// Likewise.
     pub maps: FileMaps,
+    /// Likewise.
+    pub code: SharedCode,
+    newest_shard: Option<usize>,
     cells: u64,
     tests: u64,
 }
@@ -25,7 +29,14 @@ impl PartialLoad {
     /// Adds a file, checking the limits now so that a refusal comes before memory runs out.
     pub fn push(&mut self, (file, mut content): Found<Content>) -> Result<(), Limit> {
         let (tests, cells) = match &mut content {
-            Content::Case(case) => (case.run.tests.len(), case.run.cell_count()),
+            Content::Shard(shard) => {
+                // The newest stays whole, so that a single run file is never taken apart.
+                let earlier = self.newest_shard.replace(self.found.len()).map(|at| &mut self.found[at].1);
+                if let Some(Content::Shard(earlier)) = earlier {
+                    self.code.pack(earlier);
+                }
+                (shard.case.run.tests.len(), shard.case.run.cell_count())
+            }
             Content::GZoltar(gzoltar::Part::Matrix { run, .. }) => (run.tests.len(), run.cell_count()),
             Content::BugsJs(bugsjs::Part::Test(counters)) => (1, counters.row.len() as u64),
             Content::Coverage(read) | Content::Results(Results { coverage: Some(read), .. }) => {
@@ -43,12 +54,13 @@ impl PartialLoad {
     }
 
     pub fn ignore(&mut self, path: String, reason: &str) {
-        self.found.push((InputFile::new(path, ""), Content::Ignored(reason.into())));
+        self.found.push((InputFile { path, ..InputFile::default() }.into(), Content::Ignored(reason.into())));
     }
 
     pub fn merge(&mut self, other: Self) -> Result<(), Limit> {
         self.layouts.extend(other.layouts);
         self.maps.extend(other.maps);
+        self.code.extend(other.code);
         other.found.into_iter().try_for_each(|found| self.push(found))
     }
 }

@@ -8,6 +8,7 @@ use super::partial::PartialLoad;
 use super::text::{Text, decode};
 use super::{bugsjs, gzoltar, json, junk};
 use crate::run::{Element, Run, Test};
+use crate::source::paths::is_workbook;
 use crate::unpack::{Entry, File, Visitor};
 
 /// Reads files into a partial load.
@@ -31,12 +32,12 @@ impl Reader {
                 // Half a surrogate pair can only be mended in the whole text, below.
                 Err(ReadError::Malformed(cause)) if cause.contains("hex escape") => {}
                 Err(error) => return Err(error.in_file(file.path, run_file::NAME)),
-                Ok(case) => return Ok((run_file::NAME, Content::Case(case.into()))),
+                Ok(case) => return Ok((run_file::NAME, case.into())),
             }
         }
 
         let bytes = file.bytes()?;
-        if !file.is_whole() && unrecognised::is_binary(file.head) {
+        if !file.is_whole() && unrecognised::is_binary(file.head) && !is_workbook(file.path) {
             return Ok(("", unrecognised::binary(file.head)));
         }
         let (content, has_invalid_bytes) = decode(&bytes);
@@ -66,9 +67,11 @@ impl Visitor for Reader {
         }
     }
 
-    fn visit(&mut self, file: File<'_>) -> Result<(), ImportError> {
+    fn visit(&mut self, file: File<'_>, order: u32) -> Result<(), ImportError> {
         let (format, content) = self.read(file)?;
-        Ok(self.partial.push((InputFile::new(file.path.into(), format), content))?)
+        let (path, kind) = (file.path.into(), content.kind());
+        let file = InputFile { path, order, format: format.into(), kind, ..InputFile::default() };
+        Ok(self.partial.push((file.into(), content))?)
     }
 }
 
@@ -80,7 +83,8 @@ fn has_garbled_name(content: &Content) -> bool {
     let in_run =
         |run: &Run| in_tests(&run.tests) || run.layers.values().flat_map(|it| &it.elements).any(in_element);
     match content {
-        Content::Case(case) | Content::GZoltar(gzoltar::Part::Spectra(case)) => in_run(&case.run),
+        Content::Shard(shard) => in_run(&shard.case.run),
+        Content::GZoltar(gzoltar::Part::Spectra(case)) => in_run(&case.run),
         Content::Results(results) => in_tests(&results.tests),
         Content::Coverage(read) => {
             read.samples.iter().flat_map(|sample| &sample.title).any(|title| is_garbled(title))

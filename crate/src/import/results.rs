@@ -52,6 +52,11 @@ impl Results {
     }
 }
 
+/// The name of a test whose file gives it none.
+pub fn numbered(id: usize) -> String {
+    format!("test {}", id + 1)
+}
+
 /// An error from a runner that prints the message and the stack trace as one text.
 pub fn error_in(text: &str) -> Option<Box<TestError>> {
     let text = text.trim();

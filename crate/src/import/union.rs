@@ -6,9 +6,9 @@ use crate::limits::Limit;
 use crate::run::{Element, ElementId, LayerKind};
 use crate::source::function_names::is_anonymous;
 
+#[derive(Default)]
 pub struct Union {
     pub elements: Vec<Element>,
-    kind: LayerKind,
     /// By identity, and by how many elements before it in its list have the same identity.
     ids: FxHashMap<(Element, u32), ElementId>,
 }
@@ -22,19 +22,16 @@ pub enum Repeats {
 }
 
 impl Union {
-    pub fn of(kind: LayerKind) -> Self {
-        Self { elements: Vec::new(), kind, ids: FxHashMap::default() }
-    }
-
     /// Gives the id of each element, adding those that are new.
     pub fn add(
         &mut self,
+        layer: LayerKind,
         elements: impl IntoIterator<Item = Element>,
         repeats: Repeats,
     ) -> Result<Vec<ElementId>, Limit> {
         let (mut ids, mut seen) = (Vec::new(), FxHashMap::default());
         for element in elements {
-            let (identity, mut repeat) = (self.identity(&element), 0);
+            let (identity, mut repeat) = (identity(layer, &element), 0);
             if repeats == Repeats::Distinct || element.column.is_none() {
                 repeat = *seen.entry(identity.clone()).and_modify(|count| *count += 1).or_default();
             }
@@ -49,15 +46,15 @@ impl Union {
         }
         Ok(ids)
     }
+}
 
-    /// The part of an element that is the same in every run. A statement may start where another does.
-    fn identity(&self, element: &Element) -> Element {
-        let Element { line, column, end_line, end_column, kind, .. } = *element;
-        let place = Element { file: element.file.clone(), line, column, ..Element::default() };
-        match (line, self.kind) {
-            (Some(_), LayerKind::Functions) if column.is_some() || is_anonymous(&element.name) => place,
-            (None, _) | (_, LayerKind::Functions) => Element { name: element.name.clone(), ..place },
-            _ => Element { end_line, end_column, kind, ..place },
-        }
+/// The part of an element that is the same in every run. A statement may start where another does.
+fn identity(layer: LayerKind, element: &Element) -> Element {
+    let Element { line, column, end_line, end_column, kind, .. } = *element;
+    let place = Element { file: element.file.clone(), line, column, ..Element::default() };
+    match (line, layer) {
+        (Some(_), LayerKind::Functions) if column.is_some() || is_anonymous(&element.name) => place,
+        (None, _) | (_, LayerKind::Functions) => Element { name: element.name.clone(), ..place },
+        _ => Element { end_line, end_column, kind, ..place },
     }
 }

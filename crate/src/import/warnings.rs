@@ -1,5 +1,10 @@
 //! Warnings, summed up rather than repeated.
 
+use std::rc::Rc;
+
+use itertools::Itertools;
+
+use super::inventory::{Fate, InputFile};
 use crate::warning::{Warning, WarningCode};
 use crate::wording::{counted, examples};
 
@@ -21,6 +26,34 @@ pub fn about(
 pub fn unknown_counts<'a>(paths: impl IntoIterator<Item = &'a str>) -> Option<Warning> {
     let template = "Negative or missing counts in {n} are unknown, and do not count as coverage: {names}.";
     about(WarningCode::UnknownCounts, paths, "file", template)
+}
+
+/// One warning for each pair of a file that was overruled and the file that did it, with the tests' names.
+pub fn overruled<'a>(tests: Vec<((&'a String, &'a String), impl AsRef<str>)>) -> Vec<Warning> {
+    let by_files = tests.into_iter().into_group_map().into_iter().sorted_unstable_by_key(|(files, _)| *files);
+    let warning = |((loser, winner), names): ((&String, &String), Vec<_>)| {
+        let (tests, names) = (counted(names.len(), "test"), examples(names));
+        let message = format!(
+            "{winner} overrules {loser} on the outcome of {tests}: {names}. Of two inputs that disagree the later \
+             one counts, so remove the one that is wrong."
+        );
+        Warning::new(WarningCode::ConflictingOutcome, message)
+    };
+    summarised(by_files.map(warning).collect())
+}
+
+/// One warning for each reason for which files were refused.
+pub fn refused(files: &[Rc<InputFile>]) -> Vec<Warning> {
+    let refusals = files.iter().filter_map(|file| match &*file.fate.borrow() {
+        Fate::Refused(reason, Some(code)) => Some(((*code, reason.clone()), &file.path)),
+        _ => None,
+    });
+    let by_reason = refusals.into_group_map().into_iter().sorted_unstable();
+    by_reason
+        .map(|((code, reason), paths)| {
+            Warning::new(code, format!("Left out {} as {reason}.", examples(paths)))
+        })
+        .collect()
 }
 
 pub fn possibly_truncated(path: &str) -> Warning {

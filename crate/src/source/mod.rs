@@ -1,5 +1,6 @@
 //! What is known about code as text. Each rule is here once.
 
+pub mod comments;
 pub mod diff;
 pub mod frames;
 pub mod function_names;

@@ -101,6 +101,11 @@ pub fn is_source(path: &str) -> bool {
     is_one_of(extension(path), EXTENSIONS)
 }
 
+/// Whether the name is that of a spreadsheet program's own file.
+pub fn is_workbook(path: &str) -> bool {
+    is_one_of(extension(path), "xlsx xlsm xlsb xls ods numbers")
+}
+
 /// Whether `word` is among the space-separated `words`, in any case.
 pub fn is_one_of(word: &str, words: &str) -> bool {
     words.split(' ').any(|known| known.eq_ignore_ascii_case(word))

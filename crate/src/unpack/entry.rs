@@ -18,6 +18,8 @@ pub struct Input {
     pub path: String,
     /// Its bytes.
     pub source: Rc<dyn Source>,
+    /// Where files disagree, the higher order wins. Those of one folder or one drop share theirs.
+    pub order: u32,
 }
 
 /// The smallest thing that can be read on its own: an input, or a member of a zip.
@@ -26,6 +28,8 @@ pub struct Entry {
     pub path: String,
     /// Its size as stored.
     pub size: u64,
+    /// That of its input.
+    pub order: u32,
     pub(super) origin: Origin,
 }
 
@@ -37,7 +41,7 @@ pub(super) enum Origin {
 impl Input {
     /// An input held in memory.
     pub fn from_bytes(path: impl Into<String>, bytes: impl Into<Vec<u8>>) -> Self {
-        Self { path: path.into(), source: Rc::new(bytes.into()) }
+        Self { path: path.into(), source: Rc::new(bytes.into()), order: 0 }
     }
 
     /// The members of a large zip; otherwise the input itself.
@@ -46,10 +50,10 @@ impl Input {
         if size >= LISTED_FROM_BYTES {
             self.source.read_at(&mut magic, 0).map_err(|cause| UnpackError::unreadable(&self.path, cause))?;
         }
-        if zip::is_zip(&magic) {
-            return Entry::in_zip(&self.path, self.source);
+        if zip::is_archive(&self.path, &magic) {
+            return Entry::in_zip(&self.path, self.source, self.order);
         }
-        Ok(vec![Entry { path: self.path, size, origin: Origin::Input(self.source) }])
+        Ok(vec![Entry { path: self.path, size, order: self.order, origin: Origin::Input(self.source) }])
     }
 }
 
@@ -63,8 +67,8 @@ impl Entry {
         }
     }
 
-    pub(super) fn in_zip(path: &str, source: Rc<dyn Source>) -> Result<Vec<Self>, UnpackError> {
-        let entry = |(path, size, member)| Self { path, size, origin: Origin::Member(member) };
+    pub(super) fn in_zip(path: &str, source: Rc<dyn Source>, order: u32) -> Result<Vec<Self>, UnpackError> {
+        let entry = |(path, size, member)| Self { path, size, order, origin: Origin::Member(member) };
         Ok(zip::members(path, source)?.into_iter().map(entry).collect())
     }
 

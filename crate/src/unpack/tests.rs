@@ -12,7 +12,7 @@ impl Visitor for Collector {
         members.retain(|member| !member.path.ends_with("unwanted"));
     }
 
-    fn visit(&mut self, file: File<'_>) -> Result<(), UnpackError> {
+    fn visit(&mut self, file: File<'_>, _: u32) -> Result<(), UnpackError> {
         self.0.push((file.path.to_owned(), file.bytes()?.into_owned()));
         Ok(())
     }

@@ -24,8 +24,8 @@ pub trait Visitor {
     /// May remove members of a zip before any is unpacked.
     fn choose(&mut self, members: &mut Vec<Entry>);
 
-    /// Takes a file that is not a container.
-    fn visit(&mut self, file: File<'_>) -> Result<(), Self::Error>;
+    /// Takes a file that is not a container, with the order of its input.
+    fn visit(&mut self, file: File<'_>, order: u32) -> Result<(), Self::Error>;
 }
 
 /// Unpacks entries, keeping one buffer per level of nesting for all of them.
@@ -33,6 +33,8 @@ pub trait Visitor {
 pub struct Unpacker<V> {
     /// Gets the plain files.
     pub visitor: V,
+    /// That of the entry that is being walked.
+    order: u32,
     spare: Vec<Scratch>,
     small_gzip: SmallGzip,
 }
@@ -44,6 +46,7 @@ impl<V: Visitor> Unpacker<V> {
             Origin::Input(_) => Nesting::default(),
             Origin::Member(_) => Nesting::default().inside_archive("zip entry"),
         };
+        self.order = entry.order;
         self.descend(&entry.path, &|| entry.open(), nesting)
     }
 
@@ -62,12 +65,12 @@ impl<V: Visitor> Unpacker<V> {
         Limit::Nesting.check(depth).map_err(|limit| UnpackError::over(path, limit))?;
         if head.starts_with(&GZIP_MAGIC) {
             self.gunzip(file)
-        } else if zip::is_zip(head) {
+        } else if zip::is_archive(path, head) {
             self.unzip(file)
         } else if head.get(TAR_MAGIC_AT) == Some(b"ustar") && head[..TAR_MAGIC_AT.start].contains(&0) {
             self.untar(File { nesting: nesting.inside_archive("tar archive"), ..file })
         } else {
-            self.visitor.visit(file)
+            self.visitor.visit(file, self.order)
         }
     }
 
@@ -85,7 +88,7 @@ impl<V: Visitor> Unpacker<V> {
     }
 
     fn unzip(&mut self, file: File<'_>) -> Result<(), V::Error> {
-        let mut members = Entry::in_zip(file.path, Rc::new(file.bytes()?.into_owned()))?;
+        let mut members = Entry::in_zip(file.path, Rc::new(file.bytes()?.into_owned()), self.order)?;
         self.visitor.choose(&mut members);
         let nesting = file.nesting.inside_archive("zip entry");
         members.iter().try_for_each(|member| self.descend(&member.path, &|| member.open(), nesting))

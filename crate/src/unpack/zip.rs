@@ -8,6 +8,7 @@ use rawzip::{CompressionMethod, ZipArchive, ZipArchiveEntryWayfinder, ZipLocator
 
 use super::error::UnpackError;
 use super::source::{Source, Windowed};
+use crate::source::paths::is_workbook;
 
 pub struct Member {
     archive: Rc<ZipArchive<Windowed>>,
@@ -15,8 +16,9 @@ pub struct Member {
     deflated: bool,
 }
 
-pub fn is_zip(head: &[u8]) -> bool {
-    head.starts_with(b"PK\x03\x04") || head.starts_with(b"PK\x05\x06")
+/// A spreadsheet's workbook is a zip too, but its members mean nothing to the user.
+pub fn is_archive(path: &str, head: &[u8]) -> bool {
+    (head.starts_with(b"PK\x03\x04") || head.starts_with(b"PK\x05\x06")) && !is_workbook(path)
 }
 
 /// The files, each with its path and stored size.

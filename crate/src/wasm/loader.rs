@@ -16,7 +16,8 @@ impl LoaderHandle {
     /// Lists the inputs.
     #[wasm_bindgen(constructor)]
     pub fn new(inputs: Vec<EngineInput>) -> Result<Self, JsValue> {
-        Loader::new(inputs.into_iter().map(Into::into).collect()).map(Self).map_err(thrown)
+        let inputs = inputs.into_iter().zip(0..).map(|(input, position)| input.at(position));
+        Loader::new(inputs.collect()).map(Self).map_err(thrown)
     }
 
     /// How many batches there are.

@@ -1,5 +1,6 @@
 //! The boundary with JavaScript. Values cross through serde, and no logic lives here.
 
+mod allocator;
 mod case;
 mod diagnosability;
 mod diagnosis;

@@ -13,8 +13,11 @@ use crate::unpack::{Input, Source};
 const TYPES: &str = r#"
 /** Bytes that the engine reads a range at a time. `read` says how many it put in `buffer`. */
 export interface ByteSource { size: number; read(buffer: Uint8Array, offset: number): number; }
-/** A Blob can only be read in a worker. */
-export interface EngineInput { path: string; data: Uint8Array | Blob | ByteSource; }
+/**
+ * A Blob can only be read in a worker. Where files disagree, the one with the higher `order` wins; the default is
+ * the file's position in its list.
+ */
+export interface EngineInput { path: string; data: Uint8Array | Blob | ByteSource; order?: number; }
 "#;
 
 #[wasm_bindgen]
@@ -26,6 +29,8 @@ extern "C" {
     fn path(this: &EngineInput) -> String;
     #[wasm_bindgen(method, getter)]
     fn data(this: &EngineInput) -> JsValue;
+    #[wasm_bindgen(method, getter)]
+    fn order(this: &EngineInput) -> Option<u32>;
 
     type ByteSource;
     #[wasm_bindgen(method, getter, js_name = size)]
@@ -34,9 +39,9 @@ extern "C" {
     fn read(this: &ByteSource, buffer: &mut [u8], offset: f64) -> Result<usize, JsValue>;
 }
 
-impl From<EngineInput> for Input {
-    fn from(input: EngineInput) -> Self {
-        let data = input.data();
+impl EngineInput {
+    pub(super) fn at(self, position: u32) -> Input {
+        let data = self.data();
         let source: Rc<dyn Source> = if data.is_instance_of::<Uint8Array>() {
             Rc::new(data.unchecked_into::<Uint8Array>())
         } else if data.is_instance_of::<Blob>() {
@@ -44,7 +49,7 @@ impl From<EngineInput> for Input {
         } else {
             Rc::new(data.unchecked_into::<ByteSource>())
         };
-        Self { path: input.path(), source }
+        Input { path: self.path(), source, order: self.order().unwrap_or(position) }
     }
 }
 

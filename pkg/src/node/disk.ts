@@ -4,7 +4,7 @@ import { FaultlensError } from "../api/error.ts";
 import type { InputFile } from "../api/load.ts";
 
 /** A file that is still on disk, or one in memory. Both can be sent to another thread. */
-export type ListedFile = { path: string; size: number } | { path: string; data: Uint8Array };
+export type ListedFile = { path: string; order?: number } & ({ size: number } | { data: Uint8Array });
 
 /** The engine ignores all that is in these, so one placeholder saves listing thousands of files. */
 const NEVER_READ = ["node_modules", ".git"];
@@ -44,6 +44,7 @@ export class Disk {
   inputs(files: ListedFile[]): InputFile[] {
     return files.map((file) => ({
       path: file.path.replaceAll(sep, "/"),
+      order: file.order,
       data: "data" in file ? file.data : { size: file.size, read: this.#read.bind(this, file.path) },
     }));
   }

@@ -39,9 +39,11 @@ export async function load(inputs: Input | Input[], options: LoadOptions = {}): 
 }
 
 function list(inputs: Input | Input[]): ListedFile[] {
-  return [inputs]
-    .flat()
-    .flatMap((input) => (typeof input === "string" ? listFiles(input) : [inMemory(input)]));
+  // A folder's files share its order, so that only a later input overrules them.
+  return [inputs].flat().flatMap((input, order) => {
+    const files = typeof input === "string" ? listFiles(input) : [inMemory(input)];
+    return files.map((file) => ({ order, ...file }));
+  });
 }
 
 /** The engine would take any other data for an empty file. */

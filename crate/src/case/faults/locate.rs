@@ -37,7 +37,9 @@ pub struct Code<'a> {
 pub struct SourceFile<'a> {
     path: &'a str,
     pub functions: Vec<Numbered<'a>>,
-    statements: Vec<Numbered<'a>>,
+    pub statements: Vec<Numbered<'a>>,
+    /// Its source, if the run has it.
+    pub text: Option<&'a str>,
 }
 
 impl<'a> Code<'a> {
@@ -49,6 +51,7 @@ impl<'a> Code<'a> {
         for statement in (0..).zip(&run.layers[Statements].elements) {
             code.opened(statement.1.path()).statements.push(statement);
         }
+        code.files.iter_mut().for_each(|file| file.text = run.sources.get(file.path).map(String::as_str));
         code
     }
 

@@ -1,9 +1,11 @@
 //! Finds the elements that are known to be faulty, from a fix's diff or from a table.
 
+mod fit;
 mod locate;
 mod patch;
 mod table;
 
+pub use fit::DiffSide;
 pub use patch::Patch;
 pub use table::{FaultRow, FaultTable};
 

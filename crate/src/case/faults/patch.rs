@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
+use super::fit::{DiffSide, Fit};
 use super::locate::{Code, Site, SourceFile};
 use super::{Faults, FaultsError};
 use crate::run::Run;
@@ -50,14 +51,37 @@ impl Patch {
         faults
     }
 
+    /// Which side of the diff the run's code is, unless both fit it or neither does.
+    pub fn side_that_ran(&self, run: &Run) -> Option<DiffSide> {
+        let code = Code::of(run);
+        let files = self.matched(&code);
+        let side = Fit::better_side(&Fit::of(&files, DiffSide::Old), &Fit::of(&files, DiffSide::New));
+        // Places alone are too little to say that a diff has been applied.
+        side.filter(|_| files.iter().all(|(_, file)| file.text.is_some()))
+    }
+
+    /// Why this cannot be a diff of the run's code, as a phrase.
+    pub fn objection(&self, run: &Run) -> Option<String> {
+        let code = Code::of(run);
+        let files = self.matched(&code);
+        if files.is_empty() {
+            return Some(format!("a diff of files that have no coverage ({})", self.paths()));
+        }
+        let reason =
+            "a diff of other code, whose lines are not those that ran: give the fix of this revision";
+        Fit::of(&files, DiffSide::Old).is_contradicted().then(|| reason.into())
+    }
+
+    fn paths(&self) -> String {
+        examples(self.files.iter().filter_map(|file| file.new_path.as_ref().or(file.old_path.as_ref())))
+    }
+
     /// Why [`Patch::faulty`] finds nothing in this run, as a sentence.
     pub fn why_no_fault(&self, run: &Run) -> String {
         let code = Code::of(run);
         let matched = self.matched(&code);
         if matched.is_empty() {
-            let paths =
-                self.files.iter().filter_map(|file| file.new_path.as_ref().or(file.old_path.as_ref()));
-            format!("The fix changes only files that have no coverage: {}.", examples(paths))
+            format!("The fix changes only files that have no coverage: {}.", self.paths())
         } else if matched.iter().any(|(_, file)| file.has_ends()) {
             "The fix changes only lines outside every function.".into()
         } else {

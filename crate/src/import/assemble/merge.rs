@@ -2,9 +2,10 @@
 
 use enum_map::EnumMap;
 use itertools::Itertools;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::case::Case;
+use crate::import::shard::{Part, Shard, SharedCode};
 use crate::import::union::{Repeats, Union};
 use crate::import::warnings;
 use crate::limits::Limit;
@@ -15,49 +16,52 @@ use crate::warning::{Warning, WarningCode};
 /// The merged id of each of a run's elements. A layer that is left out has none.
 type Ids = EnumMap<LayerKind, Vec<ElementId>>;
 
+#[derive(Default)]
 struct Merger {
     case: Case,
     has_statements: bool,
+    /// What has not been merged yet.
+    code: SharedCode,
+    /// The merged ids of each part that has been.
+    part_ids: FxHashMap<u64, Vec<ElementId>>,
     unions: EnumMap<LayerKind, Union>,
     traces: TraceInterner,
     /// Files whose text or functions differ between the runs.
     changed: Vec<String>,
 }
 
-/// The tests keep their order. Data that only some runs have is left out, since its absence would read as zero.
+/// Merges packed shards, whose tests keep their order. Data that only some have is left out, since its absence
+/// would read as zero.
 #[inline(never)]
-pub fn all(mut cases: Vec<Case>) -> Result<Option<Case>, Limit> {
-    if cases.len() < 2 {
-        return Ok(cases.pop());
-    }
+pub fn all(shards: Vec<Shard>, code: SharedCode) -> Result<Case, Limit> {
     let mut left_out = Vec::new();
-    let mut is_in_all = |kind, has: fn(&Run) -> bool| {
-        let is_in_all = cases.iter().all(|case| has(&case.run) || case.run.tests.is_empty());
-        let is_in_any = cases.iter().any(|case| has(&case.run));
+    let mut is_in_all = |kind, has: fn(&Shard) -> bool| {
+        let is_in_all = shards.iter().all(|shard| has(shard) || shard.case.run.tests.is_empty());
+        let is_in_any = shards.iter().any(has);
         left_out.extend((is_in_any && !is_in_all).then_some(kind));
         is_in_all && is_in_any
     };
-    let has_statements = is_in_all("statements", |run| !run.layers[Statements].is_empty());
-    let stacks = is_in_all("call stacks", |run| run.stacks.is_some()).then(Stacks::default);
-    let call_sets = is_in_all("calls", |run| run.call_sets.is_some()).then(CallSets::default);
+    let has_statements = is_in_all("statements", |shard| shard.parts.iter().any(|it| it.kind == Statements));
+    let stacks = is_in_all("call stacks", |shard| shard.case.run.stacks.is_some()).then(Stacks::default);
+    let call_sets = is_in_all("calls", |shard| shard.case.run.call_sets.is_some()).then(CallSets::default);
 
-    let (case, unions) = (Run { stacks, call_sets, ..Run::default() }.into(), EnumMap::from_fn(Union::of));
-    let mut merger =
-        Merger { case, has_statements, unions, traces: TraceInterner::default(), changed: Vec::new() };
-    cases.into_iter().try_for_each(|case| merger.add(case))?;
+    let case = Run { stacks, call_sets, ..Run::default() }.into();
+    let mut merger = Merger { case, has_statements, code, ..Merger::default() };
+    shards.into_iter().try_for_each(|shard| merger.add(shard))?;
     let mut case = merger.finish();
     if !left_out.is_empty() {
         let message =
             format!("Only some of the merged runs have {}, so those are left out.", left_out.join(" and "));
         case.run.warnings.push(Warning::new(WarningCode::PartialMerge, message));
     }
-    Ok(Some(case))
+    Ok(case)
 }
 
 impl Merger {
-    fn add(&mut self, mut other: Case) -> Result<(), Limit> {
+    fn add(&mut self, Shard { case: mut other, parts, sources }: Shard) -> Result<(), Limit> {
         let first_test = self.case.run.tests.len() as u32;
-        let ids = self.add_layers(&mut other.run)?;
+        let ids = self.add_elements(&parts)?;
+        self.add_counts(&mut other.run, &ids);
         let new_id = |layer: LayerKind, id: ElementId| ids[layer].get(id as usize).copied();
         self.add_traces(&other.run, &ids[Functions]);
 
@@ -73,7 +77,7 @@ impl Merger {
         }
         run.shared_names.extend(other.run.shared_names);
         run.warnings.extend(other.run.warnings);
-        for (path, text) in other.run.sources {
+        for (path, text) in sources.iter().filter_map(|fingerprint| self.code.sources.remove(fingerprint)) {
             match run.sources.get(&path) {
                 Some(known) => self.changed.extend((!known.lines().eq(text.lines())).then_some(path)),
                 None => drop(run.sources.insert(path, text)),
@@ -97,21 +101,22 @@ impl Merger {
         Ok(())
     }
 
-    /// A shard's code may simply have no branches or declarations, so those are kept if statements are.
-    fn add_layers(&mut self, other: &mut Run) -> Result<Ids, Limit> {
-        let (mut ids, known_functions) = (Ids::default(), self.unions[Functions].elements.len());
-        let layers = std::mem::take(&mut other.layers).into_iter();
-        for (kind, mut layer) in layers.filter(|(kind, _)| *kind == Functions || self.has_statements) {
-            let (known, union) = (self.unions[kind].elements.len(), &mut self.unions[kind]);
-            ids[kind] = union.add(layer.elements, Repeats::Distinct)?;
-            for element in &mut union.elements[known..] {
-                element.parent = element.parent.map(|parent| ids[Functions][parent as usize]);
+    fn add_elements(&mut self, parts: &[Part]) -> Result<Ids, Limit> {
+        let (mut ids, mut added) = (Ids::default(), Vec::new());
+        let known_functions = self.unions[Functions].elements.len();
+        // A shard's code may simply have no branches or declarations, so those are kept if statements are.
+        for part in parts.iter().filter(|part| part.kind == Functions || self.has_statements) {
+            if let Some(elements) = self.code.elements.remove(&part.fingerprint) {
+                let (known, union) = (self.unions[part.kind].elements.len(), &mut self.unions[part.kind]);
+                self.part_ids.insert(part.fingerprint, union.add(part.kind, elements, Repeats::Distinct)?);
+                added.push((part, known..union.elements.len()));
             }
-            layer.matrix.tests.resize_with(other.tests.len(), Row::default);
-            layer.matrix.shared.resize_with(other.shared_names.len(), Row::default);
-            let renumbered =
-                |row: &Row| row.iter().map(|(id, count)| (ids[kind][id as usize], count)).collect();
-            append(&mut self.case.run.layers[kind].matrix, layer.matrix.map(renumbered));
+            ids[part.kind].extend(&self.part_ids[&part.fingerprint]);
+        }
+        for (part, range) in added {
+            for parent in self.unions[part.kind].elements[range].iter_mut().flat_map(|it| &mut it.parent) {
+                *parent = ids[Functions][(*parent + part.first_parent) as usize];
+            }
         }
         // Shards may list different files, but a file that both gains and loses functions has changed.
         let (old, new) = self.unions[Functions].elements.split_at(known_functions);
@@ -121,6 +126,17 @@ impl Merger {
         let with_new = new.iter().map(|function| function.path()).dedup();
         self.changed.extend(with_new.filter(|path| with_lost.contains(path)).map(String::from));
         Ok(ids)
+    }
+
+    fn add_counts(&mut self, other: &mut Run, ids: &Ids) {
+        for (kind, Layer { mut matrix, .. }) in std::mem::take(&mut other.layers) {
+            matrix.tests.resize_with(other.tests.len(), Row::default);
+            matrix.shared.resize_with(other.shared_names.len(), Row::default);
+            let renumbered = |row: &Row| {
+                row.iter().filter_map(|(id, count)| Some((*ids[kind].get(id as usize)?, count))).collect()
+            };
+            append(&mut self.case.run.layers[kind].matrix, matrix.map(renumbered));
+        }
     }
 
     fn add_traces(&mut self, other: &Run, ids: &[ElementId]) {

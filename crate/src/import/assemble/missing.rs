@@ -37,6 +37,12 @@ pub fn coverage(contents: Contents, inventory: &Inventory) -> ImportError {
     ImportError::Incomplete { missing: format!("{at_hand}, no coverage yet: {advice}.") }
 }
 
+/// A sentence on what would show a lone coverage file to be one test's, if anything could.
+pub fn other_tests(contents: &Contents) -> Option<String> {
+    let path = contents.whole_suite.as_ref().filter(|_| contents.may_be_one_test)?;
+    Some(format!("If {path} is the coverage of one test, add that of the other tests, or the results."))
+}
+
 /// A sentence on the tests that have no outcome, if there are any.
 pub fn outcomes(Case { run, selection, .. }: &Case) -> Option<String> {
     let is_marked = |test| selection.outcomes.iter().any(|change| change.test == test);

@@ -1,43 +1,101 @@
 //! Matches source files with covered files, and names anonymous functions from them.
 
-use itertools::Itertools;
-use rustc_hash::FxHashMap;
+use std::collections::BTreeMap;
+use std::rc::Rc;
 
-use crate::import::inventory::Found;
+use itertools::Itertools;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::import::inventory::{Found, InputFile};
+use crate::import::warnings;
 use crate::run::LayerKind::{Functions, Statements};
 use crate::run::{Element, Run};
 use crate::source::function_names::{is_anonymous, name_in};
 use crate::source::paths::{closest_match, file_name};
+use crate::source::test_code::is_test_code;
+use crate::warning::WarningCode;
 
-/// Says whether any source was added.
+const UNMATCHED: &str = "source code that matches no single covered file";
+const OTHER_CODE: &str =
+    "source code of another project, without the functions that were covered: give this project's";
+const OTHER_PATHS: &str = "source code that this run does not cover, perhaps another project's";
+
+/// Says whether any source was added. `files` are all the files of the load.
 #[inline(never)]
-pub fn attach(run: &mut Run, sources: Vec<Found<String>>) -> bool {
+pub fn attach(run: &mut Run, sources: Vec<Found<String>>, files: &[Rc<InputFile>]) -> bool {
     if sources.is_empty() {
         return false;
     }
     let paths = run.layers.values().flat_map(|layer| &layer.elements).map(Element::path).dedup().unique();
     let covered = paths.into_group_map_by(|path| file_name(path));
-    let target = |(file, _): &Found<String>| closest_match(&file.path, covered.get(file_name(&file.path))?);
-    sources.iter().for_each(|(file, _)| file.ignore("source code that matches no single covered file"));
-    let before = run.sources.len();
-    for (target, sources) in sources.into_iter().filter_map(|it| Some((target(&it)?, it))).into_group_map() {
-        // Of `app/index.js` and `app/test/index.js`, the one nearer the top is the project's `index.js`.
-        let depth = |path: &str| path.split('/').count();
-        let mut nearest =
-            sources.into_iter().min_set_by_key(|(file, _)| depth(&file.path).abs_diff(depth(target)));
-        let reason = if run.sources.contains_key(target) {
-            "source code that the run already has"
-        } else if nearest.iter().map(|(_, text)| text).all_equal() {
-            let (file, text) = nearest.swap_remove(0);
-            file.keep();
-            run.sources.insert(target.into(), text);
-            "the same as another input"
-        } else {
-            "source code whose path fits a covered file no better than another's: give only one"
-        };
-        nearest.iter().for_each(|(file, _)| file.ignore(reason));
+    let functions = run.layers[Functions].elements.iter().into_group_map_by(|function| function.path());
+    let (mut matched, mut unmatched) = (BTreeMap::<&str, Vec<Found<String>>>::new(), Vec::new());
+    for (file, text) in sources {
+        match covered.get(file_name(&file.path)).and_then(|known| closest_match(&file.path, known)) {
+            Some(target) => matched.entry(target).or_default().push((file, text)),
+            None => unmatched.push(file),
+        }
     }
+    unmatched.iter().for_each(|file| file.ignore(UNMATCHED));
+
+    let (before, mut replaced) = (run.sources.len(), Vec::new());
+    for (target, sources) in matched {
+        let functions = functions.get(target).map_or(&[][..], Vec::as_slice);
+        let (fitting, others): (Vec<_>, Vec<_>) =
+            sources.into_iter().partition(|(_, text)| fits(text, functions));
+        // A project's `test/index.js` may end like its `index.js`, and is no reason to refuse anything.
+        let is_foreign = fitting.is_empty() && !run.sources.contains_key(target);
+        for (file, _) in others {
+            if is_foreign {
+                file.refuse(OTHER_CODE, Some(WarningCode::IgnoredFiles))
+            } else {
+                file.ignore(UNMATCHED)
+            }
+        }
+        if run.sources.contains_key(target) {
+            fitting.iter().for_each(|(file, _)| file.ignore("source code that the run already has"));
+        } else if let Some(text) = choose(fitting, target, &mut replaced) {
+            run.sources.insert(target.into(), text);
+        }
+    }
+    // Uncovered files are usual in a project, but not in an input that has nothing else to give.
+    let helpful: FxHashSet<_> = files.iter().filter(|file| file.is_used()).map(|file| file.order).collect();
+    let is_foreign = |file: &&Rc<InputFile>| !helpful.contains(&file.order) && !is_test_code(&file.path);
+    unmatched.iter().filter(is_foreign).for_each(|file| file.refuse(OTHER_PATHS, None));
+    let template = "Used the later text of {n} given twice: {names}. Remove the one that did not run.";
+    run.warnings.extend(warnings::about(WarningCode::MapsDisagree, replaced, "source file", template));
     run.sources.len() > before
+}
+
+/// Whether most of a file's functions could be in a text. It may have been edited a little since it ran.
+fn fits(text: &str, functions: &[&Element]) -> bool {
+    let is_word_part = |character: char| character.is_alphanumeric() || matches!(character, '_' | '$');
+    let words: FxHashSet<&str> = text.split(|character| !is_word_part(character)).collect();
+    let names = functions.iter().map(|it| it.name.rsplit('.').next().unwrap_or_default());
+    let names = names.filter(|name| name.chars().all(is_word_part) && !is_anonymous(name)).collect_vec();
+    let lines = text.lines().count();
+    names.iter().filter(|name| words.contains(*name)).count() * 2 >= names.len()
+        && functions.iter().filter(|it| it.line.unwrap_or(0) as usize <= lines).count() * 2 >= functions.len()
+}
+
+/// The text of the source nearest the top, and of those the latest. A tie between different texts is not guessed.
+fn choose<'a>(sources: Vec<Found<String>>, target: &'a str, replaced: &mut Vec<&'a str>) -> Option<String> {
+    let distance =
+        |(file, _): &Found<String>| file.path.split('/').count().abs_diff(target.split('/').count());
+    let least = sources.iter().map(distance).min();
+    let (nearest, farther): (Vec<_>, Vec<_>) =
+        sources.into_iter().partition(|it| Some(distance(it)) == least);
+    farther.iter().for_each(|(file, _)| file.ignore(UNMATCHED));
+    let latest = nearest.iter().max_set_by_key(|(file, _)| file.order);
+    let Ok(text) = latest.iter().map(|(_, text)| text).all_equal_value() else {
+        let reason = "source code whose path fits a covered file no better than another's: give only one";
+        nearest.iter().for_each(|(file, _)| file.ignore(reason));
+        return None;
+    };
+    replaced.extend(nearest.iter().any(|(_, other)| other != text).then_some(target));
+    let others = nearest.iter().filter(|(file, _)| !Rc::ptr_eq(file, &latest[0].0));
+    others.for_each(|(file, _)| file.ignore("another copy of a source file that is already there"));
+    Some(text.clone())
 }
 
 /// Takes real names from the sources. With `adds_enclosing`, the rest say which named function they are in.

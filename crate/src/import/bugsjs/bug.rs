@@ -1,6 +1,7 @@
 //! Makes a case of a bug's files.
 
 use std::collections::BTreeMap;
+use std::rc::Rc;
 
 use itertools::Itertools;
 
@@ -41,12 +42,16 @@ pub fn assemble(
     mut parts: Vec<Found<Part>>,
     results: &mut Vec<Found<Results>>,
     layouts: &Layouts,
-) -> Result<Case, ImportError> {
+) -> Result<Found<Case>, ImportError> {
     let has_own = results.iter().any(|(file, _)| Revision::of(&file.path).0 == OnlyTestChanges);
     let has_report = results.iter().any(|(_, results)| !results.is_table);
-    let own = results.extract_if(.., |(file, results)| {
-        !(results.is_table && has_report || has_own && Revision::of(&file.path).0 == Unnamed)
-    });
+    let is_in_revision = |(file, _): &Found<Results>| Revision::of(&file.path).0 != Unnamed;
+    // Among files that were picked without their folder, the bug's report is the earliest.
+    let loose = results.iter().filter(|it| !(has_own || is_in_revision(it) || it.1.is_table && has_report));
+    let earliest = loose.map(|(file, _)| file).min_by_key(|file| file.order).cloned();
+    let is_earliest = |(file, _): &Found<Results>| earliest.as_ref().is_some_and(|it| Rc::ptr_eq(it, file));
+    let own =
+        results.extract_if(.., |it| is_earliest(it) || is_in_revision(it) && !(it.1.is_table && has_report));
     parts.extend(own.map(|(file, results)| (file, Part::Results(results))));
 
     let is_maps = |(_, part): &&Found<Part>| matches!(part, Part::Maps(_));
@@ -61,12 +66,14 @@ pub fn assemble(
     let tests = parts.iter().filter(|(_, part)| matches!(part, Part::Test(_)));
     let ranked = tests.map(|(file, _)| Revision::of(&file.path).0).min().unwrap_or(OnlyTestChanges);
 
+    let latest =
+        parts.iter().map(|(file, _)| file).max_by_key(|file| file.order).cloned().unwrap_or_default();
     let mut bug = Bug::default();
     for (file, part) in parts {
         bug.keep(&file.path, part, &own_folder, ranked).unwrap_or_else(|reason| file.ignore(reason));
     }
     let baseline = bug.baseline.take().map(|results| Baseline::of_titles(results.failed_titles()));
-    Ok(Case { baseline, ..bug.into_run(layouts)?.into() })
+    Ok((latest, Case { baseline, ..bug.into_run(layouts)?.into() }))
 }
 
 impl Bug {

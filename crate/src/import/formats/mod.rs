@@ -13,10 +13,11 @@ mod tcm;
 pub mod unrecognised;
 mod unusable;
 
-use super::content::Content::{self, BugsJs, Case, Coverage, GZoltar, Ignored, Results, Source, Unusable};
+use super::content::Content::{self, BugsJs, Coverage, GZoltar, Ignored, Results, Source, Unusable};
 use super::error::{ReadError, malformed};
 use super::text::Text;
 use super::{bugsjs, gzoltar, json};
+use crate::case::Case;
 use crate::case::faults::Patch;
 use crate::source::paths;
 
@@ -34,9 +35,9 @@ pub const FORMATS: &[(&str, Detect, Read)] = &[
     (bugsjs::START_UP, bugsjs::is_start_up, |text| bugsjs::read_start_up(text).map(BugsJs)),
     ("BugsJS function metrics", bugsjs::is_metrics, |text| bugsjs::read_metrics(text).map(BugsJs)),
     ("", bugsjs::is_any_metrics, |_| Ok(Ignored("metrics of something other than functions".into()))),
-    (run_file::NAME, |text| run_file::detect(text.content), |text| Ok(Case(run_file::read(text)?.into()))),
+    (run_file::NAME, |text| run_file::detect(text.content), |text| run_file::read(text).map(Content::from)),
     ("the diff of a fix", is_diff, |text| Patch::parse(text.content).map(Content::Patch).map_err(malformed)),
-    ("a TCM matrix", tcm::detect, |text| Ok(Case(tcm::read(text)?.into()))),
+    ("a TCM matrix", tcm::detect, |text| tcm::read(text).map(Content::from)),
     ("lcov coverage", lcov::detect, |text| lcov::read(text).map(Coverage)),
     ("", unusable::is_process_info, |_| Ok(Ignored("nyc's notes on processes, not coverage".into()))),
     (
@@ -53,7 +54,7 @@ pub const FORMATS: &[(&str, Detect, Read)] = &[
     ("GZoltar's spectra", gzoltar::is_spectra, |text| gzoltar::read_spectra(text).map(GZoltar)),
     (gzoltar::TESTS, gzoltar::is_tests, |text| gzoltar::read_tests(text).map(Results)),
     ("a table of outcomes", table::has_outcomes, |text| table::outcomes(text).map(Results)),
-    ("a table of call counts", table::has_counts, |text| Ok(Case(Box::new(table::counts(text)?.into())))),
+    ("a table of call counts", table::has_counts, |text| Ok(Case::from(table::counts(text)?).into())),
 ];
 
 /// Source code is known by its name, since it serves only if its path matches covered code.

@@ -2,13 +2,21 @@
 
 use crate::import::json;
 use crate::import::text::Text;
+use crate::source::paths::is_workbook;
+
+/// The element in which the page keeps a run.
+const SAVED_RUN: &str = r#"<script type="text/plain" id="run">"#;
 
 /// A phrase that says what the file is and what to use instead.
 pub fn advice(text: Text<'_>) -> Option<&'static str> {
     let head = text.head();
     let starts = |key: &str| json::starts(head, &["{", key]);
     let has = |key: &str| text.head_has(key);
-    Some(if head.starts_with('<') && has("<coverage ") && !has("<testsuite") {
+    Some(if is_workbook(text.path) && text.head_has("\0") {
+        "a spreadsheet's workbook: save its sheet as CSV (UTF-8), and give that"
+    } else if head.starts_with('<') && text.has(SAVED_RUN) {
+        "a report that faultlens saved: open it in a browser, where Save writes its run file"
+    } else if head.starts_with('<') && has("<coverage ") && !has("<testsuite") {
         "Cobertura or Clover XML, a summary of a whole suite: use one coverage-final.json per test"
     } else if head.starts_with("TAP version") {
         "TAP output: use the runner's JUnit or JSON reporter"

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::case::Case;
 use crate::import::error::{ReadError, on_line};
-use crate::import::results::{Results, error_in};
+use crate::import::results::{Results, error_in, numbered};
 use crate::import::text::{BYTES_SNIFFED, Text};
 use crate::limits::Limit;
 use crate::run::LayerKind::Functions;
@@ -46,7 +46,7 @@ pub fn read_matrix(text: Text<'_>) -> Result<Part, ReadError> {
         cells += row.len() as u64;
         Limit::Tests.check(tests as u64).and(Limit::Counts.check(cells))?;
         let outcome = if line.ends_with('+') { Outcome::Passed } else { Outcome::Failed };
-        run.push_test(Test::new(format!("test {tests}"), outcome), row);
+        run.push_test(Test::new(numbered(run.tests.len()), outcome), row);
     }
     Ok(Part::Matrix { run: run.into(), columns: first_width.unwrap_or(0) as usize })
 }

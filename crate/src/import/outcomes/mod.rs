@@ -1,5 +1,6 @@
 //! Gives a run's tests the outcomes of the results that were given beside it.
 
+mod corrections;
 mod titles;
 
 use std::ptr;
@@ -7,12 +8,14 @@ use std::ptr;
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::inventory::Found;
 use super::results::Results;
 use super::warnings::about;
 use crate::run::Outcome::{self, Failed, Passed, Skipped, Unknown};
 use crate::run::{Run, Test};
 use crate::source::titles::plain_title;
 use crate::warning::WarningCode::*;
+pub use corrections::apply_later;
 use titles::Candidates;
 pub use titles::Titles;
 
@@ -25,7 +28,9 @@ const AMBIGUOUS: &str = "Set aside {n} whose name fits results that differ in ou
     CSV can settle it.";
 const NO_RESULT: &str =
     "Set aside {n} with coverage but no result: {names}. A test,outcome CSV can settle it.";
-const KEPT: &str = "Kept the recorded outcome of {n}, though a report gives another: {names}.";
+const EMPTY: &str = "results with no test in them: run the tests again";
+const FOREIGN: &str = "the results of another suite, whose tests have no coverage here: give this suite's";
+const KEPT: &str = "Kept the recorded outcome of {n}, though a report gives another: {names}. To let the report win, give it after the run.";
 const OVERRULED: &str = "The table changes the outcome of {n}: {names}.";
 
 /// What else is known about the names of a run's tests.
@@ -52,15 +57,43 @@ struct Matching {
 /// A report fills in unknown outcomes. A table is the user's own word, and replaces known ones too.
 #[inline(never)]
 pub fn assign(run: &mut Run, results: &[&Results], names: &TestNames) {
-    let mut matching = Matching { covered: names.reported.clone(), ..Matching::default() };
-    for is_table in [false, true].into_iter().filter(|&kind| results.iter().any(|it| it.is_table == kind)) {
-        let titles = Titles::of(results.iter().copied().filter(|it| it.is_table == is_table));
-        matching.match_with(&mut run.tests, &titles, is_table, names);
+    Matching::of(&mut run.tests, results, names).warn(run, results, names.is_from_bugsjs);
+}
+
+/// Refuses the results that are empty or of another suite, as long as the run has outcomes without them.
+pub fn remove_foreign(run: &Run, results: &mut Vec<Found<Results>>, names: &TestNames) {
+    let has_outcomes = run.tests.iter().any(|test| test.outcome != Unknown);
+    if results.len() + usize::from(has_outcomes) < 2 {
+        return;
     }
-    matching.warn(run, results, names.is_from_bugsjs);
+    let mut tests = run.tests.iter().map(|test| Test::new(&test.name, Unknown)).collect_vec();
+    let Matching { covered, .. } =
+        Matching::of(&mut tests, &results.iter().map(|(_, it)| it).collect_vec(), names);
+    let objection = |results: &Results| {
+        let listed = || results.tests.iter().filter(|test| !test.hook);
+        let matched = listed().filter(|test| covered.contains(&plain_title(&test.name))).count();
+        // Two suites may share a title or two. A part of this suite matches most of one side.
+        let is_foreign = matched * 2 < listed().count().min(run.tests.len());
+        results.tests.is_empty().then_some(EMPTY).or(is_foreign.then_some(FOREIGN))
+    };
+    if has_outcomes || results.iter().any(|(_, results)| objection(results).is_none()) {
+        results.retain(|(file, it)| {
+            objection(it).inspect(|why| file.refuse(*why, Some(IgnoredFiles))).is_none()
+        });
+    }
 }
 
 impl Matching {
+    fn of(tests: &mut [Test], results: &[&Results], names: &TestNames) -> Self {
+        let mut matching = Self { covered: names.reported.clone(), ..Self::default() };
+        for is_table in [false, true].into_iter().filter(|&kind| results.iter().any(|it| it.is_table == kind))
+        {
+            let titles = Titles::of(results.iter().copied().filter(|it| it.is_table == is_table));
+            matching.match_with(tests, &titles, is_table, names);
+        }
+        matching
+    }
+
     fn match_with(&mut self, tests: &mut [Test], titles: &Titles<'_>, is_table: bool, names: &TestNames) {
         let names_of =
             |id: usize| [&tests[id].name].into_iter().chain(names.aliases.get(id).into_iter().flatten());

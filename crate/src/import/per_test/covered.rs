@@ -27,7 +27,7 @@ pub struct CoveredTest {
     /// To be summed.
     pub samples: Vec<Found<Sample>>,
     /// The reports that were written beside its coverage.
-    pub reports: Vec<Results>,
+    pub reports: Vec<Found<Results>>,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -77,6 +77,10 @@ impl CoveredTest {
         self.samples.iter().flat_map(|(_, sample)| &sample.files)
     }
 
+    pub fn reports(&self) -> impl Iterator<Item = &Results> {
+        self.reports.iter().map(|(_, report)| report)
+    }
+
     pub fn is_empty(&self) -> bool {
         self.files().next().is_none()
     }
@@ -87,8 +91,8 @@ impl CoveredTest {
         if self.reports.is_empty() {
             return unnamed(Outcome::Unknown);
         }
-        let named = Titles::of(&self.reports).find(self.names.iter()).map(|found| found.tests[0]);
-        let ran = || self.reports.iter().flat_map(Results::ran);
+        let named = Titles::of(self.reports()).find(self.names.iter()).map(|found| found.tests[0]);
+        let ran = || self.reports().flat_map(Results::ran);
         // A title that both passed and failed has an unknown outcome, and one of its tests did fail.
         let has_failed = |test: &&Test| matches!(test.outcome, Outcome::Failed | Outcome::Unknown);
         if let Some(failed) = named.filter(has_failed).or_else(|| ran().find(has_failed)) {

@@ -34,12 +34,12 @@ pub fn fill(
     let relative: FxHashMap<_, Arc<str>> =
         paths.iter().map(|&path| (path, roots.relative(path).into())).collect();
 
-    let (mut unions, mut ids) = (EnumMap::from_fn(Union::of), Ids::default());
+    let (mut unions, mut ids) = (EnumMap::<LayerKind, Union>::default(), Ids::default());
     for map in used {
         for (kind, elements) in &maps[&map].elements.iter().chunk_by(|(kind, _)| *kind) {
             let elements =
                 elements.map(|(_, it)| Element { file: relative.get(it.path()).cloned(), ..it.clone() });
-            let added = unions[kind].add(elements, Repeats::Joined)?;
+            let added = unions[kind].add(kind, elements, Repeats::Joined)?;
             ids.entry(map).or_default().extend(added.into_iter().map(|id| (kind, id)));
         }
         for (path, text) in &maps[&map].sources {

@@ -27,25 +27,8 @@ pub fn tests(contents: &mut Contents) -> Vec<CoveredTest> {
     for test in tests.extract_if(.., |test| !filled.contains(&kind(test))) {
         test.samples.iter().for_each(|(file, _)| contents.advise(file, EMPTY));
     }
-    // Tools write the total too, in the folder that holds the tests' files.
-    let folders_around = |test: &CoveredTest| {
-        let folders =
-            std::iter::successors(Some(&*test.home), |path| (!path.is_empty()).then(|| folder(path)));
-        folders.skip(usize::from(test.named_by == NamedBy::Folder)).map(String::from).collect_vec()
-    };
-    let inside = tests.iter().flat_map(folders_around).counts();
-    for test in tests.extract_if(.., |it| it.named_by == NamedBy::Folder && inside.get(&it.home) > Some(&1)) {
-        set_aside_whole_suite(&test, contents);
-    }
     tests.sort_by(|a, b| (&a.series, &a.position).cmp(&(&b.series, &b.position)));
     tests
-}
-
-pub fn set_aside_whole_suite(test: &CoveredTest, contents: &mut Contents) {
-    for (file, _) in &test.samples {
-        file.ignore("coverage of a whole suite, not of one test");
-        contents.whole_suite.get_or_insert_with(|| file.path.clone());
-    }
 }
 
 /// A `coverageMap` in a Jest or Vitest report is the whole suite's, unless there is a report per test.

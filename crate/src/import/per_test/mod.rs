@@ -7,13 +7,16 @@ mod gather;
 mod naming;
 mod reports;
 mod roots;
+mod whole_suite;
+
+use std::rc::Rc;
 
 use itertools::Itertools;
 
 use super::content::Contents;
 use super::coverage::FileMaps;
-use super::inventory::Found;
-use super::outcomes::{TestNames, Titles};
+use super::inventory::{Found, InputFile};
+use super::outcomes::TestNames;
 use super::results::Results;
 use super::warnings::{self, about};
 use crate::limits::Limit;
@@ -28,41 +31,41 @@ const EMPTY: &str = "The coverage of {n} lists no file at all: {names}.";
 const HOOKS: &str = "Set-up or tear-down failed in {n}, which count as failing: {names}.";
 
 /// Takes the coverage and the reports that belong to single tests. Gives nothing if no coverage is per test.
+/// The run comes with the latest of the files that it is made of.
 #[inline(never)]
-pub fn assemble(contents: &mut Contents, maps: &FileMaps) -> Result<Option<(Run, TestNames)>, Limit> {
+pub fn assemble(contents: &mut Contents, maps: &FileMaps) -> Result<Option<(Found<Run>, TestNames)>, Limit> {
     let mut run = Run::default();
     let cut = contents.coverage.iter().filter(|(_, read)| read.may_be_cut);
     run.warnings.extend(cut.take(1).map(|(file, _)| warnings::possibly_truncated(&file.path)));
     let mut tests = gather::tests(contents);
-    if tests.len() == 1 && !is_one_test(&tests[0], contents) {
-        gather::set_aside_whole_suite(&tests.remove(0), contents);
-    }
-    if tests.is_empty() {
+    whole_suite::remove_totals(&mut tests, contents);
+    whole_suite::remove_if_alone(&mut tests, contents);
+    reports::hand_out(&mut tests, &mut contents.results);
+    whole_suite::remove_unmatched(&mut tests, contents, maps);
+    let coverage_files = tests.iter().flat_map(|test| &test.samples).map(|(file, _)| file);
+    let report_files = tests.iter().flat_map(|test| &test.reports).map(|(file, _)| file);
+    let by_order = |file: &&Rc<InputFile>| file.order;
+    let Some(latest) = report_files.max_by_key(by_order).or(coverage_files.max_by_key(by_order)).cloned()
+    else {
         return Ok(None);
-    }
-    let test_files =
-        contents.results.iter().flat_map(|(_, it)| &it.tests).filter_map(|test| test.file.as_deref());
-    let roots =
-        elements::fill(&mut run, &tests, maps, &test_files.dedup().unique().map(normalised).collect_vec())?;
-    for test in contents.results.iter_mut().flat_map(|(_, results)| &mut results.tests) {
+    };
+
+    let reports = contents.results.iter().chain(tests.iter().flat_map(|test| &test.reports));
+    let test_files = reports.flat_map(|(_, it)| &it.tests).filter_map(|test| test.file.as_deref());
+    let test_files = test_files.dedup().unique().map(normalised).collect_vec();
+    let roots = elements::fill(&mut run, &tests, maps, &test_files)?;
+    let reports = contents.results.iter_mut().chain(tests.iter_mut().flat_map(|test| &mut test.reports));
+    for test in reports.flat_map(|(_, results)| &mut results.tests) {
         test.file = test.file.as_deref().map(|file| roots.relative(file));
     }
-    reports::hand_out(&mut tests, &mut contents.results);
     run.tests = tests.iter().map(CoveredTest::test).collect();
     cumulative::subtract(&mut run, &tests);
     warn(&mut run, &tests);
 
-    let reported = tests.iter().flat_map(|test| &test.reports).flat_map(|report| report.ran());
+    let reported = tests.iter().flat_map(CoveredTest::reports).flat_map(Results::ran);
     let reported = reported.map(|test| plain_title(&test.name)).collect();
     let aliases = tests.into_iter().map(|test| test.names).collect();
-    Ok(Some((run, TestNames { aliases, reported, is_from_bugsjs: false })))
-}
-
-/// Coverage with nothing like it beside it is a whole suite's, unless results show otherwise.
-fn is_one_test(test: &CoveredTest, Contents { results, .. }: &Contents) -> bool {
-    let is_own = |(file, it): &Found<Results>| naming::home(&file.path) == test.home && it.ran().count() == 1;
-    !results.is_empty() && results.iter().all(is_own)
-        || Titles::of(results.iter().map(|(_, results)| results)).find(test.names.iter()).is_some()
+    Ok(Some(((latest, run), TestNames { aliases, reported, is_from_bugsjs: false })))
 }
 
 fn warn(run: &mut Run, tests: &[CoveredTest]) {
@@ -72,7 +75,7 @@ fn warn(run: &mut Run, tests: &[CoveredTest]) {
     };
     let unknown = tests.iter().flat_map(|test| &test.samples).filter(|(_, it)| it.has_unknown_counts);
     let warnings = [
-        about_those(SeveralTests, SEVERAL, |it, _| it.reports.iter().any(|report| report.ran().count() > 1)),
+        about_those(SeveralTests, SEVERAL, |it, _| it.reports().any(|report| report.ran().count() > 1)),
         about_those(MissingCoverage, EMPTY, |it, test| it.is_empty() && test.outcome != Outcome::Skipped),
         about_those(SetupFailure, HOOKS, |_, test| test.hook),
         warnings::unknown_counts(unknown.map(|(file, _)| &*file.path).dedup()),

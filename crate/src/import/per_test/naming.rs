@@ -7,6 +7,9 @@ const EXTENSIONS: &str = "json gz tgz tar zip info lcov xml ndjson csv tsv txt";
 const GENERIC_WORDS: &str =
     "coverage cov final lcov istanbul out output result results report junit xunit mocha jest vitest";
 const GENERIC_FOLDERS: &str = "coverage .coverage .nyc_output nyc_output results test-results reports";
+/// Words with which people name the coverage of many tests.
+const TOTAL_WORDS: &str =
+    "all total merged combined full whole suite overall summary unit integration e2e ci copy";
 const SEPARATORS: [char; 3] = ['.', '-', '_'];
 
 /// The file's name without its extensions. A title may hold dots of its own.
@@ -28,6 +31,13 @@ pub fn own_name(path: &str) -> &str {
         name = rest;
     }
     if is_generic(name) || name != stem(path) && name == "test" || is_raw(path) { "" } else { name }
+}
+
+/// Whether a name says no more than `merged-coverage` or a download's `coverage-final (1)` does.
+pub fn is_named_as_total(name: &str) -> bool {
+    let name = name.strip_suffix(')').and_then(|name| name.rsplit_once('(')).map_or(name, |(name, _)| name);
+    let mut words = name.split(['.', '-', '_', ' ']).filter(|word| !word.is_empty());
+    words.all(|word| is_one_of(word, TOTAL_WORDS) || is_one_of(word, GENERIC_WORDS))
 }
 
 /// The nearest folder that a tool did not name.

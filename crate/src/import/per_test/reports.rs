@@ -30,16 +30,17 @@ pub fn hand_out(tests: &mut [CoveredTest], results: &mut Vec<Found<Results>>) {
     // The whole suite's report is not one test's, even if it lies in that test's folder or in every test's.
     let reports = || results.iter().zip(&owned).filter_map(|((_, report), owner)| owner.and(Some(report)));
     let is_suites = reports().all(|report| report.ran().count() >= tests.len().max(3))
-        && reports().map(|report| &report.tests).all_equal()
-        || tests.len() == 1 && reports().any(|report| report.ran().count() > 1);
+        && reports().map(|report| &report.tests).all_equal();
+    // Nor is a report of several tests, unless most tests have a report of their own.
+    let is_usual = tests.len() > 1 && owned.iter().flatten().unique().count() * 2 > tests.len();
     // A file that is alone in its folder may be named by that folder.
     for id in tests.iter().filter_map(|test| owners[&(Some(&*test.home), None)]).collect_vec() {
         let test = &mut tests[id];
         test.names.extend((test.named_by == NamedBy::File).then(|| file_name(&test.home).into()));
     }
     for (found, owner) in std::mem::take(results).into_iter().zip(owned) {
-        match owner.filter(|_| !is_suites) {
-            Some(id) => tests[id].reports.push(found.1),
+        match owner.filter(|_| !is_suites && (is_usual || found.1.ran().count() == 1)) {
+            Some(id) => tests[id].reports.push(found),
             None => results.push(found),
         }
     }

@@ -9,6 +9,7 @@ use super::cells::{self, cell};
 use super::rows::{Table, problem};
 use crate::import::error::ReadError;
 use crate::import::formats::label;
+use crate::import::results::numbered;
 use crate::import::warnings;
 use crate::limits::Limit;
 use crate::run::LayerKind::Functions;
@@ -56,7 +57,7 @@ impl<'a> CountReader<'a> {
                 writer.push(id, self.count(&row, column)?);
             }
             if test.name.is_empty() {
-                test.name = format!("test {}", run.tests.len() + 1);
+                test.name = numbered(run.tests.len());
             }
             run.push_test(test, writer.finish()?);
             Limit::Tests.check(run.tests.len() as u64)?;

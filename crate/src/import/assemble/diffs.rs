@@ -1,0 +1,26 @@
+//! Marks the faults that the diff of a fix points at.
+
+use crate::case::Case;
+use crate::case::faults::{DiffSide, Patch};
+use crate::import::inventory::Found;
+use crate::warning::Warning;
+use crate::warning::WarningCode::UnmatchedFault;
+
+const APPLIED: &str = "The code that ran already has its edits. If it is the change that broke the tests, give it to \
+    `faultlens why --change`; if it is the fix, record the code before it.";
+
+pub fn mark_faults(Case { run, faults, .. }: &mut Case, patches: Vec<Found<Patch>>) {
+    for (file, patch) in patches {
+        let (found, why_none) = if patch.side_that_ran(run) == Some(DiffSide::New) {
+            (Default::default(), APPLIED.into())
+        } else if let Some(objection) = patch.objection(run) {
+            file.refuse(objection, Some(UnmatchedFault));
+            continue;
+        } else {
+            (patch.faulty(run), patch.why_no_fault(run))
+        };
+        let warning = Warning::new(UnmatchedFault, format!("{} marks no fault. {why_none}", file.path));
+        run.warnings.extend(found.is_empty().then_some(warning));
+        faults.extend(found);
+    }
+}
