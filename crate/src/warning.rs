@@ -73,6 +73,16 @@ pub enum WarningCode {
     LossyExport,
     /// Files ran without being recorded.
     NotInstrumented,
+    /// Project files ran in a way that the recorder does not see.
+    NotRecorded,
+    /// Files outside the project ran without being recorded.
+    OutsideProject,
+    /// A test started a process without the recorder's environment.
+    UnrecordedProcess,
+    /// Something kept the runner's process alive after its tests.
+    KeptAlive,
+    /// Tests ran out of time, perhaps or certainly because they were recorded.
+    SlowedByRecording,
     /// Tests overlapped in time, so their coverage may be mixed.
     ConcurrentTests,
     /// Work that a test started ran after the test ended.

@@ -1,5 +1,4 @@
-import { fileURLToPath } from "node:url";
+import { builtFile } from "./built-file.ts";
 
-/** One of the recorder's built files. The path holds from this folder and from pkg/dist alike. */
-export const recorderBundle = (name: string): string =>
-  fileURLToPath(new URL(`../dist/record/${name}`, import.meta.url));
+/** One of the files that run inside the processes under test. */
+export const recorderBundle = (name: string): string => builtFile(`record/${name}`);

@@ -1,9 +1,15 @@
 // Runs first in every Node.js process and worker that the test command starts. The entry of a bundle.
 import { readFileSync } from "node:fs";
+import { syncBuiltinESMExports } from "node:module";
 import { isMainThread, parentPort } from "node:worker_threads";
+import { hookChildProcesses } from "./hooks/child-processes.ts";
 import { hookCommonJs, type ModuleListener } from "./hooks/commonjs.ts";
 import { hookEsModules } from "./hooks/es-modules.ts";
 import { Instrumenter } from "./hooks/instrumenter.ts";
+import { SourceReads } from "./hooks/source-reads.ts";
+import { noteUnrecordedCode } from "./hooks/unrecorded-code.ts";
+import { hookVm } from "./hooks/vm.ts";
+import { restartWithEnvFileOptions } from "./node/env-file.ts";
 import { nodeHost } from "./node/host.ts";
 import { FileJournal } from "./node/journal.ts";
 import { RUNTIME_GLOBAL } from "./probe-marks.ts";
@@ -22,26 +28,44 @@ function readSelection(root: string, journal: FileJournal): Selection | undefine
 }
 
 function install(settings: Settings): void {
+  if (isMainThread) restartWithEnvFileOptions();
   const ancestors = process.env[ANCESTORS_VARIABLE]?.split(",").filter(Boolean) ?? [];
   const journal = new FileJournal(settings.journalFolder, ancestors);
   process.env[ANCESTORS_VARIABLE] = [...ancestors, journal.id].join();
 
   const instrumenter = new Instrumenter(settings, journal);
   const runtime = new Runtime(nodeHost(journal, (stack) => instrumenter.stackTraces.correct(stack)));
+  const { recorder } = runtime;
+  const reads = new SourceReads(instrumenter);
+  const realms = new WeakSet<object>();
   const listeners: ModuleListener[] = [];
+  let hasChecked = false;
   const session: Session = {
     root: settings.root,
-    recorder: runtime.recorder,
+    recorder,
     instrumenter,
     selection: readSelection(settings.root, journal),
-    exposeTo: (realm) => runtime.exposeTo(realm),
+    exposeTo(realm) {
+      if (!realms.has(realm)) runtime.exposeTo(realm);
+      realms.add(realm);
+    },
+    // Asking V8 takes time, and what went unrecorded matters only where there is a failure to explain.
+    checkForUnrecordedCode() {
+      if (hasChecked || !recorder.hasFailure()) return;
+      hasChecked = true;
+      noteUnrecordedCode(settings, { instrumenter, reads, recorder });
+    },
     whenLoaded: (path, loaded) => listeners.push([path, loaded]),
   };
   process.on("exit", () => runtime.saveAll());
 
-  for (const runner of RUNNERS) runner.watch(session);
   hookCommonJs(instrumenter, listeners);
   hookEsModules(instrumenter, settings);
+  hookVm(instrumenter, reads, session.exposeTo);
+  hookChildProcesses(settings, instrumenter, journal);
+  for (const runner of RUNNERS) runner.watch(session);
+  process.on("exit", session.checkForUnrecordedCode);
+  syncBuiltinESMExports();
 }
 
 const settings = process.env[SETTINGS_VARIABLE];

@@ -125,6 +125,8 @@ export interface Result {
   outcome?: Outcome;
   error?: Failure;
   hook?: boolean;
+  /** An error outside any test. It counts only if the command fails, since runners can be told to ignore it. */
+  unhandled?: boolean;
   flaky?: boolean;
   /** Written at the start, so it stands only if the process dies before the end. */
   unfinished?: boolean;
@@ -133,7 +135,14 @@ export interface Result {
   scopes: number[];
 }
 
-export type Problem = "not-instrumented" | "concurrent-tests" | "leaked-work";
+export type Problem =
+  | "not-instrumented"
+  | "not-recorded"
+  | "outside-project"
+  | "unrecorded-process"
+  | "kept-alive"
+  | "concurrent-tests"
+  | "leaked-work";
 
 /** The row that is charged while no test or hook runs. */
 export const IDLE_ROW = 0;

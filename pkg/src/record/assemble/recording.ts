@@ -55,9 +55,12 @@ export class Recording {
   readonly #journals: JournalRecord[];
   readonly #findings: [WarningCode, string][];
 
-  constructor(private readonly settings: Settings) {
+  constructor(
+    private readonly settings: Settings,
+    commandFailed: boolean,
+  ) {
     this.#journals = readJournals(settings.journalFolder);
-    this.tests = planTests(this.#journals, settings.root);
+    this.tests = planTests(this.#journals, settings.root).filter((test) => commandFailed || !test.unhandled);
     const testFiles = new Set(this.tests.flatMap(({ file, entry }) => [file, entry]));
     this.elements = new Elements(
       this.#journals,

@@ -20,6 +20,7 @@ export interface PlannedTest {
   /** It failed only because something else did. */
   secondary?: true;
   unfinished: boolean;
+  unhandled?: boolean;
   journal: JournalRecord;
   order?: Order;
   own: JournalRow[];
@@ -78,6 +79,7 @@ function testsOf(journal: JournalRecord, root: string): PlannedTest[] {
         hook: result.hook || undefined,
         secondary: secondary.has(result) || undefined,
         unfinished,
+        unhandled: result.unhandled,
         journal,
         order: outcome === "failed" && !unfinished ? journal.orders.get(id) : undefined,
         own: [...new Set(own)],
@@ -87,8 +89,19 @@ function testsOf(journal: JournalRecord, root: string): PlannedTest[] {
   });
 }
 
+/** When a worker dies, Jest gives its file to a new one. Only the last attempt counts. */
+function withoutRetriedFiles(threads: PlannedTest[][]): PlannedTest[] {
+  const lastThread = new Map(threads.flatMap((tests) => tests.map(({ entry }) => [entry, tests])));
+  return threads.flatMap((tests) => {
+    const died = new Set(tests.filter(({ unfinished }) => unfinished).map(({ entry }) => entry));
+    return tests.filter(({ entry }) => !entry || !died.has(entry) || lastThread.get(entry) === tests);
+  });
+}
+
 /** In order of their files, so that a run doesn't depend on which worker was first. */
 export function planTests(journals: JournalRecord[], root: string): PlannedTest[] {
   const order = (a = "", b = ""): number => Number(a > b) - Number(a < b);
-  return journals.flatMap((journal) => testsOf(journal, root)).sort((a, b) => order(a.file, b.file));
+  return withoutRetriedFiles(journals.map((journal) => testsOf(journal, root))).sort((a, b) =>
+    order(a.file, b.file),
+  );
 }

@@ -10,6 +10,14 @@ const number = (value: number): string => value.toLocaleString("en");
 
 const EXPLANATIONS: Record<WarningCode, string> = {
   "not-instrumented": "Files that could not be instrumented ran as they are, and are not ranked",
+  "not-recorded":
+    "Files ran in a way that can't be recorded, such as eval, and are not ranked. Load them with import, require or node:vm",
+  "outside-project":
+    "Files outside the project ran, and are not ranked. To rank them, --include their folder and the project's own",
+  "unrecorded-process":
+    "Tests started processes without the recorder's variables, so what those ran is not ranked. Pass process.env on to",
+  "kept-alive":
+    "Mocha had finished but its process stayed alive, so it was ended. Give Mocha --exit, or close what the tests left open",
   "concurrent-tests":
     "Tests ran concurrently. Each is charged with the work that it started, which can be wrong where they share a queue or a server",
   "leaked-work":

@@ -80,7 +80,7 @@ export function hookEsModules(instrumenter: Instrumenter, settings: Settings): v
     hookModuleReads(instrumenter, () => !!inThread);
     intercept(Module, "register", (proceed) => afterwards(proceed(), comeLastOffThread));
     const flags = `${process.execArgv.join(" ")} ${process.env.NODE_OPTIONS}`;
-    if (/--(experimental-)?loader\b/.test(flags)) comeLastOffThread();
+    // `mock.module` registers a loader too, without going through `register`.
+    if (/--(experimental-)?loader\b|--experimental-test-module-mocks/.test(flags)) comeLastOffThread();
   }
-  Module.syncBuiltinESMExports();
 }

@@ -7,6 +7,7 @@ import { plainJson } from "../plain-json.ts";
 import { PROBE_START } from "../probe-marks.ts";
 import type { FileJournal } from "../node/journal.ts";
 import { withRealFs } from "../node/real-fs.ts";
+import { reportTrouble } from "../node/trouble.ts";
 import { fileFilter, projectPath, type Settings } from "../settings.ts";
 import { StackTraces } from "./stack-traces.ts";
 
@@ -46,6 +47,7 @@ export class Instrumenter {
   /** Files that a runner has named as tests or set-up. */
   readonly testFiles = new Set<string>();
   readonly stackTraces: StackTraces;
+  readonly #loaded = new Set<string>();
   readonly #chosen: (file: string) => boolean;
   readonly #mayBeBuilt: (file: string) => boolean;
 
@@ -67,9 +69,20 @@ export class Instrumenter {
     );
   }
 
+  /** Whether a file's own functions are to be recorded. */
+  isChosen(file: string): boolean {
+    return this.#chosen(file) && this.wants(file);
+  }
+
+  /** Whether a file has come through here, so that it is recorded or the reason has been given. */
+  wasLoaded(file: string): boolean {
+    return this.#loaded.has(file);
+  }
+
   /** Returns nothing for code that is to run as it is. */
   instrument(code: string, file: string, mapFile?: string | null): Output | undefined {
     if (!this.wants(file) || code.includes(PROBE_START)) return undefined;
+    this.#loaded.add(file);
     try {
       return withRealFs(() => this.#cached(withoutMark(code), file, mapFile));
     } catch (error) {
@@ -102,30 +115,40 @@ export class Instrumenter {
     const json = mapFile ? readText(mapFile) : undefined;
     const map = json ? { json, file, fromComment: false } : mapInComment(code, file);
     if (!map && !this.#chosen(file)) return undefined;
-    const { root, traces, files, cacheFolder } = this.settings;
+    const { root, traces, files, cacheFolder, journalFolder } = this.settings;
     const hash = (load("node:crypto") as typeof import("node:crypto")).createHash("sha1");
     for (const part of [plainJson([root, traces, files, file]), code, text, map?.json ?? ""]) {
       hash.update(part).update("\0");
     }
     const key = hash.digest("hex");
-    const entry = join(cacheFolder, key);
-    const output = readText(`${entry}.js`) ?? this.#create({ key, file, code, text, map }, entry);
-    return { code: output, mapFile: `${entry}.map`, hadMap: !!map };
+    const cached = [cacheFolder, journalFolder].map((folder) => join(folder, key));
+    const entry =
+      cached.find((path) => fs.existsSync(`${path}.js`)) ?? this.#create({ key, file, code, text, map });
+    return { code: fs.readFileSync(`${entry}.js`, "utf8"), mapFile: `${entry}.map`, hadMap: !!map };
   }
 
-  #create(job: Job, entry: string): string {
+  /** Returns the path of the new entry, without its extensions. */
+  #create(job: Job): string {
     const bundle = load("./instrument.cjs") as { instrument: typeof instrument };
     const { code, map, manifest } = bundle.instrument(job, this.settings);
-    // Other processes read the cache meanwhile: each file appears whole, and the code last.
-    for (const [extension, content] of [
-      [".json", plainJson(manifest)],
-      [".map", map],
-      [".js", code],
-    ] as const) {
+    const store = (folder: string): string => {
+      const entry = join(folder, job.key);
       const draft = `${entry}.${this.journal.id}`;
-      fs.writeFileSync(draft, content);
-      fs.renameSync(draft, entry + extension);
-    }
-    return code;
+      try {
+        // Other processes read the cache meanwhile: each file appears whole, and the code last.
+        for (const [extension, content] of Object.entries({ json: plainJson(manifest), map, js: code })) {
+          fs.writeFileSync(draft, content);
+          fs.renameSync(draft, `${entry}.${extension}`);
+        }
+        return entry;
+      } catch (error) {
+        fs.rmSync(draft, { force: true });
+        // A full cache only means that this run keeps the entry for itself.
+        if (folder !== this.settings.journalFolder) return store(this.settings.journalFolder);
+        reportTrouble(folder, error as Error);
+        throw error;
+      }
+    };
+    return store(this.settings.cacheFolder);
   }
 }

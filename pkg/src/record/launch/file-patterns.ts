@@ -1,15 +1,9 @@
 // Turns --include and --exclude into patterns that the processes under test can match without a library.
 import path from "node:path";
+import { testCodeGlobs } from "../../../generated/engine.js";
+import { startEngine } from "../../node/engine.ts";
 import { type FilePatterns, INSIDE_PROJECT, projectPath } from "../settings.ts";
-import { escaped, globPattern } from "./glob.ts";
-
-const TEST_CODE = [
-  "**/{test,tests,__tests__,__mocks__,__fixtures__}/*",
-  "**/{,_,__}test{,s,ing}{-,_,}{helper,util,Helper,Util}{,s}{,__}/*",
-  "/{spec,specs}/*",
-  "*.{test,spec}.*",
-  "{test,tests,setupTests}.*",
-];
+import { escaped, globPattern, wholePathPattern } from "./glob.ts";
 
 const TOOLS = [
   "{node_modules,bower_components,.yarn}",
@@ -42,13 +36,16 @@ export function filePatterns(
   siblings: string[],
   { include = [], exclude = [] }: CodeChoice,
 ): FilePatterns {
+  startEngine();
   const included = include.map((glob) => relativeGlob(root, glob));
-  const notByDefault = [...TEST_CODE, ...TOOLS].map(globPattern);
+  const notByDefault = [...testCodeGlobs().map(wholePathPattern), ...TOOLS.map(globPattern)];
   // Naming something that is left out by default, such as node_modules/x, overrides the default.
-  const isLeftOut = (name: string): boolean =>
-    notByDefault.some((source) => new RegExp(source, "u").test(name));
-  const namesDefault = (glob: string): boolean =>
-    isLeftOut(`${glob.replaceAll("\\", "/").replace(/^\.?\//, "")}/x`);
+  const namesDefault = (glob: string): boolean => {
+    const name = glob.replaceAll("\\", "/").replace(/^\.?\//, "");
+    return notByDefault.some((source) =>
+      [name, `${name}/x`].some((text) => new RegExp(source, "u").test(text)),
+    );
+  };
   return {
     own: [INSIDE_PROJECT, ...siblings.map((folder) => siblingPattern(root, folder))],
     include: included.map(globPattern),

@@ -1,4 +1,4 @@
-// The engine's rule for globs (crate/src/case/patterns.rs), as regular expressions that need no library.
+// The engine's rule for globs (crate/src/source/globs.rs), as regular expressions that need no library.
 
 /** `**` as a whole part of the path, a class, or any one character. */
 const TOKEN = /(?<=^|\/)(?:\*\*\/)*\*\*(?:\/|$)|\[[!^]?[^][^\]]*\]|[^]/gu;
@@ -29,12 +29,19 @@ function tokenPattern(token: string): string {
   return token === "*" ? "[^/]*" : token === "?" ? "[^/]" : escaped(token);
 }
 
+const choicesOf = (glob: string): string =>
+  withoutBraces(glob)
+    .map((choice) => choice.replace(TOKEN, tokenPattern))
+    .join("|");
+
+/** Matches the whole of a path. */
+export const wholePathPattern = (glob: string): string => `^(?:${choicesOf(glob)})$`;
+
 /** As in `.gitignore`: a glob without a slash matches at any depth, and a folder stands for all that is in it. */
 export function globPattern(text: string): string {
   const trimmed = text.replaceAll("\\", "/").replace(/\/+$/, "");
   const glob = trimmed.replace(/^(\.\/)*\/*/, "");
-  const choices = withoutBraces(trimmed.includes("/") ? glob : `**/${glob}`);
-  const patterns = choices.map((choice) => choice.replace(TOKEN, tokenPattern));
+  const choices = choicesOf(trimmed.includes("/") ? glob : `**/${glob}`);
   // A path such as pages/[id].js matches itself.
-  return `^(?:${escaped(glob)}$|(?:${patterns.join("|")})(?:/|$))`;
+  return `^(?:${escaped(glob)}$|(?:${choices})(?:/|$))`;
 }

@@ -63,3 +63,18 @@ export function definitionPlace(root: string, around: Place = {}): Place {
   const innermost = frames.find(({ path }) => path === file);
   return innermost ? { file, line: sourceLine(innermost.site, innermost.path) } : around;
 }
+
+const withoutRecorder = new WeakSet<object>();
+
+/** Wraps whichever formatter of stack traces is installed now. Others may replace it later. */
+export function hideRecorderFrames(errors: ErrorConstructor = NativeError): void {
+  const format = errors.prepareStackTrace;
+  if (typeof format !== "function" || withoutRecorder.has(format)) return;
+  const prepareStackTrace: typeof format = (error, sites) =>
+    format(
+      error,
+      sites.filter((site) => site.getFileName() !== __filename),
+    );
+  withoutRecorder.add(prepareStackTrace);
+  Reflect.set(errors, "prepareStackTrace", prepareStackTrace);
+}

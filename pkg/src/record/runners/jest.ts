@@ -1,10 +1,9 @@
 // Jest: joins each test file's Runtime, which has the transformer and the environment that gets test events.
 import type { Instrumenter } from "../hooks/instrumenter.ts";
+import { hideRecorderFrames } from "../node/call-sites.ts";
 import { intercept } from "../runtime/intercept.ts";
-import type { Subject } from "../runtime/recorder.ts";
-import { projectPath } from "../settings.ts";
-import { type CircusEvent, type CircusState, circusListener } from "./jest-events.ts";
-import type { Runner, Session } from "./runner.ts";
+import { type CircusEvent, type CircusState, circusListener, type Globals } from "./jest-events.ts";
+import { fileSubject, type Runner, type Session } from "./runner.ts";
 
 interface Transformed {
   code: string;
@@ -17,7 +16,7 @@ interface Transformer {
 }
 
 interface Environment {
-  global: object;
+  global: Globals & { Error: ErrorConstructor };
   handleTestEvent?(event: CircusEvent, state: CircusState): unknown;
 }
 
@@ -61,7 +60,7 @@ function instrumentAfter(transformer: Transformer, instrumenter: Instrumenter): 
 
 /** A test file that throws while loading is a failure with the coverage of that load. */
 function watchLoading(runtime: Runtime, testFile: string, { recorder, root }: Session): () => void {
-  const load: Subject = { key: {}, name: projectPath(root, testFile), file: testFile, suites: [] };
+  const load = fileSubject(root, testFile);
   const fail = (error: unknown, name: string | undefined): never => {
     // Only Jest's own requests, for the test file and set-up files, have no module name.
     if (name === undefined) recorder.failHook(load, error);
@@ -91,8 +90,9 @@ function join(runtime: Runtime, values: RuntimeArguments, session: Session): voi
   instrumentAfter(transformer, instrumenter);
 
   const loaded = watchLoading(runtime, testFile, session);
-  const listener = circusListener(session, testFile);
+  const listener = circusListener(session, testFile, environment.global);
   intercept(environment, "handleTestEvent", (proceed, [event, state]) => {
+    if (event.name === "setup") hideRecorderFrames(environment.global.Error);
     if (event.name === "run_start") loaded();
     listener(event, state);
     return proceed();

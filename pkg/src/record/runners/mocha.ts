@@ -1,12 +1,13 @@
 // Mocha: listens to the events of each Runner.
 import { EventEmitter } from "node:events";
-import { readFileSync } from "node:fs";
+import { setTimeout } from "node:timers";
 import { definitionPlace, type Place } from "../node/call-sites.ts";
 import type { Outcome } from "../protocol.ts";
 import { intercept, whenAssigned } from "../runtime/intercept.ts";
 import type { Subject } from "../runtime/recorder.ts";
-import { ancestry, type Runner, type Session } from "./runner.ts";
-import type { Selection } from "./selection.ts";
+import { ancestry } from "./ancestry.ts";
+import { fileSubject, type Runner, type Session } from "./runner.ts";
+import { type Selection, setsUpOthers } from "./selection.ts";
 
 interface Suite {
   parent?: Suite;
@@ -35,9 +36,16 @@ interface MochaRunner extends EventEmitter {
 
 interface Mocha {
   files: string[];
+  suite: EventEmitter;
+  options: { watch?: boolean };
   loadFilesAsync(): Promise<void>;
-  run(): unknown;
+  run(done?: (...values: unknown[]) => void): unknown;
 }
+
+/** With --fail-hook-affected-tests, the error of each test that a failed hook keeps from running. */
+const BLOCKED = /^Test skipped due to failure in hook/;
+/** How long Mocha's process may stay after its run, for the last writes and for sockets to close. */
+const LINGER_MS = 2000;
 
 const places = new WeakMap<object, Place>();
 
@@ -92,7 +100,7 @@ function observe(runner: MochaRunner, { recorder, selection }: Session): void {
   runner.on("pending", (test: Runnable) => decide(test, "skipped"));
   runner.on("retry", (test: Runnable, error) => decide(test, "failed", error));
   runner.on("fail", (failed: Runnable, error) => {
-    if (failed.type === "test") decide(failed, "failed", error);
+    if (failed.type === "test") decide(failed, BLOCKED.test(error?.message) ? "skipped" : "failed", error);
     else recorder.failHook(subject(failed), error, active && subject(active.test).key);
   });
   runner.on("hook", (hook: Runnable) => {
@@ -112,13 +120,6 @@ function observe(runner: MochaRunner, { recorder, selection }: Session): void {
   });
 }
 
-/** A file that defines no test is there to set something up, and root hooks apply to every file. */
-function setsUpOthers(file: string): boolean {
-  const text = readFileSync(file, "utf8");
-  const hasRootHook = /^((before|after)(Each)?|setup|teardown|suiteSetup|suiteTeardown)\(/m.test(text);
-  return hasRootHook || !/\b(describe|context|suite|it|test|specify)(\.\w+)?\(/.test(text);
-}
-
 function loadChosenFiles(prototype: Mocha, selection: Selection): void {
   for (const method of ["loadFilesAsync", "run"] as const) {
     intercept(prototype, method, (proceed, _, self) => {
@@ -126,6 +127,41 @@ function loadChosenFiles(prototype: Mocha, selection: Selection): void {
       return proceed();
     });
   }
+}
+
+/** A test file that throws while loading is a failure with the coverage of that load. */
+function watchLoading(prototype: Mocha, { root, recorder }: Session): void {
+  intercept(prototype, "loadFilesAsync", async (proceed, _, { suite }) => {
+    let load: Subject | undefined;
+    const begin = (_globals: unknown, file: string): void => {
+      if (load) recorder.stopHook(load);
+      recorder.startHook((load = fileSubject(root, file)), { kind: "load" });
+    };
+    suite.on("pre-require", begin);
+    try {
+      await proceed();
+    } catch (error) {
+      if (load) recorder.failHook(load, error);
+      throw error;
+    } finally {
+      suite.off("pre-require", begin);
+      if (load) recorder.stopHook(load);
+    }
+  });
+}
+
+/** Mocha's command waits for whatever the tests left open, and faultlens would never get to answer. */
+function endWhenKeptAlive(prototype: Mocha, { recorder }: Session): void {
+  const end = (): void => {
+    // The standard streams are listed too, but keep nothing alive.
+    const resources = process.getActiveResourcesInfo().filter((kind) => !/^(TTY|Pipe)Wrap$/.test(kind));
+    for (const kind of resources.length > 0 ? resources : ["PipeWrap"]) recorder.note("kept-alive", kind);
+    process.exit();
+  };
+  intercept(prototype, "run", (proceed, [done], { options }) => {
+    if (options.watch) return proceed();
+    return proceed((...values: unknown[]) => (setTimeout(end, LINGER_MS).unref(), done?.(...values)));
+  });
 }
 
 export const mocha: Runner = {
@@ -141,7 +177,11 @@ export const mocha: Runner = {
       if (!runner.isParallelMode?.()) observe(runner, session);
     });
     session.whenLoaded<{ prototype?: Mocha }>(/\/mocha\/lib\/mocha\.c?js$/, ({ prototype }) => {
-      if (prototype && selection) loadChosenFiles(prototype, selection);
+      if (!prototype) return;
+      watchLoading(prototype, session);
+      if (selection) loadChosenFiles(prototype, selection);
+      if (/[\\/](_?mocha(\.js)?|mocha[\\/]lib[\\/]cli[\\/]cli(\.js)?)$/.test(process.argv[1] ?? ""))
+        endWhenKeptAlive(prototype, session);
     });
   },
 };

@@ -1,13 +1,14 @@
 // node:test: follows the runner's own Test objects, whose final state is what reporters are told.
-import { AsyncResource } from "node:async_hooks";
+import { AsyncResource, executionAsyncResource } from "node:async_hooks";
 import { resolve } from "node:path";
 import { isMainThread } from "node:worker_threads";
 import { definitionPlace, type Place } from "../node/call-sites.ts";
+import { UnhandledErrors } from "../node/unhandled-errors.ts";
 import type { Outcome } from "../protocol.ts";
 import { intercept, whenAssigned } from "../runtime/intercept.ts";
 import type { Subject } from "../runtime/recorder.ts";
-import { projectPath } from "../settings.ts";
-import { ancestry, type Runner, type Session } from "./runner.ts";
+import { ancestry } from "./ancestry.ts";
+import { fileSubject, type Runner, type Session } from "./runner.ts";
 import type { Selection } from "./selection.ts";
 
 /** Tests, suites, hooks, files and the root are all of this class. */
@@ -55,6 +56,8 @@ class Observer {
   /** Chosen tests, with all that is within them. */
   readonly #chosen = new WeakSet<Test>();
 
+  #unhandled?: UnhandledErrors;
+
   constructor(private readonly session: Session) {}
 
   onDefined(test: Test): void {
@@ -79,8 +82,15 @@ class Observer {
       return;
     } else {
       recorder.startTest(this.#subject(test), isConcurrent(test.parent));
+      (this.#unhandled ??= new UnhandledErrors(recorder)).noteStart(this.#subject(test));
     }
     this.#started.add(test);
+  }
+
+  /** The runner blames an uncaught error on the test that it came from, unless that has ended. */
+  onFailure(error: unknown): void {
+    if (/^(uncaught|unhandled)/.test((error as Test["error"])?.failureType ?? ""))
+      this.#unhandled?.noteBlamed();
   }
 
   onEnd(test: Test): void {
@@ -107,16 +117,13 @@ class Observer {
     return test.expectFailure ? "skipped" : "passed";
   }
 
-  /** Subtests are known only once their parent runs, so a test runs if a chosen title may lie within it. */
   #isWanted(test: Test, selection: Selection): boolean {
     if (!test.parent) return true;
     const subject = this.#subject(test);
     if (this.#chosen.has(test.parent) || selection.has(subject)) return !!this.#chosen.add(test);
     if (isGroup(test) && test.subtests.some((inner) => this.#isWanted(inner, selection))) return true;
-    const siblings = test.parent.subtests;
-    const isOfSibling = (title: string): boolean =>
-      siblings.some((other) => this.#subject(other).name === title);
-    return !selection.within(subject.name).every(isOfSibling);
+    const { subtests } = test.parent;
+    return selection.mayBeWithin(subject.name, () => subtests.map((other) => this.#subject(other).name));
   }
 
   #subject(test: Test): Subject {
@@ -127,13 +134,6 @@ class Observer {
     return { key: test, name, file: entry, ...this.#places.get(test), entry, suites: outer.map(scopeOf) };
   }
 }
-
-const fileSubject = (root: string, file: string): Subject => ({
-  key: {},
-  name: projectPath(root, file),
-  file,
-  suites: [],
-});
 
 /** A file that fails with no failing test, as when it throws while loading, is itself the failure. */
 function watchOwnProcess({ recorder, root }: Session, file: string): void {
@@ -154,15 +154,13 @@ class SharedProcess {
   watch(root: Test): void {
     const { recorder } = this.session;
     let { entryFile } = root;
-    Object.defineProperty(root, "entryFile", {
-      get: () => entryFile,
-      set: (file: string | null) => {
-        entryFile = file;
-        if (this.#load) recorder.stopHook(this.#load);
-        this.#load = file ? fileSubject(this.session.root, file) : undefined;
-        if (this.#load) recorder.startHook(this.#load, { kind: "load" });
-      },
-    });
+    const set = (file: Test["entryFile"]): void => {
+      entryFile = file;
+      if (this.#load) recorder.stopHook(this.#load);
+      this.#load = file ? fileSubject(this.session.root, file) : undefined;
+      if (this.#load) recorder.startHook(this.#load, { kind: "load" });
+    };
+    Object.defineProperty(root, "entryFile", { get: () => entryFile, set });
   }
 
   /** Returns whether the test only stands for the file that is loading. */
@@ -190,12 +188,16 @@ export const nodeTest: Runner = {
     const [observer, shared] = [new Observer(session), new SharedProcess(session)];
     const file = process.argv[1];
     if (process.env.NODE_TEST_CONTEXT && isMainThread && file) watchOwnProcess(session, file);
+    // With no isolation, the root is made first, and loads the recorder.
+    const loader = executionAsyncResource();
+    if ("waitingOn" in loader) shared.watch(loader as unknown as Test);
     whenAssigned<Test>(AsyncResource.prototype, "waitingOn", (test) => {
       if (test.constructor.name === "FileTest")
         return session.selection && startChosenFiles(test, session.selection);
       if (shared.takes(test)) return;
       if (test.parent || test.constructor.name === "TestHook") observer.onDefined(test);
       else shared.watch(test);
+      intercept(test, "fail", (proceed, [error]) => (observer.onFailure(error), proceed()));
       intercept(test, "run", (proceed) => (observer.onRun(test), proceed()));
       intercept(test, "postRun", (proceed) => {
         observer.onEnd(test);

@@ -1,6 +1,7 @@
 // What a runner's adapter is, and what it is given.
 import type { Instrumenter } from "../hooks/instrumenter.ts";
-import type { Recorder } from "../runtime/recorder.ts";
+import type { Recorder, Subject } from "../runtime/recorder.ts";
+import { projectPath } from "../settings.ts";
 import type { Selection } from "./selection.ts";
 
 /** The recorder within one thread. */
@@ -12,6 +13,8 @@ export interface Session {
   selection?: Selection;
   /** Lets instrumented code run in a realm that the runner has made. */
   exposeTo(realm: object): void;
+  /** Warns of code that has run unrecorded. For threads that are ended without notice. */
+  checkForUnrecordedCode(): void;
   /** Calls back once a CommonJS module has loaded, if its path, with forward slashes, matches. */
   whenLoaded<Exports>(path: RegExp, loaded: (exports: Exports) => void): void;
 }
@@ -22,10 +25,7 @@ export interface Runner {
   watch(session: Session): void;
 }
 
-/** The suites around a test, outermost first. */
-export function ancestry<Suite>(
-  innermost: Suite | null | undefined,
-  parentOf: (suite: Suite) => Suite | null | undefined,
-): Suite[] {
-  return innermost ? [...ancestry(parentOf(innermost), parentOf), innermost] : [];
+/** Stands for a test file itself, as it loads or if it fails outside its tests. */
+export function fileSubject(root: string, file: string): Subject {
+  return { key: {}, name: projectPath(root, file), file, entry: file, suites: [] };
 }

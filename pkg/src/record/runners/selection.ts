@@ -1,15 +1,26 @@
 // Which tests to run, when not all are wanted.
+import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import type { ChosenTest } from "../settings.ts";
 
 /** A failed hook is recorded under the titles of its suites, followed by this. */
 const HOOK_TITLE = /"(before|after)[^"]*" hook.*/s;
+/** Any test of its file may be behind an error that nothing handled. */
+const UNHANDLED_TITLE = /^(Uncaught exception|Unhandled rejection) after "/;
 
 interface Choice {
   /** Full titles. */
   names: Set<string>;
   /** Every test whose title starts with one of these is chosen. */
   prefixes: string[];
+}
+
+/** A file that defines no test is there to set something up, and hooks outside any suite apply to every file. */
+export function setsUpOthers(file: string): boolean {
+  const text = readFileSync(file, "utf8");
+  const hasRootHook =
+    /^((before|after)(Each|All)?\(|(suiteS|s)etup\(|(suiteT|t)eardown\(|QUnit\.hooks)/m.test(text);
+  return hasRootHook || !/\b(describe|context|suite|it|test|specify)(\.\w+)?\(/.test(text);
 }
 
 export class Selection {
@@ -22,7 +33,7 @@ export class Selection {
       const choice = this.#choices.get(path) ?? { names: new Set(), prefixes: [] };
       this.#choices.set(path, choice);
       // A file that fails to load is recorded under its own path.
-      if (name === undefined || name === file) choice.prefixes.push("");
+      if (name === undefined || name === file || UNHANDLED_TITLE.test(name)) choice.prefixes.push("");
       else if (HOOK_TITLE.test(name)) choice.prefixes.push(name.replace(HOOK_TITLE, ""));
       else choice.names.add(name);
     }
@@ -35,11 +46,14 @@ export class Selection {
     );
   }
 
-  /** The chosen titles that may lie within a suite or test. They may be defined in any file. */
-  within(name: string): string[] {
+  /**
+   * Subtests are known only once their parent runs, so it must run if a chosen title starts with its own,
+   * unless that is the title of a test beside it. The chosen test may be defined in any file.
+   */
+  mayBeWithin(name: string, siblings: () => string[]): boolean {
     return [...this.#choices.values()]
       .flatMap(({ names, prefixes }) => [...names, ...prefixes])
-      .filter((title) => title.startsWith(`${name} `));
+      .some((title) => title.startsWith(`${name} `) && !siblings().includes(title));
   }
 
   /**

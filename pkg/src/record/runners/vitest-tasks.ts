@@ -1,20 +1,20 @@
-// Turns the life cycle of Vitest's tasks into calls of the recorder.
-import fs from "node:fs";
-import { normalize } from "node:path";
+// Turns the life cycle of Vitest's tasks into calls of the recorder. This runs in Node.js and in browsers.
 import { intercept } from "../runtime/intercept.ts";
-import { definitionPlace, type Place } from "../node/call-sites.ts";
-import { withRealFs } from "../node/real-fs.ts";
-import type { Subject } from "../runtime/recorder.ts";
-import { ancestry, type Session } from "./runner.ts";
+import type { Recorder, Subject } from "../runtime/recorder.ts";
+import { ancestry } from "./ancestry.ts";
+import { type Extensible, SharedFixtures } from "./vitest-fixtures.ts";
 
 /** A test, a suite or a file. */
-interface Task {
+export interface Task {
   name: string;
   suite?: Task;
   file?: Task;
   filepath?: string;
   mode: string;
   concurrent?: boolean;
+  /** Whether it is expected to fail. */
+  fails?: boolean;
+  context?: object;
   tasks?: Task[];
   result?: { state: string; errors?: unknown[] };
 }
@@ -26,17 +26,26 @@ export interface VitestRunner {
   onCollected?(files: Task[]): unknown;
   onBeforeRunSuite?(suite: Task): unknown;
   onAfterRunSuite?(suite: Task): unknown;
-  onBeforeTryTask?(test: Task, attempt?: { retry?: number }): unknown;
+  onBeforeRunTask?(test: Task): unknown;
+  onBeforeTryTask?(test: Task): unknown;
   onAfterRunTask?(test: Task): unknown;
   onAfterRunFiles?(files: Task[]): unknown;
 }
 
+/** The global object of the realm in which tests run. */
+export interface VitestRealm {
+  __vitest_index__?: Record<"test" | "it", Extensible>;
+}
+
+/** Where tests are defined, if the host can tell. */
+export const places = new WeakMap<Task, Pick<Subject, "file" | "line">>();
+
 const parentOf = (task: Task): Task | undefined => (task.filepath ? undefined : (task.suite ?? task.file));
 const isConcurrent = (task: Task): boolean => ancestry(task, parentOf).some(({ concurrent }) => concurrent);
+export const isOver = ({ result }: Task): boolean => !!result && !/^(run|queued)$/.test(result.state);
+export const willRun = (task: Task): boolean => /^(run|queued)$/.test(task.mode) && !isOver(task);
 
-const places = new WeakMap<Task, Place>();
-
-function subject(task: Task, hook?: string): Subject {
+export function subjectOf(task: Task, hook?: string): Subject {
   const path = ancestry(task, parentOf);
   const titles = [...path.slice(1).map(({ name }) => name), ...(hook ? [`"${hook}" hook`] : [])];
   const entry = path[0]?.filepath;
@@ -50,21 +59,45 @@ function subject(task: Task, hook?: string): Subject {
   };
 }
 
-export function observeRunner(
+/** Acts before a method of the runner. */
+export function before<Name extends keyof VitestRunner>(
   runner: VitestRunner,
-  { root, recorder, instrumenter, selection }: Session,
+  name: Name,
+  act: VitestRunner[Name] & object,
 ): void {
-  /** Where the errors of each running test's current attempt begin. */
+  intercept(
+    runner,
+    name,
+    (proceed, values) => (Reflect.apply(act as () => void, undefined, values), proceed()),
+  );
+}
+
+/** Vitest counts a retry before it runs the `aroundEach` hooks again, and announces it only after them. */
+function whenRetried(result: object, retried: () => void): void {
+  let count = 0;
+  Object.defineProperty(result, "retryCount", {
+    enumerable: true,
+    get: () => count,
+    set: (value: number) => ((count = value), retried()),
+  });
+}
+
+export function observeRunner(runner: VitestRunner, recorder: Recorder, realm: VitestRealm): void {
+  const fixtures = new SharedFixtures(recorder);
+  /** Where the errors of each running test's current attempt begin. Its repeats are all one attempt. */
   const running = new Map<Task, number>();
+  const startTest = (test: Task): void => {
+    running.set(test, test.result?.errors?.length ?? 0);
+    recorder.startTest(subjectOf(test), isConcurrent(test));
+  };
   const finishTest = (test: Task): void => {
-    const state = test.result?.state;
-    const outcome = state === "pass" ? "passed" : state === "fail" ? "failed" : "skipped";
+    const { state, errors } = test.result ?? {};
+    // A test that fails as expected is no evidence for the code that it ran.
+    const outcome = state === "fail" ? "failed" : state === "pass" && !test.fails ? "passed" : "skipped";
+    const subject = subjectOf(test);
+    subject.suites.push(...fixtures.usedBy(test.context));
     recorder.stopTest(test);
-    recorder.report(
-      subject(test),
-      outcome,
-      outcome === "failed" && test.result?.errors?.[running.get(test) ?? 0],
-    );
+    recorder.report(subject, outcome, errors?.[running.get(test) ?? 0] ?? errors?.[0]);
     running.delete(test);
   };
 
@@ -78,12 +111,11 @@ export function observeRunner(
     phases.delete(suite);
   };
   const startPhase = (suite: Task, hook: "beforeAll" | "afterAll"): void => {
-    const phase = subject(suite, hook);
+    const phase = subjectOf(suite, hook);
     phases.set(suite, phase);
     const setsUp = hook === "beforeAll" ? suite : undefined;
     recorder.startHook(phase, { setsUp, concurrent: isConcurrent(suite) });
   };
-  const isOver = ({ result }: Task): boolean => !!result && !/^(run|queued)$/.test(result.state);
   const childStarts = (child: Task): void => {
     // A test that skips itself ends without notice.
     for (const test of running.keys()) if (test.result?.state === "skip") finishTest(test);
@@ -96,57 +128,37 @@ export function observeRunner(
   };
   const reportRest = (task: Task): void => (task.tasks ? task.tasks.forEach(reportRest) : finishTest(task));
 
-  /** Returns whether anything within the task is still to run. */
-  const skipUnchosen = (task: Task): boolean => {
-    const isChosen = task.tasks
-      ? task.tasks.filter(skipUnchosen).length > 0
-      : !!selection?.has(subject(task));
-    if (!isChosen && !isOver(task)) task.mode = "skip";
-    return isChosen;
-  };
-
-  const before = <Name extends keyof VitestRunner>(name: Name, act: VitestRunner[Name] & object): void =>
-    intercept(
-      runner,
-      name,
-      (proceed, values) => (Reflect.apply(act as () => void, undefined, values), proceed()),
-    );
-
-  before("importFile", (file, purpose) => {
-    const hasInSourceTests = (): boolean =>
-      withRealFs(() => fs.readFileSync(file, "utf8")).includes("import.meta.vitest");
-    if (purpose === "setup" || !hasInSourceTests()) instrumenter.testFiles.add(normalize(file));
-  });
-  let collecting: Place = {};
-  before("extendTaskContext", ({ task }) => places.set(task, definitionPlace(root, collecting)));
-  before("onCollectStart", (file) => {
-    collecting = { file: file.filepath && normalize(file.filepath) };
+  before(runner, "onCollectStart", (file) => {
+    const api = realm.__vitest_index__;
+    if (api) for (const define of [api.test, api.it]) fixtures.watch(define);
     phases.forEach((_, earlier) => endPhase(earlier, earlier.result?.state === "fail"));
-    const load = { ...subject(file), key: {} };
+    const load = { ...subjectOf(file), key: {} };
     phases.set(file, load);
     recorder.startHook(load, { kind: "load" });
   });
-  before("onCollected", (files) => files.forEach((file) => endPhase(file, file.result?.state === "fail")));
-  if (selection) before("onCollected", (files) => files.forEach(skipUnchosen));
-  before("onBeforeRunSuite", (suite) => {
+  before(runner, "onCollected", (files) =>
+    files.forEach((file) => endPhase(file, file.result?.state === "fail")),
+  );
+  before(runner, "onBeforeRunSuite", (suite) => {
     childStarts(suite);
     if (!isOver(suite)) startPhase(suite, "beforeAll");
   });
-  before("onBeforeTryTask", (test, attempt) => {
-    childStarts(test);
-    if (attempt?.retry) recorder.report(subject(test), "failed");
-    running.set(test, test.result?.errors?.length ?? 0);
-    recorder.startTest(subject(test), isConcurrent(test));
+  before(runner, "onBeforeRunTask", (test) => willRun(test) && (childStarts(test), startTest(test)));
+  const watchedResults = new WeakSet<object>();
+  before(runner, "onBeforeTryTask", (test) => {
+    if (!test.result || watchedResults.has(test.result)) return;
+    watchedResults.add(test.result);
+    whenRetried(test.result, () => (recorder.report(subjectOf(test), "failed"), startTest(test)));
   });
-  before("onAfterRunTask", (test) => (finishTest(test), childEnded(test)));
-  before("onAfterRunSuite", (suite) => {
+  before(runner, "onAfterRunTask", (test) => (finishTest(test), childEnded(test)));
+  before(runner, "onAfterRunSuite", (suite) => {
     const failed = !!suite.result?.errors?.length;
     if (failed && !phases.has(suite)) startPhase(suite, "afterAll");
     endPhase(suite, failed);
     reportRest(suite);
     childEnded(suite);
   });
-  before("onAfterRunFiles", (files) => {
+  before(runner, "onAfterRunFiles", (files) => {
     phases.forEach((_, suite) => endPhase(suite));
     files.forEach(reportRest);
   });

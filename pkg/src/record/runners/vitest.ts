@@ -1,11 +1,25 @@
 // Vitest: joins each worker's test runner, whichever configuration, project or custom runner made it.
-import { syncBuiltinESMExports } from "node:module";
+import fs from "node:fs";
+import { normalize } from "node:path";
 import vm from "node:vm";
-import { intercept, whenAssigned } from "../runtime/intercept.ts";
+import { definitionPlace, type Place } from "../node/call-sites.ts";
+import { withRealFs } from "../node/real-fs.ts";
+import { UnhandledErrors } from "../node/unhandled-errors.ts";
+import { intercept, whenAssigned, whenConstructed } from "../runtime/intercept.ts";
 import type { Runner, Session } from "./runner.ts";
 import type { Selection } from "./selection.ts";
 import { hookViteModules } from "./vitest-modules.ts";
-import { observeRunner, type VitestRunner } from "./vitest-tasks.ts";
+import {
+  before,
+  isOver,
+  observeRunner,
+  places,
+  subjectOf,
+  type Task,
+  type VitestRealm,
+  type VitestRunner,
+  willRun,
+} from "./vitest-tasks.ts";
 
 /** Vitest gives this method to every runner as soon as it is constructed. */
 const RUNNER_MARK = "onTaskUpdate";
@@ -28,31 +42,49 @@ function runChosenFiles(selection: Selection): void {
   });
 }
 
+/** Returns whether anything within the task is still to run. */
+function skipUnchosen(task: Task, selection: Selection): boolean {
+  const chosen = task.tasks?.filter((inner) => skipUnchosen(inner, selection));
+  const isChosen = chosen ? chosen.length > 0 : selection.has(subjectOf(task));
+  if (!isChosen && !isOver(task)) task.mode = "skip";
+  return isChosen;
+}
+
+function join(runner: VitestRunner, realm: VitestRealm, session: Session, unhandled: UnhandledErrors): void {
+  const { root, recorder, instrumenter, selection } = session;
+  observeRunner(runner, recorder, realm);
+  let collecting: Place = {};
+  before(runner, "importFile", (file, purpose) => {
+    const hasInSourceTests = (): boolean =>
+      withRealFs(() => fs.readFileSync(file, "utf8")).includes("import.meta.vitest");
+    collecting = { file: normalize(file) };
+    if (purpose === "setup" || !hasInSourceTests()) instrumenter.testFiles.add(normalize(file));
+  });
+  before(runner, "extendTaskContext", ({ task }) => places.set(task, definitionPlace(root, collecting)));
+  before(runner, "onBeforeRunTask", (test) => willRun(test) && unhandled.noteStart(subjectOf(test)));
+  before(runner, "onAfterRunFiles", session.checkForUnrecordedCode);
+  if (selection)
+    before(runner, "onCollected", (files) => files.forEach((file) => skipUnchosen(file, selection)));
+}
+
 function watchWorker(session: Session): void {
-  const awaitRunner = (objectPrototype: object): void => {
-    const found = (runner: Partial<VitestRunner>): void => {
-      if (typeof runner.importFile !== "function") return;
-      // From now on only the runner's class is watched, so tests meet a pristine Object.prototype.
-      if (Reflect.deleteProperty(objectPrototype, RUNNER_MARK)) {
-        whenAssigned(Object.getPrototypeOf(runner) as object, RUNNER_MARK, found);
-      }
-      observeRunner(runner as VitestRunner, session);
-    };
-    whenAssigned(objectPrototype, RUNNER_MARK, found);
-  };
-  awaitRunner(Object.prototype);
+  const unhandled = new UnhandledErrors(session.recorder);
+  const awaitRunner = (realm: VitestRealm, objectPrototype: object): void =>
+    whenConstructed<VitestRunner>(objectPrototype, RUNNER_MARK, "importFile", (runner) =>
+      join(runner, realm, session, unhandled),
+    );
+  awaitRunner(globalThis as VitestRealm, Object.prototype);
 
   // The vmThreads and vmForks pools run everything, the runner too, in a context of its own.
   if ("SourceTextModule" in vm) {
     intercept(vm, "createContext", (proceed) => {
       const context = proceed();
       session.exposeTo(context);
-      awaitRunner(vm.runInContext("Object.prototype", context) as object);
+      awaitRunner(context, vm.runInContext("Object.prototype", context) as object);
       return context;
     });
   }
   hookViteModules(session.instrumenter);
-  syncBuiltinESMExports();
 }
 
 export const vitest: Runner = {

@@ -38,3 +38,21 @@ export function whenAssigned<Instance>(
     },
   });
 }
+
+/**
+ * As `whenAssigned`, for a class that has a given method but can't be named. Once one instance is found, only
+ * its class is watched, so that tests meet a pristine `Object.prototype`.
+ */
+export function whenConstructed<Instance extends object>(
+  objectPrototype: object,
+  name: string,
+  method: keyof Instance,
+  found: (instance: Instance) => void,
+): void {
+  whenAssigned<Instance>(objectPrototype, name, (instance) => {
+    if (typeof instance[method] !== "function") return;
+    Reflect.deleteProperty(objectPrototype, name);
+    whenAssigned(Object.getPrototypeOf(instance) as object, name, found);
+    found(instance);
+  });
+}

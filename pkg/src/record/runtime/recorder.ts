@@ -1,5 +1,5 @@
 // What every runner's adapter reports to: tests and hooks starting, stopping and getting their outcomes.
-import { type Failure, IDLE_ROW, type Outcome, type Result } from "../protocol.ts";
+import { type Failure, IDLE_ROW, type Outcome, type Problem, type Result } from "../protocol.ts";
 import { describeFailure, messageOf } from "./failures.ts";
 import type { Host } from "./host.ts";
 import type { Row } from "./row.ts";
@@ -92,6 +92,11 @@ export class Recorder {
     return this.#described.failure;
   }
 
+  /** Says that something makes the recording less than exact. */
+  note(problem: Problem, subject: string): void {
+    this.host.journal.write({ type: "problem", problem, subject });
+  }
+
   hasOutcome(key: object): boolean {
     return this.#entry(key).outcome !== undefined;
   }
@@ -121,6 +126,19 @@ export class Recorder {
       row,
     });
     this.#writeOrder({ ...this.#entry(hook.key), row: this.#entry(ranFor).row }, error);
+  }
+
+  /** Records an error that fails the run but no test, with the coverage of the tests that may have caused it. */
+  failUnhandled(failure: Subject, error: unknown, suspects: Subject[]): void {
+    this.#write(failure, {
+      outcome: "failed",
+      hook: true,
+      unhandled: true,
+      error: this.describe(error),
+    });
+    for (const { key } of suspects) {
+      this.#write({ key: {}, name: "", suites: [failure.key] }, { row: this.#entry(key).row?.id });
+    }
   }
 
   /** Says that the code about to run belongs to one of several concurrent tests. */

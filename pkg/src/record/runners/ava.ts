@@ -1,0 +1,108 @@
+// AVA: joins the Runner that each test file's worker makes.
+import { workerData } from "node:worker_threads";
+import { definitionPlace, type Place } from "../node/call-sites.ts";
+import { UnhandledErrors } from "../node/unhandled-errors.ts";
+import { intercept, whenConstructed } from "../runtime/intercept.ts";
+import type { Subject } from "../runtime/recorder.ts";
+import type { Runner, Session } from "./runner.ts";
+
+interface Task {
+  title: string;
+  metadata: { type: string; serial: boolean; skipped: boolean; failing: boolean };
+}
+
+/** A test or hook that is being run. A test's hooks share its context. */
+interface Runnable extends Task {
+  contextRef: object;
+}
+
+interface AvaError extends Error {
+  assertionStack?: string;
+  savedError?: Error;
+  formattedDetails?: { label: string; formatted: string }[];
+}
+
+interface AvaRunner {
+  file: string;
+  serial: boolean;
+  tasks: Record<"serial" | "concurrent", Task[]>;
+  registerUniqueTitle(title: string): boolean;
+  on(event: "finish", listener: () => void): unknown;
+  start(): unknown;
+  runTest(task: Task, context: object): Promise<boolean>;
+  runSingle(runnable: Runnable): Promise<{ passed: boolean; error?: AvaError }>;
+}
+
+/** AVA wraps what a test threw, and keeps an assertion's values and place beside an empty message. */
+function errorOf(error: AvaError | undefined): unknown {
+  if (!error || error.cause instanceof Error) return error?.cause;
+  const details = (error.formattedDetails ?? []).flatMap(({ label, formatted }) => [label, formatted]);
+  const message = [error.message, ...details].filter(Boolean).join("\n");
+  return { name: error.name, message, stack: error.assertionStack || error.savedError?.stack || error.stack };
+}
+
+function observe(
+  runner: AvaRunner,
+  { root, recorder, selection }: Session,
+  unhandled: UnhandledErrors,
+): void {
+  const entry = runner.file;
+  const places = new Map<string, Place>();
+  const subject = (key: Task, name = key.title): Subject => ({
+    ...{ key, name, file: entry, entry, suites: [runner] },
+    ...places.get(name),
+  });
+  intercept(runner, "registerUniqueTitle", (proceed, [title]) => {
+    if (!places.has(title)) places.set(title, definitionPlace(root, { file: entry }));
+    return proceed();
+  });
+  intercept(runner, "start", (proceed) => {
+    const tasks = [...runner.tasks.serial, ...runner.tasks.concurrent];
+    for (const task of tasks) task.metadata.skipped ||= !!selection && !selection.has(subject(task));
+    runner.on("finish", () => {
+      for (const task of tasks) if (!recorder.hasOutcome(task)) recorder.report(subject(task), "skipped");
+    });
+    return proceed();
+  });
+
+  /** The first error of each running test, by its context. */
+  const errors = new Map<object, unknown>();
+  intercept(runner, "runTest", async (proceed, [task, context]) => {
+    const test = subject(task);
+    const others = runner.tasks.concurrent.filter(({ metadata }) => !metadata.skipped).length - 1;
+    recorder.startTest(test, !task.metadata.serial && !runner.serial && others > 0);
+    unhandled.noteStart(test);
+    const passed = await proceed();
+    recorder.stopTest(task);
+    recorder.report(
+      test,
+      !passed ? "failed" : task.metadata.failing ? "skipped" : "passed",
+      errors.get(context),
+    );
+    errors.delete(context);
+    return passed;
+  });
+  intercept(runner, "runSingle", async (proceed, [runnable]) => {
+    const { metadata, contextRef } = runnable;
+    const hook = /^(before|after)$/.test(metadata.type) && subject(runnable, `"${metadata.type}" hook`);
+    if (hook) recorder.startHook(hook, { setsUp: metadata.type === "before" ? runner : undefined });
+    const result = await proceed();
+    if (!result.passed && hook) recorder.failHook(hook, errorOf(result.error));
+    else if (!result.passed && !errors.has(contextRef)) errors.set(contextRef, errorOf(result.error));
+    if (hook) recorder.stopHook(hook);
+    return result;
+  });
+}
+
+export const ava: Runner = {
+  name: "AVA",
+  watch(session) {
+    const isThread = (workerData as { options?: { projectDir?: string } } | null)?.options?.projectDir;
+    if (!isThread && !/[\\/]ava[\\/]lib[\\/]worker[\\/]/.test(process.argv[1] ?? "")) return;
+    const unhandled = new UnhandledErrors(session.recorder);
+    // By this property, the runner has all that is used here.
+    whenConstructed<AvaRunner>(Object.prototype, "chain", "runTest", (runner) =>
+      observe(runner, session, unhandled),
+    );
+  },
+};

@@ -1,0 +1,137 @@
+// Jasmine: adds a reporter to its environment.
+import { definitionPlace, type Place } from "../node/call-sites.ts";
+import { intercept, whenConstructed } from "../runtime/intercept.ts";
+import type { Subject } from "../runtime/recorder.ts";
+import type { Runner, Session } from "./runner.ts";
+import { setsUpOthers } from "./selection.ts";
+
+interface Spec {
+  id: string;
+  getFullName(): string;
+}
+
+/** What reporters are told of a spec, a suite or the whole run. */
+interface Report {
+  id: string;
+  fullName: string;
+  status: string;
+  failedExpectations: { message: string }[];
+}
+
+interface Environment {
+  addReporter(reporter: object): void;
+  configure(changes: object): void;
+  configuration(): { specFilter(spec: Spec): boolean };
+}
+
+/** From Jasmine 7 the module makes its environment as it loads. Before, it is given one to make `it` for. */
+interface CoreModule {
+  jasmine?: { getEnv(): Environment };
+  interface(jasmine: unknown, environment: Environment): unknown;
+}
+
+interface Suite {
+  name: string;
+  place?: Place;
+  setUp: Subject;
+  /** Whether a `beforeAll` has kept its specs from running. */
+  isBlocked?: boolean;
+}
+
+const BLOCKED = /^Not run because a beforeAll/;
+
+/** Jasmine announces no hooks, but whatever a suite runs before or after its children is one. */
+function reporter({ recorder }: Session, places: Map<string, Place>): object {
+  const suites: Suite[] = [];
+  let [phase, spec]: (Subject | undefined)[] = [];
+  const hook = (title: string, name = suites.at(-1)?.name): Subject => ({
+    key: {},
+    name: `${name} "${title}" hook`.trim(),
+    suites: suites.map(({ setUp }) => setUp.key),
+  });
+  const enter = (next?: Subject, setsUp?: object): void => {
+    if (phase) recorder.stopHook(phase);
+    if ((phase = next)) recorder.startHook(phase, { setsUp });
+  };
+  const begin = (name: string): void => {
+    const setUp = hook("beforeAll", name);
+    suites.push({ name, setUp });
+    enter(setUp, setUp.key);
+  };
+  const end = ({ failedExpectations: [failure] }: Report): void => {
+    const suite = suites.pop();
+    const failed = suite?.isBlocked ? suite.setUp : phase;
+    if (failure && failed) recorder.failHook({ ...failed, ...suite?.place }, failure);
+    enter(suites.length > 0 ? hook("afterAll") : undefined);
+  };
+
+  return {
+    reporterCapabilities: { parallel: true },
+    jasmineStarted: () => begin(""),
+    suiteStarted: ({ fullName }: Report) => begin(fullName),
+    suiteDone: end,
+    jasmineDone: end,
+    specStarted({ id, fullName: name }: Report): void {
+      const place = places.get(id);
+      for (const suite of suites.slice(1)) suite.place ??= { file: place?.file };
+      enter();
+      recorder.startTest((spec = { ...hook(""), name, ...place }));
+    },
+    specDone({ status, failedExpectations: [failure] }: Report): void {
+      if (!spec) return;
+      const isBlocked = BLOCKED.test(failure?.message ?? "");
+      if (isBlocked) for (const suite of suites) suite.isBlocked = true;
+      recorder.stopTest(spec.key);
+      const hasRun = !isBlocked && (status === "passed" || status === "failed");
+      recorder.report(spec, hasRun ? status : "skipped", failure ?? "The spec has no expectations.");
+      enter(hook("afterAll"));
+    },
+  };
+}
+
+function observe(environment: Environment, session: Session): void {
+  const { root, selection } = session;
+  const places = new Map<string, Place>();
+  let hasJoined = false;
+  const join = (): void => {
+    if (hasJoined) return;
+    hasJoined = true;
+    environment.addReporter(reporter(session, places));
+    if (!selection) return;
+    const { specFilter } = environment.configuration();
+    const isChosen = (spec: Spec): boolean =>
+      selection.has({ ...places.get(spec.id), name: spec.getFullName() });
+    environment.configure({ specFilter: (spec: Spec) => isChosen(spec) && specFilter(spec) });
+  };
+  // Helpers often clear the reporters, so ours is added with the first spec. A parallel worker allows neither.
+  if (process.send) join();
+  whenConstructed<Spec>(Object.prototype, "queueableFn", "getFullName", (spec) => {
+    places.set(spec.id, definitionPlace(root));
+    join();
+  });
+}
+
+export const jasmine: Runner = {
+  name: "Jasmine",
+  watch(session) {
+    session.whenLoaded<CoreModule>(/\/jasmine-core\/lib\/jasmine-core\/jasmine\.js$/, (core) => {
+      if (core.jasmine) observe(core.jasmine.getEnv(), session);
+      else
+        intercept(
+          core,
+          "interface",
+          (proceed, [, environment]) => (observe(environment, session), proceed()),
+        );
+    });
+
+    const { selection } = session;
+    if (!selection) return;
+    type Command = { specFiles: string[]; loadSpecs(): unknown };
+    session.whenLoaded<{ prototype: Command }>(/\/jasmine\/lib\/jasmine\.js$/, ({ prototype }) =>
+      intercept(prototype, "loadSpecs", (proceed, _, self) => {
+        self.specFiles = selection.narrow(self.specFiles, String, setsUpOthers);
+        return proceed();
+      }),
+    );
+  },
+};
