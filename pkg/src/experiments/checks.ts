@@ -11,6 +11,9 @@ const SAMPLE = { failing: 12, passing: 60, entries: 3 };
 /** A repair that time did not allow to check on every test that reaches it must have passed this many. */
 const ENOUGH_CHECKED = 100;
 
+/** What tests are taken to need until they have been run with no edit. */
+const GUESS = { idleMs: 200, msPerTest: 20 };
+
 /** Entries come in the order of their first tests. */
 function byEntry(lab: Lab, tests: Test[]): Map<string, Test[]> {
   const entries = new Map<string, Test[]>();
@@ -55,11 +58,14 @@ async function runPlainly(lab: Lab, trial: Trial, tests: Test[], how: Partial<At
     fresh: "load",
     ...how,
   };
-  let result = await lab.run(attempt);
+  const { ms, idleMs } = trial.failure.control;
+  const guess = { steps: 0, idleMs: idleMs + GUESS.idleMs, ms: ms + GUESS.msPerTest * tests.length };
+  let result = await lab.run({ ...attempt, usual: guess });
   let control: Result | undefined;
-  if (result.refused || tests.some((test) => isPassing(test) && !result.passed(test))) {
+  if (result.isVoid || tests.some((test) => isPassing(test) && !result.passed(test))) {
     control = await lab.run({ tests: company, fresh: "load" });
-    if (result.refused) result = await lab.run(attempt);
+    const wasTooStrict = control.idleMs > guess.idleMs || control.ms > guess.ms;
+    if (result.refused || (result.isVoid && wasTooStrict)) result = await lab.run({ ...attempt, usual: control });
   }
   noteBatch(trial, tests, result, control);
   return result;

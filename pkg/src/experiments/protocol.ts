@@ -58,7 +58,7 @@ export interface TestName {
 export interface Limits {
   /** Turns of loops and evaluations of switches. */
   steps: number;
-  /** Time spent waiting. Unlike the time on the clock, it hardly grows on a busy machine. */
+  /** The time that one test spends waiting. */
   idleMs: number;
 }
 

@@ -73,17 +73,10 @@ export class Suite {
   }
 
   diagnoses(): Diagnosis[] {
-    const { ranking } = this.run.rank({ level: "statement", top: MOST_SUSPECTS });
-    return [
-      {
-        tests: this.failing,
-        suspects: ranking.map(({ file, line }) => ({
-          file: file ?? "",
-          line: line ?? 0,
-          endLine: line ?? 0,
-        })),
-      },
-    ];
+    return this.run.diagnose({ top: MOST_SUSPECTS }).diagnoses.map(({ tests, suspects }) => ({
+      tests: this.withIds(tests.map(({ id }) => id)),
+      suspects,
+    }));
   }
 
   /** A file's elements, outer before inner. */

@@ -1,29 +1,23 @@
 // Takes rounds from the command line, and runs them with a runner's driver.
 import { connect } from "node:net";
-import { performance } from "node:perf_hooks";
 import { createInterface } from "node:readline";
 import timers from "node:timers";
 import { plainJson } from "../../record/plain-json.ts";
 import { type Outcome, type Report, type Request, type Round, RUNNER_VARIABLE } from "../protocol.ts";
-import { Choice, Deadline, type Driver, messageOf } from "./runners/live-runner.ts";
+import { Deadline } from "./deadline.ts";
+import { Choice, type Driver, messageOf } from "./runners/live-runner.ts";
 import type { Session } from "./session.ts";
 
-const WATCH_EVERY_MS = 5;
-
 // Taken before any test can fake them.
-const { setInterval, clearInterval, setImmediate } = timers;
-const { eventLoopUtilization } = performance;
+const { setImmediate } = timers;
 const { parse } = JSON;
 
 async function runRound(round: Round, driver: Driver, session: Session): Promise<Report> {
   const { switchboard } = session;
-  const deadline = new Deadline();
-  let start = 0;
-  const idleMs = (): number => eventLoopUtilization().idle - start;
+  let deadline: Deadline | undefined;
   let outcomes: Outcome[] = [];
   let fileError: string | undefined;
   let strayError = false;
-  let watch: NodeJS.Timeout | undefined;
   const noteStray = (): boolean => (strayError = true);
   process.on("uncaughtExceptionMonitor", noteStray).on("unhandledRejection", noteStray);
 
@@ -31,32 +25,22 @@ async function runRound(round: Round, driver: Driver, session: Session): Promise
     if (round.reload) await driver.load?.(round.file);
     session.calls.take();
     session.isTesting = true;
-    start = eventLoopUtilization().idle;
-    const mostIdleMs = round.limits?.idleMs ?? Infinity;
-    watch = setInterval(
-      () => (idleMs() > mostIdleMs || switchboard.stopped) && deadline.pass(),
-      WATCH_EVERY_MS,
-    );
+    deadline = new Deadline(round.limits?.idleMs ?? Infinity, () => switchboard.stopped);
     outcomes = await driver.run(new Choice(round), deadline);
     // A rejection that nothing handles is reported only after the current turn.
     await new Promise((turn) => setImmediate(turn));
   } catch (error) {
     fileError = messageOf(error);
   }
-  clearInterval(watch);
+  deadline?.close();
   process.off("uncaughtExceptionMonitor", noteStray).off("unhandledRejection", noteStray);
   session.isTesting = false;
   const { steps, reached, stopped } = switchboard;
   switchboard.reset(undefined, round.limits?.steps);
   return {
-    outcomes,
-    fileError,
-    strayError,
-    steps,
-    idleMs: idleMs(),
-    reached: [...reached],
-    stopped: stopped || deadline.isPast,
-    ...session.calls.take(),
+    ...{ outcomes, fileError, strayError, steps, reached: [...reached], ...session.calls.take() },
+    idleMs: deadline?.longestMs ?? 0,
+    stopped: stopped || !!deadline?.isPast,
   };
 }
 

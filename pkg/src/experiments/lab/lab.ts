@@ -7,7 +7,7 @@ import type { LiveRunner } from "../agent/runners/live-runner.ts";
 import type { Budget } from "../budget.ts";
 import type { Launch, Limits, Report, Round, Switch } from "../protocol.ts";
 import { agentVariables, LiveProcess } from "./live-process.ts";
-import { NO_REPORT, Result, type Test } from "./result.ts";
+import { NO_REPORT, Result, type Test, type Usual } from "./result.ts";
 import { Scratch } from "./scratch.ts";
 
 /** Texts to be read in place of the project's files, by path within the project. */
@@ -23,8 +23,7 @@ export interface Attempt {
   /** Whether modules must load afresh, or even in a new process. */
   fresh?: "load" | "process";
   checkTypes?: boolean;
-  /** What the same tests took with no edit. An edit that takes far more is stopped. */
-  usual?: Result;
+  usual?: Usual;
 }
 
 export interface Project {
@@ -36,8 +35,8 @@ export interface Project {
 
 const NO_OVERLAY: Overlay = new Map();
 
-function limitsAfter({ report }: Result): Limits {
-  return { steps: 20 * report.steps + 100_000, idleMs: 3 * report.idleMs + 25 };
+function limitsAfter({ steps, idleMs }: Usual): Limits {
+  return { steps: 20 * steps + 100_000, idleMs: 3 * idleMs + 25 };
 }
 
 export class Lab {

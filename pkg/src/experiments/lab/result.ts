@@ -1,5 +1,5 @@
 import { stripVTControlCharacters } from "node:util";
-import type { Report } from "../protocol.ts";
+import type { Limits, Report } from "../protocol.ts";
 
 /** A test of the run, as far as experiments need it. */
 export interface Test {
@@ -24,8 +24,13 @@ export function gist(message: string): string {
     .slice(0, 200);
 }
 
+/** What some tests take with no edit. An edit that takes far more is stopped. */
+export interface Usual extends Limits {
+  ms: number;
+}
+
 /** What came of one round. */
-export class Result {
+export class Result implements Usual {
   constructor(
     readonly report: Report,
     private readonly facts: {
@@ -46,6 +51,14 @@ export class Result {
 
   get served(): string[] {
     return this.facts.served;
+  }
+
+  get steps(): number {
+    return this.report.steps;
+  }
+
+  get idleMs(): number {
+    return this.report.idleMs;
   }
 
   get ms(): number {

@@ -8,7 +8,7 @@ import type { Suite, Suspect } from "../suite.ts";
 import { withCallsWatched } from "./watch-calls.ts";
 
 /** Calls are watched in the files of the likeliest suspects, since each file has to be compiled again. */
-const MOST_FILES = 6;
+const MOST_FILES = 12;
 
 function overlayFor(suite: Suite, suspects: Suspect[]): Overlay {
   const files = [...new Set(suspects.map(({ file }) => file))].slice(0, MOST_FILES);

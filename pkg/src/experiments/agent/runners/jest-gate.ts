@@ -2,7 +2,8 @@
 // round adds pruned copies of the real blocks, and a new gate, for it to walk next.
 import { types } from "node:util";
 import type { Outcome } from "../../protocol.ts";
-import { type Choice, type Deadline, messageOf } from "./live-runner.ts";
+import type { Deadline } from "../deadline.ts";
+import { type Choice, messageOf } from "./live-runner.ts";
 
 interface Block {
   type: "describeBlock";
@@ -45,6 +46,8 @@ function withDeadline(body: Body, deadline: Deadline): Body {
   if (types.isGeneratorFunction(body)) return body;
   if (body.length > 0) {
     return function (done) {
+      if (deadline.isPast) return done?.(new Error("skipped"));
+      deadline.nextTest();
       let isDone = false;
       deadline.whenPast((error) => isDone || done?.(error));
       const finish = (error?: unknown): void => ((isDone = true), done?.(error));
@@ -52,6 +55,8 @@ function withDeadline(body: Body, deadline: Deadline): Body {
     };
   }
   return function () {
+    if (deadline.isPast) throw new Error("skipped");
+    deadline.nextTest();
     const result = body.call(this) as PromiseLike<unknown> | undefined;
     return typeof result?.then === "function" ? deadline.race(result) : result;
   };

@@ -1,5 +1,6 @@
 // What experiments need of a test runner.
 import type { Launch, Outcome, Round } from "../../protocol.ts";
+import type { Deadline } from "../deadline.ts";
 import type { Session } from "../session.ts";
 
 /** A runner's live process, which has been stopped before its first test. */
@@ -44,30 +45,6 @@ export class Choice {
   /** Whether a wanted test may lie within the suite or test of this title. */
   reaches(name: string): boolean {
     return this.has(name) || this.round.tests.some((test) => test.name.startsWith(`${name} `));
-  }
-}
-
-/** Lets a driver end a test that waits for something which an edit has kept from happening. */
-export class Deadline {
-  isPast = false;
-  #listeners: ((error: Error) => void)[] = [];
-
-  whenPast(listener: (error: Error) => void): void {
-    this.#listeners.push(listener);
-  }
-
-  race<T>(work: PromiseLike<T>): Promise<T> {
-    return new Promise((resolve, reject) => {
-      work.then(resolve, reject);
-      this.whenPast(reject);
-    });
-  }
-
-  /** Ends whatever waits now. It may be called again, since the hooks that follow may wait too. */
-  pass(): void {
-    this.isPast = true;
-    for (const listener of this.#listeners.splice(0))
-      listener(new Error("faultlens ended an experiment that waited too long."));
   }
 }
 

@@ -74,6 +74,7 @@ function driverOf(runner: Runner, root: Suite): Driver {
         Object.assign(runner, { _abort: true }).currentRunnable?.callback?.(error);
       };
       deadline.whenPast(endWait);
+      runner.removeAllListeners("test").on("test", () => deadline.nextTest());
       Object.assign(runner, { _abort: false, failures: 0 });
       const view = Object.assign(viewOf(root, choice), { _beforeAll: [], _afterAll: [] });
       await new Promise<void>((done) => runner.runSuite(view, done));

@@ -5,7 +5,8 @@ import { resolve } from "node:path";
 import timers from "node:timers/promises";
 import { intercept, whenAssigned } from "../../../record/runtime/intercept.ts";
 import type { Outcome } from "../../protocol.ts";
-import { type Choice, type Deadline, type Driver, type LiveRunner, messageOf } from "./live-runner.ts";
+import type { Deadline } from "../deadline.ts";
+import { type Choice, type Driver, type LiveRunner, messageOf } from "./live-runner.ts";
 
 /** Tests, suites, hooks, files and the root are all of this class. */
 interface Test {
@@ -17,6 +18,7 @@ interface Test {
   passed: boolean;
   error: (Error & { failureType?: string }) | null;
   abortController: AbortController;
+  reporter: object;
   createSubtest(...definition: Definition): Test;
   start(): Promise<void>;
   run(): Promise<void>;
@@ -65,6 +67,9 @@ const skipped = ([kind, name, options, body, overrides]: Definition): Definition
   { ...overrides, skip: true, plan: undefined },
 ];
 
+/** Takes the place of a subtest that is not wanted. Even a skipped one is too slow where there are hundreds. */
+const standIn = (parent: Test): Test => Object.assign(Object.create(parent) as Test, { start: async () => undefined });
+
 class NodeTestDriver implements Driver {
   readonly #definitions: Definition[] = [];
   /** Tests that run because they are wanted, with all that is within them. */
@@ -90,7 +95,7 @@ class NodeTestDriver implements Driver {
     if (choice.has(name) || this.#wanted.has(test.parent ?? test)) this.#wanted.add(test);
     intercept(test, "createSubtest", (proceed, definition) => {
       const isWanted = this.#wanted.has(test) || choice.reaches(`${name} ${nameIn(definition)}`);
-      return isWanted && !deadline.isPast ? proceed() : proceed(...skipped(definition));
+      return isWanted && !deadline.isPast ? proceed() : standIn(test);
     });
     deadline.whenPast((error) => {
       test.fail(error);
@@ -98,6 +103,7 @@ class NodeTestDriver implements Driver {
     });
     intercept(test, "postRun", (proceed) => {
       proceed();
+      deadline.nextTest();
       if (test.skipped || test.isTodo) return;
       const { error } = test;
       // Subtests have outcomes of their own.
@@ -155,6 +161,8 @@ export const nodeTest: LiveRunner = {
       if (driver) return driver.watch(test);
       driver = new NodeTestDriver(test);
       await nextTurn();
+      // Tests that are made from now on report to no one.
+      test.reporter = new Proxy({}, { get: () => () => undefined });
       await serve(driver);
       await test.runHook("after", test.getRunArgs()).finally(() => process.exit());
     });

@@ -10,7 +10,8 @@ import {
 import { intercept } from "../../../record/runtime/intercept.ts";
 import type { Outcome } from "../../protocol.ts";
 import type { Session } from "../session.ts";
-import { type Choice, type Deadline, type Driver, type LiveRunner, messageOf } from "./live-runner.ts";
+import type { Deadline } from "../deadline.ts";
+import { type Choice, type Driver, type LiveRunner, messageOf } from "./live-runner.ts";
 
 /** A test, a suite or a file. */
 interface Task {
@@ -113,7 +114,11 @@ async function driverOf(runner: Runner, session: Session): Promise<Driver> {
     files.splice(0, files.length, ...toRun);
   });
   const { runTask = (test: Task): unknown => getFn(test)() } = runner;
-  runner.runTask = (test) => deadline?.race((async () => runTask.call(runner, test))());
+  runner.runTask = async (test) => {
+    if (deadline?.isPast) throw new Error("skipped");
+    deadline?.nextTest();
+    await deadline?.race(Promise.resolve(runTask.call(runner, test)));
+  };
 
   return {
     async load(path) {
