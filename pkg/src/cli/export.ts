@@ -1,10 +1,18 @@
 import { type Command, Option } from "commander";
 import type { RunFormat } from "../api/index.ts";
 import { replaceFile } from "../node/replace-file.ts";
-import { type InputFlags, addInputOptions, checkNotAnInput, loadSelected } from "./options.ts";
+import {
+  INPUTS,
+  type InputFlags,
+  addInputOptions,
+  changeOption,
+  checkNotAnInput,
+  loadSelected,
+} from "./options.ts";
 import { printWarnings } from "./output.ts";
+import { type ContentFlags, addContentOptions, contentsOf, warnOfContents } from "./sharing.ts";
 
-interface ExportFlags extends InputFlags {
+interface ExportFlags extends InputFlags, ContentFlags {
   out: string;
   format?: RunFormat;
 }
@@ -24,10 +32,11 @@ export function addExportCommand(program: Command): void {
   const command = program
     .command("export")
     .description("convert inputs to a run file, TCM or a CSV matrix")
-    .argument("<input...>", "files, folders or archives of coverage and results")
+    .argument("<input...>", INPUTS)
     .requiredOption("-o, --out <file>", "where to write")
-    .addOption(format.choices(Object.values(FORMAT_OF_EXTENSION)));
-  addInputOptions(command).action(exportRun);
+    .addOption(format.choices(Object.values(FORMAT_OF_EXTENSION)))
+    .addOption(changeOption());
+  addInputOptions(addContentOptions(command)).action(exportRun);
 }
 
 async function exportRun(inputs: string[], flags: ExportFlags): Promise<void> {
@@ -35,10 +44,12 @@ async function exportRun(inputs: string[], flags: ExportFlags): Promise<void> {
     flags.out.toLowerCase().endsWith(`.${end}`),
   );
   const format = flags.format ?? byExtension?.[1];
-  // A run file loses nothing, so shards may be merged into one of them.
-  if (format === "tcm" || format === "csv") checkNotAnInput(flags.out, inputs, flags);
+  const isMatrix = format === "tcm" || format === "csv";
+  // A whole run file loses nothing, so shards may be merged into one of them.
+  if (isMatrix || !flags.sources || !flags.values) checkNotAnInput(flags.out, inputs, flags);
   const run = await loadSelected(inputs, flags);
-  const { bytes, warnings } = run.exportRun(format);
+  const { bytes, warnings } = run.exportRun(format, contentsOf(flags));
   printWarnings([...run.summary().warnings, ...warnings]);
   await replaceFile(flags.out, bytes);
+  if (!isMatrix && !flags.quiet) warnOfContents(run, flags.out, flags);
 }

@@ -13,10 +13,12 @@ import { addRecordCommand } from "./record.ts";
 import { addReportCommand, addOpenCommand } from "./report.ts";
 import { addSiteCommand } from "./site.ts";
 import { addTechniquesCommand } from "./techniques.ts";
+import { addWhyCommand } from "./why.ts";
 
 const REFUSED = 1;
 const WRONG_USAGE = 2;
 const COMMANDS = [
+  addWhyCommand,
   addRecordCommand,
   addRankCommand,
   addReportCommand,
@@ -33,7 +35,7 @@ const COMMANDS = [
 if (process.version.startsWith("v20.")) setFlagsFromString("--wasm-tiering-budget=100000000");
 
 const program = new Command("faultlens")
-  .description("When tests fail, find which functions to look at first, and why.")
+  .description("When tests fail, find the line to look at first, and why.")
   .version(version)
   .enablePositionalOptions()
   .showHelpAfterError("Add --help to see the options.")

@@ -1,13 +1,19 @@
 /** The options that commands share, and what they mean to the API. */
-import { realpathSync, statSync } from "node:fs";
+import { existsSync, realpathSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { invalidArgument } from "../api/error.ts";
+import { FaultlensError, invalidArgument } from "../api/error.ts";
 import type { RankOptions, Run, Selection } from "../api/index.ts";
+import { readText } from "../node/disk.ts";
 import { load } from "../node/load.ts";
 import { printInventory, withProgress } from "./output.ts";
 
+export const DEFAULT_RUN_FILE = "faultlens-run.json.gz";
+export const INPUTS = "files, folders or archives of coverage and results";
+
 export interface InputFlags {
+  /** The path of a diff. */
+  change?: string;
   /** A path, or false for `--no-baseline`. */
   baseline?: string | false;
   exclude?: string[];
@@ -41,6 +47,24 @@ export function addInputOptions(command: Command): Command {
     .option("-q, --quiet", "do not list what each file was taken for");
 }
 
+export const changeOption = (): Option =>
+  new Option("--change <file>", "what changed since the tests last passed, as a diff");
+
+/** Adds the options that say what to record, and what to hold it against. */
+export function addRecordingOptions(command: Command): Command {
+  return command
+    .option("-o, --out <file>", "the run file, gzipped if its name ends in .gz", DEFAULT_RUN_FILE)
+    .option("--include <glob>", "record only matching paths (repeatable)", repeated)
+    .option("--counts-only", "leave out call stacks and calls by receiver")
+    .option("--no-sources", "keep no source text in the run file")
+    .option(
+      "--since <ref>",
+      "take the change from git, since its merge base with this ref (default: the default branch, or on that branch the uncommitted work, else the last commit)",
+    )
+    .option("--no-since", "use no change")
+    .addOption(changeOption().conflicts("since"));
+}
+
 /** Adds the options of a technique, but not the technique itself, which some commands take many times. */
 export function addScoringOptions(command: Command): Command {
   const choice = (flags: string, description: string, choices: string[]): Option =>
@@ -63,7 +87,7 @@ export function addScoringOptions(command: Command): Command {
       ]),
     )
     .addOption(
-      choice("--tie-break <by>", "split ties by the count in failing tests, of what --weights counts", [
+      choice("--tie-break <by>", "split ties by the failing tests' counts, as --weights counts them", [
         "calls",
       ]),
     );
@@ -101,12 +125,22 @@ export function checkNotAnInput(out: string, inputs: string[], { baseline }: Inp
   }
 }
 
+/** With no input, the run file that `why` and `record` write. */
+export function inputsOrLastRun(inputs: string[]): string[] {
+  if (inputs.length > 0) return inputs;
+  if (existsSync(DEFAULT_RUN_FILE)) return [DEFAULT_RUN_FILE];
+  const message = `There is no ${DEFAULT_RUN_FILE} here. Name an input, or run the tests first with: faultlens why`;
+  throw new FaultlensError(message, { code: "no-input", usage: true });
+}
+
 /** Loads the inputs, prints what they were taken for, and applies the flags. */
 export async function loadSelected(inputs: string[], flags: InputFlags): Promise<Run> {
+  const diff = flags.change === undefined ? undefined : readText(flags.change);
   const run = await withProgress("Reading", (onProgress) =>
     load(inputs, { baseline: flags.baseline || undefined, jobs: flags.jobs, onProgress }),
   );
   if (!flags.quiet) printInventory(run.inventory);
+  if (diff !== undefined) run.setChange(diff);
   run.select(selectionOf(flags, run.selection));
   return run;
 }

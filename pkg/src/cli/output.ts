@@ -1,6 +1,7 @@
 /** Results go to stdout. Findings, warnings, errors and progress go to stderr. */
 import { fstatSync, writeFileSync } from "node:fs";
-import type { Inventory, Warning } from "../api/index.ts";
+import { FaultlensError } from "../api/error.ts";
+import type { Inventory, Run, Warning } from "../api/index.ts";
 
 /** Spells out the characters that would move a terminal's cursor or reorder its text. */
 export function printable(text: string): string {
@@ -23,8 +24,13 @@ export function print(text: string): void {
   else process.stdout.write(text);
 }
 
+/** Tells the user how things stand, apart from the result. */
+export function say(sentence: string): void {
+  process.stderr.write(`${printable(sentence)}\n`);
+}
+
 export function printNote(label: string, message: string): void {
-  process.stderr.write(`${label}: ${printable(message)}\n`);
+  say(`${label}: ${message}`);
 }
 
 export function printError(message: string): void {
@@ -33,6 +39,18 @@ export function printError(message: string): void {
 
 export function printWarnings(warnings: Warning[]): void {
   for (const { code, message } of warnings) printNote(`warning [${code}]`, message);
+}
+
+/** A warning often holds the reason that a run can't be ranked, such as a pattern that matches no test. */
+export function withCausesShown<T>(run: Run, ask: () => T): T {
+  try {
+    return ask();
+  } catch (error) {
+    if (error instanceof FaultlensError && !error.usage && error.code !== "engine-stopped") {
+      printWarnings(run.summary().warnings.filter(({ message }) => !error.message.includes(message)));
+    }
+    throw error;
+  }
 }
 
 export function printInventory({ files, missing }: Inventory): void {

@@ -1,55 +1,66 @@
-import { mkdtemp, readFile } from "node:fs/promises";
-import { tmpdir } from "node:os";
-import { basename, join, resolve } from "node:path";
-import { fileURLToPath, pathToFileURL } from "node:url";
+import { basename, resolve } from "node:path";
 import type { Command } from "commander";
-import { replaceFile } from "../node/replace-file.ts";
-import { reportPage, runName } from "../report-page.ts";
-import { addInputOptions, checkNotAnInput, type InputFlags, loadSelected } from "./options.ts";
+import type { Run } from "../api/index.ts";
+import { runName } from "../report-page.ts";
+import { findProject, stalenessWarnings } from "../why/on-disk.ts";
+import {
+  DEFAULT_RUN_FILE,
+  INPUTS,
+  type InputFlags,
+  addInputOptions,
+  changeOption,
+  checkNotAnInput,
+  inputsOrLastRun,
+  loadSelected,
+} from "./options.ts";
 import { print, printWarnings } from "./output.ts";
+import { EMPTY_PAGE, openInBrowser, writePrivateReport, writeReport } from "./page.ts";
+import { type ContentFlags, addContentOptions, contentsOf, warnOfContents } from "./sharing.ts";
 
-const INPUTS = "files, folders or archives of coverage and results";
-const EMPTY_PAGE = fileURLToPath(new URL("index.html", import.meta.url));
+interface ReportFlags extends InputFlags, ContentFlags {
+  out: string;
+}
 
 export function addReportCommand(program: Command): void {
   const command = program
     .command("report")
     .description("write one self-contained page with the run inside")
-    .argument("<input...>", INPUTS)
-    .requiredOption("-o, --out <file>", "where to write the HTML");
-  addInputOptions(command).action((inputs: string[], flags: InputFlags & { out: string }) =>
-    writeReport(inputs, flags, flags.out),
-  );
+    .argument("[input...]", `${INPUTS} (default: ${DEFAULT_RUN_FILE})`)
+    .requiredOption("-o, --out <file>", "where to write the HTML")
+    .addOption(changeOption());
+  addInputOptions(addContentOptions(command)).action(report);
 }
 
 export function addOpenCommand(program: Command): void {
   const command = program
     .command("open")
     .description("open the page in the default browser, with the run inside if inputs are given")
-    .argument("[input...]", INPUTS);
+    .argument("[input...]", INPUTS)
+    .addOption(changeOption());
   addInputOptions(command).action(openPage);
 }
 
-async function writeReport(inputs: string[], flags: InputFlags, out: string): Promise<void> {
-  checkNotAnInput(out, inputs, flags);
+export const nameOf = ([first = ""]: string[]): string => runName(basename(resolve(first)));
+
+async function loadAndWarn(inputs: string[], flags: InputFlags): Promise<Run> {
   const run = await loadSelected(inputs, flags);
-  printWarnings(run.summary().warnings);
-  const name = runName(basename(resolve(inputs[0] ?? "")));
-  const runFile = Buffer.from(run.exportRun("run").bytes).toString("base64");
-  await replaceFile(out, reportPage(await readFile(EMPTY_PAGE, "utf8"), name, runFile));
+  printWarnings([...run.summary().warnings, ...stalenessWarnings(run, findProject(run, inputs))]);
+  return run;
+}
+
+async function report(named: string[], flags: ReportFlags): Promise<void> {
+  const inputs = inputsOrLastRun(named);
+  checkNotAnInput(flags.out, inputs, flags);
+  const run = await loadAndWarn(inputs, flags);
+  await writeReport(flags.out, nameOf(inputs), run.exportRun("run", contentsOf(flags)).bytes);
+  if (!flags.quiet) warnOfContents(run, flags.out, flags);
 }
 
 async function openPage(inputs: string[], flags: InputFlags): Promise<void> {
-  let page = EMPTY_PAGE;
-  if (inputs.length > 0) {
-    // A report holds source code, so it goes into a folder that only this user can read.
-    page = join(await mkdtemp(join(tmpdir(), "faultlens-")), "report.html");
-    await writeReport(inputs, flags, page);
-  }
-  const url = pathToFileURL(page).href;
-  print(`${url}\n`);
-  const { default: open } = await import("open");
-  // Without a browser, the printed address is all that can be offered.
-  const browser = await open(url).catch(() => undefined);
-  browser?.on("error", () => undefined);
+  const url =
+    inputs.length > 0
+      ? await writePrivateReport(nameOf(inputs), await loadAndWarn(inputs, flags))
+      : EMPTY_PAGE;
+  print(`${url.href}\n`);
+  await openInBrowser(url.href);
 }

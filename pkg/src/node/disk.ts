@@ -17,9 +17,23 @@ export function listFiles(path: string): ListedFile[] {
     // A pipe has no size and can be read only once.
     return [stats.isFile() ? { path, size: stats.size } : { path, data: readFileSync(path) }];
   } catch (cause) {
-    const { code, message } = cause as NodeJS.ErrnoException;
-    const reason = code === "ENOENT" ? "there is no such file or folder" : message;
-    throw new FaultlensError(`${path} cannot be read: ${reason}.`, { code: "unreadable", cause });
+    throw unreadable(path, cause);
+  }
+}
+
+function unreadable(path: string, cause: unknown): FaultlensError {
+  const { code, message } = cause as NodeJS.ErrnoException;
+  const reason = code === "ENOENT" ? "there is no such file or folder" : message;
+  return new FaultlensError(`${path} cannot be read: ${reason}.`, { code: "unreadable", cause });
+}
+
+/** A text file in UTF-8, or in the UTF-16 that PowerShell's `>` writes. */
+export function readText(path: string): string {
+  try {
+    const bytes = readFileSync(path);
+    return new TextDecoder(bytes[0] === 0xff && bytes[1] === 0xfe ? "utf-16le" : "utf-8").decode(bytes);
+  } catch (cause) {
+    throw unreadable(path, cause);
   }
 }
 

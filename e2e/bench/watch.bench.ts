@@ -1,0 +1,110 @@
+/**
+ * Usage: watch [PROJECT...]. The time from saving a one-line edit in a little-used function to the new answer, without
+ * experiments, beside a full `record` and the runner's own watch mode. By default on the corpus's three largest suites.
+ */
+import { spawn, spawnSync } from "node:child_process";
+import { on, once } from "node:events";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+import { setTimeout } from "node:timers/promises";
+import { load } from "faultlens";
+import { type Suite, suiteOf } from "../corpus/manifest.ts";
+import { replay } from "../corpus/replay.ts";
+import { cliPath, scratchFolder } from "../support/cli.ts";
+
+interface Watcher {
+  command: string[];
+  /** The line that it prints when it is first ready, and the one that ends a round. */
+  ready: RegExp;
+  done: RegExp;
+}
+
+const OWN_WATCHERS: Partial<Record<Suite["runner"], (test: string[]) => Watcher>> = {
+  // It runs the test files that import what differs from the last commit.
+  jest: (test) => ({ command: [...test, "--watch"], ready: /^No tests found/, done: /^Ran all test suites/ }),
+  vitest: (test) => {
+    const done = /Waiting for file changes|Watching for file changes/;
+    return { command: test.map((word) => (word === "run" ? "watch" : word)), ready: done, done };
+  },
+};
+
+/** Adds a statement to the function that the fewest tests run, and gives what takes it out again. */
+async function littleUsedEdit(home: string, runFile: string): Promise<() => () => void> {
+  const run = await load(runFile);
+  const functions = run.layer("functions").flatMap(({ file, line, endLine }, id) => {
+    const { passing, atLoad } = run.covering("functions", id);
+    const opensBody = /(\)|=>|\): \w+) \{$/.test(run.source(file!)?.split("\n")[line! - 1] ?? "");
+    return opensBody && endLine! > line! && !atLoad && passing.length > 0
+      ? { path: join(home, file!), line: line!, tests: passing.length }
+      : [];
+  });
+  const { path, line } = functions.sort((a, b) => a.tests - b.tests)[0]!;
+  const text = readFileSync(path, "utf8");
+  return () => {
+    writeFileSync(path, text.split("\n").toSpliced(line, 0, "void 0;").join("\n"));
+    return () => writeFileSync(path, text);
+  };
+}
+
+async function secondsAfterEdit(cwd: string, { command, ready, done }: Watcher, edit: () => () => void) {
+  const env = { ...process.env, NO_COLOR: "1", CI: undefined };
+  const child = spawn("sh", ["-c", 'exec "$@" 2>&1', "sh", ...command], { cwd, env });
+  const lines = on(createInterface(child.stdout), "line", { close: ["close"] });
+  async function until(pattern: RegExp): Promise<void> {
+    for (let next = await lines.next(); !pattern.test(next.value?.[0] ?? ""); next = await lines.next()) {
+      if (next.done) throw new Error(`${command.join(" ")} ended before it printed ${pattern}.`);
+    }
+  }
+  await until(ready);
+  await setTimeout(1000);
+  const started = performance.now();
+  const undo = edit();
+  await until(done);
+  const seconds = (performance.now() - started) / 1000;
+  child.kill();
+  await once(child, "exit");
+  undo();
+  return seconds;
+}
+
+const projects =
+  process.argv.length > 2 ? process.argv.slice(2) : ["zod", "chrono-node", "tanstack-query-core"];
+const rows: Record<string, object> = {};
+for (const project of projects) {
+  const suite = suiteOf(project);
+  const home = replay(suite);
+  const out = join(scratchFolder(), "run.json.gz");
+  const faultlens = (...values: string[]) => [
+    process.execPath,
+    cliPath,
+    ...values,
+    "--no-since",
+    "--out",
+    out,
+  ];
+
+  const started = performance.now();
+  spawnSync(process.execPath, [...faultlens("record").slice(1), "--", ...suite.test], {
+    cwd: home,
+    stdio: "ignore",
+  });
+  const record = (performance.now() - started) / 1000;
+
+  const edit = await littleUsedEdit(home, out);
+  const command = faultlens("why", "--watch", "--again", "--budget=0", "--format=json");
+  const round = await secondsAfterEdit(home, { command, ready: /^Watching/, done: /^\{"diagnoses"/ }, edit);
+  const watcher = OWN_WATCHERS[suite.runner]?.(suite.test);
+  const own = watcher ? await secondsAfterEdit(home, watcher, edit) : NaN;
+  const figures = {
+    round,
+    record,
+    "own watch": own,
+    "round / record": round / record,
+    "round / own": round / own,
+  };
+  rows[project] = Object.fromEntries(
+    Object.entries(figures).map(([name, value]) => [name, +value.toFixed(2)]),
+  );
+}
+console.table(rows);

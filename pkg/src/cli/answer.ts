@@ -1,0 +1,78 @@
+/** Prints an answer, and what a round found since the last one. */
+import { FaultlensError } from "../api/error.ts";
+import type { AnswerFormat, Run, Warning } from "../api/index.ts";
+import { shellQuoted } from "../record/launch/environment.ts";
+import { folderInRepository } from "../why/git.ts";
+import type { Round, TestName } from "../why/rounds/round.ts";
+import { jsonLine, print, printError, printWarnings, printable, say, withCausesShown } from "./output.ts";
+
+export interface AnswerFlags {
+  format?: AnswerFormat;
+  top?: number;
+  watch?: boolean;
+}
+
+export interface Subject {
+  run: Run;
+  /** The project's folder, if it is on this machine. */
+  root?: string;
+  warnings: Warning[];
+  round?: Round;
+}
+
+const LISTED_TESTS = 5;
+
+const count = (n: number, noun: string): string => `${n.toLocaleString("en")} ${noun}${n === 1 ? "" : "s"}`;
+
+function listTests(label: string, tests: TestName[]): string[] {
+  const more = tests.length - LISTED_TESTS;
+  const names = tests.slice(0, LISTED_TESTS).map(({ name }) => name);
+  return [...names, ...(more > 0 ? [count(more, "more test")] : [])].map((name) => `  ${label}: ${name}`);
+}
+
+function describeRound({ ran, carried, nowPassing, newlyFailing }: Round): string[] {
+  return [
+    `Ran ${count(ran, "test")}${carried > 0 ? `, and kept the results of ${count(carried, "other")}` : ""}.`,
+    ...listTests("Now passes", nowPassing),
+    ...listTests("Newly fails", newlyFailing),
+    "",
+  ];
+}
+
+export function printAnswer(
+  { run, root, warnings, round }: Subject,
+  { format = "text", top, watch }: AnswerFlags,
+): void {
+  const inRepository = format === "sarif" || format === "github";
+  const options = {
+    top,
+    warnings,
+    root: inRepository && root !== undefined ? folderInRepository(root) : undefined,
+    colour: process.stdout.isTTY === true && process.stdout.hasColors(),
+  };
+  const answer = withCausesShown(run, () => run.exportDiagnosis(format, options));
+  printWarnings(answer.warnings);
+  if (format === "json" && (round || watch)) {
+    return print(jsonLine({ ...(JSON.parse(answer.text) as object), round }));
+  }
+  for (const line of round ? describeRound(round) : []) {
+    if (format === "text") print(`${printable(line)}\n`);
+    else say(line);
+  }
+  print(answer.text);
+}
+
+/** Prints the reason if a run that was just recorded has no answer. The exit status stays the command's. */
+export function answered(answer: () => void): boolean {
+  try {
+    answer();
+    return true;
+  } catch (error) {
+    if (!(error instanceof FaultlensError)) throw error;
+    printError(error.message);
+    return false;
+  }
+}
+
+export const shellWord = (path: string): string =>
+  /^[\w./:-]+$/.test(path) ? path : process.platform === "win32" ? `"${path}"` : shellQuoted(path);

@@ -1,0 +1,38 @@
+/** Refuses what is wrong with a request before the tests take their time. */
+import { readFileSync, statSync } from "node:fs";
+import { FaultlensError } from "../api/error.ts";
+import type { RankOptions } from "../api/index.ts";
+import { listFiles, readText } from "../node/disk.ts";
+import { type Input, load } from "../node/load.ts";
+import type { InputFlags } from "./options.ts";
+
+/** The engine judges a technique or a diff only against a run, and this is the smallest one. */
+const STAND_IN = {
+  format: "faultlens-run",
+  version: 1,
+  functions: [{ name: "f" }],
+  tests: [{ name: "t", outcome: "failed", counts: [[0, 1]] }],
+};
+
+const BAD_TECHNIQUE = ["unknown-technique", "bad-formula"];
+
+export async function checkBeforeTests(flags: InputFlags & RankOptions): Promise<void> {
+  if (flags.change === undefined && flags.technique === undefined) return;
+  const run = await load({ path: "run.json", data: Buffer.from(JSON.stringify(STAND_IN)) });
+  if (flags.change !== undefined) run.setChange(readText(flags.change));
+  try {
+    run.rank({ technique: flags.technique });
+  } catch (error) {
+    // Any other refusal is about data that the stand-in lacks.
+    if (!(error instanceof FaultlensError) || BAD_TECHNIQUE.includes(error.code)) throw error;
+  }
+  run.dispose();
+}
+
+/** Reads the baseline now, since the new run may replace it. */
+export function holdBaseline({ baseline }: InputFlags): Input | undefined {
+  if (!baseline) return undefined;
+  const [first] = listFiles(baseline);
+  if (statSync(baseline).isDirectory()) return baseline;
+  return first && "data" in first ? first : { path: baseline, data: readFileSync(baseline) };
+}

@@ -1,0 +1,114 @@
+/** The forms of `faultlens why` that run tests. Only these load the recorder. */
+import { basename } from "node:path";
+import { FaultlensError } from "../api/error.ts";
+import { projectRoot } from "../record/launch/project.ts";
+import { pathIn, recordedFiles } from "../why/change.ts";
+import { untilInterrupted } from "../why/interruption.ts";
+import { type Finding, type Request, investigate } from "../why/investigate.ts";
+import { recall } from "../why/rounds/memory.ts";
+import { runRound } from "../why/rounds/round.ts";
+import { type PageServer, servePage } from "../why/rounds/serve.ts";
+import { OVERTAKEN, watchProject } from "../why/rounds/watch.ts";
+import { testScript } from "../why/test-script.ts";
+import { answered, printAnswer, shellWord } from "./answer.ts";
+import { selectionOf } from "./options.ts";
+import { printError, say, showProgress } from "./output.ts";
+import { openInBrowser, openReport, readEmptyPage } from "./page.ts";
+import { checkBeforeTests, holdBaseline } from "./preflight.ts";
+import { describeContents } from "./sharing.ts";
+import type { WhyFlags } from "./why.ts";
+
+const CONTROLS = { onProgress: showProgress, onNote: say };
+
+async function requestOf(command: string[], flags: WhyFlags): Promise<Request> {
+  // `--again` by itself means: as last time.
+  const memory = flags.again && command.length === 0 ? recall(flags.out) : undefined;
+  const selects = flags.excludeTest ?? flags.failing ?? flags.group ?? flags.baseline === false;
+  return {
+    since: memory?.since,
+    ...memory?.method,
+    ...flags,
+    command: memory?.method.command ?? (command.length > 0 ? command : await testScript()),
+    sources: flags.sources && memory?.method.sources !== false,
+    baseline: holdBaseline(flags),
+    // The recorder has already left out what --exclude names.
+    select: selects ? (saved) => selectionOf({ ...flags, exclude: undefined }, saved) : undefined,
+    output: "stderr",
+  };
+}
+
+function answer(finding: Finding, flags: WhyFlags): boolean {
+  say("");
+  const hasAnswer = answered(() => printAnswer(finding, flags));
+  if (finding.status !== 0 && finding.run.tests().every(({ outcome }) => outcome !== "failed")) {
+    say(`No test failed, but the command exited with ${finding.status}. Its output above may say why.`);
+  }
+  return hasAnswer;
+}
+
+function sayWhatWasWritten({ run, runFile }: Finding, flags: WhyFlags): void {
+  const contents = describeContents(run, flags);
+  if (!flags.quiet) say(`Wrote ${runFile}.${contents ? ` It ${contents}.` : ""}`);
+}
+
+async function answerOnce(request: Request, flags: WhyFlags): Promise<void> {
+  const finding = await investigate(request, CONTROLS, flags.again ? runRound : undefined);
+  process.exitCode = finding.status;
+  if ("refusal" in finding) return printError(finding.refusal);
+  const hasAnswer = answer(finding, flags);
+  say("");
+  sayWhatWasWritten(finding, flags);
+  if (flags.open) await openReport(basename(finding.root), finding.run);
+  else if (hasAnswer && finding.run.summary().tests.failed > 0 && !flags.quiet) {
+    say(`To explore it: faultlens open ${shellWord(finding.runFile)}`);
+  }
+}
+
+async function followingPage(root: string): Promise<PageServer> {
+  const server = await servePage(await readEmptyPage(), basename(root));
+  say(`The page follows at ${server.url}`);
+  await openInBrowser(server.url);
+  return server;
+}
+
+async function answerAfterEachEdit(request: Request, flags: WhyFlags): Promise<void> {
+  const root = projectRoot(request.command);
+  const page = flags.open ? await followingPage(root) : undefined;
+  let hasAnswered = false;
+
+  async function round(signal: AbortSignal): Promise<string[]> {
+    say("Running the tests.");
+    const runTests = hasAnswered || flags.again ? runRound : undefined;
+    const finding = await investigate(request, { ...CONTROLS, signal }, runTests).catch((error: unknown) => {
+      // What was wrong from the start ends the watch. What goes wrong later, such as a ref in mid-rebase, may pass.
+      if (!hasAnswered || !(error instanceof FaultlensError)) throw error;
+      return { status: 1, refusal: error.message };
+    });
+    const isOvertaken = signal.reason === OVERTAKEN;
+    if (isOvertaken) say("A file changed, so this round is cancelled.");
+    else if ("refusal" in finding && !signal.aborted) printError(finding.refusal);
+    if ("refusal" in finding) return [];
+
+    const outside = recordedFiles(finding.run).filter((path) => path.startsWith("../"));
+    if (!isOvertaken) {
+      answer(finding, flags);
+      if (!hasAnswered) sayWhatWasWritten(finding, flags);
+      hasAnswered = true;
+      page?.show(finding.run.exportRun("run").bytes);
+    }
+    finding.run.dispose();
+    return outside;
+  }
+
+  const onIdle = (): void => say("Watching for edits. Ctrl-C ends.");
+  const runFile = pathIn(root, request.out);
+  await untilInterrupted((signal) => watchProject({ root, runFile, signal, round, onIdle })).finally(() =>
+    page?.close(),
+  );
+}
+
+export async function answerFromTests(command: string[], flags: WhyFlags): Promise<void> {
+  const request = await requestOf(command, flags);
+  await checkBeforeTests(flags);
+  await (flags.watch ? answerAfterEachEdit : answerOnce)(request, flags);
+}

@@ -1,0 +1,104 @@
+import { existsSync } from "node:fs";
+import { type Command, InvalidArgumentError, Option } from "commander";
+import { FaultlensError } from "../api/error.ts";
+import type { AnswerFormat } from "../api/index.ts";
+import { saveRun } from "../node/save-run.ts";
+import type { RecordOptions } from "../record/record.ts";
+import { type ChangeOptions, applyChange, readChange } from "../why/change.ts";
+import { findProject, stalenessWarnings } from "../why/on-disk.ts";
+import { type AnswerFlags, printAnswer } from "./answer.ts";
+import {
+  INPUTS,
+  type InputFlags,
+  addInputOptions,
+  addRecordingOptions,
+  checkNotAnInput,
+  loadSelected,
+  positiveInteger,
+} from "./options.ts";
+import { openReport } from "./page.ts";
+import { nameOf } from "./report.ts";
+import { warnOfContents, withoutContents } from "./sharing.ts";
+
+export interface WhyFlags extends InputFlags, RecordOptions, ChangeOptions, AnswerFlags {
+  budget?: number;
+  values: boolean;
+  again?: boolean;
+  watch?: boolean;
+  open?: boolean;
+}
+
+const FORMATS: AnswerFormat[] = ["text", "json", "markdown", "sarif", "github"];
+const ONLY_WITH_TESTS = ["include", "countsOnly", "again", "watch"];
+const FORMS = `[options]                   run the project's test script
+       faultlens why [options] -- <command...>   run this command
+       faultlens why <input...> [options]        answer from stored data`;
+
+function seconds(value: string): number {
+  if (/^(\d{1,6}\.?\d*|\.\d+)$/.test(value)) return Number(value);
+  throw new InvalidArgumentError("It must be a number of seconds, 0 or more.");
+}
+
+export function addWhyCommand(program: Command): void {
+  const command = program
+    .command("why")
+    .description("run the tests, and say which line makes them fail, why, and how sure that is")
+    .usage(FORMS)
+    .argument("[input...]", INPUTS)
+    .option("--budget <seconds>", "time for experiments (default: 10, or the suite's own time)", seconds)
+    .option("--top <n>", "suspects for each cause (default: 3)", positiveInteger)
+    .addOption(new Option("--format <format>", "how to print the answer").choices(FORMATS).default("text"))
+    .option("--again", "run only the tests that edits since the stored run can affect")
+    .option("--watch", "stay, and answer again after each edit")
+    .option("--open", "show the answer on the page too; with --watch, the page follows")
+    .option("--no-values", "keep no values from the tests");
+  addInputOptions(addRecordingOptions(command)).action(why);
+}
+
+const wrongUsage = (message: string): FaultlensError =>
+  new FaultlensError(message, { code: "invalid-argument", usage: true });
+
+async function why(operands: string[], flags: WhyFlags, parsed: Command): Promise<void> {
+  // Commander does not tell the words after `--` from those before it.
+  const dashes = process.argv.indexOf("--");
+  const command = dashes < 0 ? [] : process.argv.slice(dashes + 1);
+  const inputs = operands.slice(0, operands.length - command.length);
+  if (inputs.length === 0) {
+    const { answerFromTests } = await import("./why-tests.ts");
+    return answerFromTests(command, flags);
+  }
+  if (command.length > 0) throw wrongUsage(`Give either stored data (${inputs[0]}) or a command, not both.`);
+  if (inputs.length > 1 && !inputs.some(existsSync)) {
+    const message = `${inputs[0]} cannot be read: there is no such file or folder. A command goes after two dashes: faultlens why -- ${inputs.join(" ")}`;
+    throw new FaultlensError(message, { code: "unreadable" });
+  }
+  const idle = parsed.options.find(
+    (option) =>
+      ONLY_WITH_TESTS.includes(option.attributeName()) &&
+      parsed.getOptionValueSource(option.attributeName()) === "cli",
+  );
+  if (idle) throw wrongUsage(`${idle.long} is for running tests, and with an input none are run.`);
+  return answerFromStored(inputs, flags, parsed.getOptionValueSource("out") === "cli");
+}
+
+async function answerFromStored(inputs: string[], flags: WhyFlags, writes: boolean): Promise<void> {
+  let run = await loadSelected(inputs, flags);
+  const root = findProject(run, inputs);
+  const warnings = stalenessWarnings(run, root);
+  // The stored change stands unless another is asked for, since the working tree may have moved on.
+  if (flags.since !== undefined) {
+    const change = readChange(root ?? ".", flags, inputs);
+    if (change.warnings.length === 0) applyChange(run, root ?? ".", change);
+    warnings.push(...change.warnings);
+  }
+  if (!flags.sources || !flags.values) {
+    if (writes) checkNotAnInput(flags.out, inputs, flags);
+    run = await withoutContents(run, flags);
+  }
+  if (writes) {
+    await saveRun(run, flags.out);
+    if (!flags.quiet) warnOfContents(run, flags.out, flags);
+  }
+  printAnswer({ run, root, warnings }, flags);
+  if (flags.open) await openReport(nameOf(inputs), run);
+}

@@ -1,0 +1,96 @@
+/** Runs the tests, holds the run against the change, experiments on it, and stores all that was found. */
+import type { Run, Selection, Warning } from "../api/index.ts";
+import { type Input, load } from "../node/load.ts";
+import { saveRun } from "../node/save-run.ts";
+import { projectRoot } from "../record/launch/project.ts";
+import { type RecordOptions, record } from "../record/record.ts";
+import { type ChangeOptions, applyChange, pathIn, readChange } from "./change.ts";
+import { experiment } from "./experiment.ts";
+import { remember } from "./rounds/memory.ts";
+import { type Fingerprints, scanProject } from "./rounds/project-files.ts";
+import type { Round } from "./rounds/round.ts";
+
+export interface Request extends RecordOptions, ChangeOptions {
+  command: string[];
+  baseline?: Input;
+  /** Which tests and code to ask about. */
+  select?: (saved: Selection) => Selection;
+  /** Seconds for experiments. */
+  budget?: number;
+  /** Whether to keep the values that the tests passed around. */
+  values: boolean;
+  /** Where the tests' own output goes. */
+  output: "inherit" | "stderr";
+}
+
+export interface Controls {
+  /** Abandons the tests, or cuts the experiments short. */
+  signal?: AbortSignal;
+  onProgress?: (text: string) => void;
+  onNote?: (text: string) => void;
+}
+
+/** What a way of running the tests has to go on. */
+export interface Setting extends Controls {
+  root: string;
+  /** The project before the tests ran. */
+  files: Fingerprints;
+}
+
+export interface Refusal {
+  status: number;
+  refusal: string;
+}
+
+export interface Recorded {
+  /** The command's exit status. */
+  status: number;
+  run: Run;
+  runFile: string;
+  /** Whether the user interrupted the tests. */
+  cancelled: boolean;
+  round?: Round;
+  /** The files that tests which were carried over write when they run. */
+  written?: string[];
+}
+
+export interface Finding extends Recorded {
+  root: string;
+  /** Those that the run itself does not hold. */
+  warnings: Warning[];
+}
+
+export type RunTests = (request: Request, setting: Setting) => Promise<Recorded | Refusal>;
+
+export const runEveryTest: RunTests = async (request, { signal }) => {
+  const result = await record(request.command, { ...request, signal });
+  if ("refusal" in result) return result;
+  return { ...result, run: await load(result.runFile, { baseline: request.baseline }) };
+};
+
+export async function investigate(
+  request: Request,
+  controls: Controls = {},
+  runTests = runEveryTest,
+): Promise<Finding | Refusal> {
+  const root = projectRoot(request.command);
+  // Both are read first, since tests may write files, and so that a wrong ref costs no test run.
+  const change = readChange(root, request, [request.out]);
+  const files = scanProject(root, pathIn(root, request.out));
+
+  const started = performance.now();
+  const recorded = await runTests(request, { ...controls, root, files });
+  if ("refusal" in recorded) return recorded;
+  const { run, runFile, cancelled, round } = recorded;
+  const suiteSeconds = (performance.now() - started) / 1000;
+  const filesAfter = scanProject(root, pathIn(root, request.out));
+
+  applyChange(run, root, change);
+  if (request.select) run.select(request.select(run.selection));
+  if (!cancelled) await experiment(run, request, suiteSeconds, controls);
+
+  const hasGrown = run.change() ?? run.experiments() ?? request.baseline ?? request.select ?? round;
+  if (hasGrown) await saveRun(run, runFile);
+  if (!cancelled) remember(request, files, filesAfter, recorded.written);
+  return { ...recorded, root, warnings: run.summary().tests.failed > 0 ? change.warnings : [] };
+}

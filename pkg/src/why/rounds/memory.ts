@@ -1,0 +1,64 @@
+/**
+ * How a run file was made, for the next round. It is kept in the user's cache and not in the run file, since a run
+ * file may come from anyone, and its command must never be run.
+ */
+import { createHash } from "node:crypto";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
+import { cacheHome } from "../../record/launch/cache.ts";
+import type { Request } from "../investigate.ts";
+import { type Fingerprints, writtenByTests } from "./project-files.ts";
+
+/** What decides which tests run and what is recorded of them. */
+export type Method = Pick<Request, "command" | "include" | "exclude" | "countsOnly" | "sources">;
+
+export interface Memory {
+  method: Method;
+  since?: string | false;
+  /** The project as the tests found it. */
+  files: [path: string, fingerprint: string][];
+  /** The files that the tests write, which are no edits. */
+  written: string[];
+  runFileHash: string;
+}
+
+const hash = (data: string | Buffer): string => createHash("sha1").update(data).digest("hex");
+
+const memoryPath = (runFile: string): string =>
+  join(cacheHome(), "rounds", `${hash(`${process.cwd()}\n${resolve(runFile)}`)}.json`);
+
+export function methodOf({ command, include, exclude, countsOnly, sources }: Method): Method {
+  return { command, include, exclude, countsOnly, sources };
+}
+
+export function remember(
+  request: Request,
+  before: Fingerprints,
+  after: Fingerprints,
+  writtenEarlier: string[] = [],
+): void {
+  const path = memoryPath(request.out);
+  try {
+    const memory: Memory = {
+      method: methodOf(request),
+      since: request.since,
+      files: [...before],
+      written: [...new Set([...writtenEarlier, ...writtenByTests(before, after)])],
+      runFileHash: hash(readFileSync(request.out)),
+    };
+    mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+    writeFileSync(path, JSON.stringify(memory));
+  } catch {
+    // With no cache to write to, the next round runs every test and says so.
+  }
+}
+
+/** Undefined unless the run file is the very one that was last recorded from this folder. */
+export function recall(runFile: string): Memory | undefined {
+  try {
+    const memory = JSON.parse(readFileSync(memoryPath(runFile), "utf8")) as Memory;
+    return memory.runFileHash === hash(readFileSync(runFile)) ? memory : undefined;
+  } catch {
+    return undefined;
+  }
+}

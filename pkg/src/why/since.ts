@@ -1,0 +1,85 @@
+/** Chooses the commit that the working tree is compared with. */
+import { FaultlensError } from "../api/error.ts";
+import { folderInRepository, gitLine } from "./git.ts";
+
+export interface Base {
+  commit: string;
+  /** What the answer calls it. */
+  name: string;
+}
+
+/** Why there is no commit to compare with, and what to do about it. */
+export interface NoBase {
+  reason: string;
+}
+
+const USUAL_DEFAULT_BRANCHES = ["main", "master", "trunk"];
+const DEEPEN = "Fetch the history with `git fetch --unshallow`, or give a diff with --change.";
+
+const commitOf = (root: string, ref: string): string | undefined =>
+  gitLine(root, "rev-parse", "--verify", "--quiet", "--end-of-options", `${ref}^{commit}`);
+
+const isShallow = (root: string): boolean => gitLine(root, "rev-parse", "--is-shallow-repository") === "true";
+
+function mergeBase(root: string, name: string, commits: string[]): Base | NoBase {
+  const commit = gitLine(root, "merge-base", "HEAD", ...commits);
+  if (commit) return { commit, name };
+  return isShallow(root)
+    ? { reason: `this clone is shallow, and does not reach back to where it left ${name}. ${DEEPEN}` }
+    : { reason: `HEAD shares no history with ${name}. Name another commit with --since.` };
+}
+
+function namedBase(root: string, ref: string): Base | NoBase {
+  // A clone in CI often has a branch only as the remote's.
+  const commit = commitOf(root, ref) ?? commitOf(root, `origin/${ref}`);
+  if (commit) return mergeBase(root, ref, [commit]);
+  if (isShallow(root)) return { reason: `this clone is shallow, and lacks ${ref}. ${DEEPEN}` };
+  const message = `--since ${ref}: git knows no such branch, tag or commit here.`;
+  throw new FaultlensError(message, { code: "unknown-ref", usage: true });
+}
+
+/** Its commits are the local branch's and the remote's, since either may be behind the other. */
+function defaultBranch(root: string): { name: string; commits: string[] } | undefined {
+  const remote = gitLine(root, "symbolic-ref", "--quiet", "--short", "refs/remotes/origin/HEAD");
+  for (const name of remote ? [remote.slice("origin/".length)] : USUAL_DEFAULT_BRANCHES) {
+    const refs = [`refs/heads/${name}`, `refs/remotes/origin/${name}`];
+    const commits = refs.flatMap((ref) => commitOf(root, ref) ?? []);
+    if (commits.length > 0) return { name, commits };
+  }
+  return undefined;
+}
+
+function defaultBase(root: string, differsFrom: (commit: string) => boolean): Base | NoBase {
+  const head = commitOf(root, "HEAD");
+  if (!head) return { reason: "this repository has no commit yet. Commit once the tests pass." };
+
+  const branch = defaultBranch(root);
+  if (branch && branch.name !== gitLine(root, "branch", "--show-current")) {
+    const base = mergeBase(root, branch.name, branch.commits);
+    // A branch with no work of its own yet is as good as the default one.
+    if ("commit" in base && (base.commit !== head || differsFrom(head))) return base;
+    if ("reason" in base && !differsFrom(head)) return base;
+  }
+  if (differsFrom(head)) return { commit: head, name: "HEAD" };
+
+  const parent = commitOf(root, "HEAD~1");
+  if (parent) return { commit: parent, name: "HEAD~1" };
+  return isShallow(root)
+    ? { reason: `this clone is shallow, and lacks the commit before HEAD. ${DEEPEN}` }
+    : { reason: "this repository has only one commit. Give a diff with --change, or pass --no-since." };
+}
+
+/**
+ * The merge base with `ref`. With no ref: the merge base with the default branch, or on that branch HEAD if there
+ * is uncommitted work, else the commit before it. A ref that git does not know is refused.
+ */
+export function findBase(
+  root: string,
+  ref: string | undefined,
+  differsFrom: (commit: string) => boolean,
+): Base | NoBase {
+  if (folderInRepository(root) === undefined) {
+    return { reason: "git finds no repository here. Give a diff with --change, or pass --no-since." };
+  }
+  return ref === undefined ? defaultBase(root, differsFrom) : namedBase(root, ref);
+}
