@@ -55,6 +55,8 @@ export async function visit(browser: Browser, url = PAGE_URL, options: VisitOpti
   const seen: Visit = { page, errors: [], requests: [] };
   page.setDefaultTimeout(PATIENCE_MS);
   page.on("console", (message) => message.type() === "error" && seen.errors.push(message.text()));
+  // The page asks before it is left with unsaved choices.
+  page.on("dialog", (dialog) => void dialog.accept());
   page.on("pageerror", (error) => seen.errors.push(String(error)));
   page.on(
     "request",

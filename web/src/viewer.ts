@@ -1,6 +1,6 @@
 import { css, html, LitElement, type PropertyValues, type TemplateResult } from "lit";
 import { customElement, property, query } from "lit/decorators.js";
-import type { Level, RankOptions } from "../../pkg/generated/engine.js";
+import type { Level } from "../../pkg/generated/engine.js";
 import type { InputFile } from "../../pkg/src/api/load.ts";
 import { type Attribute, attributesOf, DEFAULTS, invalidAttribute, placeIn } from "./attributes.ts";
 import { prepareEngine } from "./engine/spawn.ts";
@@ -9,7 +9,8 @@ import { asInput, fetched } from "./files/gather.ts";
 import type { App } from "./frame/app.ts";
 import "./frame/app.ts";
 import type { ReportPage } from "./frame/save-menu.ts";
-import type { Source } from "./state/loader.ts";
+import type { Source } from "./state/job.ts";
+import type { Wish } from "./state/step.ts";
 import { Store, type Theme } from "./state/store.ts";
 import { tokens } from "./styles/tokens.ts";
 
@@ -54,8 +55,8 @@ export class FaultlensViewer extends LitElement {
   /** What the store last said. A property that differs from it was set by the host. */
   private known = attributesOf(this.store);
   private entries = this.store.current.entries;
-  /** What the host asked for, until it has been opened. It waits while the viewer is in no document. */
-  private wanted?: { source: Source; url?: string };
+  /** What the host asked for, until that is open. It waits while the viewer is in no document. No source closes the run. */
+  private wanted?: { source?: Source; url?: string; line?: string | null };
   private isUnloaded = false;
 
   constructor() {
@@ -131,32 +132,34 @@ export class FaultlensViewer extends LitElement {
   }
 
   private takeInput(changed: PropertyValues<this>): void {
-    const { src, given, store } = this;
-    const isOpen = (src || null) === this.known.src && !this.wanted;
-    const hasNewSrc = changed.has("src") && !isOpen;
-    if (changed.has("files") && given?.length) this.wanted = { source: given.map(asInput) };
+    const { src, given, wanted, store } = this;
+    const hasNewSrc = changed.has("src") && (wanted !== undefined || (src || null) !== this.known.src);
+    const hasNewFiles = changed.has("files") && Boolean(given ?? changed.get("files"));
+    const line = changed.has("line") ? this.line : null;
+    if (hasNewFiles && given?.length) this.wanted = { source: given.map(asInput), line };
     else if (hasNewSrc && src)
-      this.wanted = { source: async (signal) => [await fetched(src, signal)], url: src };
-    else if (changed.has("files") && (given || changed.get("files"))) this.wanted = { source: [] };
-    else if (hasNewSrc && (store.current.url || this.wanted?.url)) this.wanted = { source: [] };
+      this.wanted = { source: async (signal) => [await fetched(src, signal)], url: src, line };
+    else if (hasNewFiles || (hasNewSrc && (store.current.url ?? wanted?.url))) this.wanted = {};
     else return;
     if (!this.isUnloaded) void this.openWanted();
   }
 
   private async openWanted(): Promise<void> {
     const { wanted, store } = this;
-    if (!wanted) return;
-    const { source, url } = wanted;
-    const isEmpty = Array.isArray(source) && source.length === 0;
-    await (isEmpty ? store.loader.close() : store.loader.open(source, () => this.namedOptions(), url));
+    const { source, url, line = null } = wanted ?? {};
+    await (source ? store.loader.open(source, url, () => this.wish(line)) : store.loader.close());
     if (this.wanted === wanted && !this.isUnloaded) this.wanted = undefined;
   }
 
   /** What the attributes name wins over the view that a run was saved with. */
-  private namedOptions(): RankOptions {
-    const { options } = this.store.state;
+  private wish(line: string | null): Wish {
+    const { options, view } = this.store.state;
     const named = (["technique", "level"] as const).filter((name) => this.hasAttribute(name));
-    return Object.fromEntries(named.map((name) => [name, options[name]]));
+    return {
+      options: Object.fromEntries(named.map((name) => [name, options[name]])),
+      view: view === "files" ? view : undefined,
+      place: placeIn(line),
+    };
   }
 
   override render(): TemplateResult {

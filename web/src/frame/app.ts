@@ -124,7 +124,7 @@ export class App extends StoreElement {
       @dragover=${this.drag}
       @drop=${this.drag}
       @pick-files=${(event: CustomEvent<Pick>) => this.pick(event.detail)}
-      @open-bug=${({ detail }: CustomEvent<OpenedBug>) => store.loader.replace([detail.file], detail.options)}
+      @open-bug=${({ detail }: CustomEvent<OpenedBug>) => store.loader.replace([detail.file], { options: detail.options })}
     >
       <fl-header .store=${store} .reportPage=${this.reportPage}></fl-header>
       <fl-notices .store=${store}></fl-notices>

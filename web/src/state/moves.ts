@@ -1,7 +1,7 @@
 /** The changes that a user can make to the list of files. */
 import { type Entries, type Entry, filesOf, named, withRole } from "../files/entries.ts";
 import { counted } from "../ui/format.ts";
-import type { Reading } from "./session.ts";
+import type { Reading } from "./reading.ts";
 import type { Snapshot } from "./snapshot.ts";
 import type { Move, Step } from "./step.ts";
 
@@ -14,6 +14,13 @@ export const DIFF_ROLES: Record<DiffRole, string> = {
 
 export function startRun({ study }: Step, entries: Entries): Move {
   return { label: `Open ${named(entries)} on its own`, step: { entries, study } };
+}
+
+/** Like `startRun`, but it offers the ways to keep both runs. */
+export function replaceRun(from: Step, added: Entries, says: string): Move {
+  const merged = { label: "Merge the two", step: { ...from, entries: [...from.entries, ...added] } };
+  const offers = [merged, addBaseline(from, added), ...(from.study ? [addToStudy(from, added)] : [])];
+  return { ...startRun(from, added), label: `Open ${named(added)}`, says, offers };
 }
 
 /** `entries` is the whole list with `added` in it, and `reading` what the engine made of that. */
@@ -42,11 +49,12 @@ export function addBaseline(from: Step, added: Entries): Move {
   return {
     label: `Use ${named(added)} as the baseline`,
     step: { ...from, entries: [...kept, ...withRole(added, added, "baseline")] },
-    says: (snapshot) => `Took ${named(added)} for an earlier run. ${newFailures(snapshot)}`,
+    says: async (snapshot) => `Took ${named(added)} for an earlier run. ${await newFailures(snapshot)}`,
   };
 }
 
-function newFailures({ roles, session, summary }: Snapshot): string {
+async function newFailures({ roles, session, summary }: Snapshot): Promise<string> {
+  await session.fetchTests();
   // With no new failure the engine keeps the old ones, and warns of that.
   const keptOld = summary.warnings.some(({ code }) => code === "no-new-failure");
   const failing = roles.flatMap((role, test) => (role === "failing" ? [test] : []));
@@ -55,10 +63,9 @@ function newFailures({ roles, session, summary }: Snapshot): string {
   return `${counted(failing.length, "new failure")}: ${titles.join(", ")}${failing.length > 3 ? " and more" : ""}.`;
 }
 
-export function removeEntry(from: Step, removed: Entry): Move {
+export function removeEntry(from: Step, removed: Entry): Step {
   const entries = from.entries.filter((entry) => entry !== removed);
-  const step = entries.length > 0 ? { ...from, entries } : { entries, study: from.study };
-  return { label: `Remove ${removed.name}`, step };
+  return entries.length > 0 ? { ...from, entries } : forgetFiles(from).step;
 }
 
 export function forgetFiles({ study }: Step): Move {
@@ -66,7 +73,7 @@ export function forgetFiles({ study }: Step): Move {
 }
 
 export function startStudy(from: Step, bugs: Entries): Move {
-  return { label: "Start a new study", step: { ...from, study: filesOf(bugs) }, view: "study" };
+  return { label: "Start a new study", step: { ...from, study: filesOf(bugs) }, wish: { view: "study" } };
 }
 
 /** A study knows a bug by its file's name, so a file that is given again replaces its older self. */
@@ -75,5 +82,10 @@ export function addToStudy(from: Step, added: Entries): Move {
   const paths = new Set(files.map(({ path }) => path));
   const study = [...(from.study ?? []).filter(({ path }) => !paths.has(path)), ...files];
   const label = `Add ${named(added)} to the study`;
-  return { label, step: { ...from, study }, says: `Added ${named(added)} to the study.`, view: "study" };
+  return {
+    label,
+    step: { ...from, study },
+    says: `Added ${named(added)} to the study.`,
+    wish: { view: "study" },
+  };
 }

@@ -23,7 +23,8 @@ export function viewToSave(options: RankOptions): Record<string, string> {
 }
 
 /** A saved view is whole: what it leaves out was at its default. Values from a later release are passed over. */
-export function savedOptions(view: Record<string, string | undefined>): RankOptions {
+export function savedOptions(view: Record<string, string | undefined>): RankOptions | undefined {
+  if (Object.keys(view).length === 0) return undefined;
   const known = Object.entries(VALUES).map(([name, values]) => [
     name,
     values.find((one) => one === view[name]),

@@ -2,18 +2,9 @@ import { proxy, type Remote } from "comlink";
 import type { Element, Level, TechniqueInfo, TestId, TestInfo } from "../../../pkg/generated/engine.js";
 import type { InputFile } from "../../../pkg/src/api/load.ts";
 import { runName } from "../../../pkg/src/report-page.ts";
-import type { Failure } from "../engine/failure.ts";
 import type { Contents, OpenRun } from "../engine/open-run.ts";
 import { spawnEngine } from "../engine/spawn.ts";
 import type { Entries, Entry, Role } from "../files/entries.ts";
-
-/** What the engine makes of a list of files: a run, or the reason why there is none. An empty list has neither. */
-export interface Reading {
-  session?: Session;
-  failure?: Failure;
-}
-
-export type Read = (entries: Entries) => Promise<Reading>;
 
 /** What a level consists of, and what can rank it. */
 export interface LevelInfo {

@@ -1,14 +1,15 @@
 import type { KeyedChoices, ElementId, RankOptions, TestId } from "../../../pkg/generated/engine.js";
 import { asFailure, type Failure } from "../engine/failure.ts";
-import { cursorOnArrival, optionsOnArrival, viewOnArrival } from "./arrival.ts";
+import { arriveAt } from "./arrival.ts";
 import { carried, type Cursor, type Place, selectedIn, suspectAt } from "./cursor.ts";
 import type { Edit } from "./edits.ts";
 import { History } from "./history.ts";
 import { Loader } from "./loader.ts";
 import { suited } from "./options.ts";
-import type { Reading, Session } from "./session.ts";
+import type { Reading } from "./reading.ts";
+import type { Session } from "./session.ts";
 import { type Snapshot, type Suspect, takeSnapshot } from "./snapshot.ts";
-import { EMPTY, type Move, type Step } from "./step.ts";
+import { EMPTY, type Step, type Wish } from "./step.ts";
 
 export type Theme = "auto" | "light" | "dark";
 
@@ -37,12 +38,10 @@ export interface State extends Cursor {
   loading?: { name: string; fraction?: number };
 }
 
-/** How a step is entered. By default it is of the same run if it shares a file with the last. */
-type Arrival = Pick<Move, "view" | "options"> & { isSameRun?: boolean };
-
-const NO_CURSOR: Cursor = { picked: undefined, place: undefined };
-
-/** All the state of one viewer, and every way to change it. */
+/**
+ * All the state of one viewer. Its history is a list of steps, each with its files and choices, and its snapshot is
+ * what the engine makes of the current one. The store changes choices and options; its loader changes files.
+ */
 export class Store {
   state: Readonly<State> = {
     history: History.of(EMPTY),
@@ -174,33 +173,16 @@ export class Store {
   }
 
   /** For the loader: makes the current step of `history` the shown one. `reading` is what its files make. */
-  async enter(history: History<Step>, { session, failure }: Reading, arrival: Arrival = {}): Promise<void> {
-    const before = this.snapshot;
-    const arrived = { history, waiting: failure, notice: undefined };
+  async enter(history: History<Step>, { session, failure }: Reading, wish: Wish = {}): Promise<void> {
+    const open = this.snapshot?.session;
+    const entered = { history, waiting: failure, notice: undefined };
     await session?.run.choose(history.value.choices);
-    if (session && session === before?.session)
-      return this.rerank({ ...arrived, view: arrival.view ?? this.state.view });
+    if (session && session === open) return this.rerank({ ...entered, view: wish.view ?? this.state.view });
 
-    const { isSameRun = history.value.entries.some((entry) => this.current.entries.includes(entry)) } =
-      arrival;
-    const isOpening = session && (!isSameRun || this.state.waiting !== undefined);
-    const asked = this.state.options;
-    const options = {
-      ...(isOpening ? optionsOnArrival(asked, session, before?.session) : asked),
-      ...arrival.options,
-    };
-    const snapshot = session && (await takeSnapshot(session, suited(options, session)));
-    const { view } = this.state;
-    this.set({
-      ...arrived,
-      snapshot,
-      options: this.state.options === asked ? (snapshot?.options ?? options) : this.state.options,
-      view: arrival.view ?? (session ? viewOnArrival(view, session, before?.session, !isOpening) : view),
-      ...(isSameRun || !before ? cursorOnArrival(this.state, before?.ranked, snapshot?.ranked) : NO_CURSOR),
-      listed: undefined,
-      test: undefined,
-    });
-    this.retire(before?.session);
+    const shown = new Set(this.current.entries);
+    const isSameRun = history.value.entries.some((entry) => shown.has(entry));
+    this.set({ ...entered, ...(await arriveAt(session, { isSameRun, ...wish }, () => this.state)) });
+    this.retire(open);
     if (session) void this.track(session.fetchTests());
   }
 

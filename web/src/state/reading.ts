@@ -1,0 +1,30 @@
+import type { Inventory } from "../../../pkg/generated/engine.js";
+import type { Failure } from "../engine/failure.ts";
+import type { Entries } from "../files/entries.ts";
+import type { Session } from "./session.ts";
+
+/** What the engine makes of a list of files: a run, or the reason why there is none. An empty list has neither. */
+export interface Reading {
+  session?: Session;
+  failure?: Failure;
+}
+
+export type Read = (entries: Entries) => Promise<Reading>;
+
+export function inventoryOf({ session, failure }: Reading): Inventory | undefined {
+  return session?.contents.inventory ?? failure?.inventory;
+}
+
+/** Whether more files could make a run of these. */
+export function waits({ failure }: Reading): boolean {
+  return (failure?.inventory?.missing.length ?? 0) > 0;
+}
+
+export function isStudy({ failure }: Reading): boolean {
+  return failure?.code === "several-bugs";
+}
+
+/** A run in which no failing test has coverage is not worth the place of the open one. */
+export function checkRankable({ contents: { obstacle } }: Session): void {
+  if (obstacle?.code === "no-failing-coverage") throw obstacle;
+}
