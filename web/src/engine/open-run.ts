@@ -21,7 +21,7 @@ export interface Contents {
 }
 
 /** Everything that follows from one selection and one set of options. */
-export interface Appraisal {
+export interface CaseState {
   selection: engine.Selection;
   summary: engine.RunSummary;
   roles: engine.Role[];
@@ -71,7 +71,7 @@ export class OpenRun {
     return guarded(() => this.run.handle.diffSide(text));
   }
 
-  appraise(options: engine.RankOptions): Appraisal {
+  caseState(options: engine.RankOptions): CaseState {
     const { run } = this;
     const groups = guarded(() => run.handle.failureGroups());
     return {
@@ -131,7 +131,7 @@ export class OpenRun {
     return this.run.exportRun(...request);
   }
 
-  private attemptRanking(options: engine.RankOptions): Pick<Appraisal, "standings" | "obstacle"> {
+  private attemptRanking(options: engine.RankOptions): Pick<CaseState, "standings" | "obstacle"> {
     try {
       return { standings: this.standings(options) };
     } catch (error) {

@@ -6,7 +6,7 @@ import type {
   Standing,
   Standings,
 } from "../../../pkg/generated/engine.js";
-import type { Appraisal } from "../engine/open-run.ts";
+import type { CaseState } from "../engine/open-run.ts";
 import type { LevelInfo, Session } from "./session.ts";
 
 /** An element together with its place in a ranking. */
@@ -21,7 +21,7 @@ export interface Ranked extends Omit<Standings, "entries"> {
 }
 
 /** One consistent state of everything that the views show. */
-export interface Snapshot extends Omit<Appraisal, "standings">, LevelInfo {
+export interface Snapshot extends Omit<CaseState, "standings">, LevelInfo {
   session: Session;
   options: RankOptions;
   ranked?: Ranked;
@@ -29,15 +29,15 @@ export interface Snapshot extends Omit<Appraisal, "standings">, LevelInfo {
 
 /** The run under the choices that its worker now holds. */
 export async function takeSnapshot(session: Session, options: RankOptions): Promise<Snapshot> {
-  const [level, { standings, ...appraisal }] = await Promise.all([
+  const [level, { standings, ...state }] = await Promise.all([
     session.level(options.level ?? "function"),
-    session.run.appraise(options),
+    session.run.caseState(options),
   ]);
   return {
     session,
     options,
     ...level,
-    ...appraisal,
+    ...state,
     ranked: standings && withElements(standings, level.elements),
   };
 }
