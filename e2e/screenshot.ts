@@ -10,7 +10,7 @@ try {
   await page.setViewport({ width: 1280, height: 760, deviceScaleFactor: 1.5 });
   const viewer = new Viewer(page);
   await viewer.click("button", "Try an example");
-  await viewer.shows("fl-excerpt pre");
+  await viewer.shows("fl-suspect .listing");
   await page.mouse.move(0, 0);
   await page.screenshot({ path: join(root, "docs/screenshot.png") });
 } finally {

@@ -5,6 +5,7 @@ import { inBothBrowsers } from "../support/both-browsers.ts";
 import { eventually, find } from "../support/browser.ts";
 import type { Viewer } from "../support/viewer.ts";
 import { shopRun } from "./shop.ts";
+import { STORY } from "./story.ts";
 
 const SHOP = shopRun();
 const OCHIAI = { technique: "ochiai" };
@@ -151,12 +152,14 @@ inBothBrowsers((show) => {
     await viewer.lists(".whose", []);
   });
 
-  test("a typed variable is a formula, not a search", async () => {
+  test("a typed variable is a formula, and a division by zero is explained", async () => {
     const viewer = await show(SHOP, OCHIAI);
     await viewer.press("t");
     await viewer.page.keyboard.type("ef");
     await viewer.press("Enter");
     await viewer.shows("button", /^Technique: ef ef$/);
+    await show(JSON.stringify(STORY), { technique: "ef/(nf-1)" });
+    await viewer.shows(".notice", 'The formula divides by zero for "bulkRate');
   });
 
   test("with every suspect ruled out, each view says so and offers them back", async () => {

@@ -18,7 +18,7 @@ test("Code tints statements, lists a line's tests and follows the selection", as
   await viewer.shows("fl-code .tok-keyword", "return");
   await viewer.click("fl-code [role=row]", "return round(");
   await viewer.explains("total");
-  await viewer.lists("fl-line-tests li .clip", [
+  await viewer.lists("fl-line-details li .clip", [
     "cart gives a bulk discount",
     "cart discounts a gift",
     "cart has no discount for one",

@@ -103,6 +103,22 @@ export class OpenRun {
     return guarded(() => this.run.handle.standings(withoutUndefined(options), file));
   }
 
+  diagnose(): engine.Answer {
+    return this.run.diagnose();
+  }
+
+  newlyReached(): engine.ElementId[] | null {
+    return guarded(() => this.run.handle.newlyReached());
+  }
+
+  values(): engine.Values[] {
+    return this.run.experiments()?.values ?? [];
+  }
+
+  fileFacts(path: string): engine.FileFacts {
+    return guarded(() => this.run.handle.fileFacts(path));
+  }
+
   graph(request: engine.GraphRequest): engine.Graph {
     return guarded(() => this.run.handle.graph(request));
   }

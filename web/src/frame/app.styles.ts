@@ -44,6 +44,10 @@ export const appStyles = css`
     contain: size;
   }
 
+  .page > fl-answer ~ .workspace {
+    flex-basis: 200px;
+  }
+
   .view {
     display: grid;
     flex: 1;
@@ -86,7 +90,8 @@ export const appStyles = css`
   }
 
   @container viewer (width < 860px) {
-    .page > .workspace {
+    .page > .workspace,
+    .page > fl-answer ~ .workspace {
       flex-basis: 480px;
       flex-direction: column;
     }

@@ -5,8 +5,9 @@ import { asInput, dropped } from "../files/gather.ts";
 import type { Pick } from "../files/pick.ts";
 import type { Session } from "../state/session.ts";
 import { StoreElement } from "../ui/store-element.ts";
-import { currentTab, VIEWS } from "../views/registry.ts";
+import { currentTab, showsSelection, VIEWS } from "../views/registry.ts";
 import type { View } from "../views/view.ts";
+import "../answer/answer.ts";
 import type { OpenedBug } from "../study/study-view.ts";
 import "../study/study-view.ts";
 import "../why/why.ts";
@@ -139,11 +140,9 @@ export class App extends StoreElement {
 
   private renderWorkspace(id: string, label: string): TemplateResult {
     const { store } = this;
-    const why =
-      store.state.whyOpen &&
-      store.snapshot?.ranked?.suspects[0] &&
-      VIEWS.some((view) => view.id === id && view.why);
+    const why = store.state.whyOpen && store.snapshot?.ranked?.suspects[0] && showsSelection(store);
     return html`<div class="page" role="tabpanel" aria-label=${label}>
+      ${id === "ranking" && store.snapshot?.ranked ? keyed(store.snapshot.session, html`<fl-answer .store=${store}></fl-answer>`) : nothing}
       <fl-rank-bar .store=${store}></fl-rank-bar>
       <div class="workspace">
         <div class="view">${this.view}</div>

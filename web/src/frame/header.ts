@@ -125,6 +125,13 @@ export class Header extends StoreElement {
           display: none;
         }
       }
+
+      @container viewer (width < 440px) {
+        [role="tab"] {
+          padding: 0 3px;
+          font-size: 12px;
+        }
+      }
     `,
   ];
 

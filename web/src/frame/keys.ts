@@ -3,7 +3,7 @@ import { html, type TemplateResult } from "lit";
 import { clearFile, clearSuspect } from "../state/edits.ts";
 import { LEVELS } from "../state/options.ts";
 import type { Store } from "../state/store.ts";
-import { tabsOf } from "../views/registry.ts";
+import { showsSelection, tabsOf } from "../views/registry.ts";
 
 /** What shortcuts do outside the store. */
 export interface Commands {
@@ -50,7 +50,7 @@ const SHORTCUTS: Record<string, Shortcut[]> = {
   "Narrow it down": [
     { keys: ["t"], does: "Choose a technique", run: (_, commands) => commands.technique() },
     { keys: ["l"], does: "Functions, statements or files", run: nextLevel },
-    { keys: ["x"], does: "Not the bug", run: (store) => notTheBug(store, "function") },
+    { keys: ["x"], does: "Not the bug", run: (store) => notTheBug(store, "suspect") },
     { keys: ["X"], does: "Not this file", run: (store) => notTheBug(store, "file") },
     {
       keys: ["u", "U"],
@@ -63,6 +63,7 @@ const SHORTCUTS: Record<string, Shortcut[]> = {
     { keys: ["p"], does: "Flip between passed and failed" },
     { keys: ["f"], does: "Focus on this failure" },
   ],
+  "In the Trace view": [{ keys: ["n", "N"], does: "Next or previous place where the tests part" }],
   "In the Graph view": [
     { keys: ["+", "-", "0"], does: "Zoom in, out, or to fit" },
     { keys: ["[", "]"], does: "Previous or next step" },
@@ -101,9 +102,9 @@ export function toggleTheme(store: Store): void {
   });
 }
 
-export function notTheBug(store: Store, scope: "function" | "file"): void {
+export function notTheBug(store: Store, scope: "suspect" | "file"): void {
   const { selected, snapshot } = store;
-  if (!selected || !snapshot?.ranked) return;
+  if (!selected || !snapshot?.ranked || !showsSelection(store)) return;
   store.edit(
     scope === "file" ? clearFile(selected.file ?? "") : clearSuspect(selected, snapshot.ranked.level),
   );

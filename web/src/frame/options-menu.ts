@@ -1,8 +1,9 @@
 import { css, html, nothing, type TemplateResult } from "lit";
 import { customElement } from "lit/decorators.js";
-import type { RankOptions } from "../../../pkg/generated/engine.js";
+import type { RankOptions, Selection } from "../../../pkg/generated/engine.js";
 import { leaveOut, suspectAgain } from "../state/edits.ts";
 import type { Snapshot } from "../state/snapshot.ts";
+import { location } from "../ui/format.ts";
 import { icon } from "../ui/icons.ts";
 import { type Choice, segmented } from "../ui/parts.ts";
 import { Query } from "../ui/query.ts";
@@ -123,15 +124,13 @@ export class OptionsMenu extends StoreElement {
   }
 
   private renderCleared({ selection }: Snapshot): unknown {
-    const { clearedFunctions = [], clearedFiles = [] } = selection;
-    const count = clearedFunctions.length + clearedFiles.length;
+    const { clearedFunctions = [], clearedFiles = [], clearedLines = [] } = selection;
+    const count = clearedFunctions.length + clearedFiles.length + clearedLines.length;
     if (count === 0) return nothing;
-    const item = (name: string | undefined, functions: number[], files: string[]): TemplateResult =>
+    const item = (name: string | undefined, cleared: Selection): TemplateResult =>
       html`<li>
         <span class="clip mono">${name}</span
-        ><button class="link" @click=${() => this.store.edit(suspectAgain(functions, files))}>
-          Suspect again
-        </button>
+        ><button class="link" @click=${() => this.store.edit(suspectAgain(cleared))}>Suspect again</button>
       </li>`;
     return html`<fl-popover label="Not the bug" width="380">
       <button slot="trigger" class="button quiet">${icon("cleared")} ${count} ruled out</button>
@@ -139,8 +138,9 @@ export class OptionsMenu extends StoreElement {
         <div>
           <h3>Marked as not the bug</h3>
           <ul>
-            ${clearedFunctions.map((id) => item(this.functions.value?.[id]?.name, [id], []))}
-            ${clearedFiles.map((path) => item(path, [], [path]))}
+            ${clearedFunctions.map((id) => item(this.functions.value?.[id]?.name, { clearedFunctions: [id] }))}
+            ${clearedFiles.map((path) => item(path, { clearedFiles: [path] }))}
+            ${clearedLines.map((place) => item(location(place), { clearedLines: [place] }))}
           </ul>
         </div>
       </div>

@@ -1,6 +1,7 @@
 /** The standalone page: one viewer, plus what only the owner of a document may do with its URL, title and keys. */
 import { readRunSlot, reportPage } from "../../../pkg/src/report-page.ts";
 import { fromBase64 } from "../engine/base64.ts";
+import { keepEditorChoicesIn } from "../ui/editor.ts";
 import "../viewer.ts";
 import { follow } from "./follow.ts";
 import { hashParameters, keepInHash } from "./hash.ts";
@@ -26,4 +27,9 @@ if (viewer) {
     // Focus falls to the body at the start, and whenever the focused element goes away.
     if (event.target === document.body) viewer.handleKey(event);
   });
+  try {
+    keepEditorChoicesIn(localStorage);
+  } catch {
+    // A sandboxed page has no storage, so it asks for the project's folder on each visit.
+  }
 }

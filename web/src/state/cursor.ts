@@ -1,5 +1,5 @@
 /** What is selected, and how that follows a change of ranking. */
-import type { ElementId } from "../../../pkg/generated/engine.js";
+import type { Call, Element, ElementId } from "../../../pkg/generated/engine.js";
 import type { Ranked, Suspect } from "./snapshot.ts";
 
 /** A line of source. */
@@ -15,6 +15,8 @@ export interface Cursor {
   place?: Place;
   /** The suspects that the open view lists, in its order, if it filters or sorts them. Keys act only on these. */
   listed?: Suspect[];
+  /** The call that the Trace view was asked to show. */
+  call?: Call;
 }
 
 export function selectedIn(ranked: Ranked, { picked, place, listed }: Cursor): Suspect | undefined {
@@ -30,7 +32,7 @@ export function suspectAt({ suspects, level }: Ranked, { file, line }: Place): S
   return around.toSorted((a, b) => (b.line ?? 0) - (a.line ?? 0))[0];
 }
 
-export function spans({ line: first, endLine }: Suspect, line: number): boolean {
+export function spans({ line: first, endLine }: Element, line: number): boolean {
   return first !== null && first <= line && line <= (endLine ?? first);
 }
 

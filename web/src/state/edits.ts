@@ -1,12 +1,15 @@
 /** The changes that a user can make to a selection. Each is named, for the undo button. */
 import type { Level, Selection, TestId } from "../../../pkg/generated/engine.js";
-import { counted } from "../ui/format.ts";
+import { counted, location } from "../ui/format.ts";
+import type { Place } from "./cursor.ts";
 import type { Suspect } from "./snapshot.ts";
 
 export interface Edit {
   label: string;
   apply(selection: Selection): Partial<Selection>;
 }
+
+const NO_GROUP = { group: null, groupTests: [] };
 
 function without<T>(list: readonly T[] = [], removed: readonly T[]): T[] {
   const gone = new Set(removed);
@@ -56,16 +59,16 @@ export function markAs(outcome: "passed" | "failed", tests: TestId[]): Edit {
 export function focusOn(test: TestId): Edit {
   return {
     label: "Focus on one failure",
-    apply: (now) => ({ ...restore([test], []).apply(now), focus: [test], group: null }),
+    apply: (now) => ({ ...restore([test], []).apply(now), focus: [test], ...NO_GROUP }),
   };
 }
 
-/** A group is only a number, and the groups are formed anew when the failures change. A focus names its tests. */
+/** The engine forms the groups, so no test can be added to one. A focus on the same tests can be changed. */
 export function withGroupAsFocus(edit: Edit, members: TestId[]): Edit {
   return {
     label: edit.label,
     apply: (now) => {
-      const named = now.group ? { group: null, focus: members } : {};
+      const named = now.groupTests?.length ? { ...NO_GROUP, focus: members } : {};
       return { ...named, ...edit.apply({ ...now, ...named }) };
     },
   };
@@ -74,25 +77,40 @@ export function withGroupAsFocus(edit: Edit, members: TestId[]): Edit {
 export function chooseGroup(group: number | null): Edit {
   return {
     label: group ? `Rank failure group ${group}` : "Rank all failures",
-    apply: () => ({ group, focus: [], failing: [] }),
+    apply: () => ({ ...NO_GROUP, group, focus: [], failing: [] }),
   };
 }
 
 export function useBaseline(use: boolean): Edit {
   return {
     label: `${use ? "Set aside" : "Put back"} the tests that already failed`,
-    apply: () => ({ ignoreBaseline: !use, group: null }),
+    apply: () => ({ ignoreBaseline: !use, ...NO_GROUP }),
   };
 }
 
-/** A statement is cleared with its function or, if it is in none, with its file. */
-export function clearSuspect({ id, parent, name, file }: Suspect, level: Level): Edit {
-  const cleared = { function: id, statement: parent, file: null }[level];
-  if (cleared === null) return clearFile(file ?? "");
+export function clearSuspect({ id, name, file, line }: Suspect, level: Level): Edit {
+  if (level === "function") return clearFunction(id, name);
+  return level === "statement" && file && line ? clearLine({ file, line }) : clearFile(file ?? "");
+}
+
+export function clearFunction(id: number, name: string): Edit {
   return {
     label: `Mark ${name} as not the bug`,
-    apply: (now) => ({ clearedFunctions: including(now.clearedFunctions, [cleared]) }),
+    apply: (now) => ({ clearedFunctions: including(now.clearedFunctions, [id]) }),
   };
+}
+
+export function clearLine(place: Place): Edit {
+  return {
+    label: `Mark ${location(place)} as not the bug`,
+    apply: (now) => ({ clearedLines: [...withoutLines(now, [place]), place] }),
+  };
+}
+
+function withoutLines({ clearedLines = [] }: Selection, places: Place[]): Place[] {
+  return clearedLines.filter(
+    (one) => !places.some(({ file, line }) => file === one.file && line === one.line),
+  );
 }
 
 export function clearFile(path: string): Edit {
@@ -102,19 +120,24 @@ export function clearFile(path: string): Edit {
   };
 }
 
-export function suspectAgain(functions: number[], files: string[]): Edit {
+export function suspectAgain({
+  clearedFunctions = [],
+  clearedFiles = [],
+  clearedLines = [],
+}: Selection): Edit {
   return {
     label: "Suspect again",
     apply: (now) => ({
-      clearedFunctions: without(now.clearedFunctions, functions),
-      clearedFiles: without(now.clearedFiles, files),
+      clearedFunctions: without(now.clearedFunctions, clearedFunctions),
+      clearedFiles: without(now.clearedFiles, clearedFiles),
+      clearedLines: withoutLines(now, clearedLines),
     }),
   };
 }
 
 export const suspectAll: Edit = {
   label: "Suspect all code again",
-  apply: () => ({ clearedFunctions: [], clearedFiles: [], exclude: [] }),
+  apply: () => ({ clearedFunctions: [], clearedFiles: [], clearedLines: [], exclude: [] }),
 };
 
 export function leaveOut(exclude: string[]): Edit {
@@ -130,6 +153,6 @@ export const resetTests: Edit = {
     focus: [],
     failing: [],
     excludeTests: [],
-    group: null,
+    ...NO_GROUP,
   }),
 };

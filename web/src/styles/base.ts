@@ -59,6 +59,12 @@ export const base = css`
     font-size: 12px;
   }
 
+  mark {
+    border-radius: 2px;
+    background: var(--mark);
+    color: inherit;
+  }
+
   kbd {
     display: inline-block;
     min-width: 20px;

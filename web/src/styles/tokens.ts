@@ -29,6 +29,9 @@ export const tokens = css`
     --pass-soft: light-dark(#e8f3fb, #162b3c);
     --warn: light-dark(#7d5200, #f0c05a);
     --warn-soft: light-dark(#fdf5df, #2f2814);
+    --added: light-dark(#17703a, #7fd99a);
+    --added-soft: light-dark(#e9f7ed, #17301f);
+    --mark: light-dark(#fbe3a3, #5a4618);
     --fault: light-dark(#8a2387, #f0a3ec);
     --fault-soft: light-dark(#faeafa, #381f38);
 

@@ -1,5 +1,6 @@
 import tokenize, { type JSXToken, type Token } from "js-tokens";
 import { css, html, type TemplateResult } from "lit";
+import type { Stretch } from "./difference.ts";
 
 type Kind = "keyword" | "string" | "literal" | "type" | "comment" | "";
 
@@ -47,11 +48,46 @@ function kindOf({ type, value }: Token | JSXToken, isProperty: boolean): Kind {
         : "";
 }
 
-export function renderLine(line: Line): TemplateResult[] {
-  return line.map(({ text, kind }) => html`<span class=${kind && `tok-${kind}`}>${text}</span>`);
+export function textOf(line: Line): string {
+  return line.map(({ text }) => text).join("");
+}
+
+/** A line from column `start` on, with some stretches of it marked. */
+export function renderLine(line: Line, marks: Stretch[] = [], start = 0): TemplateResult[] {
+  const cuts = marks.flatMap(({ from, to }) => [from, to]).sort((a, b) => a - b);
+  const isMarked = (column: number): boolean => marks.some(({ from, to }) => from <= column && column < to);
+  const runs: TemplateResult[] = [];
+  let column = start;
+  for (const cut of [...cuts, Infinity]) {
+    if (cut <= column) continue;
+    const tokens = between(line, column, cut).map(
+      ({ text, kind }) => html`<span class=${kind && `tok-${kind}`}>${text}</span>`,
+    );
+    runs.push(isMarked(column) ? html`<mark class="wavy">${tokens}</mark>` : html`${tokens}`);
+    column = cut;
+  }
+  return runs;
+}
+
+function between(line: Line, from: number, to: number): Line {
+  let end = 0;
+  return line.flatMap(({ text, kind }) => {
+    const start = (end += text.length) - text.length;
+    return end > from && start < to
+      ? [{ text: text.slice(Math.max(0, from - start), to - start), kind }]
+      : [];
+  });
 }
 
 export const syntaxStyles = css`
+  mark.wavy {
+    background: none;
+    font-weight: 600;
+    text-decoration: underline wavy var(--fail) 1px;
+    text-decoration-skip-ink: none;
+    text-underline-offset: 3px;
+  }
+
   .tok-keyword {
     color: light-dark(#6a2fb5, #d2b0ff);
   }

@@ -11,6 +11,7 @@ const PATHS = {
   cross: "m4 4 8 8m0-8-8 8",
   down: "m4 6 4 4 4-4",
   download: "M8 2v8M4.5 7 8 10.5 11.5 7M2.5 13.5h11",
+  external: "M9.5 2.5h4v4m0-4L7.5 8.5M12 9.5v4H2.5V4h4",
   file: "M3.5 1.8h5.5l3.5 3.7v8.7h-9zM9 2v3.5h3.3",
   fit: "M2.5 6V2.5H6m4 0h3.5V6m0 4v3.5H10m-4 0H2.5V10",
   flip: "M2.5 5h10L10 2.5M13.5 11h-10L6 13.5",

@@ -4,6 +4,7 @@ import type { Bundle } from "../../../pkg/generated/engine.js";
 import type { Suspect } from "../state/snapshot.ts";
 import type { Session } from "../state/session.ts";
 import { heatColour } from "../styles/tokens.ts";
+import { differingStretch } from "./difference.ts";
 import { counted, grouped } from "./format.ts";
 import { icon } from "./icons.ts";
 import { fieldValue } from "./store-element.ts";
@@ -56,6 +57,14 @@ export function button(label: unknown, press: () => void): TemplateResult {
 /** The engine's messages mark commands with backticks. */
 export function prose(message: string): unknown[] {
   return message.split("`").map((part, index) => (index % 2 ? html`<code>${part}</code>` : part));
+}
+
+/** A text, with the part that differs from another marked. */
+export function withDifference(text: string, other: string): unknown {
+  const { from, to } = differingStretch(text, other);
+  return from === to
+    ? text
+    : html`${text.slice(0, from)}<mark>${text.slice(from, to)}</mark>${text.slice(to)}`;
 }
 
 export interface Choice<T> {

@@ -85,9 +85,9 @@ export class VirtualRows implements ReactiveController {
   }
 }
 
-/** For a `role="grid"` scroller with a `.head` row and virtual rows. Each view sets `--columns`. */
+/** For a grid or treegrid scroller with a `.head` row and virtual rows. Each view sets `--columns`. */
 export const gridStyles = css`
-  [role="grid"] {
+  [role$="grid"] {
     flex: 1;
     min-height: 0;
     overflow: auto;
@@ -124,7 +124,7 @@ export const gridStyles = css`
     background: var(--accent-soft);
   }
 
-  [role="grid"]:focus-visible [role="row"][aria-selected="true"] {
+  [role$="grid"]:focus-visible [role="row"][aria-selected="true"] {
     box-shadow: inset 0 0 0 1.5px var(--accent);
   }
 `;

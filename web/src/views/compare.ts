@@ -153,7 +153,7 @@ ${location(suspect)}"
 
 /** Shown, and so already built, while the engine ranks with every technique. */
 function blankTable(snapshot: Snapshot, { suspects, reached }: Ranked, guest?: Suspect): Table {
-  const faults = suspects.filter(({ fault }) => fault).slice(0, MOST_FAULTS);
+  const faults = suspects.filter(({ faulty }) => faulty).slice(0, MOST_FAULTS);
   const techniques = snapshot.techniques.filter(({ unavailable }) => !unavailable).map(({ id }) => id);
   const columns = new Set([...reached.slice(0, TOP_SUSPECTS), ...faults, ...(guest ? [guest] : [])]);
   return { snapshot, techniques, columns: [...columns] };

@@ -134,20 +134,20 @@ export class MatrixView extends RankedView {
   }
 
   private renderHeading(suspect: Suspect): TemplateResult {
-    const { id, name, heat, fault, rank } = suspect;
+    const { id, name, heat, faulty, rank } = suspect;
     const isNamed = this.store.snapshot?.ranked?.level === "function" && !isAnonymous(name);
     return html`<div
       role="columnheader"
-      class="suspect ${fault ? "faulty" : ""}"
+      class="suspect ${faulty ? "faulty" : ""}"
       aria-selected=${id === this.store.selected?.id}
-      title="${name}${fault ? " (known fault)" : ""}
+      title="${name}${faulty ? " (known fault)" : ""}
 ${location(suspect)}
 Rank ${grouped(rank)}"
       .style=${`--heat:${heatColour(heat)}`}
       @click=${() => this.store.select(id)}
     >
       <span class="clip mono ${isNamed ? "" : "start"}"
-        ><bdi>${fault ? "◆ " : ""}${isNamed ? name : baseName(location(suspect)) || name}</bdi></span
+        ><bdi>${faulty ? "◆ " : ""}${isNamed ? name : baseName(location(suspect)) || name}</bdi></span
       >
     </div>`;
   }

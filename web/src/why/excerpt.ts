@@ -1,6 +1,6 @@
 import { css, html, nothing } from "lit";
 import { customElement, property } from "lit/decorators.js";
-import type { Suspect } from "../state/snapshot.ts";
+import type { Element } from "../../../pkg/generated/engine.js";
 import { renderLine, syntaxStyles } from "../ui/highlight.ts";
 import { Query } from "../ui/query.ts";
 import { StoreElement } from "../ui/store-element.ts";
@@ -8,7 +8,7 @@ import { hottestLine, lineShade, listingOf } from "../views/code/listing.ts";
 
 const MOST_LINES = 9;
 
-/** The lines of a suspect around its most suspicious one, if the run has its source. */
+/** The lines of an element around its most suspicious one, if the run has its source. */
 @customElement("fl-excerpt")
 export class Excerpt extends StoreElement {
   static override styles = [
@@ -42,16 +42,16 @@ export class Excerpt extends StoreElement {
     `,
   ];
 
-  @property({ attribute: false }) suspect?: Suspect;
-  private readonly listing = new Query(this, () => [this.suspect?.file], listingOf);
+  @property({ attribute: false }) code?: Element;
+  private readonly listing = new Query(this, () => [this.code?.file], listingOf);
 
   override render(): unknown {
     const { value: listing } = this.listing;
-    const { suspect } = this;
-    if (!listing || listing.path !== suspect?.file || !suspect.line) return nothing;
-    const last = Math.min(suspect.endLine ?? Infinity, listing.lines.length);
-    const centred = hottestLine(listing, suspect) - Math.floor(MOST_LINES / 2);
-    const first = Math.max(suspect.line, Math.min(centred, last + 1 - MOST_LINES));
+    const { code } = this;
+    if (!listing || listing.path !== code?.file || !code.line) return nothing;
+    const last = Math.min(code.endLine ?? Infinity, listing.lines.length);
+    const centred = hottestLine(listing, code) - Math.floor(MOST_LINES / 2);
+    const first = Math.max(code.line, Math.min(centred, last + 1 - MOST_LINES));
     const shown = listing.lines
       .slice(first - 1, Math.min(last, first - 1 + MOST_LINES))
       .map(

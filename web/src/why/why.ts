@@ -2,6 +2,7 @@ import { html, nothing, type TemplateResult } from "lit";
 import { customElement, state } from "lit/decorators.js";
 import type { Explanation, Neighbour, TestCount } from "../../../pkg/generated/engine.js";
 import { notTheBug } from "../frame/keys.ts";
+import { clearFunction } from "../state/edits.ts";
 import { type Snapshot, type Suspect, techniqueName } from "../state/snapshot.ts";
 import { baseName, brief, grouped, location, scoreText } from "../ui/format.ts";
 import { icon, iconButton } from "../ui/icons.ts";
@@ -60,7 +61,7 @@ export class WhyPanel extends StoreElement {
           <h2><span class="mono">${suspect.name}</span> ${faultBadge(suspect)}</h2>
           ${suspect.file ? html`<button class="link place" title="Show the code" @click=${() => store.show("code")}>${location(suspect)}</button>` : nothing}
           <p class="summary">${sentence(explanation.summary)}</p>
-          ${store.state.view === "code" ? nothing : html`<fl-excerpt .store=${store} .suspect=${suspect}></fl-excerpt>`}
+          ${store.state.view === "code" ? nothing : html`<fl-excerpt .store=${store} .code=${suspect}></fl-excerpt>`}
           ${this.renderActions(suspect, explanation)}
         </section>
         <section>
@@ -77,15 +78,14 @@ export class WhyPanel extends StoreElement {
       </div>`;
   }
 
-  private renderActions({ file, parent }: Suspect, { level }: Explanation): TemplateResult {
-    const hasFunction = level === "function" || (level === "statement" && parent !== null);
-    const button = (scope: "function" | "file", label: string, title: string): TemplateResult =>
-      html`<button class="button" title=${title} @click=${() => notTheBug(this.store, scope)}>
-        ${icon("cleared")} ${label}
-      </button>`;
+  private renderActions({ file, name, parent }: Suspect, { level }: Explanation): TemplateResult {
+    const { store } = this;
+    const button = (label: string, title: string, press: () => void): TemplateResult =>
+      html`<button class="button" title=${title} @click=${press}>${icon("cleared")} ${label}</button>`;
     return html`<div class="actions">
-      ${hasFunction ? button("function", level === "function" ? "Not the bug" : "Not this function", "Take this function out of the ranking (x)") : nothing}
-      ${file ? button("file", "Not this file", `Take all of ${baseName(file)} out of the ranking (X)`) : nothing}
+      ${level === "file" ? nothing : button("Not the bug", `Take this ${level === "function" ? level : "line"} out of the ranking (x)`, () => notTheBug(store, "suspect"))}
+      ${level === "statement" && parent !== null ? button("Not this function", `Take all of ${name} out of the ranking`, () => store.edit(clearFunction(parent, name))) : nothing}
+      ${file ? button("Not this file", `Take all of ${baseName(file)} out of the ranking (X)`, () => notTheBug(store, "file")) : nothing}
     </div>`;
   }
 

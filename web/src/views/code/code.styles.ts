@@ -16,7 +16,7 @@ export const codeStyles = css`
   }
 
   [role="grid"] {
-    --columns: 40px 44px 24px 40px 1fr;
+    --columns: 40px 48px 28px 40px 1fr;
   }
 
   [role="row"] {
@@ -45,10 +45,11 @@ export const codeStyles = css`
   }
 
   .text {
+    position: relative;
     display: flex;
     align-items: center;
     align-self: stretch;
-    gap: 14px;
+    gap: 6px;
     margin-left: 6px;
     padding: 0 16px 0 14px;
     border-left: 1px solid var(--line);
@@ -58,24 +59,56 @@ export const codeStyles = css`
     font-size: 12.5px;
     white-space: pre;
     tab-size: 4;
+    margin-right: 8px;
   }
 
   .text .badge {
     user-select: none;
   }
 
-  fl-line-tests {
+  .badge.change {
+    background: var(--added-soft);
+    color: var(--added);
+  }
+
+  .badge.arm {
+    background: var(--fail-soft);
+    color: var(--fail);
+  }
+
+  .badge.passes {
+    background: var(--pass-soft);
+    color: var(--pass);
+  }
+
+  /* As in editors: a bar beside changed lines, and a notch where lines were deleted. */
+  :is(.changed, .after-deletion) .text::before {
+    content: "";
+    position: absolute;
+    inset: 0 auto 0 -6px;
+    width: 3px;
+    background: var(--added);
+  }
+
+  .after-deletion .text::before {
+    inset: -2px auto auto -9px;
+    width: 8px;
+    height: 3px;
+  }
+
+  fl-line-details {
     flex: none;
-    height: min(200px, 45%);
+    height: min(250px, 45%);
     border-top: 1px solid var(--line-strong);
   }
 
   @container (width < 700px) {
     [role="grid"] {
-      --columns: 34px 20px 30px 1fr;
+      --columns: 34px 24px 32px 1fr;
     }
 
     .hint,
+    .legend,
     .score {
       display: none;
     }

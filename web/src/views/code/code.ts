@@ -4,7 +4,8 @@ import { ref } from "lit/directives/ref.js";
 import { pickFiles } from "../../files/pick.ts";
 import { spans } from "../../state/cursor.ts";
 import type { Ranked, Suspect } from "../../state/snapshot.ts";
-import { grouped, scoreText } from "../../ui/format.ts";
+import "../../ui/editor-link.ts";
+import { counted, givesProbability, grouped, scoreText } from "../../ui/format.ts";
 import { type Line, renderLine, syntaxStyles } from "../../ui/highlight.ts";
 import { icon } from "../../ui/icons.ts";
 import { memo } from "../../ui/memo.ts";
@@ -14,8 +15,9 @@ import { fieldValue } from "../../ui/store-element.ts";
 import { gridStyles, VirtualRows } from "../../ui/virtual-rows.ts";
 import { RankedView } from "../view.ts";
 import { codeStyles } from "./code.styles.ts";
-import "./line-tests.ts";
+import "./line-details.ts";
 import { hottestLine, lineShade, type Listing, listingOf } from "./listing.ts";
+import { armText, type LineNotes, onlyFailingTook, passesAll, stretchOf, trialsInBrief } from "./notes.ts";
 
 /** Code that ranks this well is labelled in the margin. */
 const LABELLED_RANKS = 10;
@@ -38,7 +40,7 @@ export class CodeView extends RankedView {
 
   private readonly labelled = memo((suspects: Suspect[], path: string) =>
     suspects.filter(
-      ({ file, fault, rank, ef }) => file === path && (fault || (ef > 0 && rank <= LABELLED_RANKS)),
+      ({ file, faulty, rank, ef }) => file === path && (faulty || (ef > 0 && rank <= LABELLED_RANKS)),
     ),
   );
 
@@ -101,7 +103,8 @@ export class CodeView extends RankedView {
           ${[...files.keys()].map((file) => html`<option .value=${file} .selected=${file === path}>${file}</option>`)}
         </select>
         <span class="spacer"></span>
-        ${listing ? html`<span class="muted hint">Click a line for the tests that ran it</span>${heatLegend()}` : nothing}
+        ${listing ? html`<span class="muted hint">Click a line for details</span>${heatLegend()}` : nothing}
+        ${path ? html`<fl-editor-link .store=${this.store} .place=${{ file: path, line: this.cursor }}></fl-editor-link>` : nothing}
       </div>
       ${failure ? placeholder("No code to show", prose(failure.message)) : nothing}
       ${!this.store.snapshot?.session.hasSource(path) ? this.renderNoSource(path) : listing ? this.renderListing(listing, ranked) : nothing}`;
@@ -129,14 +132,16 @@ export class CodeView extends RankedView {
       >
         <div role="row" class="head" aria-rowindex="1">
           <div role="columnheader" class="number">Line</div>
-          <div role="columnheader" class="number score">Score</div>
-          <div role="columnheader" class="number" title="Failing tests that ran the line">ef</div>
-          <div role="columnheader" class="number" title="Passing tests that ran the line">ep</div>
+          <div role="columnheader" class="number score">
+            ${givesProbability(listing.options.technique) ? "Chance" : "Score"}
+          </div>
+          <div role="columnheader" class="number" title="Failing tests that ran the line">Fail</div>
+          <div role="columnheader" class="number" title="Passing tests that ran the line">Pass</div>
           <div role="columnheader" class="text">Suspicion by ${listing.options.level}</div>
         </div>
         ${this.rows.render(listing.lines, (tokens, index) => this.renderRow(listing, tokens, index + 1, labelled))}
       </div>
-      ${this.line ? html`<fl-line-tests .store=${this.store} .listing=${listing} .line=${this.line} @close=${() => this.closeDetails()}></fl-line-tests>` : nothing}`;
+      ${this.line ? html`<fl-line-details .store=${this.store} .listing=${listing} .line=${this.line} @close=${() => this.closeDetails()}></fl-line-details>` : nothing}`;
   }
 
   private renderRow(listing: Listing, tokens: Line, line: number, labelled: Suspect[]): TemplateResult {
@@ -144,6 +149,8 @@ export class CodeView extends RankedView {
     const own = best?.line === line ? best : undefined;
     const { selected } = this.store;
     const inside = selected?.file === listing.path && spans(selected, line);
+    const notes = listing.notes.get(line);
+    const marks = notes?.arms.filter(onlyFailingTook).map(stretchOf);
     const label = (suspect: Suspect): TemplateResult =>
       html`<span class="badge ${suspect.faulty ? "fault" : ""}"
         >${suspect.faulty ? "known fault, " : ""}rank ${rankText(suspect)}</span
@@ -151,7 +158,7 @@ export class CodeView extends RankedView {
     return html`<div
       role="row"
       id="row-${line - 1}"
-      class=${inside ? "inside" : ""}
+      class="${inside ? "inside" : ""} ${notes?.hunk ? (notes.hunk.added > 0 ? "changed" : "after-deletion") : ""}"
       aria-rowindex=${line + 1}
       aria-selected=${line === this.line}
       @click=${() => this.goTo(line)}
@@ -163,11 +170,23 @@ export class CodeView extends RankedView {
       <div role="gridcell" class="number fail">${own?.ef ? grouped(own.ef) : nothing}</div>
       <div role="gridcell" class="number pass">${own?.ep ? grouped(own.ep) : nothing}</div>
       <div role="gridcell" class="text" .style=${lineShade(listing, line)}>
-        <code>${renderLine(tokens)}</code>${labelled
+        <code>${renderLine(tokens, marks)}</code>${notes ? renderNotes(notes, line) : nothing}${labelled
           .filter((suspect) => suspect.line === line)
           .slice(0, 1)
           .map(label)}
       </div>
     </div>`;
   }
+}
+
+function renderNotes({ hunk, arms, trials }: LineNotes, line: number): unknown[] {
+  const badge = (kind: string, text: string): TemplateResult =>
+    html`<span class="badge ${kind}">${text}</span>`;
+  const change = hunk?.added === 0 ? `${counted(hunk.removed.length, "line")} deleted above` : "changed";
+  const arm = arms.find(onlyFailingTook);
+  return [
+    hunk?.line === line ? badge("change", change) : nothing,
+    arm ? badge("arm", `only failing tests had ${armText(arm)}`) : nothing,
+    trials.length > 0 ? badge(trials.some(passesAll) ? "passes" : "", trialsInBrief(trials)) : nothing,
+  ];
 }

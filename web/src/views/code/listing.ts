@@ -1,10 +1,11 @@
-import type { Level, RankOptions } from "../../../../pkg/generated/engine.js";
+import type { Element, Level, RankOptions } from "../../../../pkg/generated/engine.js";
 import { spans } from "../../state/cursor.ts";
 import { type Snapshot, type Suspect, withElements } from "../../state/snapshot.ts";
 import { heatColour } from "../../styles/tokens.ts";
-import { highlight, type Line } from "../../ui/highlight.ts";
-import { memo } from "../../ui/memo.ts";
+import type { Line } from "../../ui/highlight.ts";
+import { sourceLines } from "../../ui/source.ts";
 import { suspectsByLine } from "./lines.ts";
+import { type LineNotes, notesByLine } from "./notes.ts";
 
 /** A source file, with the finest ranking that the run allows laid over it. */
 export interface Listing {
@@ -14,9 +15,10 @@ export interface Listing {
   options: RankOptions & { level: Level; technique: string };
   /** The statements, or functions, that each line belongs to, best first. */
   byLine: Map<number, Suspect[]>;
+  notes: Map<number, LineNotes>;
+  /** What the change was compared with. */
+  since: string | null;
 }
-
-const highlighted = memo(highlight);
 
 export async function listingOf(
   snapshot: Snapshot,
@@ -30,22 +32,24 @@ export async function listingOf(
   const options: Listing["options"] = byStatement
     ? { ...snapshot.options, technique, level: "statement", weights: undefined }
     : { ...snapshot.options, technique, level: "function" };
-  const [source = "", { elements }, standings] = await Promise.all([
-    session.run.source(path),
+  const [lines, { elements }, standings, facts] = await Promise.all([
+    sourceLines(session, path),
     session.level(options.level),
     session.run.standings(options, path),
+    session.run.fileFacts(path),
   ]);
-  const lines = highlighted(path, source);
   return {
     path,
     lines,
     options,
     byLine: suspectsByLine(withElements(standings, elements).suspects, options.level, lines.length),
+    notes: notesByLine(facts, path, lines.length),
+    since: facts.since,
   };
 }
 
 /** The most suspicious line of a suspect, which in a long function may be far from its start. */
-export function hottestLine({ byLine }: Listing, suspect: Suspect): number {
+export function hottestLine({ byLine }: Listing, suspect: Element): number {
   const inside = [...byLine.values()].flat().filter(({ line, ef }) => ef > 0 && spans(suspect, line ?? 0));
   const [best] = inside.sort((a, b) => a.rank - b.rank || (a.line ?? 0) - (b.line ?? 0));
   return best?.line ?? suspect.line ?? 1;

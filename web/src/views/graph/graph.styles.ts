@@ -62,6 +62,34 @@ export const graphStyles = css`
     opacity: 0.95;
   }
 
+  .call {
+    color: var(--line-strong);
+  }
+
+  .call.on-path {
+    color: var(--accent);
+  }
+
+  .scene > svg .call path,
+  .legend path {
+    opacity: 1;
+    fill: none;
+    stroke: currentColor;
+    stroke-width: 1.5px;
+  }
+
+  .call polygon {
+    fill: currentColor;
+  }
+
+  .indirect {
+    stroke-dasharray: 4 3;
+  }
+
+  .legend svg {
+    color: var(--accent);
+  }
+
   text {
     fill: var(--text);
     stroke: var(--surface);
@@ -168,12 +196,17 @@ export const graphStyles = css`
     font-weight: 600;
   }
 
+  .suspect .changed {
+    color: var(--added);
+  }
+
   .weight {
     color: var(--accent);
     font-weight: 600;
   }
 
   @container viewer (width < 560px) {
+    .legend,
     .wide {
       display: none;
     }

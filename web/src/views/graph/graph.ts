@@ -9,6 +9,7 @@ import { placeholder, prose, segmented } from "../../ui/parts.ts";
 import { Query } from "../../ui/query.ts";
 import { Size } from "../../ui/size.ts";
 import { RankedView } from "../view.ts";
+import { callsLegend } from "./calls.ts";
 import type { NodeId } from "./edges.ts";
 import { graphStyles } from "./graph.styles.ts";
 import { type Layout, layOut } from "./layout.ts";
@@ -163,6 +164,8 @@ export class GraphView extends RankedView {
         <span class="muted wide">Weights</span>
         ${segmented("Weights", weights, this.technique, (technique) => this.stepThrough(technique))}
         ${this.opened.length > 0 || this.bundles > BUNDLES ? html`<button class="button" @click=${fold}>Fold all</button>` : nothing}
+        <span class="spacer"></span>
+        ${drawing?.graph.calls.length ? callsLegend() : nothing}
       </div>
       ${drawing ? this.renderSteps(drawing) : nothing}
       <div class="viewport" ${ref(this.size.observe)} ${ref(this.zoom.attach)}>

@@ -14,6 +14,8 @@ export interface Box {
 export interface Layout {
   width: number;
   height: number;
+  /** The room between the suspects and the passing tests. */
+  gap: number;
   box(column: Column, index: number): Box;
 }
 
@@ -40,7 +42,8 @@ export function layOut(graph: Graph, suspects: number, available: number): Layou
       MARGIN + HEADING + (tallest - spread * counts[column]) / 2 + spread * (index + 0.5) - height / 2;
     return { x: MARGIN + start * (width - 2 * MARGIN), y, width: share * (width - 2 * MARGIN), height };
   };
-  return { width, height: tallest + HEADING + FOOTNOTE + 2 * MARGIN, box };
+  const gap = box("passing", 0).x - box("suspects", 0).x - box("suspects", 0).width;
+  return { width, height: tallest + HEADING + FOOTNOTE + 2 * MARGIN, gap, box };
 }
 
 export interface Curve {

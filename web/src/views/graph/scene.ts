@@ -7,6 +7,7 @@ import { heatColour } from "../../styles/tokens.ts";
 import { baseName, brief, counted, grouped, location, scoreText } from "../../ui/format.ts";
 import { icon } from "../../ui/icons.ts";
 import { bundleName, outcomeMark, rankText } from "../../ui/parts.ts";
+import { pathTo, renderCalls } from "./calls.ts";
 import { type NodeId, renderEdges } from "./edges.ts";
 import { type Column, type Layout, placed, type Side } from "./layout.ts";
 
@@ -80,6 +81,7 @@ export function renderScene(drawing: Drawing, layout: Layout, interaction: Inter
 
   return html`<svg width=${layout.width} height=${layout.height} aria-hidden="true">
       ${renderEdges(graph, suspects, layout, active, stage)}
+      ${renderCalls(graph.calls, layout, active.column === "suspects" ? active.index : selected)}
     </svg>
     ${tests("failing", "Failing tests")}
     ${column(
@@ -91,7 +93,11 @@ export function renderScene(drawing: Drawing, layout: Layout, interaction: Inter
 }
 
 function areJoined(graph: Graph, a: NodeId, b: NodeId): boolean {
-  if (a.column === b.column) return a.index === b.index;
+  if (a.column === b.column)
+    return (
+      a.index === b.index ||
+      (a.column === "suspects" && [...pathTo(graph.calls, a.index)].some(({ caller }) => caller === b.index))
+    );
   const [test, suspect] = a.column === "suspects" ? [b, a] : [a, b];
   return (
     test.column !== "suspects" &&
@@ -101,25 +107,29 @@ function areJoined(graph: Graph, a: NodeId, b: NodeId): boolean {
 }
 
 function suspectLook(
-  { technique }: Drawing,
+  { technique, graph, suspects }: Drawing,
   suspect: Suspect,
   pressed: boolean,
   stage: GraphStage | undefined,
   index: number,
 ): Look {
   const value = stage?.values[index] ?? null;
+  const callers = graph.calls
+    .filter(({ callee }) => callee === index)
+    .map(({ caller }) => suspects[caller]?.name);
+  const marked = suspect.faulty || graph.changed[index];
   return {
     classes: "suspect",
-    title: `${suspect.name}\n${location(suspect)}\nRun by ${grouped(suspect.ef)} failing and ${counted(suspect.ep, "passing test")}`,
+    title: `${suspect.name}\n${location(suspect)}\nRun by ${grouped(suspect.ef)} failing and ${counted(suspect.ep, "passing test")}${callers.length > 0 ? `\nReached from ${callers.join(", ")}` : ""}`,
     style: `--heat:${heatColour(suspect.heat)}`,
     pressed,
     content: html`<span class="clip mono">${suspect.name}</span>
       <span class="number ${stage ? "weight" : ""}"
         >${stage ? (value === null ? "" : brief(value)) : scoreText(suspect.score, technique)}</span
       >
-      <small class="clip ${suspect.faulty ? "" : "start"}"
+      <small class="clip ${marked ? "" : "start"}"
         ><bdi
-          >${suspect.faulty ? html`<b>known fault</b> ` : nothing}${baseName(location(suspect))}</bdi
+          >${suspect.faulty ? html`<b>known fault</b> ` : nothing}${graph.changed[index] ? html`<b class="changed">changed</b> ` : nothing}${baseName(location(suspect))}</bdi
         ></small
       >
       <small class="number">rank ${rankText(suspect)}</small>`,

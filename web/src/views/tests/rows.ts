@@ -16,6 +16,7 @@ export const ROLES: Record<Role, string> = {
   failing: "Failing",
   "other-failure": "Out of focus",
   "already-failing": "Already failing",
+  secondary: "Side effect",
   "no-outcome": "No outcome",
   excluded: "Set aside",
   passing: "Passing",

@@ -1,0 +1,135 @@
+import { html, nothing, type TemplateResult } from "lit";
+import { customElement, state } from "lit/decorators.js";
+import type { Answer, Diagnosis, Element } from "../../../pkg/generated/engine.js";
+import type { Session } from "../state/session.ts";
+import { brief, counted, givesProbability, location, percent } from "../ui/format.ts";
+import { icon } from "../ui/icons.ts";
+import { memo } from "../ui/memo.ts";
+import { prose } from "../ui/parts.ts";
+import { Query } from "../ui/query.ts";
+import { StoreElement } from "../ui/store-element.ts";
+import { answerStyles } from "./answer.styles.ts";
+import "./failures.ts";
+import "./suspect.ts";
+
+const CAUSES_AT_FIRST = 3;
+const NAMED_FUNCTIONS = 4;
+
+/** What `faultlens why` says, as one card for each cause. One is open at a time, so the ranking stays in sight. */
+@customElement("fl-answer")
+export class AnswerPanel extends StoreElement {
+  static override styles = [StoreElement.styles, answerStyles];
+
+  /** The card that the user has opened, or null if they have closed it. */
+  @state() private opened?: number | null;
+  @state() private showsAll = false;
+
+  /** The answer depends on the selection, and not on the ranking's technique or level. */
+  private readonly ask = memo(async (session: Session, _selection: string) => {
+    const [answer, newlyReached] = await Promise.all([session.run.diagnose(), session.run.newlyReached()]);
+    const functions = newlyReached && (await session.level("function")).elements;
+    return { answer, newlyReached: newlyReached?.flatMap((id) => functions?.[id] ?? []) };
+  });
+
+  private readonly query = new Query(
+    this,
+    () => [],
+    ({ session, selection }) => this.ask(session, JSON.stringify(selection)),
+  );
+
+  /** Whoever picks a published technique has come for its ranking, so the cards then start closed. */
+  private get startsOpen(): boolean {
+    return givesProbability(this.store.snapshot?.ranked?.technique ?? "");
+  }
+
+  private openCard({ diagnoses }: Answer): number | null {
+    if (this.opened === null || (this.opened === undefined && !this.startsOpen)) return null;
+    const { place } = this.store.state;
+    const holdsPlace = ({ suspects }: Diagnosis): boolean =>
+      suspects.some(({ file, line }) => file === place?.file && line === place?.line);
+    return Math.max(0, Math.min(diagnoses.length - 1, this.opened ?? diagnoses.findIndex(holdsPlace)));
+  }
+
+  override render(): unknown {
+    const { value, failure } = this.query;
+    if (failure) return html`<p class="facts" role="alert">${prose(failure.message)}</p>`;
+    if (!value) return html`<div class=${this.startsOpen ? "awaited" : ""}></div>`;
+    const { answer, newlyReached } = value;
+    if (answer.diagnoses.length === 0) return nothing;
+    const open = this.openCard(answer);
+    const shown = this.showsAll ? Infinity : Math.max(CAUSES_AT_FIRST, (open ?? 0) + 1);
+    const rest = answer.diagnoses.length - shown;
+    return html`<section class="answer" aria-label="Answer">
+      ${answer.diagnoses.slice(0, shown).map((diagnosis, index) => this.renderCard(answer, diagnosis, index, index === open))}
+      ${rest > 0 ? html`<button class="link more" @click=${() => (this.showsAll = true)}>Show ${counted(rest, "more cause")}</button>` : nothing}
+      ${newlyReached ? this.renderNews(newlyReached) : nothing}
+      ${open === null ? nothing : renderFacts(answer)}
+    </section>`;
+  }
+
+  private renderCard(
+    { diagnoses }: Answer,
+    diagnosis: Diagnosis,
+    index: number,
+    open: boolean,
+  ): TemplateResult {
+    const count = diagnosis.tests.length;
+    const fail = `${counted(count, "test")} ${count === 1 ? "fails" : "fail"}`;
+    const title =
+      diagnoses.length > 1
+        ? `Cause ${index + 1} of ${diagnoses.length}: ${fail}`
+        : count > 1
+          ? `${fail}, probably for one reason`
+          : fail;
+    const [first] = diagnosis.suspects;
+    const gist = html`<span class="clip muted test">${diagnosis.tests[0]?.name}</span> ${
+        first
+          ? html`<span class="clip start mono"><bdi>${location(first) || first.function}</bdi></span
+              ><span class="badge">${first.confidence}, ${percent(first.probability)}</span>`
+          : nothing
+      }`;
+    return html`<article class="card ${open ? "open" : ""}">
+      <div class="failed">
+        <h2>
+          <button aria-expanded=${open} @click=${() => (this.opened = open ? null : index)}>
+            ${icon(open ? "down" : "forward")}<span class="title">${title}</span>${open ? nothing : gist}
+          </button>
+        </h2>
+        ${open ? html`<fl-failures .store=${this.store} .tests=${diagnosis.tests}></fl-failures>` : nothing}
+      </div>
+      ${open ? html`<fl-suspect .store=${this.store} .diagnosis=${diagnosis}></fl-suspect>` : nothing}
+    </article>`;
+  }
+
+  private renderNews(functions: Element[]): TemplateResult {
+    const { store } = this;
+    const { roles = [], summary } = store.snapshot ?? {};
+    const old = roles.filter((role) => role === "already-failing").length;
+    const link = ({ name, file, line }: Element, index: number): TemplateResult =>
+      html`${index > 0 ? ", " : ""}<button
+          class="link mono"
+          title=${location({ file, line })}
+          @click=${() => store.showLine({ file: file ?? "", line: line ?? 1 })}
+        >
+          ${name}
+        </button>`;
+    const shown = this.showsAll ? functions : functions.slice(0, NAMED_FUNCTIONS);
+    const rest = functions.length - shown.length;
+    return html`<p class="news">
+      <b>Since the earlier run:</b>
+      ${counted(summary?.tests.failed ?? 0, "new failure")}${old > 0 ? ` (${old} failed before)` : ""}.
+      ${functions.length > 0 ? html`Newly reached: ${shown.map(link)}` : "No code is newly reached."}
+      ${rest > 0 ? html`<button class="link" @click=${() => (this.showsAll = true)}>and ${rest} more</button>` : nothing}
+    </p>`;
+  }
+}
+
+function renderFacts({ change, experiments, notes }: Answer): unknown {
+  const facts = [
+    change &&
+      `The change is ${counted(change.files, "file")}${change.since ? ` since ${change.since}` : ""}.`,
+    experiments && `Ran ${counted(experiments.tried, "experiment")} in ${brief(experiments.seconds)} s.`,
+    ...notes,
+  ].filter(Boolean);
+  return facts.length > 0 ? html`<p class="facts muted">${prose(facts.join(" "))}</p>` : nothing;
+}

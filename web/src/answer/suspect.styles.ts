@@ -1,0 +1,220 @@
+import { css } from "lit";
+
+export const suspectStyles = css`
+  :host {
+    gap: 10px;
+    padding: 9px 14px 12px 16px;
+  }
+
+  header {
+    display: flex;
+    flex-wrap: wrap;
+    align-items: center;
+    gap: 4px 10px;
+    min-height: 28px;
+  }
+
+  h3 {
+    color: var(--text);
+    font-size: 15px;
+    font-weight: 400;
+    overflow-wrap: anywhere;
+  }
+
+  .place,
+  .function {
+    font: 14px / 24px var(--mono);
+  }
+
+  .place {
+    font-weight: 600;
+  }
+
+  .place:hover {
+    text-decoration: underline;
+  }
+
+  b {
+    font-weight: 600;
+  }
+
+  /* The surer the answer, the more weight its label has. */
+  .confidence {
+    padding: 0 10px;
+    border: 1px solid transparent;
+    border-radius: 12px;
+    background: var(--hover);
+    line-height: 22px;
+    white-space: nowrap;
+  }
+
+  .confidence::first-letter {
+    text-transform: uppercase;
+  }
+
+  [data-level="very likely"] {
+    background: var(--accent);
+    color: var(--on-accent);
+  }
+
+  [data-level="likely"] {
+    background: var(--accent-soft);
+    color: var(--accent);
+  }
+
+  [data-level="a guess"] {
+    border: 1px dashed var(--line-strong);
+    background: none;
+    color: var(--text-muted);
+  }
+
+  .actions {
+    display: flex;
+    margin: 0 -6px 0 auto;
+  }
+
+  .body {
+    display: flex;
+    flex: 1;
+    flex-wrap: wrap;
+    align-content: start;
+    gap: 10px 18px;
+  }
+
+  .code {
+    display: grid;
+    flex: 5 1 420px;
+    grid-template-columns: minmax(0, 1fr);
+    align-content: start;
+    gap: 8px;
+    min-width: 0;
+  }
+
+  .why {
+    flex: 3 1 300px;
+    min-width: 0;
+    overflow-wrap: anywhere;
+  }
+
+  .listing,
+  .repair {
+    overflow: hidden;
+    border: 1px solid var(--line);
+    border-radius: var(--radius);
+  }
+
+  .listing {
+    padding: 4px 0;
+  }
+
+  .listing > div {
+    display: flex;
+    padding: 0 10px;
+    line-height: 20px;
+  }
+
+  .listing .sign {
+    font-size: 11px;
+  }
+
+  .listing code {
+    min-width: 0;
+    overflow: hidden;
+    text-overflow: ellipsis;
+    white-space: pre;
+    tab-size: 2;
+  }
+
+  .listing .suspected {
+    background: var(--warn-soft);
+    box-shadow: inset 3px 0 var(--heat-high);
+  }
+
+  .suspected code {
+    max-height: 80px;
+    white-space: pre-wrap;
+    overflow-wrap: anywhere;
+  }
+
+  .caption {
+    display: flex;
+    align-items: center;
+    padding: 0 2px 0 10px;
+    background: var(--surface-sunken);
+    font-size: 12px;
+    font-weight: 500;
+  }
+
+  .reasons {
+    padding-left: 16px;
+    list-style: disc;
+  }
+
+  .reasons li + li {
+    margin-top: 5px;
+  }
+
+  .reasons ::marker {
+    color: var(--line-strong);
+  }
+
+  .doubt {
+    display: flex;
+    gap: 6px;
+    margin: 8px 0 0 -4px;
+    color: var(--text-muted);
+    font-size: 12px;
+  }
+
+  .doubt .icon {
+    width: 14px;
+  }
+
+  .others {
+    display: flex;
+    flex-wrap: wrap;
+    align-items: center;
+    gap: 6px;
+    font-size: 12px;
+  }
+
+  .others button {
+    display: flex;
+    gap: 6px;
+    max-width: min(260px, 100%);
+    padding: 0 9px;
+    border: 1px solid var(--line);
+    border-radius: 12px;
+    line-height: 22px;
+  }
+
+  .others button:hover {
+    border-color: var(--line-strong);
+  }
+
+  .others [aria-pressed="true"] {
+    border-color: transparent;
+    background: var(--accent-soft);
+  }
+
+  .others > span {
+    margin-left: 4px;
+    line-height: 24px;
+  }
+
+  @container viewer (width < 760px) {
+    :host {
+      padding-inline: 12px;
+    }
+
+    .actions {
+      width: 100%;
+      margin: 0 -7px -4px;
+    }
+
+    .listing > div,
+    .diff > * {
+      padding: 0 6px 0 0;
+    }
+  }
+`;

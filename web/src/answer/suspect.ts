@@ -1,0 +1,159 @@
+import { html, nothing, type TemplateResult } from "lit";
+import { customElement, property, state } from "lit/decorators.js";
+import type { Diagnosis } from "../../../pkg/generated/engine.js";
+import { clearFunction, clearLine } from "../state/edits.ts";
+import { commonIndent, diffStyles, editedLines, renderDiff } from "../ui/diff-lines.ts";
+import { download } from "../ui/download.ts";
+import "../ui/editor-link.ts";
+import { isAnonymous, location, percent } from "../ui/format.ts";
+import { type Line, renderLine, syntaxStyles, textOf } from "../ui/highlight.ts";
+import { icon, iconButton } from "../ui/icons.ts";
+import { withLineLinks } from "../ui/line-links.ts";
+import { prose } from "../ui/parts.ts";
+import { Query } from "../ui/query.ts";
+import { sourceLines } from "../ui/source.ts";
+import { StoreElement } from "../ui/store-element.ts";
+import { suspectStyles } from "./suspect.styles.ts";
+
+type Suspect = Diagnosis["suspects"][number];
+
+const MOST_LINES = 5;
+
+/** One suspect of a diagnosis: where it is, its code, the reasons, and the edit that passes. */
+@customElement("fl-suspect")
+export class SuspectCard extends StoreElement {
+  static override styles = [StoreElement.styles, syntaxStyles, diffStyles, suspectStyles];
+
+  @property({ attribute: false }) diagnosis!: Diagnosis;
+  @state() private copied?: string;
+
+  /** The one on the selected line, or else the likeliest. */
+  private get suspect(): Suspect | undefined {
+    const { place } = this.store.state;
+    const { suspects } = this.diagnosis;
+    return suspects.find(({ file, line }) => file === place?.file && line === place?.line) ?? suspects[0];
+  }
+
+  private readonly source = new Query(
+    this,
+    () => [this.suspect?.file],
+    async ({ session }, file) => ({ file, lines: await sourceLines(session, file) }),
+  );
+
+  override render(): TemplateResult {
+    const { suspect, store } = this;
+    const doubts = this.diagnosis.doubts.map(
+      (doubt) => html`<p class="doubt">${icon("info")}<span>${prose(doubt)}</span></p>`,
+    );
+    if (!suspect)
+      return html`<header><h3>No suspect</h3></header>
+        ${doubts}`;
+    const lines = this.source.value?.file === suspect.file ? this.source.value?.lines : undefined;
+    const hasCode = store.snapshot?.session.hasSource(suspect.file);
+    return html`${this.renderHeader(suspect)}
+      <div class="body">
+        ${hasCode || suspect.repair ? html`<div class="code">${this.renderCode(suspect, lines ?? [])}${this.renderRepair(suspect)}</div>` : nothing}
+        <div class="why">
+          <ul class="reasons" aria-label="Reasons">
+            ${suspect.reasons.map(({ text }) => html`<li>${withLineLinks(text, suspect.file, store)}</li>`)}
+          </ul>
+          ${doubts}
+        </div>
+      </div>
+      ${this.renderOthers(suspect)}`;
+  }
+
+  private renderHeader(suspect: Suspect): TemplateResult {
+    const { store } = this;
+    const { file, line, confidence, probability } = suspect;
+    const place = file != null && line != null ? { file, line } : undefined;
+    return html`<header>
+      <h3>
+        ${place ? html`<button class="place" title="Show the code" @click=${() => store.showLine(place)}>${location(suspect)}</button>` : nothing}
+        ${suspect.function && (!place || !isAnonymous(suspect.function)) ? html`<span class="muted">${place ? "in" : ""} <span class="function">${suspect.function}</span></span>` : nothing}
+      </h3>
+      <span class="confidence" data-level=${confidence} title="The chance that the fix belongs here">
+        ${confidence} <b>${percent(probability)}</b>
+      </span>
+      <span class="actions">
+        ${place ? html`<fl-editor-link .store=${store} .place=${place}></fl-editor-link>` : nothing}
+        <button
+          class="button quiet"
+          title="Rule this out, and weigh the others again"
+          @click=${() => this.ruleOut(suspect)}
+        >
+          ${icon("cleared")} Not the bug
+        </button>
+      </span>
+    </header>`;
+  }
+
+  /** In a run with no statements, a suspect is a whole function. */
+  private ruleOut({ file, line, functionId, function: name }: Suspect): void {
+    const { store } = this;
+    const isLine = store.snapshot?.session.hasLevel("statement") || functionId == null;
+    store.edit(
+      isLine ? clearLine({ file: file ?? "", line: line ?? 0 }) : clearFunction(functionId, name ?? ""),
+    );
+  }
+
+  /** The suspect's lines, with as much around them as there is room for. */
+  private renderCode({ line, endLine, mark }: Suspect, lines: Line[]): unknown {
+    if (!line) return nothing;
+    const last = Math.min(endLine ?? line, line + MOST_LINES - 1);
+    const first = Math.max(1, line - Math.ceil((MOST_LINES - (last - line + 1)) / 2));
+    const shown = lines.slice(first - 1, first - 1 + MOST_LINES);
+    const indent = commonIndent(shown.map(textOf));
+    const row = (tokens: Line, index: number): TemplateResult => {
+      const number = first + index;
+      const marks = mark?.line === number ? [{ from: mark.column, to: mark.endColumn }] : [];
+      return html`<div class=${line <= number && number <= last ? "suspected" : ""}>
+        <span class="sign">${number}</span><code>${renderLine(tokens, marks, indent)}</code>
+      </div>`;
+    };
+    return shown.length > 0 ? html`<div class="listing">${shown.map(row)}</div>` : nothing;
+  }
+
+  private renderRepair({ repair }: Suspect): unknown {
+    if (!repair) return nothing;
+    const { diff } = repair;
+    const copy = async (): Promise<void> => {
+      await navigator.clipboard.writeText(diff);
+      this.copied = diff;
+    };
+    return html`<div class="repair">
+      <div class="caption">
+        <span class="spacer">This edit passes the tests</span>
+        <button
+          class="button quiet"
+          title="For git apply"
+          ?hidden=${!isSecureContext}
+          @click=${() => this.store.track(copy())}
+        >
+          ${icon(this.copied === diff ? "check" : "copy")}
+          <span role="status">${this.copied === diff ? "Copied" : "Copy the diff"}</span>
+        </button>
+        ${iconButton("download", "Save the diff", () => download("faultlens.patch", diff))}
+      </div>
+      ${renderDiff(editedLines(diff))}
+    </div>`;
+  }
+
+  private renderOthers(shown: Suspect): unknown {
+    const { suspects } = this.diagnosis;
+    if (suspects.length < 2) return nothing;
+    const chip = (suspect: Suspect): TemplateResult =>
+      html`<button
+        aria-pressed=${suspect === shown}
+        title=${location(suspect)}
+        @click=${() => this.store.selectLine({ file: suspect.file ?? "", line: suspect.line ?? 1 })}
+      >
+        <span class="clip start"><bdi>${location(suspect) || suspect.function}</bdi></span>
+        <b>${percent(suspect.probability)}</b>
+      </button>`;
+    const elsewhere = Math.max(0, 1 - suspects.reduce((sum, { probability }) => sum + probability, 0));
+    return html`<div class="others" role="group" aria-label="Suspects">
+      ${suspects.map(chip)} <span class="muted">Somewhere else ${percent(elsewhere)}</span>
+    </div>`;
+  }
+}
