@@ -63,6 +63,6 @@ impl Technique {
 }
 
 /// Division in which a zero denominator gives 0.
-fn quotient(numerator: f64, denominator: f64) -> f64 {
+pub(crate) fn quotient(numerator: f64, denominator: f64) -> f64 {
     if denominator == 0.0 { 0.0 } else { numerator / denominator }
 }
