@@ -79,6 +79,8 @@ pub enum WarningCode {
     OutsideProject,
     /// A test started a process without the recorder's environment.
     UnrecordedProcess,
+    /// Tests ran under a runner, or in a place, that the recorder does not follow.
+    UnrecordedTests,
     /// Something kept the runner's process alive after its tests.
     KeptAlive,
     /// Tests ran out of time, perhaps or certainly because they were recorded.
