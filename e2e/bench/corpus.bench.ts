@@ -3,7 +3,7 @@
  * Real bugs, replayed from npm; by default all of them. The modes are coverage, change, experiments and all.
  *   replay      sets each bug up, and prints its folder and its command
  *   record      stores each bug's run
- *   experiment  adds experiments to the stored runs, without the change and with it
+ *   experiment  adds experiments to the stored runs, without the change and with it; the budget is in CPU time
  *   measure     how soon the shipped weights reach each fault, from the stored runs
  * What is stored already is kept, unless --force is given.
  */
@@ -12,7 +12,9 @@ import { parseArgs } from "node:util";
 import { type Bug, findBugs } from "../corpus/manifest.ts";
 import { MISSED, type Measured, honesty, meanSpan, measure, summary } from "../corpus/measure.ts";
 import { replay } from "../corpus/replay.ts";
-import { MODES, type Mode, loadBug, recordBug, storedRun } from "../corpus/runs.ts";
+import { MODES, type Mode, experimentOn, loadBug, recordBug, storedRun, timesOf } from "../corpus/runs.ts";
+
+const DEFAULT_BUDGET = 10;
 
 const { values, positionals } = parseArgs({
   options: {
@@ -33,6 +35,15 @@ async function record(): Promise<void> {
     const run = await loadBug(bug, "coverage");
     console.log(bug.name, run.summary().tests, `labelled with ${bug.failing} failing`);
     run.dispose();
+  }
+}
+
+async function experiment(): Promise<void> {
+  for (const bug of bugs.filter((one) => isStored(one))) {
+    const wanted = modes.filter((mode) => MODES[mode].experiments && (values.force || !isStored(bug, mode)));
+    if (wanted.length === 0) continue;
+    await experimentOn(bug, wanted, Number(values.budget ?? DEFAULT_BUDGET));
+    console.log(bug.name, timesOf(bug));
   }
 }
 
@@ -75,6 +86,7 @@ const STEPS: Record<string, () => Promise<void>> = {
     for (const bug of bugs) console.log(bug.name, replay(bug.suite, bug), JSON.stringify(bug.suite.test));
   },
   record,
+  experiment,
   async measure() {
     for (const mode of modes) await measureMode(mode);
   },

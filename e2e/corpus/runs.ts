@@ -2,7 +2,10 @@
 import { execFileSync, spawnSync } from "node:child_process";
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { type Run, load } from "faultlens";
+import { runExperiments } from "../../pkg/src/experiments/index.ts";
+import { findLaunches } from "../../pkg/src/experiments/lab/launches.ts";
 import { saveRun } from "../../pkg/src/node/save-run.ts";
+import { cpuClock } from "../bench/cpu-clock.ts";
 import { cliPath } from "../support/cli.ts";
 import type { Bug } from "./manifest.ts";
 import { corpusFolder, replay } from "./replay.ts";
@@ -17,7 +20,7 @@ export const MODES = {
 
 export type Mode = keyof typeof MODES;
 
-/** Seconds by the clock. */
+/** Seconds: by the clock for the recording, and of CPU time for the experiments. */
 export interface Times {
   recording: number;
   experiments?: number;
@@ -60,4 +63,22 @@ export async function loadBug(bug: Bug, mode: Mode): Promise<Run> {
   const run = await load(storedRun(bug, mode));
   run.setChange(MODES[mode].change ? readFileSync(stored(bug, "diff"), "utf8") : undefined, "base");
   return run;
+}
+
+/**
+ * Adds experiments to a bug's stored recording, for each mode in turn. The budget is counted in CPU time, so that
+ * it buys as much on a busy machine as on an idle one.
+ */
+export async function experimentOn(bug: Bug, modes: Mode[], budget: number): Promise<void> {
+  const [cwd, command] = [replay(bug.suite, bug), bug.suite.test];
+  // `why` learns this while it records, so it is not taken from the budget.
+  const launches = await findLaunches(command, cwd);
+  for (const mode of modes) {
+    const run = await loadBug(bug, MODES[mode].change ? "change" : "coverage");
+    const options = { command, cwd, launches, budget, values: true, clock: cpuClock() };
+    const { seconds } = await runExperiments(run as never, options);
+    await saveRun(run as never, storedRun(bug, mode));
+    writeFileSync(stored(bug, "times.json"), JSON.stringify({ ...timesOf(bug), [mode]: seconds }));
+    run.dispose();
+  }
 }

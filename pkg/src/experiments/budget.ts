@@ -4,23 +4,30 @@ export class Interrupted extends Error {}
 /** Whether a step may go on. */
 export type Allowance = () => boolean;
 
+/** Milliseconds since some fixed moment. */
+export type Clock = () => number;
+
+const LOOK_EVERY_MS = 50;
+
 export class Budget {
   /** Aborts when the time is up, or when the user stops it. */
   readonly signal: AbortSignal;
-  readonly #start = performance.now();
+  readonly #start: number;
   readonly #timer: NodeJS.Timeout;
 
   constructor(
     readonly ms: number,
     cancel?: AbortSignal,
+    private readonly now: Clock = () => performance.now(),
   ) {
     const timeUp = new AbortController();
-    this.#timer = setTimeout(() => timeUp.abort(), Math.min(ms, 2 ** 31 - 1));
+    this.#start = now();
+    this.#timer = setInterval(() => this.leftMs <= 0 && timeUp.abort(), LOOK_EVERY_MS);
     this.signal = cancel ? AbortSignal.any([timeUp.signal, cancel]) : timeUp.signal;
   }
 
   get spentMs(): number {
-    return performance.now() - this.#start;
+    return this.now() - this.#start;
   }
 
   get leftMs(): number {
@@ -38,6 +45,6 @@ export class Budget {
   }
 
   close(): void {
-    clearTimeout(this.#timer);
+    clearInterval(this.#timer);
   }
 }

@@ -55,7 +55,7 @@ async function runPlainly(lab: Lab, trial: Trial, tests: Test[], how: Partial<At
     tests: company,
     overlay: trial.alteration.files?.(),
     isEdit: true,
-    fresh: "load",
+    fresh: "modules",
     ...how,
   };
   const { ms, idleMs } = trial.failure.control;
@@ -63,7 +63,7 @@ async function runPlainly(lab: Lab, trial: Trial, tests: Test[], how: Partial<At
   let result = await lab.run({ ...attempt, usual: guess });
   let control: Result | undefined;
   if (result.isVoid || tests.some((test) => isPassing(test) && !result.passed(test))) {
-    control = await lab.run({ tests: company, fresh: "load" });
+    control = await lab.run({ tests: company, fresh: "modules" });
     const wasTooStrict = control.idleMs > guess.idleMs || control.ms > guess.ms;
     if (result.refused || (result.isVoid && wasTooStrict)) result = await lab.run({ ...attempt, usual: control });
   }
@@ -143,7 +143,7 @@ export async function confirm({ lab, suite }: Investigation, trial: Trial, goOn:
   for (const [index, tests] of batches.entries()) {
     if (index > 0 && !goOn()) break;
     const result = await runPlainly(lab, trial, tests, {
-      fresh: index === 0 ? "process" : "load",
+      fresh: index === 0 ? "process" : "modules",
       checkTypes: true,
     });
     const isOwn = (test: Test): boolean => failure.tests.includes(test);

@@ -3,7 +3,7 @@ import type { Experiments } from "../../generated/engine.js";
 import type { Run } from "../api/run.ts";
 import { projectRoot } from "../record/launch/project.ts";
 import type { RunOptions } from "../record/run-tests.ts";
-import { Budget, Interrupted } from "./budget.ts";
+import { Budget, type Clock, Interrupted } from "./budget.ts";
 import { Investigation } from "./investigation.ts";
 import { Lab } from "./lab/lab.ts";
 import { findLaunches } from "./lab/launches.ts";
@@ -20,6 +20,8 @@ export interface ExperimentOptions {
   cwd?: string;
   /** In seconds. */
   budget: number;
+  /** What the budget is measured by. A benchmark on a busy machine counts CPU time. */
+  clock?: Clock;
   /** Whether to keep the tests' calls with their values. */
   values: boolean;
   /** The code that was recorded. */
@@ -36,7 +38,7 @@ export async function runExperiments(run: Run, options: ExperimentOptions): Prom
   const { command, cwd = process.cwd(), record: { include, exclude } = {} } = options;
   const root = projectRoot(command, cwd);
   run.setExperiments(undefined);
-  const budget = new Budget(options.budget * 1000, options.signal);
+  const budget = new Budget(options.budget * 1000, options.signal, options.clock);
   const suite = new Suite(run, root);
   const lab = new Lab({ root, cwd, command, tests: suite.tests }, budget);
   const investigation = new Investigation(suite, lab, budget, options.onProgress);

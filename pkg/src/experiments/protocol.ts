@@ -76,6 +76,8 @@ export interface Round {
   /** Run every test of the file instead, as a failure in a hook or while loading needs. */
   wholeFile: boolean;
   reload: boolean;
+  /** The files of all tests of the suite. Given with a reload. */
+  testFiles?: string[];
   /** For each absolute path, the file in `texts` that is read in its place. */
   overlay: Record<string, string>;
   /** Whether an edit is on, or has been in this process, where work that it began may still be waiting. */
@@ -87,6 +89,9 @@ export interface Round {
 
 /** Besides a round, the agent may be told to finish with the loaded test file, or to let the runner end. */
 export type Request = Round | "unload" | "end";
+
+/** The answer to a round whose reload takes a new process. */
+export const NEEDS_RESTART = "restart";
 
 export interface Outcome {
   /** Absent where the runner does not tell. */

@@ -2,6 +2,7 @@
 import type { Rerun } from "../../generated/engine.js";
 import type { Allowance } from "./budget.ts";
 import { Failure, type Investigation } from "./investigation.ts";
+import type { Attempt } from "./lab/lab.ts";
 import { gist, type Result, type Test } from "./lab/result.ts";
 import { minimise } from "./minimise.ts";
 
@@ -62,8 +63,10 @@ async function rerunAlone(
   test: Test,
   goOn: Allowance,
 ): Promise<Reproduction | undefined> {
-  const alone = (fresh?: "load"): Promise<Result> => investigation.experiment({ tests: [test], fresh });
-  const first = await alone("load");
+  const alone = (fresh?: Attempt["fresh"]): Promise<Result> => investigation.experiment({ tests: [test], fresh });
+  let first = await alone("modules");
+  // Anything but the recorded failure may be the doing of a test that ran in this process before.
+  if (investigation.reruns.length > 0 && !failsAsRecorded(test, first)) first = await alone("load");
   if (!first.ran(test)) return undefined;
   const rerun: Rerun = { test: test.id, passed: 0, failed: 0 };
   count(rerun, test, first);
@@ -128,6 +131,7 @@ export async function reproduce(
   tests: Test[],
   goOn: Allowance,
 ): Promise<Failure | undefined> {
+  const { lab } = investigation;
   const found: Reproduction[] = [];
   for (const test of samplesOf(investigation, tests)) {
     if (found.length > 0 && !goOn()) break;
@@ -145,10 +149,15 @@ export async function reproduce(
   const candidates = chosen.map(({ test }) => test);
   if (candidates.length === 0) return undefined;
 
-  let control = await investigation.lab.run({ tests: [...prelude, ...candidates] });
+  let control = await lab.run({ tests: [...prelude, ...candidates] });
   if (prelude.length > 0 || !candidates.every((test) => failsAsRecorded(test, control))) {
-    control = await investigation.lab.run({ tests: [...prelude, ...candidates], fresh: "load" });
+    control = await lab.run({ tests: [...prelude, ...candidates], fresh: "load" });
   }
   const samples = candidates.filter((test) => control.errorOf(test) !== undefined);
-  return samples.length > 0 ? new Failure(tests, samples, prelude, control) : undefined;
+  if (samples.length === 0) return undefined;
+  const failure = new Failure(tests, samples, prelude, control);
+  // State outside the project's modules, such as a global, may alter the failure when they load again.
+  if (lab.isLive && !lab.hasOwnReload)
+    lab.reloadsInPlace &&= prelude.length === 0 && failure.showsIn(await lab.run({ tests: failure.toRun, fresh: "modules" }));
+  return failure;
 }

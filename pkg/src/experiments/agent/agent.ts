@@ -33,7 +33,7 @@ function install(settings: AgentSettings): void {
   for (const guard of [guardFiles, guardProcesses, guardNetwork]) guard(session);
   const isLoaderThread = !isMainThread && !parentPort;
   const runner = LIVE_RUNNERS.find(({ name }) => name === process.env[RUNNER_VARIABLE]);
-  if (!isLoaderThread) runner?.takeOver(session, (driver) => serve(session, driver));
+  if (!isLoaderThread) runner?.takeOver(session, (driver) => serve(session, driver, !runner.reloads));
   syncBuiltinESMExports();
 }
 

@@ -3,7 +3,7 @@ import { connect } from "node:net";
 import { createInterface } from "node:readline";
 import timers from "node:timers";
 import { plainJson } from "../../record/plain-json.ts";
-import { type Outcome, type Report, type Request, type Round, RUNNER_VARIABLE } from "../protocol.ts";
+import { NEEDS_RESTART, type Outcome, type Report, type Request, type Round, RUNNER_VARIABLE } from "../protocol.ts";
 import { Deadline } from "./deadline.ts";
 import { Choice, type Driver, messageOf } from "./runners/live-runner.ts";
 import type { Session } from "./session.ts";
@@ -22,7 +22,7 @@ async function runRound(round: Round, driver: Driver, session: Session): Promise
   process.on("uncaughtExceptionMonitor", noteStray).on("unhandledRejection", noteStray);
 
   try {
-    if (round.reload) await driver.load?.(round.file);
+    if (round.reload) await driver.load(round);
     session.calls.take();
     session.isTesting = true;
     deadline = new Deadline(round.limits?.idleMs ?? Infinity, () => switchboard.stopped);
@@ -44,21 +44,24 @@ async function runRound(round: Round, driver: Driver, session: Session): Promise
   };
 }
 
-/** Resolves when the runner may end. */
-export async function serve(session: Session, driver: Driver): Promise<void> {
+/** Resolves when the runner may end. `isUnderWay` says that the first round has loaded as the process started. */
+export async function serve(session: Session, driver: Driver, isUnderWay: boolean): Promise<void> {
   Reflect.deleteProperty(process.env, RUNNER_VARIABLE);
   // What an edit leaves waiting may fail between rounds.
   process.on("uncaughtException", () => undefined);
   const socket = connect(session.settings.socket);
   socket.on("error", () => undefined);
-  // Without a way to reload, the first round has been under way since the process started.
-  let isUnderWay = !driver.load;
   for await (const line of createInterface({ input: socket })) {
     const request = parse(line) as Request;
     if (typeof request === "string") {
       await driver.unload?.();
       if (request === "end") break;
       socket.write("{}\n");
+      continue;
+    }
+    if (isUnderWay) request.reload = false;
+    if (request.reload && driver.canLoad?.(request) === false) {
+      socket.write(`"${NEEDS_RESTART}"\n`);
       continue;
     }
     session.round = request;

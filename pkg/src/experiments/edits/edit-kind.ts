@@ -22,6 +22,8 @@ export interface EditKind {
   once?: true;
   /** The edit only takes code away. */
   removesCode?: true;
+  /** The edit seldom helps, or is one of many like it, so likelier suspects get it before others get the rest. */
+  isLongShot?: true;
   propose(path: Path, source: string): Proposal[];
 }
 
@@ -68,4 +70,15 @@ export function isTarget({ node, parent }: Path): boolean {
   if (/^(Assignment(Expression|Pattern)|For(In|Of)Statement)$/.test(outer.type))
     return "left" in outer && outer.left === node;
   return /^(UpdateExpression|ArrayPattern|RestElement)$/.test(outer.type);
+}
+
+/** Whether the node is a whole value that is returned or stored. */
+export function isResult({ node, parent }: Path): boolean {
+  const outer = parent?.node;
+  if (outer?.type === "VariableDeclarator") return outer.init === node;
+  if (outer?.type === "AssignmentExpression") return outer.right === node;
+  if (outer?.type === "ArrowFunctionExpression") return outer.body === node && node.type !== "BlockStatement";
+  if (outer?.type === "ObjectProperty")
+    return outer.value === node && !outer.shorthand && parent?.parent?.node.type === "ObjectExpression";
+  return outer?.type === "ReturnStatement";
 }

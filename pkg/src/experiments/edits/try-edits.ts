@@ -14,8 +14,8 @@ import { withSwitches } from "./switches.ts";
 /** Each file with switches has to be compiled again. */
 const MOST_FILES = 10;
 const MOST_EDITS = 1200;
-/** The first kinds in the list are tried on more suspects before the others get their turn. */
-const FAVOURED_KINDS = 4;
+/** A long shot waits for the other edits of so many times as many suspects. */
+const LONG_SHOT_DELAY = 4;
 /** A condition is flipped at its first and last few evaluations. */
 const FLIPS = { first: 2, last: 4 };
 /** How often to make sure that edits have left the failure as it was. */
@@ -42,7 +42,7 @@ function plan(suite: Suite, suspects: Suspect[]): Planned[] {
     });
   });
   const kindRank = ({ kind }: Edit): number => EDIT_KINDS.indexOf(kind);
-  const turn = (edit: Edit): number => (edit.suspect + 1) * (kindRank(edit) < FAVOURED_KINDS ? 1 : 3);
+  const turn = (edit: Edit): number => (edit.suspect + 1) * (edit.kind.isLongShot ? LONG_SHOT_DELAY : 1);
   const sorted = edits.sort((a, b) => turn(a) - turn(b) || kindRank(a) - kindRank(b));
   return sorted.slice(0, MOST_EDITS).map((edit, id) => ({ ...edit, id }));
 }
@@ -88,7 +88,7 @@ export class EditBatch {
     this.#slow = this.#edits.filter(({ kind }) => !kind.once);
     if (!lab.isLive || this.#edits.length === 0) return [];
     const attempt: Attempt = { tests: failure.toRun, overlay: this.#overlay };
-    const loading = await lab.run({ ...attempt, fresh: "load" });
+    const loading = await lab.run({ ...attempt, fresh: "modules" });
     if (!failure.showsIn(loading)) return [];
     this.#loading = loading;
     const usual = await lab.run(attempt);
@@ -127,7 +127,7 @@ export class EditBatch {
         this.#loading && edit.site
           ? { overlay: this.#overlay, switch: { id: edit.id }, usual: this.#loading }
           : { overlay: alteration.files?.(), isEdit: true, usual: failure.control };
-      const result = await investigation.experiment({ tests: failure.toRun, fresh: "load", ...how });
+      const result = await investigation.experiment({ tests: failure.toRun, fresh: "modules", ...how });
       if (result.served.includes(edit.file))
         trials.push(
           this.#keep(new Trial(alteration, failure, investigation.suite).note(failure.samples, result)),
@@ -152,7 +152,8 @@ export class EditBatch {
     const { lab } = this.investigation;
     const control = { ...attempt, tests: this.failure.toRun };
     if (this.failure.showsIn(await lab.run(control))) return;
-    await lab.run({ ...control, usual: undefined, fresh: "load" });
+    for (const fresh of ["modules", "process"] as const)
+      if (this.failure.showsIn(await lab.run({ ...control, usual: undefined, fresh }))) return;
   }
 
   /** A pass counts only if the test fails again with the edit off, and passes again with it on. */

@@ -5,7 +5,7 @@ import { recorderBundle } from "../../recorder-bundle.ts";
 import { LIVE_RUNNERS } from "../agent/runners/index.ts";
 import type { LiveRunner } from "../agent/runners/live-runner.ts";
 import type { Budget } from "../budget.ts";
-import type { Launch, Limits, Report, Round, Switch } from "../protocol.ts";
+import { type Launch, type Limits, NEEDS_RESTART, type Report, type Round, type Switch } from "../protocol.ts";
 import { agentVariables, LiveProcess } from "./live-process.ts";
 import { NO_REPORT, Result, type Test, type Usual } from "./result.ts";
 import { Scratch } from "./scratch.ts";
@@ -20,8 +20,8 @@ export interface Attempt {
   /** Whether the overlay alters what the code does. One that only adds switches or watches calls does not. */
   isEdit?: boolean;
   switch?: Switch;
-  /** Whether modules must load afresh, or even in a new process. */
-  fresh?: "load" | "process";
+  /** What must be new: the project's modules, all that the runner makes anew for a test file, or the process. */
+  fresh?: "modules" | "load" | "process";
   checkTypes?: boolean;
   usual?: Usual;
 }
@@ -44,14 +44,20 @@ export class Lab {
   #live?: { runner: LiveRunner; launch: Launch };
   #process?: LiveProcess;
   #loaded?: string;
+  /** The test files that are loaded, if not all of the entry's are. */
+  #loadedFiles?: Set<string>;
+  /** Whether a runner that has no reload of its own may load the project's modules again in the same process. */
+  reloadsInPlace = true;
   #hasHadEdit = false;
+  #checksTypes = false;
   /** Where the notes of the current process begin. */
   #firstNote = 0;
   readonly #scratch: Scratch;
   readonly #names = new WeakMap<Overlay, Record<string, string>>();
   readonly #testFiles: Set<string>;
   readonly #failingNames: Set<string>;
-  /** How long the latest start of a process and the latest reload took. */
+  #slowestStartMs = 0;
+  /** How much of the budget the latest start of a process and the latest reload took. */
   readonly costs = { startMs: 0, reloadMs: 0 };
 
   constructor(
@@ -67,6 +73,10 @@ export class Lab {
 
   get isLive(): boolean {
     return !!this.#live;
+  }
+
+  get hasOwnReload(): boolean {
+    return !!this.#live?.runner.reloads;
   }
 
   async use(launch: Launch | undefined): Promise<void> {
@@ -127,6 +137,7 @@ export class Lab {
       tests: tests.map((test) => ({ id: test.id, name: test.name, file: this.#pathOf(test) })),
       wholeFile: tests.some(({ hook }) => hook),
       reload,
+      testFiles: reload ? [...this.#testFiles] : undefined,
       overlay: names,
       guarded: this.#hasHadEdit,
       checkTypes: !!attempt.checkTypes,
@@ -137,15 +148,21 @@ export class Lab {
 
   async #runOnce(attempt: Attempt): Promise<Result> {
     this.budget.check();
-    const started = performance.now();
+    const [started, spentBefore] = [performance.now(), this.budget.spentMs];
     const { file, overlay, checkTypes } = this.#roundOf(attempt, false);
     const wanted = JSON.stringify([file, overlay, checkTypes]);
-    const reload = !!attempt.fresh || wanted !== this.#loaded;
-    if (attempt.fresh === "process" || (reload && !this.#live?.runner.reloads)) await this.#end();
+    const files = new Set(attempt.tests.map((test) => test.file));
+    const lacksFile = [...files].some((path) => this.#loadedFiles?.has(path) === false);
+    const reload = !!attempt.fresh || wanted !== this.#loaded || lacksFile;
+    const isInPlace = !this.hasOwnReload;
+    // Type checks are set as a process starts.
+    const mayBeInPlace = this.reloadsInPlace && attempt.fresh !== "load" && checkTypes === this.#checksTypes;
+    if (attempt.fresh === "process" || (reload && isInPlace && !mayBeInPlace)) await this.#end();
     const isStart = !this.#process;
     const limit = this.#timeLimit(attempt, reload, isStart);
     if (reload && this.#process && !(await this.#process.ask("unload", limit))) await this.#end();
-    if (!this.#process) this.#firstNote = this.#scratch.notes.all().length;
+    if (!this.#process) [this.#firstNote, this.#checksTypes] = [this.#scratch.notes.all().length, checkTypes];
+    if (reload) this.#loadedFiles = isInPlace && this.#process ? files : undefined;
 
     this.#hasHadEdit ||= !!attempt.isEdit || !!attempt.switch;
     const round = this.#roundOf(attempt, reload);
@@ -153,6 +170,7 @@ export class Lab {
     const report = this.#live
       ? await this.#runLive(round, this.#live, limit)
       : await this.#runAnew(round, attempt.tests, limit);
+    if (report === NEEDS_RESTART) return this.#runOnce({ ...attempt, fresh: "process" });
     const notes = this.#scratch.notes.all();
     const texts = new Set(
       notes.slice(this.#firstNote).flatMap((note) => (note.type === "served" ? note.text : [])),
@@ -163,8 +181,9 @@ export class Lab {
     this.#loaded = !this.#process || (reload && attempt.switch) ? undefined : wanted;
     if (!report || !this.#live) await this.#end();
     if (!report) this.budget.check();
-    if (report && isStart) this.costs.startMs = ms;
-    if (report && reload && !(isStart && this.#live?.runner.reloads)) this.costs.reloadMs = ms;
+    const cost = this.budget.spentMs - spentBefore;
+    if (report && isStart) [this.costs.startMs, this.#slowestStartMs] = [cost, Math.max(this.#slowestStartMs, ms)];
+    if (report && reload && (!isStart || (isInPlace && !this.costs.reloadMs))) this.costs.reloadMs = cost;
     return new Result(report ?? NO_REPORT, {
       refused: notes.slice(notesBefore).some(({ type }) => type === "refused"),
       served: [...(attempt.overlay?.keys() ?? [])].filter((path) =>
@@ -179,7 +198,7 @@ export class Lab {
   /** The last resort, for an edit that blocks the process where no step is counted. */
   #timeLimit({ usual }: Attempt, reload: boolean, isStart: boolean): AbortSignal {
     if (!usual) return this.budget.signal;
-    const loadMs = isStart || reload ? 2000 + 3 * this.costs.startMs : 0;
+    const loadMs = isStart || reload ? 2000 + 3 * this.#slowestStartMs : 0;
     return AbortSignal.any([
       this.budget.signal,
       AbortSignal.timeout(Math.ceil(1000 + 4 * usual.ms + loadMs)),
@@ -190,7 +209,7 @@ export class Lab {
     round: Round,
     { runner, launch }: { runner: LiveRunner; launch: Launch },
     limit: AbortSignal,
-  ): Promise<Report | undefined> {
+  ): ReturnType<LiveProcess["ask"]> {
     if (!this.#process) {
       // A runner that can reload reads its configuration and does its global set-up with no edit.
       this.#scratch.announce(

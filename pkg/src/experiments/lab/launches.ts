@@ -52,7 +52,7 @@ export class LaunchFinder {
 }
 
 /** For a stored run: starts the command, and kills it as soon as it has started a runner. */
-export async function findLaunches(command: string[], cwd: string, signal: AbortSignal): Promise<Launch[]> {
+export async function findLaunches(command: string[], cwd: string, signal?: AbortSignal): Promise<Launch[]> {
   const finder = new LaunchFinder(true);
   const found = new AbortController();
   const look = setInterval(() => finder.launches.length > 0 && found.abort(), LOOK_EVERY_MS);
@@ -63,7 +63,7 @@ export async function findLaunches(command: string[], cwd: string, signal: Abort
       env,
       cwd,
       exclude: ["**"],
-      signal: AbortSignal.any([signal, found.signal]),
+      signal: signal ? AbortSignal.any([signal, found.signal]) : found.signal,
     };
     (await runTests(command, { ...options, output: "ignore" })).dispose();
     return finder.launches;

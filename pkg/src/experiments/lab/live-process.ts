@@ -9,6 +9,7 @@ import { recorderBundle } from "../../recorder-bundle.ts";
 import type { LiveRunner } from "../agent/runners/live-runner.ts";
 import {
   type Launch,
+  type NEEDS_RESTART,
   type Report,
   type Request,
   type Round,
@@ -98,7 +99,7 @@ export class LiveProcess {
   }
 
   /** Resolves with nothing if the process dies first, or if the signal comes. It must then be ended. */
-  async ask(request: Request, signal: AbortSignal): Promise<Report | undefined> {
+  async ask(request: Request, signal: AbortSignal): Promise<Report | typeof NEEDS_RESTART | undefined> {
     const agent = await unless(signal, this.#connected);
     if (!agent) return undefined;
     this.#isIdle = false;
@@ -109,7 +110,7 @@ export class LiveProcess {
     );
     if (!answer || answer.done) return undefined;
     this.#isIdle = true;
-    return JSON.parse(answer.value) as Report;
+    return JSON.parse(answer.value) as Report | typeof NEEDS_RESTART;
   }
 
   async end(): Promise<void> {

@@ -185,7 +185,7 @@ export class UndoSearch {
       tests: failure.toRun,
       overlay,
       isEdit: true,
-      fresh: "load",
+      fresh: "modules",
       usual: failure.control,
     } as const;
     const result = isWellFormed ? await investigation.experiment(attempt) : undefined;

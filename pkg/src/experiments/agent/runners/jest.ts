@@ -73,7 +73,7 @@ export const jest: LiveRunner = {
     const starters = new Map<string, () => Promise<void>>();
     let loaded: GatedFile | undefined;
     const driver: Driver = {
-      async load(file) {
+      async load({ file }) {
         const start = starters.get(file);
         if (!start) throw new Error(`Jest does not run ${file}.`);
         loaded = new GatedFile();

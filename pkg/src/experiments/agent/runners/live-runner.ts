@@ -5,8 +5,10 @@ import type { Session } from "../session.ts";
 
 /** A runner's live process, which has been stopped before its first test. */
 export interface Driver {
-  /** Loads a test file and the project's modules afresh. Throws if the file fails to load. */
-  load?(file: string): Promise<void>;
+  /** Whether `load` can do what the round needs. Absent if it always can. */
+  canLoad?(round: Round): boolean;
+  /** Loads the round's test file and the project's modules afresh. Throws if the file fails to load. */
+  load(round: Round): Promise<void>;
   /** Runs the hooks that end the loaded file. */
   unload?(): Promise<void>;
   /** Runs the chosen tests with their hooks. */
@@ -15,7 +17,7 @@ export interface Driver {
 
 export interface LiveRunner {
   name: string;
-  /** Whether its driver has `load`. If not, the process is started again instead. */
+  /** Whether it waits before it loads a test file, and can load any. If not, the first round loads as the process starts. */
   reloads: boolean;
   /** Calls back in the runner's own process, before any test runs. */
   recognise(found: () => void): void;

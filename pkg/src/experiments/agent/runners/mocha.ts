@@ -3,6 +3,7 @@ import { EventEmitter } from "node:events";
 import { intercept, whenAssigned } from "../../../record/runtime/intercept.ts";
 import type { Outcome } from "../../protocol.ts";
 import { type Choice, type Driver, type LiveRunner, messageOf } from "./live-runner.ts";
+import { RequiredModules } from "./required-modules.ts";
 
 interface Runnable {
   type?: string;
@@ -16,6 +17,7 @@ interface Runnable {
 interface Suite {
   tests: Runnable[];
   suites: Suite[];
+  eachTest(visit: (test: Runnable) => void): void;
 }
 
 interface Runner extends EventEmitter {
@@ -42,7 +44,10 @@ function viewOf(suite: Suite, choice: Choice): Suite {
   return Object.assign(Object.create(suite) as Suite, { tests, suites, _bail: false });
 }
 
-function driverOf(runner: Runner, root: Suite): Driver {
+const hasHooks = (suite: Suite): boolean =>
+  ["_beforeAll", "_beforeEach", "_afterEach", "_afterAll"].some((list) => Reflect.get(suite, list)?.length > 0);
+
+function driverOf(runner: Runner, root: Suite, modules: RequiredModules): Driver {
   let outcomes: Outcome[] = [];
   const note = (test: Runnable, error?: string): void => {
     const file = test.file ?? runner.currentRunnable?.file;
@@ -67,6 +72,18 @@ function driverOf(runner: Runner, root: Suite): Driver {
   runner.on("fail", (test: Runnable, error) => note(test, messageOf(error)));
 
   return {
+    // The root's hooks have run already, on the modules that are loaded now.
+    canLoad: (round) => !hasHooks(root) && modules.canServe(round),
+    async load(round) {
+      modules.forget(round);
+      Object.assign(root, { tests: [], suites: [] });
+      const known = new Set<Runnable>();
+      for (const file of new Set(round.tests.toSorted((a, b) => a.id - b.id).map((test) => test.file))) {
+        modules.load(file);
+        // Mocha takes every test to be of the last file that it loaded itself.
+        root.eachTest((test) => known.has(test) || known.add(Object.assign(test, { file })));
+      }
+    },
     async run(choice, deadline) {
       outcomes = [];
       const endWait = (error: Error): void => {
@@ -102,7 +119,7 @@ export const mocha: LiveRunner = {
       intercept(runner, "runTests", (proceed, [root, done]) => {
         if (isServing) return proceed();
         isServing = true;
-        void serve(driverOf(runner, root)).then(() => {
+        void serve(driverOf(runner, root, new RequiredModules(session.settings.root, session.round))).then(() => {
           Object.assign(runner, { _abort: true });
           done();
         });

@@ -1,12 +1,13 @@
-// node:test: top-level tests are skipped as they are defined, and defined again whenever a round wants them.
+// node:test: top-level tests are set aside as they are defined, and defined again whenever a round wants them.
 import { AsyncResource } from "node:async_hooks";
 import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import timers from "node:timers/promises";
 import { intercept, whenAssigned } from "../../../record/runtime/intercept.ts";
-import type { Outcome } from "../../protocol.ts";
+import type { Outcome, Round } from "../../protocol.ts";
 import type { Deadline } from "../deadline.ts";
 import { type Choice, type Driver, type LiveRunner, messageOf } from "./live-runner.ts";
+import { RequiredModules } from "./required-modules.ts";
 
 /** Tests, suites, hooks, files and the root are all of this class. */
 interface Test {
@@ -19,6 +20,7 @@ interface Test {
   error: (Error & { failureType?: string }) | null;
   abortController: AbortController;
   reporter: object;
+  hooks: Record<string, unknown>;
   createSubtest(...definition: Definition): Test;
   start(): Promise<void>;
   run(): Promise<void>;
@@ -59,23 +61,18 @@ function nameIn([, ...values]: Definition): string {
   return options?.name || (typeof name === "string" && name) || body?.name || "<anonymous>";
 }
 
-const skipped = ([kind, name, options, body, overrides]: Definition): Definition => [
-  kind,
-  name,
-  options,
-  body,
-  { ...overrides, skip: true, plan: undefined },
-];
-
-/** Takes the place of a subtest that is not wanted. Even a skipped one is too slow where there are hundreds. */
+/** Takes the place of a test that is not wanted. Even a skipped one is too slow where there are hundreds. */
 const standIn = (parent: Test): Test => Object.assign(Object.create(parent) as Test, { start: async () => undefined });
 
 class NodeTestDriver implements Driver {
-  readonly #definitions: Definition[] = [];
+  #definitions: Definition[] = [];
   /** Tests that run because they are wanted, with all that is within them. */
   readonly #wanted = new WeakSet<Test>();
   #replaying = false;
   #round?: { choice: Choice; deadline: Deadline; outcomes: Outcome[] };
+
+  /** Known once the first file has loaded. */
+  modules?: RequiredModules;
 
   constructor(private readonly root: Test) {
     // The root runs the file's `after` hooks as soon as no test is left.
@@ -83,8 +80,25 @@ class NodeTestDriver implements Driver {
     intercept(root, "createSubtest", (proceed, definition) => {
       if (this.#replaying) return proceed();
       this.#definitions.push(definition);
-      return proceed(...skipped(definition));
+      return standIn(root);
     });
+  }
+
+  canLoad(round: Round): boolean {
+    return !!this.modules?.canServe(round);
+  }
+
+  async load(round: Round): Promise<void> {
+    this.#definitions = [];
+    this.modules?.forget(round);
+    this.modules?.load(round.file);
+    await nextTurn();
+  }
+
+  async unload(): Promise<void> {
+    const { root } = this;
+    await root.runHook("after", root.getRunArgs()).catch(() => undefined);
+    for (const [name, hooks] of Object.entries(root.hooks)) root.hooks[name] = Array.isArray(hooks) ? [] : 0;
   }
 
   watch(test: Test): void {
@@ -163,8 +177,9 @@ export const nodeTest: LiveRunner = {
       await nextTurn();
       // Tests that are made from now on report to no one.
       test.reporter = new Proxy({}, { get: () => () => undefined });
+      driver.modules = new RequiredModules(session.settings.root, session.round);
       await serve(driver);
-      await test.runHook("after", test.getRunArgs()).finally(() => process.exit());
+      process.exit();
     });
   },
 };

@@ -121,7 +121,7 @@ async function driverOf(runner: Runner, session: Session): Promise<Driver> {
   };
 
   return {
-    async load(path) {
+    async load({ file: path }) {
       for (const reset of ["useRealTimers", "restoreAllMocks", "resetConfig", "resetModules"]) vi[reset]?.();
       (runner.moduleRunner ?? runner.__vitest_executor)?.mocker?.reset();
       for (const id of Object.keys(require.cache)) {

@@ -10,6 +10,7 @@ function isModuleName({ parent }: Path): boolean {
 
 export const alterLiteral: EditKind = {
   id: "alter-literal",
+  isLongShot: true,
   removesCode: true,
   propose(path, source) {
     const { node, parent } = path;

@@ -51,6 +51,7 @@ function stringContent({ node, parent }: Path): [number, number] | undefined {
 
 export const alterPattern: EditKind = {
   id: "alter-pattern",
+  isLongShot: true,
   propose(path, source) {
     const { node } = path;
     if (node.type !== "RegExpLiteral") {

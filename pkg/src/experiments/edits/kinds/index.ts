@@ -1,6 +1,9 @@
 import type { EditKind } from "../edit-kind.ts";
+import { addAwait } from "./add-await.ts";
+import { addReturn } from "./add-return.ts";
 import { alterLiteral } from "./alter-literal.ts";
 import { alterPattern } from "./alter-pattern.ts";
+import { dropArgument } from "./drop-argument.ts";
 import { dropCall } from "./drop-call.ts";
 import { flipBoolean } from "./flip-boolean.ts";
 import { flipOnce } from "./flip-once.ts";
@@ -9,7 +12,10 @@ import { forceOperand } from "./force-operand.ts";
 import { moveNumber } from "./move-number.ts";
 import { negate } from "./negate.ts";
 import { optionalAccess } from "./optional-access.ts";
+import { otherProperty } from "./other-property.ts";
 import { otherVariable } from "./other-variable.ts";
+import { replaceValue } from "./replace-value.ts";
+import { skipOnce } from "./skip-once.ts";
 import { skipStatement } from "./skip-statement.ts";
 import { swapArguments } from "./swap-arguments.ts";
 import { swapMethod } from "./swap-method.ts";
@@ -24,12 +30,18 @@ export const EDIT_KINDS: EditKind[] = [
   swapMethod,
   swapArguments,
   optionalAccess,
+  addAwait,
+  addReturn,
   alterPattern,
   otherVariable,
+  otherProperty,
   forceOperand,
   dropCall,
+  dropArgument,
   forceCondition,
   skipStatement,
+  replaceValue,
   alterLiteral,
   flipOnce,
+  skipOnce,
 ];

@@ -5,6 +5,7 @@ import {
   type EditKind,
   isCondition,
   isLogicalOperand,
+  isResult,
   type Path,
   replace,
   textOf,
@@ -18,18 +19,9 @@ export function negated(node: Node, source: string): string {
   return isNot(node) ? textOf(node.argument, source) : `!${asOperand(node, source)}`;
 }
 
-/** Whether the node is a whole value that may well be a boolean: what is returned, stored or passed on. */
-function mayBeFlag({ node, parent }: Path): boolean {
-  if (!parent || !/^(Identifier|(Optional)?(Member|Call)Expression|ParenthesizedExpression)$/.test(node.type))
-    return false;
-  const outer = parent.node;
-  if (outer.type === "VariableDeclarator") return outer.init === node;
-  if (outer.type === "AssignmentExpression") return outer.right === node;
-  if (outer.type === "ArrowFunctionExpression") return outer.body === node;
-  if (outer.type === "ObjectProperty")
-    return outer.value === node && !outer.shorthand && parent.parent?.node.type === "ObjectExpression";
-  return outer.type === "ReturnStatement";
-}
+/** Whether the node is a whole value that may well be a boolean. */
+const mayBeFlag = (path: Path): boolean =>
+  isResult(path) && /^(Identifier|(Optional)?(Member|Call)Expression|ParenthesizedExpression)$/.test(path.node.type);
 
 export const negate: EditKind = {
   id: "negate",

@@ -18,6 +18,7 @@ function mayBeOptional(path: Path): boolean {
 
 export const optionalAccess: EditKind = {
   id: "optional-access",
+  isLongShot: true,
   propose(path, source) {
     const { node } = path;
     if (node.type !== "MemberExpression" || !mayBeOptional(path)) return [];

@@ -44,6 +44,7 @@ function isRead(path: Path): boolean {
 
 export const otherVariable: EditKind = {
   id: "other-variable",
+  isLongShot: true,
   propose(path) {
     const { node } = path;
     if (node.type !== "Identifier" || !isRead(path)) return [];

@@ -3,6 +3,7 @@ import { brief, type EditKind, textOf } from "../edit-kind.ts";
 
 export const swapArguments: EditKind = {
   id: "swap-arguments",
+  isLongShot: true,
   propose({ node }, source) {
     if (node.type !== "CallExpression" && node.type !== "NewExpression") return [];
     return node.arguments.flatMap((first, index, all) => {
