@@ -17,8 +17,8 @@ import { watchValues } from "./values/watch-values.ts";
 const MOST_DIAGNOSES = 4;
 /** Suspects in the first batch of edits. The others are tried only if that finds no repair. */
 const FIRST_SUSPECTS = 30;
-/** Edits that need a reload. */
-const MOST_SLOW_EDITS = 40;
+/** Suspects to edit when an undo of several lines passes the tests already. An edit may show which of them matters. */
+const BESIDE_UNDO = 8;
 const MOST_CONFIRMATIONS = 4;
 /** A test is recorded alone before the edits if starting its runner takes no more than this share of the budget. */
 const QUICK_START = 0.06;
@@ -43,26 +43,21 @@ export class Schedule {
     for (const [index, tests] of groups.entries()) {
       if (this.#isRepaired(tests)) continue;
       // The largest diagnosis comes first, and gets the most.
-      this.#portion = index === groups.length - 1 ? 1 : 0.65;
+      this.#portion = index === groups.length - 1 ? 1 : 0.75;
       const failure = await this.#reproduce(tests);
-      const isQuick = investigation.lab.costs.startMs <= QUICK_START * investigation.budget.ms;
-      if (isQuick || !failure) await this.#recordAlone(tests);
-      if (!failure) continue;
-      await this.#findRepair(failure);
-      if (keepsValues) await watchValues(investigation, failure, this.#share(1));
-      if (
-        !this.#isRepaired(tests) &&
-        investigation.budget.leftMs * this.#portion > 3 * investigation.lab.costs.startMs
-      ) {
-        await this.#recordAlone(tests);
-      }
+      if (failure) await this.#investigate(failure, keepsValues);
+      const { budget, lab } = investigation;
+      const hasTime = !failure || budget.leftMs * this.#portion > 3 * lab.costs.startMs;
+      if (!this.#isRepaired(tests) && hasTime) await this.#recordAlone(tests);
     }
   }
 
-  /** Time for a confirmation and for the values is kept back. */
+  /** Time for the values is kept back, and for a confirmation once there is something to confirm. */
   #share(fraction: number): Allowance {
-    const { budget, lab } = this.investigation;
-    return budget.share(fraction * this.#portion, lab.costs.startMs + 3 * lab.costs.reloadMs);
+    const { budget, lab, trials } = this.investigation;
+    const mustConfirm = trials.some((trial) => !trial.patch && trial.isPromising && trial.alteration.mayRepair);
+    const keepMs = 3 * lab.costs.reloadMs + (mustConfirm ? 1.2 * lab.costs.startMs : 0);
+    return budget.share(fraction * this.#portion, keepMs);
   }
 
   #isRepaired(tests: Test[]): boolean {
@@ -97,14 +92,18 @@ export class Schedule {
     await compareCoverage(investigation, rerun, this.recordOptions, this.#share(0.7));
   }
 
-  async #findRepair(failure: Failure): Promise<void> {
+  async #investigate(failure: Failure, keepsValues: boolean): Promise<void> {
     const { investigation } = this;
-    await new UndoSearch(investigation, failure, this.#share(0.6)).run(investigation.suspectsOf(failure));
+    const { budget, lab } = investigation;
+    await new UndoSearch(investigation, failure, this.#share(0.7)).run(investigation.suspectsOf(failure));
     const undos = this.#promising(failure);
+    if (undos.length === 0 && lab.costs.startMs <= QUICK_START * budget.ms) await this.#recordAlone(failure.tests);
     // When one line is to blame, no edit could point more closely.
     if (!undos.some(isOneLine)) await this.#tryEdits(failure, undos.length > 0);
+    // Before the confirmation, which ends the process that has the tests loaded and may use up the time.
+    if (keepsValues) await watchValues(investigation, failure, this.#share(1));
 
-    const goOn = investigation.budget.share(this.#portion, 2 * investigation.lab.costs.reloadMs);
+    const goOn = budget.share(this.#portion);
     for (const trial of this.#promising(failure).slice(0, MOST_CONFIRMATIONS)) {
       if (!goOn() || this.#isRepaired(failure.tests)) break;
       investigation.say("Confirming a repair in a new process");
@@ -114,21 +113,22 @@ export class Schedule {
 
   async #tryEdits(failure: Failure, hasUndo: boolean): Promise<void> {
     const { investigation } = this;
+    const { isLive } = investigation.lab;
     const suspects = investigation.suspectsOf(failure);
     const isDone = (): boolean => hasUndo || this.#promising(failure).some(isPlausible) || !this.#share(1)();
     const check = async (trials: Trial[]): Promise<void> => {
       investigation.say("Checking the tests that passed");
-      await checkSample(investigation, trials, this.#share(0.5));
+      await checkSample(investigation, trials, this.#share(0.6));
     };
 
-    const first = new EditBatch(investigation, failure, suspects.slice(0, FIRST_SUSPECTS));
-    await check(await first.tryLive(this.#share(hasUndo ? 0.25 : 0.5)));
+    const first = new EditBatch(investigation, failure, suspects.slice(0, hasUndo ? BESIDE_UNDO : FIRST_SUSPECTS));
+    await check(await first.tryLive(this.#share(hasUndo ? 0.25 : 0.65)));
     if (isDone()) return;
-    await check(await first.trySlow(MOST_SLOW_EDITS, this.#share(investigation.lab.isLive ? 0.3 : 0.8)));
-    if (isDone() || suspects.length <= FIRST_SUSPECTS || !investigation.lab.isLive) return;
-    await check(
-      await new EditBatch(investigation, failure, suspects.slice(FIRST_SUSPECTS)).tryLive(this.#share(0.4)),
-    );
+    await check(await first.trySlow(this.#share(isLive ? 0.35 : 0.8)));
+    if (isDone() || suspects.length <= FIRST_SUSPECTS || !isLive) return;
+    const second = new EditBatch(investigation, failure, suspects.slice(FIRST_SUSPECTS));
+    await check(await second.tryLive(this.#share(0.7)));
+    for (const batch of [first, second]) if (!isDone()) await check(await batch.trySlow(this.#share(0.6)));
   }
 
   /** Alterations that may be repairs: those of the likeliest suspect first, and of those the most natural. */

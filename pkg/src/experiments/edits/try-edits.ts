@@ -13,13 +13,15 @@ import { withSwitches } from "./switches.ts";
 
 /** Each file with switches has to be compiled again. */
 const MOST_FILES = 10;
-const MOST_EDITS = 1200;
+const MOST_EDITS = 2000;
 /** A long shot waits for the other edits of so many times as many suspects. */
 const LONG_SHOT_DELAY = 4;
-/** A condition is flipped at its first and last few evaluations. */
+/** An edit that is on just once is tried at the first and last few evaluations. */
 const FLIPS = { first: 2, last: 4 };
 /** How often to make sure that edits have left the failure as it was. */
 const CONTROL_EVERY = 40;
+/** Each edit that needs a reload takes more reloads to check. */
+const MOST_SLOW_FINDS = 3;
 
 interface Planned extends Edit {
   id: number;
@@ -115,12 +117,13 @@ export class EditBatch {
     return trials;
   }
 
-  /** Tries up to `most` of the edits that need a reload. */
-  async trySlow(most: number, goOn: Allowance): Promise<Trial[]> {
+  /** Tries the edits that need a reload, from where it last left off. */
+  async trySlow(goOn: Allowance): Promise<Trial[]> {
     const { investigation, failure } = this;
     const trials: Trial[] = [];
-    for (const edit of this.#slow.splice(0, most)) {
-      if (!goOn() || trials.some(({ isPromising }) => isPromising)) break;
+    while (goOn() && trials.filter(({ isPromising }) => isPromising).length < MOST_SLOW_FINDS) {
+      const edit = this.#slow.shift();
+      if (!edit) break;
       investigation.say("Trying small edits that need a reload");
       const alteration = { ...this.#alterationOf(edit), actsEarly: true };
       const how: Partial<Attempt> =
