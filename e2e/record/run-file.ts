@@ -30,6 +30,7 @@ export interface Row {
 export interface Test extends Row {
   outcome: string;
   file?: string;
+  line?: number;
   error?: {
     message: string;
     stack?: string;
@@ -88,4 +89,15 @@ export function callsOf(run: RunFile, row: Row): string[] {
   return row
     .callSets!.map(([caller, set]) => `${name(caller)}: ${run.calleeSets![set]!.map(name).sort().join(", ")}`)
     .sort();
+}
+
+/** Each test by name, as its outcome and the functions that count for it: "failed: first second". */
+export function summaryOf(run: RunFile): Record<string, string> {
+  const entries = run.tests.map((test) => [
+    test.name,
+    [`${test.outcome}:`, ...Object.keys(countsOf(run, test)).sort()].join(" "),
+  ]);
+  const summary = Object.fromEntries(entries);
+  if (Object.keys(summary).length < entries.length) throw new Error(`Tests are repeated: ${entries}`);
+  return summary;
 }

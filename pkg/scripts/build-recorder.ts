@@ -30,7 +30,7 @@ export async function buildRecorder(): Promise<void> {
   });
   await build({
     ...common,
-    entryPoints: ["pkg/src/record/hooks/loader.ts"],
+    entryPoints: ["pkg/src/record/hooks/loader.ts", "pkg/src/record/browser/page.ts"],
     format: "esm",
     outExtension: { ".js": ".mjs" },
     define: { __filename: "import.meta.filename", __dirname: "import.meta.dirname" },

@@ -9,7 +9,8 @@ import { Instrumenter } from "./hooks/instrumenter.ts";
 import { SourceReads } from "./hooks/source-reads.ts";
 import { noteUnrecordedCode } from "./hooks/unrecorded-code.ts";
 import { hookVm } from "./hooks/vm.ts";
-import { restartWithEnvFileOptions } from "./node/env-file.ts";
+import { keepCheckpoints } from "./node/checkpoints.ts";
+import { makeWayForEnvTools, restartWithEnvFileOptions } from "./node/env-file.ts";
 import { nodeHost } from "./node/host.ts";
 import { FileJournal } from "./node/journal.ts";
 import { RUNTIME_GLOBAL } from "./probe-marks.ts";
@@ -29,6 +30,7 @@ function readSelection(root: string, journal: FileJournal): Selection | undefine
 
 function install(settings: Settings): void {
   if (isMainThread) restartWithEnvFileOptions();
+  makeWayForEnvTools();
   const ancestors = process.env[ANCESTORS_VARIABLE]?.split(",").filter(Boolean) ?? [];
   const journal = new FileJournal(settings.journalFolder, ancestors);
   process.env[ANCESTORS_VARIABLE] = [...ancestors, journal.id].join();
@@ -42,6 +44,7 @@ function install(settings: Settings): void {
   let hasChecked = false;
   const session: Session = {
     root: settings.root,
+    journalFolder: settings.journalFolder,
     recorder,
     instrumenter,
     selection: readSelection(settings.root, journal),
@@ -62,7 +65,8 @@ function install(settings: Settings): void {
   hookCommonJs(instrumenter, listeners);
   hookEsModules(instrumenter, settings);
   hookVm(instrumenter, reads, session.exposeTo);
-  hookChildProcesses(settings, instrumenter, journal);
+  hookChildProcesses(settings, { instrumenter, journal, recorder });
+  keepCheckpoints(runtime, journal);
   for (const runner of RUNNERS) runner.watch(session);
   process.on("exit", session.checkForUnrecordedCode);
   syncBuiltinESMExports();

@@ -140,6 +140,7 @@ export type Problem =
   | "not-recorded"
   | "outside-project"
   | "unrecorded-process"
+  | "unrecorded-tests"
   | "kept-alive"
   | "concurrent-tests"
   | "leaked-work";
@@ -158,6 +159,10 @@ export type JournalEvent =
   | { type: "close"; row: number; at: number }
   | { type: "coverage"; row: number; offset: number; length: number }
   | { type: "loop"; row: number; slot: number }
+  /** The thread has just saved what it ran, and is about to tell another something. */
+  | { type: "message"; at: number; toClient: boolean }
+  /** Instrumenting a file has just taken this long. */
+  | { type: "instrumented"; took: number }
   | { type: "order"; result: number; order: Order }
   | { type: "result"; result: Result }
   | { type: "problem"; problem: Problem; subject: string };

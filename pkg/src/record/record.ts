@@ -5,10 +5,13 @@ import type { Warning } from "../api/index.ts";
 import type { Outcome } from "./protocol.ts";
 import { RecordingError, type RunOptions, runTests, type TestRun } from "./run-tests.ts";
 import { RUNNERS } from "./runners/index.ts";
+import { acquitSlowedTests } from "./slow-tests.ts";
 
 export interface RecordOptions extends RunOptions {
   out: string;
   sources: boolean;
+  /** Whether tests that recording may have made too slow are run again without it. */
+  mayRunAgain?: boolean;
 }
 
 export type RecordResult =
@@ -35,18 +38,22 @@ function whyUnwritable(out: string): string | undefined {
 }
 
 function whyEmpty({ tests, recording, root }: TestRun): string | undefined {
-  if (tests.every(({ outcome }) => outcome === "skipped")) {
+  const warnings = recording.warnings.map(({ message }) => message);
+  if (tests.length > 0 && tests.every(({ outcome }) => outcome === "skipped"))
+    return ["every test was skipped, or was expected to fail.", ...warnings].join(" ");
+  if (tests.length === 0) {
+    if (warnings.length > 0) return warnings.join(" ");
     const runners = new Intl.ListFormat("en-GB", { type: "disjunction" }).format(
       RUNNERS.map(({ name }) => name),
     );
     return (
-      `no test ran. The command must run ${runners} in Node.js on this machine, and pass its environment on. ` +
+      `no test ran. The command must run ${runners} on this machine, and pass its environment on. ` +
       "If the runner stopped with an error, that is shown above."
     );
   }
   if (recording.elements.sources.size > 0) return undefined;
   const advice = `the tests loaded none of the chosen code in ${root}. Test files and node_modules are left out unless --include names them.`;
-  return [advice, ...recording.warnings.map(({ message }) => message)].join(" ");
+  return [advice, ...warnings].join(" ");
 }
 
 async function save(run: TestRun, { out, sources }: RecordOptions): Promise<RecordResult> {
@@ -74,6 +81,7 @@ export async function record(command: string[], options: RecordOptions): Promise
     run = await runTests(command, options);
     if (options.signal?.aborted)
       return { status: run.status, cancelled: true, refusal: "The run was cancelled." };
+    await acquitSlowedTests(run, command, options);
     return await save(run, options);
   } catch (error) {
     if (!(error instanceof RecordingError)) throw error;

@@ -9,6 +9,7 @@ import { type CommandOptions, type Exit, runCommand } from "./launch/command.ts"
 import { type EnvironmentOptions, recordingEnvironment } from "./launch/environment.ts";
 import { type CodeChoice, filePatterns } from "./launch/file-patterns.ts";
 import { projectRoot, siblingFolders } from "./launch/project.ts";
+import { STALL_SECONDS, untilStalled } from "./launch/stalls.ts";
 import { expectTrouble, reportedTrouble } from "./node/trouble.ts";
 import type { Settings } from "./settings.ts";
 
@@ -54,6 +55,11 @@ function notWritten(cause: string, status = 0): RecordingError {
   return new RecordingError(`Can't keep the recording in ${tmpdir()}: ${cause}. ${advice}.`, status || 1);
 }
 
+function sayStalled(): void {
+  const advice = "If the tests are stuck, press Ctrl-C once: what has run is kept, and answered from";
+  process.stderr.write(`\nfaultlens: no test has started for ${STALL_SECONDS} seconds. ${advice}.\n`);
+}
+
 function inTemporaryFolder<T>(write: () => T): T {
   try {
     return write();
@@ -79,9 +85,14 @@ export async function runTests(command: string[], options: RunOptions = {}): Pro
       expectTrouble(journalFolder);
       return recordingEnvironment(settings, recorderBundle("preload.cjs"), options);
     });
-    const exit = await runCommand(command, env, options).catch((error: Error) => {
-      throw notStarted(error, command);
-    });
+    const ended = new AbortController();
+    if (options.output !== "ignore")
+      untilStalled(journalFolder, ended.signal).then(sayStalled, () => undefined);
+    const exit = await runCommand(command, env, options)
+      .catch((error: Error) => {
+        throw notStarted(error, command);
+      })
+      .finally(() => ended.abort());
     const trouble = reportedTrouble(journalFolder);
     if (trouble) throw notWritten(trouble, exit.status);
     const recording = new Recording(settings, exit.status !== 0);

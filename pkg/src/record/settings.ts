@@ -3,7 +3,7 @@ import { join, relative, sep } from "node:path";
 
 /** Holds the `Settings` as JSON. */
 export const SETTINGS_VARIABLE = "FAULTLENS_RECORDING";
-/** Holds the journal ids of the processes above this one, outermost first. */
+/** Holds the journal ids of the processes above this one, outermost first, each with `@` and its row if a test started the next. */
 export const ANCESTORS_VARIABLE = "FAULTLENS_ANCESTORS";
 /** Holds the part of NODE_OPTIONS that loads the recorder. */
 export const PRELOADS_VARIABLE = "FAULTLENS_PRELOADS";

@@ -63,7 +63,7 @@ export interface Finding extends Recorded {
 export type RunTests = (request: Request, setting: Setting) => Promise<Recorded | Refusal>;
 
 export const runEveryTest: RunTests = async (request, { signal }) => {
-  const result = await record(request.command, { ...request, signal });
+  const result = await record(request.command, { ...request, signal, mayRunAgain: request.budget !== 0 });
   if ("refusal" in result) return result;
   return { ...result, run: await load(result.runFile, { baseline: request.baseline }) };
 };

@@ -11,6 +11,7 @@ import {
   type Problem,
   type Result,
 } from "../protocol.ts";
+import { chargeHelpers } from "./helpers.ts";
 
 export interface ChunkPlace {
   journal: JournalRecord;
@@ -26,11 +27,13 @@ export interface JournalRow {
   chunks: ChunkPlace[];
   /** The slot of the last loop that it spent long in. */
   loop?: number;
+  /** Microseconds spent on instrumenting the files that it loaded. */
+  instrumenting?: number;
 }
 
 export class JournalRecord {
   startedAt = 0;
-  ancestors: string[] = [];
+  ancestors: { id: string; row?: number }[] = [];
   readonly scripts: { key: string; base: number }[] = [];
   /** Parent and function slot of each node, alternating. */
   readonly tree: number[] = [];
@@ -40,6 +43,9 @@ export class JournalRecord {
   readonly results = new Map<number, Result>();
   /** By the id of a result. */
   readonly orders = new Map<number, Order>();
+  /** What it ran outside tests of its own, up to each message that it sent. */
+  readonly messages: { at: number; toClient: boolean; chunks: ChunkPlace[] }[] = [];
+  #latestRow?: JournalRow;
   readonly problems: { problem: Problem; subject: string }[] = [];
 
   constructor(readonly path: string) {
@@ -50,12 +56,20 @@ export class JournalRecord {
     for (const line of lines) this.#apply(JSON.parse(line) as JournalEvent);
   }
 
+  #noteInstrumenting(took: number): void {
+    const row = this.#latestRow?.closedAt === Infinity ? this.#latestRow : this.rows.get(IDLE_ROW);
+    if (row) row.instrumenting = (row.instrumenting ?? 0) + took;
+  }
+
   #apply(event: JournalEvent): void {
     const row = "row" in event ? this.rows.get(event.row) : undefined;
     switch (event.type) {
       case "start":
         this.startedAt = event.at;
-        this.ancestors = event.ancestors;
+        this.ancestors = event.ancestors.map((ancestor) => {
+          const [id = "", starter] = ancestor.split("@");
+          return { id, row: Number(starter) };
+        });
         break;
       case "script":
         this.scripts.push(event);
@@ -64,7 +78,8 @@ export class JournalRecord {
         for (const value of event.nodes) this.tree.push(value);
         break;
       case "open":
-        this.rows.set(event.row, { ...event, openedAt: event.at, closedAt: Infinity, chunks: [] });
+        this.#latestRow = { ...event, openedAt: event.at, closedAt: Infinity, chunks: [] };
+        this.rows.set(event.row, this.#latestRow);
         break;
       case "close":
         if (row) row.closedAt = event.at;
@@ -74,6 +89,12 @@ export class JournalRecord {
         break;
       case "loop":
         if (row) row.loop = event.slot;
+        break;
+      case "message":
+        this.messages.push({ ...event, chunks: this.rows.get(IDLE_ROW)?.chunks.splice(0) ?? [] });
+        break;
+      case "instrumented":
+        this.#noteInstrumenting(event.took);
         break;
       case "order":
         this.orders.set(event.result, event.order);
@@ -107,32 +128,9 @@ export class ChunkReader {
   }
 }
 
-/** The test or hook that was running in a process above when a process or worker started. */
-function starterOf(child: JournalRecord, ancestors: JournalRecord[]): JournalRow | undefined {
-  const wasRunning = ({ openedAt, closedAt }: JournalRow): boolean =>
-    openedAt <= child.startedAt && child.startedAt <= closedAt;
-  return ancestors.map(({ rows }) => [...rows.values()].findLast(wasRunning)).find(Boolean);
-}
-
-/**
- * The journals that matter. A process that a test starts is part of that test, even if it runs tests of its own.
- * One that has nothing to do with any test, such as a build script, is left out.
- */
 export function readJournals(folder: string): JournalRecord[] {
-  const byId = new Map(
-    readdirSync(folder)
-      .filter((name) => name.endsWith(EVENTS_EXTENSION))
-      .map((name) => basename(name, EVENTS_EXTENSION))
-      .map((id) => [id, new JournalRecord(join(folder, id))]),
-  );
-  const journals = [...byId.values()].sort((a, b) => a.startedAt - b.startedAt);
-  return journals.filter((journal) => {
-    const ancestors = journal.ancestors.flatMap((id) => byId.get(id) ?? []);
-    const starter = starterOf(journal, ancestors);
-    if (starter) for (const row of journal.rows.values()) starter.chunks.push(...row.chunks.splice(0));
-    // A helper inherits the variable by which node:test marks a test file, and so reports its own failure.
-    const isHelper = journal.rows.size === 1 && ancestors.some(({ results }) => results.size > 0);
-    if (starter || isHelper) journal.results.clear();
-    return starter || journal.results.size > 0 || journal.scripts.length === 0;
-  });
+  const ids = readdirSync(folder)
+    .filter((name) => name.endsWith(EVENTS_EXTENSION))
+    .map((name) => basename(name, EVENTS_EXTENSION));
+  return chargeHelpers(new Map(ids.map((id) => [id, new JournalRecord(join(folder, id))])));
 }

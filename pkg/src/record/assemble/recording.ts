@@ -78,6 +78,10 @@ export class Recording {
     }
   }
 
+  warn(code: WarningCode, subject: string): void {
+    this.#findings.push([code, subject]);
+  }
+
   /** Complete once the text has been read to its end. */
   get warnings(): Warning[] {
     return summarise(this.#findings);

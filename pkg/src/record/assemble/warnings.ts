@@ -4,7 +4,8 @@ import type { Problem } from "../protocol.ts";
 import { MAX_STACK_FRAMES } from "../runtime/shadow-stack.ts";
 import { MAX_CALLS } from "../runtime/traces.ts";
 
-export type WarningCode = Problem | "interrupted" | "truncated-traces" | "flaky-tests";
+export type WarningCode =
+  Problem | "perhaps-slowed" | "slowed-by-recording" | "interrupted" | "truncated-traces" | "flaky-tests";
 
 const number = (value: number): string => value.toLocaleString("en");
 
@@ -16,8 +17,13 @@ const EXPLANATIONS: Record<WarningCode, string> = {
     "Files outside the project ran, and are not ranked. To rank them, --include their folder and the project's own",
   "unrecorded-process":
     "Tests started processes without the recorder's variables, so what those ran is not ranked. Pass process.env on to",
+  "unrecorded-tests": "Tests ran that can't be recorded, and are missing from the run",
   "kept-alive":
-    "Mocha had finished but its process stayed alive, so it was ended. Give Mocha --exit, or close what the tests left open",
+    "The runner had finished but its process stayed alive, so it was ended. Close what the tests left open",
+  "perhaps-slowed":
+    "Tests ran out of time, and recording had made them slower. If they pass without it, raise their time limit, use --counts-only, or --exclude their busiest code",
+  "slowed-by-recording":
+    "Tests ran out of time only because they were recorded. They passed when run again without probes, and count as passing",
   "concurrent-tests":
     "Tests ran concurrently. Each is charged with the work that it started, which can be wrong where they share a queue or a server",
   "leaked-work":
@@ -36,7 +42,12 @@ export function summarise(findings: [WarningCode, subject: string][]): Warning[]
     const named = subjects.slice(0, EXAMPLES).map((subject) => `"${subject}"`);
     const rest = subjects.length > EXAMPLES ? ` and ${number(subjects.length - EXAMPLES)} more` : "";
     return subjects.length > 0
-      ? [{ code: code as WarningCode, message: `${explanation}: ${named.join(", ")}${rest}.` }]
+      ? [
+          {
+            code: (code === "perhaps-slowed" ? "slowed-by-recording" : code) as Warning["code"],
+            message: `${explanation}: ${named.join(", ")}${rest}.`,
+          },
+        ]
       : [];
   });
 }

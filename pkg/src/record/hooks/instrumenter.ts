@@ -5,7 +5,7 @@ import { dirname, join, resolve } from "node:path";
 import type { instrument, Job, SourceMapText } from "../instrument/instrument.ts";
 import { plainJson } from "../plain-json.ts";
 import { PROBE_START } from "../probe-marks.ts";
-import type { FileJournal } from "../node/journal.ts";
+import { type FileJournal, now } from "../node/journal.ts";
 import { withRealFs } from "../node/real-fs.ts";
 import { reportTrouble } from "../node/trouble.ts";
 import { fileFilter, projectPath, type Settings } from "../settings.ts";
@@ -129,8 +129,10 @@ export class Instrumenter {
 
   /** Returns the path of the new entry, without its extensions. */
   #create(job: Job): string {
+    const startedAt = now();
     const bundle = load("./instrument.cjs") as { instrument: typeof instrument };
     const { code, map, manifest } = bundle.instrument(job, this.settings);
+    this.journal.write({ type: "instrumented", took: now() - startedAt });
     const store = (folder: string): string => {
       const entry = join(folder, job.key);
       const draft = `${entry}.${this.journal.id}`;

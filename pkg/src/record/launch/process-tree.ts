@@ -14,10 +14,20 @@ export const windowsKillCommand = (pid: number): [string, string[]] => [
   ["/PID", String(pid), "/T", "/F"],
 ];
 
+/** The process groups of a group's members and of their descendants, from what `ps` lists. */
+export function groupsUnder(group: number, listing: string): number[] {
+  const processes = listing.split("\n").map((line) => line.trim().split(/\s+/).map(Number));
+  const family = new Set(processes.filter(([, , itsGroup]) => itsGroup === group));
+  for (const [pid] of family) for (const other of processes) if (other[1] === pid) family.add(other);
+  return [...new Set([group, ...Array.from(family, ([, , itsGroup = group]) => itsGroup)])];
+}
+
 export class ProcessTree {
   /** Whether the command must be spawned `detached`. On Windows that would open a new console. */
   static readonly needsOwnGroup = !isWindows;
   readonly #guard?: ChildProcess;
+  /** A descendant that was started `detached` leads a group of its own. */
+  #groups?: number[];
 
   constructor(private readonly pid: number) {
     if (isWindows) return;
@@ -30,6 +40,7 @@ export class ProcessTree {
 
   /** Passes a signal on, and kills whatever is left after a moment. */
   async stop(signal: NodeJS.Signals): Promise<void> {
+    this.#findGroups();
     // A Windows console sends Ctrl-C to every process itself, and other signals do not exist there.
     const canWait = isWindows ? signal === "SIGINT" : this.#send(signal) && signal !== "SIGKILL";
     for (let waited = 0; canWait && waited < GRACE_MS && this.#send(0); waited += POLL_MS)
@@ -40,6 +51,15 @@ export class ProcessTree {
   kill(): void {
     if (isWindows) spawnSync(...windowsKillCommand(this.pid), { stdio: "ignore" });
     else this.#send("SIGKILL");
+  }
+
+  /** Must come before any signal, since a process whose parent has died can't be traced. */
+  #findGroups(): void {
+    if (isWindows) return;
+    const { stdout } = spawnSync("ps", ["-A", "-o", "pid=", "-o", "ppid=", "-o", "pgid="], {
+      encoding: "utf8",
+    });
+    this.#groups = groupsUnder(this.pid, stdout ?? "");
   }
 
   /** Leaves alone whatever the command has left running, as a shell does. */
@@ -57,10 +77,13 @@ export class ProcessTree {
 
   /** Returns whether there was a process to receive it. */
   #send(signal: NodeJS.Signals | 0): boolean {
-    try {
-      return process.kill(isWindows ? this.pid : -this.pid, signal);
-    } catch {
-      return false;
-    }
+    const received = (this.#groups ?? [this.pid]).filter((group) => {
+      try {
+        return process.kill(isWindows ? group : -group, signal);
+      } catch {
+        return false;
+      }
+    });
+    return received.length > 0;
   }
 }

@@ -30,3 +30,10 @@ export function restartWithEnvFileOptions(): void {
   if (signal) process.kill(process.pid, signal);
   process.exit(status ?? 1);
 }
+
+/** These tools also leave a variable alone if it is set. The recorder is put back as they start their command. */
+export function makeWayForEnvTools(): void {
+  const { env, argv } = process;
+  const isEnvTool = /[\\/](dotenvx?(\.js)?|dotenv-cli[\\/]cli\.js)$/.test(argv[1] ?? "");
+  if (isEnvTool && env.NODE_OPTIONS === env[PRELOADS_VARIABLE]) delete env.NODE_OPTIONS;
+}

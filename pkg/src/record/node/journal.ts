@@ -21,7 +21,7 @@ export class FileJournal implements Journal {
   #files?: { events: number; chunks: number };
   #chunkBytes = 0;
   #isBroken = false;
-  readonly #waitingForTests: (() => void)[] = [];
+  readonly #waiting = new Map<JournalEvent["type"], (() => void)[]>();
 
   constructor(folder: string, ancestors: string[]) {
     this.#folder = folder;
@@ -30,11 +30,15 @@ export class FileJournal implements Journal {
 
   /** Calls back as the first test or hook of this thread starts. */
   whenTestsBegin(callback: () => void): void {
-    this.#waitingForTests.push(callback);
+    this.whenFirst("open", callback);
+  }
+
+  whenFirst(type: JournalEvent["type"], callback: () => void): void {
+    this.#waiting.set(type, [...(this.#waiting.get(type) ?? []), callback]);
   }
 
   write(event: JournalEvent): void {
-    if (event.type === "open") for (const callback of this.#waitingForTests.splice(0)) callback();
+    for (const callback of this.#waiting.get(event.type)?.splice(0) ?? []) callback();
     this.#append("events", `${plainJson(event)}\n`);
   }
 

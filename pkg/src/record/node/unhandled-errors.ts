@@ -1,10 +1,8 @@
 // Uncaught exceptions and unhandled rejections, for runners that fail a run over them but blame no test.
 import { setImmediate } from "node:timers";
+import { UNHANDLED, unhandledAfter, type UnhandledKind } from "../runners/unhandled.ts";
 import { intercept } from "../runtime/intercept.ts";
 import type { Recorder, Subject } from "../runtime/recorder.ts";
-
-const TITLES = { uncaughtException: "Uncaught exception", unhandledRejection: "Unhandled rejection" };
-type ErrorEvent = keyof typeof TITLES;
 
 export class UnhandledErrors {
   /** Node.js announces a rejection only when no microtask is left, by when several tests may have run. */
@@ -15,16 +13,15 @@ export class UnhandledErrors {
   /** A listener of our own would keep the process alive, and make runners think that a test handles the error. */
   constructor(recorder: Recorder) {
     intercept(process, "emit", (proceed, values: unknown[]) => {
-      const [event, error] = values as [ErrorEvent, unknown];
+      const [event, error] = values as [UnhandledKind, unknown];
       // The runner has one listener. A second is that of a test which expects the error.
-      if (!Object.hasOwn(TITLES, event) || process.listenerCount(event) > 1) return proceed();
+      if (!Object.hasOwn(UNHANDLED, event) || process.listenerCount(event) > 1) return proceed();
       const suspects = [...this.#recent];
       const last = suspects.at(-1);
       this.#isBlamed = false;
       const hasListener = proceed();
       if (last && hasListener && !this.#isBlamed) {
-        const name = `${TITLES[event]} after "${last.name}" began`;
-        recorder.failUnhandled({ ...last, key: {}, name }, error, suspects);
+        recorder.failUnhandled(unhandledAfter(last, event), error, suspects);
       }
       return hasListener;
     });

@@ -1,10 +1,10 @@
 // AVA: joins the Runner that each test file's worker makes.
-import { workerData } from "node:worker_threads";
+import { parentPort, workerData } from "node:worker_threads";
 import { definitionPlace, type Place } from "../node/call-sites.ts";
 import { UnhandledErrors } from "../node/unhandled-errors.ts";
 import { intercept, whenConstructed } from "../runtime/intercept.ts";
 import type { Subject } from "../runtime/recorder.ts";
-import type { Runner, Session } from "./runner.ts";
+import { fileSubject, type Runner, type Session } from "./runner.ts";
 
 interface Task {
   title: string;
@@ -41,6 +41,17 @@ function errorOf(error: AvaError | undefined): unknown {
   return { name: error.name, message, stack: error.assertionStack || error.savedError?.stack || error.stack };
 }
 
+/** The worker tells AVA of an error that nothing caught, be it while the file loads or later, and then exits. */
+function whenWorkerCrashes(crashed: (error: unknown) => void): void {
+  const listen = (proceed: () => unknown, [message]: unknown[]): unknown => {
+    const event = (message as { ava?: { type: string; err?: unknown } } | undefined)?.ava;
+    if (event?.type === "uncaught-exception") crashed(event.err);
+    return proceed();
+  };
+  if (parentPort) intercept(parentPort, "postMessage", listen);
+  else intercept(process, "send", listen);
+}
+
 function observe(
   runner: AvaRunner,
   { root, recorder, selection }: Session,
@@ -67,12 +78,25 @@ function observe(
 
   /** The first error of each running test, by its context. */
   const errors = new Map<object, unknown>();
+  const running = new Set<Subject>();
+  let latest: Subject | undefined;
+  whenWorkerCrashes((error) => {
+    const culprit = [...running].find(({ key }) => recorder.isCharged(key));
+    if (!latest) recorder.failHook(fileSubject(root, entry), error);
+    else if (!culprit) recorder.failUnhandled(fileSubject(root, entry), error, [latest, ...running]);
+    for (const test of running) {
+      recorder.stopTest(test.key);
+      recorder.report(test, test === culprit ? "failed" : "skipped", error);
+    }
+  });
   intercept(runner, "runTest", async (proceed, [task, context]) => {
     const test = subject(task);
     const others = runner.tasks.concurrent.filter(({ metadata }) => !metadata.skipped).length - 1;
     recorder.startTest(test, !task.metadata.serial && !runner.serial && others > 0);
     unhandled.noteStart(test);
+    running.add((latest = test));
     const passed = await proceed();
+    running.delete(test);
     recorder.stopTest(task);
     recorder.report(
       test,

@@ -1,9 +1,12 @@
 // Jasmine: adds a reporter to its environment.
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
 import { definitionPlace, type Place } from "../node/call-sites.ts";
 import { intercept, whenConstructed } from "../runtime/intercept.ts";
 import type { Subject } from "../runtime/recorder.ts";
-import type { Runner, Session } from "./runner.ts";
+import { fileSubject, type Runner, type Session } from "./runner.ts";
 import { setsUpOthers } from "./selection.ts";
+import { unhandledAfter } from "./unhandled.ts";
 
 interface Spec {
   id: string;
@@ -39,6 +42,7 @@ interface Suite {
 }
 
 const BLOCKED = /^Not run because a beforeAll/;
+const STRAY = /^Unhandled promise rejection/;
 
 /** Jasmine announces no hooks, but whatever a suite runs before or after its children is one. */
 function reporter({ recorder }: Session, places: Map<string, Place>): object {
@@ -61,7 +65,9 @@ function reporter({ recorder }: Session, places: Map<string, Place>): object {
   const end = ({ failedExpectations: [failure] }: Report): void => {
     const suite = suites.pop();
     const failed = suite?.isBlocked ? suite.setUp : phase;
-    if (failure && failed) recorder.failHook({ ...failed, ...suite?.place }, failure);
+    if (failure && spec && !suite?.isBlocked && STRAY.test(failure.message))
+      recorder.failUnhandled(unhandledAfter(spec, "unhandledRejection"), failure, [spec]);
+    else if (failure && failed) recorder.failHook({ ...failed, ...suite?.place }, failure);
     enter(suites.length > 0 ? hook("afterAll") : undefined);
   };
 
@@ -123,6 +129,17 @@ export const jasmine: Runner = {
           (proceed, [, environment]) => (observe(environment, session), proceed()),
         );
     });
+
+    type Loader = { load(file: string): Promise<unknown> };
+    session.whenLoaded<{ prototype: Loader }>(/\/jasmine\/lib\/loader\.js$/, ({ prototype }) =>
+      intercept(prototype, "load", (proceed, [file]) =>
+        proceed().catch((error: unknown) => {
+          // Jasmine also tries names at which a configuration file might be.
+          if (existsSync(file)) session.recorder.failHook(fileSubject(session.root, resolve(file)), error);
+          throw error;
+        }),
+      ),
+    );
 
     const { selection } = session;
     if (!selection) return;

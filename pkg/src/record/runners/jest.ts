@@ -1,6 +1,7 @@
 // Jest: joins each test file's Runtime, which has the transformer and the environment that gets test events.
 import type { Instrumenter } from "../hooks/instrumenter.ts";
 import { hideRecorderFrames } from "../node/call-sites.ts";
+import { endIfKeptAlive } from "../node/kept-alive.ts";
 import { intercept } from "../runtime/intercept.ts";
 import { type CircusEvent, type CircusState, circusListener, type Globals } from "./jest-events.ts";
 import { fileSubject, type Runner, type Session } from "./runner.ts";
@@ -31,7 +32,7 @@ interface Sequencer {
 }
 
 type RuntimeArguments = [
-  config: { setupFiles: string[]; setupFilesAfterEnv: string[] },
+  config: { setupFiles: string[]; setupFilesAfterEnv: string[]; testRunner: string },
   environment: Environment,
   resolver: unknown,
   transformer: Transformer,
@@ -83,7 +84,12 @@ function watchLoading(runtime: Runtime, testFile: string, { recorder, root }: Se
 
 function join(runtime: Runtime, values: RuntimeArguments, session: Session): void {
   const [config, environment, , transformer, , , testFile] = values;
-  const { instrumenter } = session;
+  const { instrumenter, recorder } = session;
+  // Before Jest 27, the Runtime is given other things.
+  if (typeof testFile !== "string" || typeof transformer?.transform !== "function")
+    return recorder.note("unrecorded-tests", "Jest before version 27: upgrade it");
+  if (/jest-jasmine2/.test(config.testRunner))
+    return recorder.note("unrecorded-tests", "jest-jasmine2: run Jest with --testRunner=jest-circus/runner");
   for (const file of [testFile, ...config.setupFiles, ...config.setupFilesAfterEnv])
     instrumenter.testFiles.add(file);
   session.exposeTo(environment.global);
@@ -95,6 +101,14 @@ function join(runtime: Runtime, values: RuntimeArguments, session: Session): voi
     if (event.name === "setup") hideRecorderFrames(environment.global.Error);
     if (event.name === "run_start") loaded();
     listener(event, state);
+    return proceed();
+  });
+}
+
+/** Jest's command says so when it has finished and still can't exit. */
+function endWhenJestStays({ recorder }: Session): void {
+  intercept(console, "warn", (proceed, [text]) => {
+    if (typeof text === "string" && text.includes("Jest did not exit ")) endIfKeptAlive(recorder);
     return proceed();
   });
 }
@@ -112,6 +126,8 @@ export const jest: Runner = {
         },
       });
     });
+
+    session.whenLoaded(/\/jest-cli\/build\/index\.js$/, () => endWhenJestStays(session));
 
     const { selection } = session;
     if (!selection) return;

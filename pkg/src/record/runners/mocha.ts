@@ -1,7 +1,7 @@
 // Mocha: listens to the events of each Runner.
 import { EventEmitter } from "node:events";
-import { setTimeout } from "node:timers";
 import { definitionPlace, type Place } from "../node/call-sites.ts";
+import { endIfKeptAlive } from "../node/kept-alive.ts";
 import type { Outcome } from "../protocol.ts";
 import { intercept, whenAssigned } from "../runtime/intercept.ts";
 import type { Subject } from "../runtime/recorder.ts";
@@ -31,21 +31,21 @@ interface MochaRunner extends EventEmitter {
   suite: Suite;
   _grep: RegExp;
   _invert?: boolean;
+  _opts?: { dryRun?: boolean };
   isParallelMode?(): boolean;
 }
 
 interface Mocha {
   files: string[];
   suite: EventEmitter;
-  options: { watch?: boolean };
+  options: { watch?: boolean; parallel?: boolean };
+  runGlobalSetup?(): Promise<unknown>;
   loadFilesAsync(): Promise<void>;
   run(done?: (...values: unknown[]) => void): unknown;
 }
 
 /** With --fail-hook-affected-tests, the error of each test that a failed hook keeps from running. */
 const BLOCKED = /^Test skipped due to failure in hook/;
-/** How long Mocha's process may stay after its run, for the last writes and for sockets to close. */
-const LINGER_MS = 2000;
 
 const places = new WeakMap<object, Place>();
 
@@ -93,7 +93,7 @@ function observe(runner: MochaRunner, { recorder, selection }: Session): void {
     active = { test, outcome: "skipped" };
   });
   runner.on("pass", (test: Runnable) => {
-    decide(test, "passed");
+    decide(test, runner._opts?.dryRun ? "skipped" : "passed");
     // After the run has ended, a second `done()` is thrown instead of being announced.
     test.prependListener("error", (error) => decide(test, "failed", error));
   });
@@ -150,17 +150,27 @@ function watchLoading(prototype: Mocha, { root, recorder }: Session): void {
   });
 }
 
-/** Mocha's command waits for whatever the tests left open, and faultlens would never get to answer. */
-function endWhenKeptAlive(prototype: Mocha, { recorder }: Session): void {
-  const end = (): void => {
-    // The standard streams are listed too, but keep nothing alive.
-    const resources = process.getActiveResourcesInfo().filter((kind) => !/^(TTY|Pipe)Wrap$/.test(kind));
-    for (const kind of resources.length > 0 ? resources : ["PipeWrap"]) recorder.note("kept-alive", kind);
-    process.exit();
-  };
+/** What `mochaGlobalSetup` runs counts for every test. With --parallel, it runs in a process that has none. */
+function watchGlobalSetUp(prototype: Mocha, { recorder }: Session): void {
+  intercept(prototype, "runGlobalSetup", async (proceed, _, { suite, options }) => {
+    if (options.parallel) return proceed();
+    const hook: Subject = { key: {}, name: '"before all" hook: mochaGlobalSetup', suites: [] };
+    recorder.startHook(hook, { setsUp: suite });
+    try {
+      return await proceed();
+    } catch (error) {
+      recorder.failHook(hook, error);
+      throw error;
+    } finally {
+      recorder.stopHook(hook);
+    }
+  });
+}
+
+function endAfterRun(prototype: Mocha, { recorder }: Session): void {
   intercept(prototype, "run", (proceed, [done], { options }) => {
     if (options.watch) return proceed();
-    return proceed((...values: unknown[]) => (setTimeout(end, LINGER_MS).unref(), done?.(...values)));
+    return proceed((...values: unknown[]) => (endIfKeptAlive(recorder), done?.(...values)));
   });
 }
 
@@ -179,9 +189,10 @@ export const mocha: Runner = {
     session.whenLoaded<{ prototype?: Mocha }>(/\/mocha\/lib\/mocha\.c?js$/, ({ prototype }) => {
       if (!prototype) return;
       watchLoading(prototype, session);
+      if ("runGlobalSetup" in prototype) watchGlobalSetUp(prototype, session);
       if (selection) loadChosenFiles(prototype, selection);
       if (/[\\/](_?mocha(\.js)?|mocha[\\/]lib[\\/]cli[\\/]cli(\.js)?)$/.test(process.argv[1] ?? ""))
-        endWhenKeptAlive(prototype, session);
+        endAfterRun(prototype, session);
     });
   },
 };

@@ -1,10 +1,14 @@
 // QUnit: uses its callbacks, and each Test object for what they leave out.
+import { resolve } from "node:path";
 import { definitionPlace, type Place } from "../node/call-sites.ts";
+import { endIfKeptAlive } from "../node/kept-alive.ts";
+import { messageOf } from "../runtime/failures.ts";
 import { intercept, whenConstructed } from "../runtime/intercept.ts";
 import type { Subject } from "../runtime/recorder.ts";
 import { ancestry } from "./ancestry.ts";
-import type { Runner, Session } from "./runner.ts";
+import { fileSubject, type Runner, type Session } from "./runner.ts";
 import { setsUpOthers } from "./selection.ts";
+import { unhandledAfter } from "./unhandled.ts";
 
 interface Module {
   /** With those of the modules around it, joined by " > ". */
@@ -32,7 +36,7 @@ interface QUnit {
   testStart(callback: () => void): void;
   log(callback: (assertion: Assertion) => void): void;
   testDone(callback: (summary: { failed: number; skipped: boolean; todo: boolean }) => void): void;
-  on(event: "error", callback: (error: unknown) => void): void;
+  on(event: "error" | "runEnd", callback: (error: unknown) => void): void;
 }
 
 function errorOf({ message = "An assertion failed.", source = "", ...values }: Assertion): object {
@@ -88,7 +92,15 @@ function observe(qunit: QUnit, { root, recorder, selection }: Session): void {
     else if (todo) recorder.report(running, "failed", "The test is marked as todo, but passed.");
     else recorder.report(running, failed > 0 ? "failed" : "passed", failure);
   });
-  qunit.on("error", (error) => recorder.failHook({ key: {}, name: "global failure", suites: [] }, error));
+  qunit.on("error", (error) => {
+    const file = /^Failed to load file (.*)/.exec(messageOf(error) ?? "")?.[1];
+    if (file) recorder.failHook(fileSubject(root, resolve(file)), error);
+    else if (running) recorder.failUnhandled(unhandledAfter(running), error, [running]);
+    else recorder.failHook({ key: {}, name: "global failure", suites: [] }, error);
+  });
+  const isCommand = /[\\/]qunit(\.js)?$/.test(process.argv[1] ?? "");
+  if (isCommand && !process.argv.some((word) => /^(-w|--watch)$/.test(word)))
+    qunit.on("runEnd", () => endIfKeptAlive(recorder));
 }
 
 export const qunit: Runner = {

@@ -7,6 +7,7 @@ import type { Selection } from "./selection.ts";
 /** The recorder within one thread. */
 export interface Session {
   root: string;
+  journalFolder: string;
   recorder: Recorder;
   instrumenter: Instrumenter;
   /** The tests to run, if not all. */

@@ -5,6 +5,7 @@ import { intercept, whenAssigned } from "../runtime/intercept.ts";
 import type { Subject } from "../runtime/recorder.ts";
 import { ancestry } from "./ancestry.ts";
 import type { Runner, Session } from "./runner.ts";
+import { unhandledAfter } from "./unhandled.ts";
 
 interface Test extends EventEmitter {
   name: string;
@@ -44,6 +45,7 @@ class Observer {
   readonly #states = new WeakMap<Test, State>();
   readonly #topLevel: State[] = [];
   #running?: State;
+  #latest?: State;
 
   constructor(private readonly session: Session) {}
 
@@ -69,7 +71,11 @@ class Observer {
 
   /** tape catches nothing, so what a test throws ends the process. */
   crash(error: unknown): void {
+    const { recorder } = this.session;
+    const last = this.#latest?.subject;
     if (this.#running) this.#fail(this.#running, error);
+    else if (last) recorder.failUnhandled(unhandledAfter(last), error, [last]);
+    else recorder.failHook({ key: {}, name: "Loading the test files", suites: [] }, error);
     while (this.#running) this.#end(this.#running);
   }
 
@@ -91,7 +97,7 @@ class Observer {
     test._skip ||= !state.isChosen && !selection?.mayBeWithin(subject.name, siblings);
     if (test._skip) return recorder.report(subject, "skipped");
     recorder.startTest(subject);
-    this.#running = state;
+    this.#running = this.#latest = state;
   }
 
   #assert(state: State, assertion: Assertion): void {

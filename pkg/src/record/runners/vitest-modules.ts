@@ -1,12 +1,21 @@
 // Vitest wraps each module that Vite has compiled in a function, and evaluates that with `node:vm`.
+import fs from "node:fs";
 import vm from "node:vm";
 import type { Instrumenter } from "../hooks/instrumenter.ts";
 import { interceptScripts } from "../hooks/vm.ts";
 import { hideRecorderFrames, scriptPath } from "../node/call-sites.ts";
+import { withRealFs } from "../node/real-fs.ts";
 import { columnWithoutProbes } from "../probe-marks.ts";
 import { intercept } from "../runtime/intercept.ts";
 
 const WRAPPER = /^('use strict';\s*async \([^)]*\)=>\{\{)([^]*)(\n\}\})$/;
+
+/** Some queries, such as ?raw, make something else of a file. */
+export const isOtherThanScript = (id: string): boolean =>
+  /[?&](raw|url|(shared)?worker|type=(style|classic)|mock=\w+)\b/.test(id);
+
+export const hasInSourceTests = (file: string): boolean =>
+  withRealFs(() => fs.readFileSync(file, "utf8")).includes("import.meta.vitest");
 
 /** The instrumented code of each module, by the name that stack traces give it. */
 const modules = new Map<string, string>();
@@ -36,8 +45,7 @@ export function hookViteModules(instrumenter: Instrumenter): void {
   interceptScripts({
     rewrite(wrapped, id) {
       const file = id && scriptPath(id);
-      // Other queries, such as ?raw, make something else of the file.
-      if (!file || /[?&](raw|url|worker|type=style)\b/.test(id) || !instrumenter.wants(file)) return wrapped;
+      if (!file || isOtherThanScript(id) || !instrumenter.wants(file)) return wrapped;
       const [, head, code, tail] = WRAPPER.exec(wrapped) ?? [];
       const output = code && instrumenter.instrument(code, file);
       if (!output) return wrapped;

@@ -3,7 +3,7 @@ import vm from "node:vm";
 import { intercept, whenAssigned } from "../runtime/intercept.ts";
 
 /** Vitest gives this method to every runner as soon as it is constructed. */
-const RUNNER_MARK = "onTaskUpdate";
+export const RUNNER_MARK = "onTaskUpdate";
 
 /** A file to run. Before Vitest 2.1 it is a pair of a project and a path. */
 type Specification = { moduleId?: string; 1: string };

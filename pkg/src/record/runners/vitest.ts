@@ -1,14 +1,14 @@
 // Vitest: joins each worker's test runner, whichever configuration, project or custom runner made it.
-import fs from "node:fs";
 import { normalize } from "node:path";
 import vm from "node:vm";
+import { watchBrowserServers } from "../browser/vite-server.ts";
 import { definitionPlace, type Place } from "../node/call-sites.ts";
-import { withRealFs } from "../node/real-fs.ts";
 import { UnhandledErrors } from "../node/unhandled-errors.ts";
-import { intercept, whenAssigned, whenConstructed } from "../runtime/intercept.ts";
+import { intercept, whenConstructed } from "../runtime/intercept.ts";
 import type { Runner, Session } from "./runner.ts";
 import type { Selection } from "./selection.ts";
-import { hookViteModules } from "./vitest-modules.ts";
+import { hasInSourceTests, hookViteModules } from "./vitest-modules.ts";
+import { isVitestCommand, narrowVitestFiles, RUNNER_MARK } from "./vitest-parts.ts";
 import {
   before,
   isOver,
@@ -20,27 +20,6 @@ import {
   type VitestRunner,
   willRun,
 } from "./vitest-tasks.ts";
-
-/** Vitest gives this method to every runner as soon as it is constructed. */
-const RUNNER_MARK = "onTaskUpdate";
-
-/** A file to run. Before Vitest 2.1 it is a pair of a project and a path. */
-type Specification = { moduleId?: string; 1: string };
-
-interface SequenceOptions {
-  sequencer: new () => { sort(files: Specification[]): unknown };
-}
-
-/** The main process settles on its default sequencer as it resolves the configuration. */
-function runChosenFiles(selection: Selection): void {
-  whenAssigned<SequenceOptions>(Object.prototype, "sequencer", ({ sequencer }) => {
-    if (typeof sequencer?.prototype?.sort !== "function") return;
-    Reflect.deleteProperty(Object.prototype, "sequencer");
-    intercept(sequencer.prototype as InstanceType<typeof sequencer>, "sort", (proceed, [files]) =>
-      proceed(selection.narrow(files, (file) => file.moduleId ?? file[1])),
-    );
-  });
-}
 
 /** Returns whether anything within the task is still to run. */
 function skipUnchosen(task: Task, selection: Selection): boolean {
@@ -55,10 +34,8 @@ function join(runner: VitestRunner, realm: VitestRealm, session: Session, unhand
   observeRunner(runner, recorder, realm);
   let collecting: Place = {};
   before(runner, "importFile", (file, purpose) => {
-    const hasInSourceTests = (): boolean =>
-      withRealFs(() => fs.readFileSync(file, "utf8")).includes("import.meta.vitest");
     collecting = { file: normalize(file) };
-    if (purpose === "setup" || !hasInSourceTests()) instrumenter.testFiles.add(normalize(file));
+    if (purpose === "setup" || !hasInSourceTests(file)) instrumenter.testFiles.add(normalize(file));
   });
   before(runner, "extendTaskContext", ({ task }) => places.set(task, definitionPlace(root, collecting)));
   before(runner, "onBeforeRunTask", (test) => willRun(test) && unhandled.noteStart(subjectOf(test)));
@@ -90,8 +67,10 @@ function watchWorker(session: Session): void {
 export const vitest: Runner = {
   name: "Vitest",
   watch(session) {
-    if (process.env.VITEST) watchWorker(session);
-    else if (session.selection && /vitest(\.m?js)?$/.test(process.argv[1] ?? ""))
-      runChosenFiles(session.selection);
+    const { selection } = session;
+    if (process.env.VITEST) return watchWorker(session);
+    if (!isVitestCommand()) return;
+    watchBrowserServers(session);
+    if (selection) narrowVitestFiles((files, pathOf) => selection.narrow(files, pathOf));
   },
 };

@@ -53,6 +53,13 @@ export class Ledger {
     return !!chunk;
   }
 
+  /** For a row that is still running, whose traces are not complete yet. */
+  saveCounts(row: Row): void {
+    if (row === this.current) this.#collect();
+    const chunk = row.takeCounts();
+    if (chunk) this.#write(row, chunk);
+  }
+
   /** Recorded code is being entered from outside. */
   beginStretch(): void {
     const { trail } = this.current;
@@ -82,10 +89,8 @@ export class Ledger {
     if (lasting) loops.lasting = slot;
     if (now - loops.since < LOOP_INTERVAL) return;
     this.#loops = { since: now };
-    this.#collect();
     const row = this.current;
-    const chunk = row.takeCounts();
-    if (chunk) this.#write(row, chunk);
+    this.saveCounts(row);
     if (loops.lasting !== undefined) this.journal.write({ type: "loop", row: row.id, slot: loops.lasting });
   }
 

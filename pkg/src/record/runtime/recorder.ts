@@ -97,6 +97,16 @@ export class Recorder {
     this.host.journal.write({ type: "problem", problem, subject });
   }
 
+  /** The id of the row that is being charged. */
+  get chargedRow(): number {
+    return this.timeline.ledger.current.id;
+  }
+
+  /** Whether the code that is running, or ran last, belongs to this test. */
+  isCharged(key: object): boolean {
+    return this.#entry(key).row?.id === this.chargedRow;
+  }
+
   hasOutcome(key: object): boolean {
     return this.#entry(key).outcome !== undefined;
   }

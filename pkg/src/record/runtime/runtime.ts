@@ -6,6 +6,9 @@ import { Recorder } from "./recorder.ts";
 import { Timeline } from "./timeline.ts";
 import { followTimers } from "./timers.ts";
 
+/** How often a host calls `checkpoint` while tests run. */
+export const CHECKPOINT_MS = 250;
+
 export class Runtime {
   /** What a runner's adapter reports to. */
   readonly recorder: Recorder;
@@ -24,6 +27,11 @@ export class Runtime {
     exposeProbes(realm, this.#timeline, () =>
       this.host.watchAssertions?.((error) => ledger.noteError(error)),
     );
+  }
+
+  /** Saves what a kill would lose. Returns whether anything had run outside tests. */
+  checkpoint(): boolean {
+    return this.#timeline.checkpoint();
   }
 
   /** Saves what is unsaved. The host calls this as the thread ends. */

@@ -79,6 +79,12 @@ export class Timeline {
     }
   }
 
+  /** Saves what a kill would lose. Returns whether anything had run outside tests. */
+  checkpoint(): boolean {
+    for (const row of this.#running.keys()) this.ledger.saveCounts(row);
+    return this.ledger.save(this.ledger.idle);
+  }
+
   /** Saves what is unsaved, as the process exits. */
   saveAll(): void {
     for (const row of [this.ledger.current, ...this.#running.keys(), this.ledger.idle]) {
