@@ -134,12 +134,14 @@ pub fn export_ranking(
     format: RankingFormat,
     top: Option<usize>,
 ) -> Result<Export, TechniqueError> {
+    let mut faults = Vec::new();
     let (mut report, reasons) = if matches!(format, RankingFormat::Json | RankingFormat::Csv) {
         (RankingReport::new(analysis, &*ranking::rank(analysis, options)?, top), Vec::new())
     } else {
         let top = top.unwrap_or(DEFAULT_TOP);
         let (ranking, reasons) = ranking::rank_with_reasons(analysis, options, top)?;
         let mut report = RankingReport::new(analysis, &ranking, Some(top));
+        faults = tables::known_faults(&ranking, analysis.elements(ranking.level));
         // A score of 0 accuses nothing, so people are not shown it.
         let rows = report.ranking.drain(..).zip(reasons).filter(|(suspect, _)| suspect.row.score != 0.0);
         let (suspects, reasons) = rows.unzip();
@@ -149,10 +151,10 @@ pub fn export_ranking(
         report = report.with_groups(analysis);
     }
     let text = match format {
-        RankingFormat::Table => tables::terminal(&report, &reasons, analysis.selection().group),
+        RankingFormat::Table => tables::terminal(&report, &reasons, &faults, analysis.selection().group),
         RankingFormat::Json => json::write(&report),
         RankingFormat::Csv => tables::csv(&report),
-        RankingFormat::Markdown => tables::markdown(&report, &reasons),
+        RankingFormat::Markdown => tables::markdown(&report, &reasons, &faults),
         RankingFormat::Sarif => sarif::write(&report, &reasons),
     };
     Ok(Export { text, warnings: report.warnings })

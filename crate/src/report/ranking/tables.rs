@@ -2,14 +2,40 @@
 
 use super::{RankingReport, Suspect};
 use crate::case::Weights;
+use crate::ranking::{RankedRow, Ranking};
 use crate::report::text;
+use crate::run::Element;
 use crate::wording::{capitalised, counted, grouped};
 
 const GROUPS_SHOWN: usize = 8;
+const FAULTS_SHOWN: usize = 5;
 /// The name, the location, and the reason that Markdown adds.
 const TEXT_COLUMNS: [usize; 3] = [2, 3, 8];
 
-pub fn terminal(report: &RankingReport, reasons: &[String], chosen_group: Option<u32>) -> String {
+/// A sentence on where each known fault ranks, since the table may end before it.
+pub fn known_faults(ranking: &Ranking, elements: &[Element]) -> Vec<String> {
+    let sentence = |row: &RankedRow| {
+        let Element { name, file, line, .. } = &elements[row.id as usize];
+        let place = file.as_ref().zip(*line).map(|(file, line)| format!(" ({file}:{line})"));
+        let tie = (row.tied > 1).then(|| format!(", tied with {}", counted(row.tied - 1, "other")));
+        let [place, tie] = [place, tie].map(Option::unwrap_or_default);
+        let total = grouped(ranking.rows.len() as u64);
+        format!("The known fault {name}{place} ranks {} of {total}{tie}.", row.rank)
+    };
+    let mut faults = ranking.rows.iter().filter(|row| row.faulty);
+    let mut sentences: Vec<_> = faults.by_ref().take(FAULTS_SHOWN).map(sentence).collect();
+    if let more @ 1.. = faults.count() {
+        sentences.push(format!("And {}: --format json lists all.", counted(more, "more known fault")));
+    }
+    sentences
+}
+
+pub fn terminal(
+    report: &RankingReport,
+    reasons: &[String],
+    faults: &[String],
+    chosen_group: Option<u32>,
+) -> String {
     let table = text::aligned_lines(&rows(report, |cell| text::terminal(cell).into()), is_numeric);
     let indent = " ".repeat(table.first().and_then(|header| header.find(&name_heading(report))).unwrap_or(0));
     let mut lines = vec![text::terminal(&caption(report)).into_owned(), String::new()];
@@ -20,9 +46,11 @@ pub fn terminal(report: &RankingReport, reasons: &[String], chosen_group: Option
             lines.push(format!("{indent}  {}", text::terminal(reason)));
         }
     }
+    lines.extend((!faults.is_empty()).then(String::new));
+    lines.extend(faults.iter().map(|fault| text::terminal(fault).into_owned()));
     if report.groups.len() > 1 {
         lines.push(format!(
-            "\nThe failures fall into {} groups. Rank one with --group N:",
+            "\nThe failures fall into {} groups. Rank one with `faultlens rank --group N`:",
             report.groups.len()
         ));
         lines.extend(report.groups.iter().take(GROUPS_SHOWN).map(|group| {
@@ -40,11 +68,13 @@ pub fn terminal(report: &RankingReport, reasons: &[String], chosen_group: Option
     lines.join("\n") + "\n"
 }
 
-pub fn markdown(report: &RankingReport, reasons: &[String]) -> String {
+pub fn markdown(report: &RankingReport, reasons: &[String], faults: &[String]) -> String {
     let mut rows = rows(report, text::markdown);
     let reasons = std::iter::once("Why".into()).chain(reasons.iter().map(|reason| text::markdown(reason)));
     rows.iter_mut().zip(reasons).for_each(|(row, reason)| row.push(reason));
-    format!("{}\n\n{}", text::markdown(&caption(report)), text::markdown_table(&rows, is_numeric))
+    let table =
+        format!("{}\n\n{}", text::markdown(&caption(report)), text::markdown_table(&rows, is_numeric));
+    faults.iter().fold(table, |page, fault| page + "\n" + &text::markdown(fault) + "\n")
 }
 
 pub fn csv(report: &RankingReport) -> String {

@@ -51,3 +51,15 @@ fn no_format_lets_markup_or_escapes_through() {
     }
     assert!(export("ochiai", Markdown, None).contains(r"| =cmd\|&lt;img src=x&gt;\[a\](b)"));
 }
+
+#[test]
+fn text_says_where_a_known_fault_ranks_even_below_the_table() {
+    let mut case = crate::case::Case::from(run_of(&[(Failed, &[1, 1, 1]), (Passed, &[0, 1, 1])]));
+    case.faults.mark(2, []);
+    let options = RankOptions { technique: Some("ochiai".into()), ..RankOptions::default() };
+    let analysis = Analysis::new(case).unwrap();
+    for format in [RankingFormat::Table, RankingFormat::Markdown] {
+        let text = export_ranking(&analysis, &options, format, Some(1)).unwrap().text;
+        assert!(text.ends_with("\n\nThe known fault f2 (src/f2.js:1) ranks 2.5 of 3, tied with 1 other.\n"));
+    }
+}
