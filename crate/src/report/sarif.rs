@@ -35,9 +35,13 @@ pub fn log(rule: &Rule, results: Vec<Value>) -> String {
 }
 
 /// In a SARIF message, brackets make links and braces make placeholders, so both are escaped.
-pub fn message(text: &str) -> Value {
+pub fn escaped(text: &str) -> String {
     let unlinked = text::terminal(text).replace('\\', "\\\\").replace('[', "\\[").replace(']', "\\]");
-    json!({"text": unlinked.replace('{', "{{").replace('}', "}}")})
+    unlinked.replace('{', "{{").replace('}', "}}")
+}
+
+pub fn message(text: &str) -> Value {
+    json!({"text": escaped(text)})
 }
 
 /// The line and the column both count from 1.

@@ -51,7 +51,7 @@ export const SCORING_KEYS: Keys<Omit<RankOptions, "technique">> = {
 };
 const RANK_KEYS: Keys<RankOptions & TopOption> = { technique: true, ...SCORING_KEYS, top: true };
 const DIAGNOSE_KEYS: Keys<DiagnoseOptions> = { top: true, factorWeights: true };
-const STYLE_KEYS: Keys<AnswerStyle> = { root: true, colour: true, warnings: true };
+const STYLE_KEYS: Keys<AnswerStyle> = { root: true, colour: true, width: true, warnings: true };
 const CONTENTS_KEYS: Keys<Contents> = { sources: true, values: true, view: true };
 
 /** A loaded run and the current selection of its tests and code. Get one from `load`. */

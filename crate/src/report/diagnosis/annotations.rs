@@ -3,49 +3,45 @@
 use itertools::Itertools;
 use serde_json::json;
 
+use super::findings::{self, Finding};
 use super::phrases;
-use crate::diagnosis::{Answer, Diagnosis};
+use crate::diagnosis::Answer;
 use crate::report::text::{printable_json, terminal};
 
 /// One workflow command for each cause.
-pub fn github(answer: &Answer, root: &str) -> String {
+pub fn github(answer: &Answer) -> String {
+    findings::of(answer).iter().map(workflow_command).collect()
+}
+
+fn workflow_command(finding: &Finding<'_>) -> String {
     let data = |text: &str| terminal(text).replace('%', "%25");
-    let property = |(name, value): (&str, String)| {
-        format!("{name}={}", data(&value).replace(':', "%3A").replace(',', "%2C"))
+    let title = finding.diagnosis.suspects.first().map_or("faultlens".into(), |suspect| {
+        format!("faultlens: {}{}", phrases::confidence(suspect), phrases::within(suspect))
+    });
+    let place = finding.place.as_ref();
+    let properties = [
+        ("file", place.map(|place| place.file.clone())),
+        ("line", place.and_then(|place| place.line).map(|line| line.to_string())),
+        ("endLine", place.and_then(|place| place.end_line).map(|line| line.to_string())),
+        ("title", Some(title)),
+    ];
+    let property = |(name, value): (&str, Option<String>)| {
+        Some(format!("{name}={}", data(&value?).replace(':', "%3A").replace(',', "%2C")))
     };
-    let annotation = |diagnosis: &Diagnosis| {
-        let Some(suspect) = diagnosis.suspects.first() else {
-            return format!(
-                "::error title=faultlens::{}\n",
-                data(&format!("{}: {}", diagnosis.name, diagnosis.doubts.join(" ")))
-            );
-        };
-        let properties = [
-            ("file", suspect.file.as_ref().map(|file| phrases::in_repository(root, file))),
-            ("line", suspect.line.map(|line| line.to_string())),
-            ("endLine", suspect.end_line.map(|line| line.to_string())),
-            (
-                "title",
-                Some(format!("faultlens: {}{}", phrases::confidence(suspect), phrases::within(suspect))),
-            ),
-        ];
-        let properties =
-            properties.into_iter().filter_map(|(name, value)| Some((name, value?))).map(property).join(",");
-        format!("::error {properties}::{}\n", data(&phrases::paragraph(diagnosis, root)))
-    };
-    answer.diagnoses.iter().map(annotation).collect()
+    let message = finding.with_others().iter().map(|sentence| data(sentence)).join("%0A");
+    format!("::error {}::{message}\n", properties.into_iter().filter_map(property).join(","))
 }
 
 /// One Code Quality finding for each cause that has a place.
-pub fn gitlab(answer: &Answer, root: &str) -> String {
-    let findings = answer.diagnoses.iter().filter_map(|diagnosis| {
-        let suspect = diagnosis.suspects.first()?;
+pub fn gitlab(answer: &Answer) -> String {
+    let findings = findings::of(answer).into_iter().filter_map(|finding| {
+        let place = finding.place.as_ref()?;
         Some(json!({
-            "description": phrases::paragraph(diagnosis, root),
+            "description": finding.with_others().join(" "),
             "check_name": "faultlens",
-            "fingerprint": phrases::fingerprint(suspect, root),
+            "fingerprint": finding.fingerprint,
             "severity": "major",
-            "location": {"path": phrases::in_repository(root, suspect.file.as_ref()?), "lines": {"begin": suspect.line.unwrap_or(1)}},
+            "location": {"path": place.file, "lines": {"begin": place.line.unwrap_or(1)}},
         }))
     });
     printable_json(format!("{:#}\n", json!(findings.collect_vec())))

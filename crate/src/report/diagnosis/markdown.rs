@@ -2,15 +2,23 @@
 
 use itertools::Itertools;
 
+use super::errors;
+use super::excerpt::shared_indent;
 use super::phrases::{self, TESTS_SHOWN};
 use crate::diagnosis::{Answer, Diagnosis, FailingTest, SuspectLine};
-use crate::report::text::{markdown, markdown_code};
+use crate::report::text::{markdown, markdown_code, terminal};
 use crate::source::paths::extension;
-use crate::wording::counted;
+use crate::wording::clipped;
+
+/// GitHub refuses a comment of more than 65,536 characters.
+const CAUSES_SHOWN: usize = 10;
+const WIDEST_CODE: usize = 200;
 
 pub fn write(answer: &Answer) -> String {
-    let mut blocks = vec![format!("## {}", phrases::headline(answer))];
-    blocks.extend(answer.diagnoses.iter().flat_map(diagnosis));
+    let mut blocks = vec![format!("## {}", phrases::headline(answer).trim_end_matches('.'))];
+    blocks.extend(answer.diagnoses.iter().take(CAUSES_SHOWN).flat_map(diagnosis));
+    let more = phrases::more(answer.diagnoses.len(), CAUSES_SHOWN, "reason");
+    blocks.extend(more.map(|more| format!("…{more}, which `--format json` lists.")));
     blocks.extend(answer.notes.iter().cloned().chain(phrases::footnote(answer)).map(|note| markdown(&note)));
     blocks.extend(answer.warnings.iter().map(|warning| format!("> Warning: {}", markdown(&warning.message))));
     blocks.join("\n\n") + "\n"
@@ -18,53 +26,47 @@ pub fn write(answer: &Answer) -> String {
 
 fn diagnosis(diagnosis: &Diagnosis) -> Vec<String> {
     let (first, others) = diagnosis.suspects.split_first().unzip();
-    let heading = first.map_or(diagnosis.name.clone(), |it| {
-        format!("{}{}: {}", phrases::location(it), phrases::within(it), phrases::confidence(it))
+    let heading = first.map_or("No suspect".into(), |it| {
+        let within = markdown(&phrases::within(it));
+        format!("{}{within}: {}", span(&phrases::location(it)), markdown(&phrases::confidence(it)))
     });
-    let more = diagnosis
-        .tests
-        .len()
-        .checked_sub(TESTS_SHOWN)
-        .filter(|&more| more > 0)
-        .map(|more| format!("- and {}", counted(more, "more test")));
-    let mut blocks = vec![
-        format!("### {}", markdown(&heading)),
-        diagnosis.tests.iter().take(TESTS_SHOWN).map(test).chain(more).join("\n"),
-    ];
+    let more = phrases::more(diagnosis.tests.len(), TESTS_SHOWN, "test").map(|more| format!("- {more}"));
+    let tests = diagnosis.tests.iter().take(TESTS_SHOWN).map(test).chain(more).join("\n");
+    let others = others.unwrap_or_default().iter().map(|it| {
+        format!("{} ({})", span(&phrases::location(it)), markdown(&phrases::percent(it.probability)))
+    });
+    let mut blocks = vec![format!("### {heading}"), tests];
     blocks.extend(first.into_iter().flat_map(evidence));
-    let others = others
-        .unwrap_or_default()
-        .iter()
-        .map(|it| format!("{} ({})", phrases::location(it), phrases::percent(it.probability)))
-        .join(", ");
-    blocks.extend((!others.is_empty()).then(|| format!("Also possible: {}", markdown(&others))));
-    blocks.extend((!diagnosis.doubts.is_empty()).then(|| markdown(&diagnosis.doubts.join(" "))));
+    blocks.extend(phrases::also_possible(others));
+    blocks.push(markdown(&diagnosis.doubts.join(" ")));
+    blocks.retain(|block| !block.is_empty());
     blocks
 }
 
 fn test(test: &FailingTest) -> String {
-    let location = phrases::test_location(test)
-        .map(|location| format!(" ({})", markdown(&location)))
-        .unwrap_or_default();
-    let details = phrases::error_lines(test)
-        .into_iter()
-        .chain(test.note.clone())
-        .map(|line| markdown(&line))
-        .join("; ");
-    format!(
-        "- Fails: **{}**{location}{}{details}",
-        markdown(test.name.trim()),
-        if details.is_empty() { "" } else { ": " }
-    )
+    let location = phrases::test_location(test).map(|it| format!(" ({})", span(&it))).unwrap_or_default();
+    let error = Some(errors::in_brief(test)).filter(|error| !error.is_empty()).map(|error| span(&error));
+    let details = error.into_iter().chain(test.note.as_deref().map(markdown));
+    let heading = format!("- Fails: **{}**{location}", markdown(&phrases::title(test)));
+    [heading].into_iter().chain(details).join("\n  - ")
 }
 
 fn evidence(suspect: &SuspectLine) -> Vec<String> {
+    let indent = shared_indent(suspect.code.lines());
+    let code = suspect.code.lines().map(|it| clipped(it.get(indent..).unwrap_or(""), WIDEST_CODE)).join("\n");
     let language = extension(suspect.file.as_deref().unwrap_or_default());
-    let code = (!suspect.code.is_empty()).then(|| markdown_code(&suspect.code, language));
-    let reasons = suspect.reasons.iter().map(|reason| markdown(&reason.text)).join(" ");
+    let code = (!code.is_empty()).then(|| markdown_code(&code, language));
+    let reasons = suspect.reasons.iter().map(|reason| format!("- {}", markdown(&reason.text))).join("\n");
     let repair = suspect
         .repair
         .iter()
         .flat_map(|repair| [phrases::repair_caption(repair), markdown_code(&repair.diff, "diff")]);
-    code.into_iter().chain([reasons]).chain(repair).collect()
+    code.into_iter().chain([format!("Why here:\n\n{reasons}")]).chain(repair).collect()
+}
+
+/// Inline code, which nothing in the text can end.
+fn span(text: &str) -> String {
+    let longest = text.split(|character| character != '`').map(str::len).max().unwrap_or(0);
+    let (fence, space) = ("`".repeat(longest + 1), if longest > 0 { " " } else { "" });
+    format!("{fence}{space}{}{space}{fence}", terminal(text))
 }

@@ -1,9 +1,13 @@
 //! An answer in each of its formats.
 
 mod annotations;
+mod errors;
+mod excerpt;
+mod findings;
 mod markdown;
 mod phrases;
 mod sarif;
+mod screen;
 mod terminal;
 
 use serde::Deserialize;
@@ -11,7 +15,8 @@ use tsify::Tsify;
 
 use super::text::{Export, printable_json};
 use crate::case::{Analysis, SelectError};
-use crate::diagnosis::{DiagnoseOptions, diagnose};
+use crate::diagnosis::{Answer, DiagnoseOptions, Diagnosis, diagnose};
+use crate::source::paths::{is_absolute, normalised};
 use crate::warning::Warning;
 
 /// The ways to export an answer.
@@ -20,7 +25,7 @@ use crate::warning::Warning;
 pub enum AnswerFormat {
     /// For a terminal.
     Text,
-    /// [`crate::diagnosis::Answer`] as JSON, on one line.
+    /// [`Answer`] as JSON, on one line.
     Json,
     /// For a job summary or a comment.
     Markdown,
@@ -36,10 +41,12 @@ pub enum AnswerFormat {
 #[derive(Debug, Clone, Default, PartialEq, Eq, Deserialize, Tsify)]
 #[serde(default)]
 pub struct AnswerStyle {
-    /// The project's folder within its repository. SARIF and annotations put it before each path.
+    /// The way to the project's folder, such as from its repository. All formats but JSON put it before each path.
     pub root: String,
     /// Whether text may hold a terminal's colour codes.
     pub colour: bool,
+    /// The columns that text is wrapped to. Without them, a sentence is one line.
+    pub width: Option<u32>,
     /// More warnings to include.
     pub warnings: Vec<Warning>,
 }
@@ -52,16 +59,32 @@ pub fn export_answer(
     style: AnswerStyle,
 ) -> Result<Export, SelectError> {
     let mut answer = diagnose(analysis, options)?;
-    answer.warnings.extend(style.warnings);
-    let text = match format {
-        AnswerFormat::Text => terminal::write(&answer, style.colour),
+    answer.warnings.extend_from_slice(&style.warnings);
+    Ok(Export { warnings: answer.warnings.clone(), text: write(answer, format, &style) })
+}
+
+fn put_root_before_paths(answer: &mut Answer, root: &str) {
+    for Diagnosis { tests, suspects, .. } in &mut answer.diagnoses {
+        let files = tests.iter_mut().map(|it| &mut it.file).chain(suspects.iter_mut().map(|it| &mut it.file));
+        for file in files.flatten().filter(|file| !is_absolute(file)) {
+            *file = normalised(&format!("{root}/{file}"));
+        }
+    }
+}
+
+fn write(mut answer: Answer, format: AnswerFormat, style: &AnswerStyle) -> String {
+    if format != AnswerFormat::Json && !style.root.is_empty() {
+        put_root_before_paths(&mut answer, &style.root);
+    }
+    let answer = &answer;
+    match format {
+        AnswerFormat::Text => terminal::write(answer, style),
         AnswerFormat::Json => printable_json(format!("{}\n", serde_json::json!(answer))),
-        AnswerFormat::Markdown => markdown::write(&answer),
-        AnswerFormat::Sarif => sarif::write(&answer, &style.root),
-        AnswerFormat::Github => annotations::github(&answer, &style.root),
-        AnswerFormat::Gitlab => annotations::gitlab(&answer, &style.root),
-    };
-    Ok(Export { text, warnings: answer.warnings })
+        AnswerFormat::Markdown => markdown::write(answer),
+        AnswerFormat::Sarif => sarif::write(answer),
+        AnswerFormat::Github => annotations::github(answer),
+        AnswerFormat::Gitlab => annotations::gitlab(answer),
+    }
 }
 
 #[cfg(test)]

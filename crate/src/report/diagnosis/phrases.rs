@@ -2,13 +2,12 @@
 
 use itertools::Itertools;
 
-use crate::diagnosis::{Answer, Diagnosis, FailingTest, Repair, SuspectLine};
-use crate::source::paths::normalised;
-use crate::wording::{clipped, counted, examples, grouped};
+use crate::diagnosis::{Answer, FailingTest, Repair, SuspectLine};
+use crate::wording::{clipped, counted, grouped};
 
 /// How many of a diagnosis's tests are spelled out.
 pub const TESTS_SHOWN: usize = 3;
-const LONGEST_ERROR: usize = 160;
+const LONGEST_TITLE: usize = 160;
 
 /// `2 tests fail, probably for one reason.`
 pub fn headline(answer: &Answer) -> String {
@@ -38,23 +37,9 @@ pub fn footnote(answer: &Answer) -> Option<String> {
         .filter(|text| !text.is_empty() && !answer.diagnoses.is_empty())
 }
 
-/// The start of an error, and what was expected if that start does not say it.
-pub fn error_lines(test: &FailingTest) -> Vec<String> {
-    let mut lines = test.error.lines().map(str::trim).filter(|line| !line.is_empty());
-    let first = lines.next().unwrap_or_default();
-    let rest = match (&test.expected, &test.actual) {
-        (Some(expected), Some(actual)) if first.contains(expected) && first.contains(actual) => Vec::new(),
-        (Some(expected), Some(actual)) => {
-            let [expected, actual] = [expected, actual].map(|value| value.split_whitespace().join(" "));
-            vec![format!("expected: {expected}"), format!("actual:   {actual}")]
-        }
-        _ => lines.take(2).map(String::from).collect(),
-    };
-    std::iter::once(first.to_owned())
-        .chain(rest)
-        .filter(|line| !line.is_empty())
-        .map(|line| clipped(&line, LONGEST_ERROR))
-        .collect()
+/// A test's title, of a length that can be read.
+pub fn title(test: &FailingTest) -> String {
+    clipped(test.name.trim(), LONGEST_TITLE)
 }
 
 /// `test/cart.test.js:31`, or as much of it as is known.
@@ -63,19 +48,34 @@ pub fn test_location(test: &FailingTest) -> Option<String> {
         .filter(|_| test.file.is_some())
 }
 
-/// The line and column to open. The column counts from 1, as editors do.
-pub fn position(suspect: &SuspectLine) -> Option<(u32, u32)> {
-    let start = suspect.line.map(|line| (line, suspect.column.unwrap_or(0).max(0) as u32));
-    suspect.mark.map(|mark| (mark.line, mark.column)).or(start).map(|(line, column)| (line, column + 1))
+/// Counted from 1, as editors do.
+pub fn first_column(suspect: &SuspectLine) -> u32 {
+    suspect.column.unwrap_or(0).max(0) as u32 + 1
 }
 
-/// `src/discount.js:6:16`, or the function's name if its place is unknown.
+/// `src/discount.js:6:16`, which is where the evidence points, or the function's name if its place is unknown.
 pub fn location(suspect: &SuspectLine) -> String {
-    match (&suspect.file, position(suspect)) {
-        (Some(file), Some((line, column))) => format!("{file}:{line}:{column}"),
-        (Some(file), None) => file.clone(),
-        (None, _) => suspect.function.clone(),
+    match (&suspect.file, suspect.mark, suspect.line) {
+        (Some(file), Some(mark), _) => format!("{file}:{}:{}", mark.line, mark.column + 1),
+        (Some(file), None, Some(line)) => format!("{file}:{line}:{}", first_column(suspect)),
+        (Some(file), None, None) => file.clone(),
+        (None, ..) => suspect.function.clone(),
     }
+}
+
+/// `src/cart.js:19:3 (4%)`.
+pub fn location_and_chance(suspect: &SuspectLine) -> String {
+    format!("{} ({})", location(suspect), percent(suspect.probability))
+}
+
+/// A sentence that lists the other suspects, if there are any.
+pub fn also_possible(mut others: impl Iterator<Item = String>) -> Option<String> {
+    Some(others.join(", ")).filter(|list| !list.is_empty()).map(|list| format!("Also possible: {list}."))
+}
+
+/// `and 4 more tests`, if there are more than are shown.
+pub fn more(total: usize, shown: usize, noun: &str) -> Option<String> {
+    (total > shown).then(|| format!("and {}", counted(total - shown, &format!("more {noun}"))))
 }
 
 /// `in bulkRate`, unless the location says it.
@@ -105,36 +105,4 @@ pub fn repair_caption(repair: &Repair) -> String {
             format!("This edit passes the tests that were run ({} more reach it):", grouped(unchecked.into()))
         }
     }
-}
-
-/// A whole diagnosis as one plain paragraph, for the tools that show it beside the code.
-pub fn paragraph(diagnosis: &Diagnosis, root: &str) -> String {
-    let Some((first, others)) = diagnosis.suspects.split_first() else { return String::new() };
-    let tests = examples(diagnosis.tests.iter().map(|test| &test.name));
-    let others = others
-        .iter()
-        .map(|it| format!("{} ({})", in_repository(root, &location(it)), percent(it.probability)))
-        .join(", ");
-    let others = (!others.is_empty()).then(|| format!("Also possible: {others}."));
-    let reasons = first.reasons.iter().map(|reason| reason.text.clone());
-    let opening = format!("The cause of the failure of {tests} may be here: {}.", confidence(first));
-    std::iter::once(opening).chain(reasons).chain(diagnosis.doubts.iter().cloned()).chain(others).join(" ")
-}
-
-/// A path of the project as its repository knows it.
-pub fn in_repository(root: &str, path: &str) -> String {
-    if root.is_empty() || crate::source::paths::is_absolute(path) {
-        path.into()
-    } else {
-        normalised(&format!("{root}/{path}"))
-    }
-}
-
-/// Names a suspect in a way that survives moved lines and other failing tests.
-pub fn fingerprint(suspect: &SuspectLine, root: &str) -> String {
-    let file = in_repository(root, suspect.file.as_deref().unwrap_or_default());
-    let text = [file, suspect.function.clone(), suspect.code.split_whitespace().collect()].join("\n");
-    let mut checksum = flate2::Crc::new();
-    checksum.update(text.as_bytes());
-    format!("{:08x}", checksum.sum())
 }

@@ -3,9 +3,10 @@
 use itertools::Itertools;
 use serde_json::{Value, json};
 
+use super::findings::{self, Finding};
 use super::phrases;
-use crate::diagnosis::{Answer, Diagnosis, SuspectLine};
-use crate::report::sarif::{Rule, log, message, physical_location};
+use crate::diagnosis::{Answer, SuspectLine};
+use crate::report::sarif::{Rule, escaped, log, message, physical_location};
 
 const RULE: Rule = Rule {
     id: "likely-cause",
@@ -15,37 +16,60 @@ const RULE: Rule = Rule {
 /// GitHub refuses a result with more than a thousand locations, and shows a hundred.
 const MOST_RELATED: usize = 100;
 
-pub fn write(answer: &Answer, root: &str) -> String {
-    log(&RULE, answer.diagnoses.iter().filter_map(|diagnosis| result(diagnosis, root)).collect())
+pub fn write(answer: &Answer) -> String {
+    log(&RULE, findings::of(answer).iter().filter_map(result).collect())
 }
 
 /// Code scanning needs a file for each result.
-fn result(diagnosis: &Diagnosis, root: &str) -> Option<Value> {
-    let place = |suspect: &SuspectLine| {
-        Some(physical_location(
-            &phrases::in_repository(root, suspect.file.as_ref()?),
-            phrases::position(suspect),
-        ))
+fn result(finding: &Finding<'_>) -> Option<Value> {
+    let (place, first) = (finding.place.as_ref()?, finding.diagnosis.suspects.first());
+    let location = match first.and_then(|suspect| Some((suspect, extent(suspect)?))) {
+        Some((suspect, extent)) => {
+            json!({"physicalLocation": extent, "logicalLocations": [{"name": suspect.function}]})
+        }
+        None => json!({"physicalLocation": physical_location(&place.file, place.line.map(|line| (line, 1)))}),
     };
-    let (first, others) = diagnosis.suspects.split_first()?;
+    let others = finding.others().iter().filter_map(|other| Some((extent(other)?, other)));
+    let others = others.take(MOST_RELATED).collect_vec();
+    // GitHub shows a related location only where the message links to it.
+    let links = (1..)
+        .zip(&others)
+        .map(|(id, (_, other))| format!("[{}]({id})", escaped(&phrases::location_and_chance(other))));
+    let text = finding.sentences.iter().map(|it| escaped(it)).chain(phrases::also_possible(links)).join(" ");
+
     let others = others
-        .iter()
-        .filter_map(|it| Some((place(it)?, format!("Also possible ({})", phrases::percent(it.probability)))));
-    let tests = diagnosis.tests.iter().filter_map(|test| {
-        let place = physical_location(
-            &phrases::in_repository(root, test.file.as_ref()?),
-            test.line.map(|line| (line, 1)),
-        );
-        Some((place, format!("Failing test: {}", test.name)))
+        .into_iter()
+        .map(|(extent, other)| (extent, format!("Also possible ({})", phrases::percent(other.probability))));
+    let tests = finding.diagnosis.tests.iter().filter_map(|test| {
+        let file = test.file.as_ref()?;
+        Some((
+            physical_location(file, test.line.map(|line| (line, 1))),
+            format!("Failing test: {}", test.name),
+        ))
     });
-    let related = (1..).zip(others.chain(tests).take(MOST_RELATED));
+    let related = (1..)
+        .zip(others.chain(tests).take(MOST_RELATED))
+        .map(|(id, (place, text))| json!({"id": id, "physicalLocation": place, "message": message(&text)}));
     Some(json!({
         "ruleId": RULE.id,
         "level": "error",
-        "message": message(&phrases::paragraph(diagnosis, root)),
-        "locations": [{"physicalLocation": place(first)?, "logicalLocations": [{"name": first.function}]}],
-        "relatedLocations": related.map(|(id, (place, text))| json!({"id": id, "physicalLocation": place, "message": message(&text)})).collect_vec(),
-        "partialFingerprints": {"primaryLocationLineHash": format!("{}:1", phrases::fingerprint(first, root))},
-        "properties": {"probability": first.probability},
+        "message": {"text": text},
+        "locations": [location],
+        "relatedLocations": related.collect_vec(),
+        "partialFingerprints": {"primaryLocationLineHash": finding.fingerprint},
+        "properties": {"probability": first.map(|suspect| suspect.probability)},
     }))
+}
+
+/// From where the suspect starts to the end of its last line.
+fn extent(suspect: &SuspectLine) -> Option<Value> {
+    let start = suspect.line.map(|line| (line, phrases::first_column(suspect)));
+    let mut location = physical_location(suspect.file.as_ref()?, start);
+    let end = suspect.code.lines().enumerate().last().zip(start).map(|((index, text), (line, _))| {
+        (line.saturating_add(index as u32), text.trim_end().encode_utf16().count() as u32 + 1)
+    });
+    if let Some(((line, column), region)) = end.filter(|_| end > start).zip(location.get_mut("region")) {
+        (region["endLine"], region["endColumn"]) = (line.into(), column.into());
+    }
+    Some(location)
 }

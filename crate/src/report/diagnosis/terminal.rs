@@ -2,178 +2,169 @@
 
 use itertools::Itertools;
 
+use super::excerpt::{edited_lines, shared_indent, underlined};
 use super::phrases::{self, TESTS_SHOWN};
-use crate::diagnosis::{Answer, Confidence, Diagnosis, FailingTest, Mark, SuspectLine};
-use crate::report::text::terminal;
+use super::screen::Style::{Bold, Dim, Green, Plain, Red, Yellow};
+use super::screen::{Part, Screen};
+use super::{AnswerStyle, errors};
+use crate::diagnosis::{Answer, Confidence, Diagnosis, FailingTest, Repair, SuspectLine};
+use crate::source::paths::ends_with;
 use crate::wording::{clipped, counted};
 
-const DIAGNOSES_SHOWN: usize = 5;
-const WIDEST_CODE: usize = 120;
-const LONGEST_REPAIR: usize = 12;
-/// Where the second column starts, if the first leaves room.
-const SECOND_COLUMN: usize = 46;
+/// Further causes get two lines each, up to the second limit.
+const CAUSES_IN_FULL: usize = 3;
+const CAUSES_SHOWN: usize = 10;
+const LONGEST_REPAIR: usize = 8;
+const NO_LEAD: Part<'_> = (Plain, "");
+const INDENT: Part<'_> = (Plain, "  ");
+const UNDER_TEST: Part<'_> = (Plain, "    ");
 
-#[derive(Clone, Copy)]
-enum Style {
-    Plain = 0,
-    Bold = 1,
-    Dim = 2,
-    Red = 31,
-    Green = 32,
-    Yellow = 33,
+pub fn write(answer: &Answer, style: &AnswerStyle) -> String {
+    let out = &mut Screen::new(style.colour, style.width);
+    out.prose(NO_LEAD, (Bold, &phrases::headline(answer)));
+    let (causes, mut doubts_said) = (answer.diagnoses.len(), Vec::new());
+    for (number, diagnosis) in (1..).zip(&answer.diagnoses).take(CAUSES_IN_FULL) {
+        if causes > 1 {
+            paragraph(out, [(Bold, &*format!("Reason {number} of {causes}"))]);
+        }
+        in_full(out, diagnosis);
+        let doubts = diagnosis.doubts.iter().filter(|&doubt| !doubts_said.contains(&doubt)).collect_vec();
+        paragraph(out, doubts.iter().map(|doubt| (Yellow, doubt.as_str())));
+        doubts_said.extend(doubts);
+    }
+    if causes > CAUSES_IN_FULL {
+        paragraph(out, [(Bold, "The other reasons"), (Dim, "--failing TITLE gives one in full.")]);
+        out.gap();
+        answer.diagnoses.iter().take(CAUSES_SHOWN).skip(CAUSES_IN_FULL).for_each(|it| in_brief(out, it));
+        if let Some(more) = phrases::more(causes, CAUSES_SHOWN, "reason") {
+            out.prose(NO_LEAD, (Dim, &format!("{more}, which --format json lists")));
+        }
+    }
+    paragraph(out, answer.notes.iter().map(|note| (Plain, note.as_str())));
+    paragraph(out, phrases::footnote(answer).as_deref().map(|footnote| (Dim, footnote)));
+    std::mem::take(&mut out.text)
 }
 
-struct Writer {
-    text: String,
-    colour: bool,
+fn paragraph<'a>(out: &mut Screen, sentences: impl IntoIterator<Item = Part<'a>>) {
+    for (index, sentence) in sentences.into_iter().enumerate() {
+        if index == 0 {
+            out.gap();
+        }
+        out.prose(NO_LEAD, sentence);
+    }
 }
 
-pub fn write(answer: &Answer, colour: bool) -> String {
-    let mut out = Writer { text: String::new(), colour };
-    out.line(&[(Style::Bold, &phrases::headline(answer))]);
-    for (number, diagnosis) in (1..).zip(&answer.diagnoses).take(DIAGNOSES_SHOWN) {
-        if answer.diagnoses.len() > 1 {
-            out.paragraph(Style::Bold, &format!("Reason {number} of {}", answer.diagnoses.len()));
-        }
-        out.diagnosis(diagnosis);
-    }
-    if let Some(more @ 1..) = answer.diagnoses.len().checked_sub(DIAGNOSES_SHOWN) {
-        out.paragraph(
-            Style::Plain,
-            &format!("And {}: --format json lists all.", counted(more, "more reason")),
-        );
-    }
-    answer.notes.iter().for_each(|note| out.paragraph(Style::Plain, note));
-    phrases::footnote(answer).iter().for_each(|footnote| out.paragraph(Style::Dim, footnote));
-    out.text
+fn in_full(out: &mut Screen, diagnosis: &Diagnosis) {
+    out.gap();
+    tests(out, &diagnosis.tests);
+    let Some((first, rest)) = diagnosis.suspects.split_first() else { return };
+    out.gap();
+    heading(out, first);
+    code(out, first);
+    first.reasons.iter().for_each(|reason| out.prose(INDENT, (Plain, &reason.text)));
+    first.repair.iter().for_each(|it| repair(out, it, first));
+    others(out, rest);
 }
 
-impl Writer {
-    /// All text passes through here, so none can hold an escape sequence of its own.
-    fn line(&mut self, parts: &[(Style, &str)]) {
-        for &(style, text) in parts {
-            self.text += &match style as u8 {
-                code @ 1.. if self.colour => format!("\x1b[{code}m{}\x1b[0m", terminal(text)),
-                _ => terminal(text).into_owned(),
-            };
-        }
-        self.text.truncate(self.text.trim_end_matches(' ').len());
-        self.text.push('\n');
+fn in_brief(out: &mut Screen, diagnosis: &Diagnosis) {
+    match diagnosis.suspects.first() {
+        Some(suspect) => heading(out, suspect),
+        None => out.line(&[(Bold, "No suspect")]),
     }
+    let more = phrases::more(diagnosis.tests.len(), 1, "test").unwrap_or_default();
+    let title = diagnosis.tests.first().map(phrases::title).unwrap_or_default();
+    let title = clipped(&title, out.room(more.len() + 5));
+    out.line(&[(Red, "  x "), (Plain, &title), (Plain, " "), (Dim, &more)]);
+}
 
-    fn paragraph(&mut self, style: Style, text: &str) {
-        self.line(&[]);
-        self.line(&[(style, text)]);
+/// The first error in full. The others get a line, if it says something new.
+fn tests(out: &mut Screen, tests: &[FailingTest]) {
+    let mut errors_said = Vec::new();
+    for test in tests.iter().take(TESTS_SHOWN) {
+        let (title, location) = (phrases::title(test), phrases::test_location(test).unwrap_or_default());
+        if !out.columns((Red, "  x "), (Plain, &title), (Dim, &location)) {
+            out.prose((Red, "  x "), (Plain, &title));
+            test.file.iter().for_each(|_| out.line(&[UNDER_TEST, (Dim, &location)]));
+        }
+        let brief = errors::in_brief(test);
+        if errors_said.is_empty() {
+            errors::in_full(test).iter().for_each(|line| out.prose(UNDER_TEST, (Plain, line)));
+        } else if !brief.is_empty() && !errors_said.contains(&brief) {
+            out.prose(UNDER_TEST, (Plain, &brief));
+        }
+        errors_said.push(brief);
+        test.note.iter().for_each(|note| out.prose(UNDER_TEST, (Yellow, note)));
     }
+    phrases::more(tests.len(), TESTS_SHOWN, "test").iter().for_each(|more| out.line(&[INDENT, (Dim, more)]));
+}
 
-    fn diagnosis(&mut self, diagnosis: &Diagnosis) {
-        self.line(&[]);
-        diagnosis.tests.iter().take(TESTS_SHOWN).for_each(|test| self.test(test));
-        if let Some(more @ 1..) = diagnosis.tests.len().checked_sub(TESTS_SHOWN) {
-            self.line(&[(Style::Dim, &format!("  and {}", counted(more, "more test")))]);
-        }
-        if let Some((first, others)) = diagnosis.suspects.split_first() {
-            self.suspect(first);
-            self.others(others);
-        }
-        if !diagnosis.doubts.is_empty() {
-            self.line(&[]);
-        }
-        diagnosis.doubts.iter().for_each(|doubt| self.line(&[(Style::Yellow, doubt)]));
+/// Always one line, since editors' problem matchers read it.
+fn heading(out: &mut Screen, suspect: &SuspectLine) {
+    let is_sure = matches!(suspect.confidence, Confidence::VeryLikely | Confidence::Likely);
+    let (place, words) =
+        (phrases::location(suspect) + &phrases::within(suspect), phrases::confidence(suspect));
+    let confidence = (if is_sure { Green } else { Yellow }, words.as_str());
+    if !out.columns(NO_LEAD, (Bold, &place), confidence) {
+        out.line(&[(Bold, &place), INDENT, confidence]);
     }
+}
 
-    fn test(&mut self, test: &FailingTest) {
-        let location = phrases::test_location(test).unwrap_or_default();
-        self.line(&[
-            (Style::Red, "  x "),
-            (Style::Plain, &padded(&test.name, SECOND_COLUMN - 4)),
-            (Style::Dim, &location),
+fn code(out: &mut Screen, suspect: &SuspectLine) {
+    let Some(first) = suspect.line.filter(|_| !suspect.code.is_empty()) else { return };
+    let before = suspect.code_before.as_deref().filter(|line| !line.trim().is_empty());
+    let before = before.map(|line| (first.saturating_sub(1), line));
+    let lines = before.into_iter().chain((first..=u32::MAX).zip(suspect.code.lines())).collect_vec();
+    let (indent, digits) = (shared_indent(lines.iter().map(|line| line.1)), gutter(suspect));
+    out.gap();
+    for (number, line) in lines {
+        let mark = suspect.mark.filter(|mark| mark.line == number);
+        let (shown, carets) = underlined(line, indent, mark, out.room(digits + 3));
+        out.line(&[
+            (Dim, &format!("{number:>digits$} | ")),
+            (if number < first { Dim } else { Plain }, &shown),
         ]);
-        phrases::error_lines(test)
-            .iter()
-            .for_each(|line| self.line(&[(Style::Plain, "    "), (Style::Plain, line)]));
-        test.note.iter().for_each(|note| self.line(&[(Style::Plain, "    "), (Style::Yellow, note)]));
+        carets.iter().for_each(|it| out.line(&[(Dim, &format!("{:digits$} | ", "")), (Red, it)]));
     }
+    out.gap();
+}
 
-    fn suspect(&mut self, suspect: &SuspectLine) {
-        let heading = padded(&(phrases::location(suspect) + &phrases::within(suspect)), SECOND_COLUMN);
-        let sure = matches!(suspect.confidence, Confidence::VeryLikely | Confidence::Likely);
-        self.line(&[]);
-        self.line(&[
-            (Style::Bold, &heading),
-            (if sure { Style::Green } else { Style::Yellow }, &phrases::confidence(suspect)),
-        ]);
-        if let Some(first) = suspect.line.filter(|_| !suspect.code.is_empty()) {
-            self.line(&[]);
-            self.code(suspect, first);
-        }
-        suspect
-            .reasons
-            .iter()
-            .for_each(|reason| self.line(&[(Style::Plain, "  "), (Style::Plain, &reason.text)]));
-        let Some(repair) = &suspect.repair else { return };
-        let hunks = repair.diff.lines().skip_while(|line| !line.starts_with("@@"));
-        let edited = hunks.filter(|line| line.starts_with(['+', '-'])).collect_vec();
-        if edited.len() <= LONGEST_REPAIR {
-            self.paragraph(Style::Plain, &format!("  {}", phrases::repair_caption(repair)));
-            for line in edited {
-                let style = if line.starts_with('+') { Style::Green } else { Style::Red };
-                self.line(&[(Style::Plain, "    "), (style, &clipped(&untabbed(line), WIDEST_CODE))]);
-            }
-        }
+fn gutter(suspect: &SuspectLine) -> usize {
+    suspect.end_line.or(suspect.line).unwrap_or(0).to_string().len() + 4
+}
+
+fn repair(out: &mut Screen, repair: &Repair, suspect: &SuspectLine) {
+    let edited = edited_lines(&repair.diff);
+    out.gap();
+    if edited.len() > LONGEST_REPAIR {
+        let size = counted(edited.len(), "line");
+        return out
+            .prose(INDENT, (Plain, &format!("A patch of {size} passes the tests: see --format json.")));
     }
-
-    fn code(&mut self, suspect: &SuspectLine, first: u32) {
-        let width = suspect.end_line.unwrap_or(first).to_string().len() + 4;
-        if let Some(before) = suspect.code_before.as_deref().filter(|line| !line.trim().is_empty()) {
-            self.line(&[(
-                Style::Dim,
-                &format!("{:>width$} | {}", first - 1, clipped(&untabbed(before), WIDEST_CODE)),
-            )]);
+    out.prose(INDENT, (Plain, &phrases::repair_caption(repair)));
+    let (indent, digits) = (shared_indent(edited.iter().map(|line| line.text)), gutter(suspect));
+    let own = suspect.file.as_deref().unwrap_or_default();
+    let is_elsewhere = edited.iter().any(|line| !ends_with(line.file, own) && !ends_with(own, line.file));
+    for (file, lines) in &edited.iter().chunk_by(|line| line.file) {
+        if is_elsewhere {
+            out.line(&[UNDER_TEST, (Dim, file)]);
         }
-        for (number, line) in (first..=u32::MAX).zip(suspect.code.lines()) {
-            let (shown, underline) = underlined(line, suspect.mark.filter(|mark| mark.line == number));
-            self.line(&[(Style::Dim, &format!("{number:>width$} | ")), (Style::Plain, &shown)]);
-            underline
-                .iter()
-                .for_each(|it| self.line(&[(Style::Dim, &format!("{:width$} | ", "")), (Style::Red, it)]));
-        }
-    }
-
-    fn others(&mut self, others: &[SuspectLine]) {
-        let places = others
-            .iter()
-            .map(|it| format!("{} ({})", phrases::location(it), phrases::percent(it.probability)))
-            .collect_vec();
-        let Some(width) = places.iter().map(|place| place.chars().count()).max() else { return };
-        self.paragraph(Style::Plain, "Also possible:");
-        for (place, suspect) in places.iter().zip(others) {
-            let what = suspect.code.lines().next().map_or_else(|| phrases::within(suspect), untabbed);
-            self.line(&[
-                (Style::Plain, &format!("  {}", padded(place, width + 2))),
-                (Style::Dim, &clipped(what.trim(), WIDEST_CODE / 2)),
-            ]);
+        for line in lines {
+            let (style, sign) = if line.is_added { (Green, "+ ") } else { (Red, "- ") };
+            let (shown, _) = underlined(line.text, indent, None, out.room(digits + 3));
+            out.line(&[(Dim, &format!("{:>digits$} ", line.number)), (style, sign), (style, &shown)]);
         }
     }
 }
 
-fn padded(text: &str, width: usize) -> String {
-    format!("{text:0$}  ", width - 2)
-}
-
-fn untabbed(line: &str) -> String {
-    line.replace('\t', "  ")
-}
-
-/// A line cut to the screen's width around its mark, and the carets for under it.
-fn underlined(line: &str, mark: Option<Mark>) -> (String, Option<String>) {
-    let units = line.encode_utf16().collect_vec();
-    let shown = |units: &[u16]| terminal(&untabbed(&String::from_utf16_lossy(units))).into_owned();
-    let Some(mark) = mark else { return (clipped(&shown(&units), WIDEST_CODE), None) };
-    let (column, end) = (mark.column as usize, mark.end_column as usize);
-    let from = if column > WIDEST_CODE - 20 { column - 40 } else { 0 };
-    let before = if from > 0 { "…" } else { "" }.to_owned() + &shown(&units[from..column]);
-    let [indent, length] = [before.chars().count(), shown(&units[column..end]).chars().count()];
-    let carets = " ".repeat(indent) + &"^".repeat(length.min(WIDEST_CODE.saturating_sub(indent)).max(1));
-    (clipped(&(before + &shown(&units[column..])), WIDEST_CODE), Some(carets))
+fn others(out: &mut Screen, others: &[SuspectLine]) {
+    let places = others.iter().map(phrases::location_and_chance).collect_vec();
+    let Some(width) = places.iter().map(|place| place.chars().count()).max() else { return };
+    paragraph(out, [(Plain, "Also possible:")]);
+    for (place, suspect) in places.iter().zip(others) {
+        let marked =
+            suspect.mark.zip(suspect.line).map_or(0, |(mark, first)| mark.line.saturating_sub(first));
+        let what = suspect.code.lines().nth(marked as usize).map_or(phrases::within(suspect), String::from);
+        let (shown, _) = underlined(what.trim(), 0, None, out.room(width + 4));
+        out.line(&[INDENT, (Plain, &format!("{place:width$}  ")), (Dim, &shown)]);
+    }
 }
