@@ -25,6 +25,11 @@ function byEntry(lab: Lab, tests: Test[]): Map<string, Test[]> {
   return entries;
 }
 
+function withPrelude(lab: Lab, { failure: { prelude } }: Trial, tests: Test[]): Test[] {
+  const isOfEntry = (earlier: Test): boolean => !!tests[0] && lab.entryOf(earlier) === lab.entryOf(tests[0]);
+  return [...tests, ...prelude.filter(isOfEntry)];
+}
+
 const isPassing = (test: Test): boolean => test.error === undefined;
 
 /** A passing test counts as broken only if it passes without the alteration in the same company. */
@@ -46,11 +51,7 @@ function noteBatch(trial: Trial, tests: Test[], result: Result, control?: Result
 
 /** Runs tests on the files as they would be saved. The control is run only if some passing test does not pass. */
 async function runPlainly(lab: Lab, trial: Trial, tests: Test[], how: Partial<Attempt>): Promise<Result> {
-  const { prelude } = trial.failure;
-  const company = [
-    ...tests,
-    ...prelude.filter((earlier) => tests.some((test) => lab.entryOf(test) === lab.entryOf(earlier))),
-  ];
+  const company = withPrelude(lab, trial, tests);
   const attempt: Attempt = {
     tests: company,
     overlay: trial.alteration.files?.(),
@@ -73,7 +74,8 @@ async function runPlainly(lab: Lab, trial: Trial, tests: Test[], how: Partial<At
 
 async function runSwitched(lab: Lab, batches: [Trial, Test[]][], goOn: Allowance): Promise<void> {
   const overlay = batches[0]?.[0].alteration.live?.overlay;
-  const usual = await lab.run({ tests: [...new Set(batches.flatMap(([, tests]) => tests))], overlay });
+  const all = batches.flatMap(([trial, tests]) => withPrelude(lab, trial, tests));
+  const usual = await lab.run({ tests: [...new Set(all)], overlay });
   for (const [trial, wanted] of batches) {
     const tests = wanted.filter((test) =>
       isPassing(test) ? usual.passed(test) : usual.errorOf(test) !== undefined,

@@ -58,6 +58,8 @@ export class Failure {
     readonly prelude: Test[],
     /** A run of the samples with no edit. */
     readonly control: Result,
+    /** Whether the samples pass without the prelude. If not, it only sets things up for them. */
+    readonly isSpoiled: boolean,
   ) {}
 
   get toRun(): Test[] {

@@ -16,6 +16,7 @@ const FRESH_ATTEMPTS = 4;
 interface Reproduction {
   test: Test;
   prelude: Test[];
+  isSpoiled: boolean;
   /** The least time that it took. */
   ms: number;
 }
@@ -42,7 +43,7 @@ async function findPrelude(
       other.id < test.id && !other.hook && !isParent(other) && lab.entryOf(other) === lab.entryOf(test),
   );
   const showsAfter = async (tests: Test[]): Promise<boolean> =>
-    shows(await investigation.experiment({ tests: [...tests, test], fresh: "load" }));
+    shows(await investigation.experiment({ tests: [...tests, test], fresh: "modules" }));
   const sameFile = earlier.filter(({ file }) => file === test.file);
   // The run lists tests by file, and a runner may load files in another order.
   const otherFiles = suite.tests.filter(
@@ -50,6 +51,7 @@ async function findPrelude(
   );
   for (const candidates of [sameFile, otherFiles.length > 0 ? [...otherFiles, ...sameFile] : []]) {
     if (candidates.length === 0 || !goOn() || !(await showsAfter(candidates))) continue;
+    if (!lab.restartsToReload && lab.isLive && (await showsAfter([]))) lab.restartsToReload = true;
     const { items } = await minimise(candidates.toReversed(), showsAfter, goOn);
     // A flaky test may have led the search astray.
     return (await showsAfter(items)) ? items : undefined;
@@ -97,7 +99,7 @@ async function rerunAlone(
     const prelude =
       isOtherFailure &&
       (await findPrelude(investigation, test, (result) => failsAsRecorded(test, result), goOn));
-    return { test, prelude: prelude || [], ms };
+    return { test, prelude: prelude || [], isSpoiled: false, ms };
   }
   investigation.say("Looking for the test that spoils it");
   const prelude = await findPrelude(
@@ -108,7 +110,7 @@ async function rerunAlone(
   );
   // Of several that are needed together, the last is the one that tips it.
   if (prelude && prelude.length <= 3) rerun.spoiledBy = prelude[0]?.id;
-  return prelude && { test, prelude, ms };
+  return prelude && { test, prelude, isSpoiled: true, ms };
 }
 
 /** Tests that can be run together, spread over the largest such group so that they differ. */
@@ -134,7 +136,8 @@ export async function reproduce(
   const { lab } = investigation;
   const found: Reproduction[] = [];
   for (const test of samplesOf(investigation, tests)) {
-    if (found.length > 0 && !goOn()) break;
+    // Each test that needs others takes a search of its own.
+    if (found.length > 0 && (!goOn() || found.some(({ prelude }) => prelude.length > 0))) break;
     investigation.say("Running the failing tests alone");
     const reproduction = await rerunAlone(investigation, test, goOn);
     if (reproduction) found.push(reproduction);
@@ -150,14 +153,14 @@ export async function reproduce(
   if (candidates.length === 0) return undefined;
 
   let control = await lab.run({ tests: [...prelude, ...candidates] });
-  if (prelude.length > 0 || !candidates.every((test) => failsAsRecorded(test, control))) {
+  if (!candidates.every((test) => failsAsRecorded(test, control))) {
     control = await lab.run({ tests: [...prelude, ...candidates], fresh: "load" });
   }
   const samples = candidates.filter((test) => control.errorOf(test) !== undefined);
   if (samples.length === 0) return undefined;
-  const failure = new Failure(tests, samples, prelude, control);
+  const failure = new Failure(tests, samples, prelude, control, !!chosen[0]?.isSpoiled);
   // State outside the project's modules, such as a global, may alter the failure when they load again.
   if (lab.isLive && !lab.hasOwnReload)
-    lab.reloadsInPlace &&= prelude.length === 0 && failure.showsIn(await lab.run({ tests: failure.toRun, fresh: "modules" }));
+    lab.restartsToReload ||= !failure.showsIn(await lab.run({ tests: failure.toRun, fresh: "modules" }));
   return failure;
 }

@@ -75,7 +75,8 @@ export class Schedule {
     );
     for (const launch of distinct.length > 0 ? distinct : [undefined]) {
       await investigation.lab.use(launch);
-      const failure = await reproduce(investigation, tests, this.#share(0.2));
+      investigation.lab.restartsToReload = false;
+      const failure = await reproduce(investigation, tests, this.#share(0.3));
       if (failure || investigation.reruns.length > known) return failure;
     }
     return undefined;

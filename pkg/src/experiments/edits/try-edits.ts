@@ -95,7 +95,7 @@ export class EditBatch {
     this.#loading = loading;
     const usual = await lab.run(attempt);
     // State that the prelude has spoiled stays spoiled, whatever an edit does later.
-    const repeats = failure.prelude.length === 0 && failure.showsIn(usual);
+    const repeats = !failure.isSpoiled && failure.showsIn(usual);
     const [early, live] = [new Map(loading.report.reached), new Map(repeats ? usual.report.reached : [])];
     this.#slow = this.#slow.filter(
       ({ id, site, file }) => !live.has(id) && (site ? early.has(id) : loading.served.includes(file)),

@@ -46,8 +46,8 @@ export class Lab {
   #loaded?: string;
   /** The test files that are loaded, if not all of the entry's are. */
   #loadedFiles?: Set<string>;
-  /** Whether a runner that has no reload of its own may load the project's modules again in the same process. */
-  reloadsInPlace = true;
+  /** Set when state that matters outlives the modules, as a global does. Every reload then takes a new process. */
+  restartsToReload = false;
   #hasHadEdit = false;
   #checksTypes = false;
   /** Where the notes of the current process begin. */
@@ -156,8 +156,9 @@ export class Lab {
     const reload = !!attempt.fresh || wanted !== this.#loaded || lacksFile;
     const isInPlace = !this.hasOwnReload;
     // Type checks are set as a process starts.
-    const mayBeInPlace = this.reloadsInPlace && attempt.fresh !== "load" && checkTypes === this.#checksTypes;
-    if (attempt.fresh === "process" || (reload && isInPlace && !mayBeInPlace)) await this.#end();
+    const isBeyondModules = attempt.fresh === "load" || checkTypes !== this.#checksTypes;
+    const mustRestart = this.restartsToReload || (isInPlace && isBeyondModules);
+    if (attempt.fresh === "process" || (reload && mustRestart)) await this.#end();
     const isStart = !this.#process;
     const limit = this.#timeLimit(attempt, reload, isStart);
     if (reload && this.#process && !(await this.#process.ask("unload", limit))) await this.#end();
@@ -170,7 +171,10 @@ export class Lab {
     const report = this.#live
       ? await this.#runLive(round, this.#live, limit)
       : await this.#runAnew(round, attempt.tests, limit);
-    if (report === NEEDS_RESTART) return this.#runOnce({ ...attempt, fresh: "process" });
+    if (report === NEEDS_RESTART) {
+      this.costs.reloadMs = this.costs.startMs;
+      return this.#runOnce({ ...attempt, fresh: "process" });
+    }
     const notes = this.#scratch.notes.all();
     const texts = new Set(
       notes.slice(this.#firstNote).flatMap((note) => (note.type === "served" ? note.text : [])),
@@ -183,7 +187,7 @@ export class Lab {
     if (!report) this.budget.check();
     const cost = this.budget.spentMs - spentBefore;
     if (report && isStart) [this.costs.startMs, this.#slowestStartMs] = [cost, Math.max(this.#slowestStartMs, ms)];
-    if (report && reload && (!isStart || (isInPlace && !this.costs.reloadMs))) this.costs.reloadMs = cost;
+    if (report && reload && (!isStart || !this.#live || this.restartsToReload)) this.costs.reloadMs = cost;
     return new Result(report ?? NO_REPORT, {
       refused: notes.slice(notesBefore).some(({ type }) => type === "refused"),
       served: [...(attempt.overlay?.keys() ?? [])].filter((path) =>

@@ -14,6 +14,9 @@ import { type Hunk, placeOf, singleLines, undone } from "./hunks.ts";
 /** Parts tried before a search by halves, if undoing everything helps, and in all, if it does not. */
 const MOST_PARTS = { beforeSearch: 3, inAll: 14 };
 
+/** Characters that are worth parsing to save a millisecond of reloading. */
+const PARSED_PER_MS = 100;
+
 function groupedBy<Item>(items: Item[], keyOf: (item: Item) => string): Item[][] {
   return [...new Set(items.map(keyOf))].map((key) => items.filter((item) => keyOf(item) === key));
 }
@@ -135,16 +138,38 @@ export class UndoSearch {
     const canSplit = hunks.minimal && lines.length > 0 && goOn() && (await stillHelps(lines));
     const fewest = canSplit ? await minimise(lines, stillHelps, goOn) : hunks;
 
-    const result = await this.#try(fewest.items);
-    const trial = result && this.#keep(fewest.items, result, "undo");
+    const trial = await this.#check(fewest.items, candidates);
+    if (trial) trial.minimal = fewest.minimal && canSplit;
+    if (!trial?.broken.length || !goOn()) return trial;
+
+    // The lines that were left out may be there for the other tests. Whole hunks, then whole functions, keep them.
+    const groups = new Set(candidates.filter((hunk) => hunks.items.includes(hunk)).map(({ group }) => group));
+    const seen = new Set([this.#keyOf(fewest.items)]);
+    for (const wider of [hunks.items, candidates.filter(({ group }) => groups.has(group))]) {
+      if (seen.has(this.#keyOf(wider)) || !goOn()) continue;
+      seen.add(this.#keyOf(wider));
+      const widerTrial = await this.#check(wider, candidates);
+      if (widerTrial?.isPromising) return widerTrial;
+    }
+    return trial;
+  }
+
+  /** Keeps an undo that helps, and runs other tests under it. */
+  async #check(hunks: Hunk[], candidates: Candidate[]): Promise<Trial | undefined> {
+    const { investigation } = this;
+    const result = await this.#try(hunks);
+    const trial = result && this.#keep(hunks, result, "undo");
     if (!trial) return undefined;
-    trial.minimal = fewest.minimal && canSplit;
-    trial.alteration.mayRepair = !fewest.items.some(({ file }) =>
+    trial.alteration.mayRepair = !hunks.some(({ file }) =>
       candidates.some((hunk) => hunk.isTestCode && hunk.file === file),
     );
     investigation.say("Checking the tests that passed");
     await checkSample(investigation, [trial], investigation.budget.share(0.3));
     return trial;
+  }
+
+  #keyOf(hunks: Hunk[]): string {
+    return JSON.stringify([...this.#overlayOf(hunks)].sort());
   }
 
   #text(file: string): string {
@@ -175,11 +200,13 @@ export class UndoSearch {
   async #try(hunks: Hunk[]): Promise<Result | undefined> {
     const { investigation, failure } = this;
     const overlay = this.#overlayOf(hunks);
-    const key = JSON.stringify([...overlay].sort());
+    const key = this.#keyOf(hunks);
     if (hunks.length === 0 || this.#results.has(key)) return this.#results.get(key);
     investigation.say("Undoing parts of the change");
+    // Parsing a large file takes as long as a quick reload, which shows a syntax error too.
+    const { reloadMs } = investigation.lab.costs;
     const isWellFormed = [...overlay].every(
-      ([file, text]) => parses(file, text) || !parses(file, this.#text(file)),
+      ([file, text]) => text.length > PARSED_PER_MS * reloadMs || parses(file, text) || !parses(file, this.#text(file)),
     );
     const attempt = {
       tests: failure.toRun,

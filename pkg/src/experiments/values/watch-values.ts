@@ -48,7 +48,7 @@ export async function watchValues(
   const samples = failure.samples.filter(({ hook }) => !hook);
   if (samples[0] && failure.prelude.length > 0) await lab.run({ tests: failure.prelude, overlay });
   for (const test of samples) await watch(test);
-  if (failure.prelude.length > 0) lab.distrustState();
+  if (failure.isSpoiled) lab.distrustState();
   for (const [index, test] of samples.entries()) {
     const [nearest] = suite.withIds([suite.run.nearestPassing(test.id) ?? []].flat());
     const isNew = nearest && !values.some((kept) => kept.test === nearest.id);
