@@ -40,7 +40,9 @@ async function record(): Promise<void> {
 
 async function experiment(): Promise<void> {
   for (const bug of bugs.filter((one) => isStored(one))) {
-    const wanted = modes.filter((mode) => MODES[mode].experiments && (values.force || !isStored(bug, mode)));
+    const wanted = modes
+      .toReversed()
+      .filter((mode) => MODES[mode].experiments && (values.force || !isStored(bug, mode)));
     if (wanted.length === 0) continue;
     await experimentOn(bug, wanted, Number(values.budget ?? DEFAULT_BUDGET));
     console.log(bug.name, timesOf(bug));

@@ -66,7 +66,8 @@ async function runPlainly(lab: Lab, trial: Trial, tests: Test[], how: Partial<At
   if (result.isVoid || tests.some((test) => isPassing(test) && !result.passed(test))) {
     control = await lab.run({ tests: company, fresh: "modules" });
     const wasTooStrict = control.idleMs > guess.idleMs || control.ms > guess.ms;
-    if (result.refused || (result.isVoid && wasTooStrict)) result = await lab.run({ ...attempt, usual: control });
+    if (result.refused || (result.isVoid && wasTooStrict))
+      result = await lab.run({ ...attempt, usual: control });
   }
   noteBatch(trial, tests, result, control);
   return result;

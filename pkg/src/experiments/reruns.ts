@@ -65,7 +65,8 @@ async function rerunAlone(
   test: Test,
   goOn: Allowance,
 ): Promise<Reproduction | undefined> {
-  const alone = (fresh?: Attempt["fresh"]): Promise<Result> => investigation.experiment({ tests: [test], fresh });
+  const alone = (fresh?: Attempt["fresh"]): Promise<Result> =>
+    investigation.experiment({ tests: [test], fresh });
   let first = await alone("modules");
   // Anything but the recorded failure may be the doing of a test that ran in this process before.
   if (investigation.reruns.length > 0 && !failsAsRecorded(test, first)) first = await alone("load");

@@ -55,8 +55,10 @@ export class Schedule {
   /** Time for the values is kept back, and for a confirmation once there is something to confirm. */
   #share(fraction: number): Allowance {
     const { budget, lab, trials } = this.investigation;
-    const mustConfirm = trials.some((trial) => !trial.patch && trial.isPromising && trial.alteration.mayRepair);
-    const keepMs = 3 * lab.costs.reloadMs + (mustConfirm ? 1.2 * lab.costs.startMs : 0);
+    const mustConfirm = trials.some(
+      (trial) => !trial.patch && trial.isPromising && trial.alteration.mayRepair,
+    );
+    const keepMs = 2 * lab.costs.reloadMs + (mustConfirm ? 1.5 : 0.3) * lab.costs.startMs;
     return budget.share(fraction * this.#portion, keepMs);
   }
 
@@ -98,7 +100,8 @@ export class Schedule {
     const { budget, lab } = investigation;
     await new UndoSearch(investigation, failure, this.#share(0.7)).run(investigation.suspectsOf(failure));
     const undos = this.#promising(failure);
-    if (undos.length === 0 && lab.costs.startMs <= QUICK_START * budget.ms) await this.#recordAlone(failure.tests);
+    if (undos.length === 0 && lab.costs.startMs <= QUICK_START * budget.ms)
+      await this.#recordAlone(failure.tests);
     // When one line is to blame, no edit could point more closely.
     if (!undos.some(isOneLine)) await this.#tryEdits(failure, undos.length > 0);
     // Before the confirmation, which ends the process that has the tests loaded and may use up the time.
@@ -122,7 +125,11 @@ export class Schedule {
       await checkSample(investigation, trials, this.#share(0.6));
     };
 
-    const first = new EditBatch(investigation, failure, suspects.slice(0, hasUndo ? BESIDE_UNDO : FIRST_SUSPECTS));
+    const first = new EditBatch(
+      investigation,
+      failure,
+      suspects.slice(0, hasUndo ? BESIDE_UNDO : FIRST_SUSPECTS),
+    );
     await check(await first.tryLive(this.#share(hasUndo ? 0.25 : 0.65)));
     if (isDone()) return;
     await check(await first.trySlow(this.#share(isLive ? 0.35 : 0.8)));

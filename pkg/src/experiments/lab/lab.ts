@@ -5,7 +5,14 @@ import { recorderBundle } from "../../recorder-bundle.ts";
 import { LIVE_RUNNERS } from "../agent/runners/index.ts";
 import type { LiveRunner } from "../agent/runners/live-runner.ts";
 import type { Budget } from "../budget.ts";
-import { type Launch, type Limits, NEEDS_RESTART, type Report, type Round, type Switch } from "../protocol.ts";
+import {
+  type Launch,
+  type Limits,
+  NEEDS_RESTART,
+  type Report,
+  type Round,
+  type Switch,
+} from "../protocol.ts";
 import { agentVariables, LiveProcess } from "./live-process.ts";
 import { NO_REPORT, Result, type Test, type Usual } from "./result.ts";
 import { Scratch } from "./scratch.ts";
@@ -186,7 +193,8 @@ export class Lab {
     if (!report || !this.#live) await this.#end();
     if (!report) this.budget.check();
     const cost = this.budget.spentMs - spentBefore;
-    if (report && isStart) [this.costs.startMs, this.#slowestStartMs] = [cost, Math.max(this.#slowestStartMs, ms)];
+    if (report && isStart)
+      [this.costs.startMs, this.#slowestStartMs] = [cost, Math.max(this.#slowestStartMs, ms)];
     if (report && reload && (!isStart || !this.#live || this.restartsToReload)) this.costs.reloadMs = cost;
     return new Result(report ?? NO_REPORT, {
       refused: notes.slice(notesBefore).some(({ type }) => type === "refused"),

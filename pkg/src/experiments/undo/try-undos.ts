@@ -206,7 +206,8 @@ export class UndoSearch {
     // Parsing a large file takes as long as a quick reload, which shows a syntax error too.
     const { reloadMs } = investigation.lab.costs;
     const isWellFormed = [...overlay].every(
-      ([file, text]) => text.length > PARSED_PER_MS * reloadMs || parses(file, text) || !parses(file, this.#text(file)),
+      ([file, text]) =>
+        text.length > PARSED_PER_MS * reloadMs || parses(file, text) || !parses(file, this.#text(file)),
     );
     const attempt = {
       tests: failure.toRun,

@@ -8,10 +8,10 @@ import type { Suite, Suspect } from "../suite.ts";
 import { withCallsWatched } from "./watch-calls.ts";
 
 /** Calls are watched in the files of the likeliest suspects, since each file has to be compiled again. */
-const MOST_FILES = 12;
+const MOST_FILES = { usually: 12, inHaste: 3 };
 
-function overlayFor(suite: Suite, suspects: Suspect[]): Overlay {
-  const files = [...new Set(suspects.map(({ file }) => file))].slice(0, MOST_FILES);
+function overlayFor(suite: Suite, suspects: Suspect[], most: number): Overlay {
+  const files = [...new Set(suspects.map(({ file }) => file))].slice(0, most);
   return new Map(
     files.flatMap((file): [string, string][] => {
       const source = suite.text(file);
@@ -33,10 +33,11 @@ export async function watchValues(
   failure: Failure,
   goOn: Allowance,
 ): Promise<void> {
-  const { suite, lab, values } = investigation;
+  const { suite, lab, budget, values } = investigation;
   if (!lab.isLive) return;
   investigation.say("Watching the values");
-  const overlay = overlayFor(suite, investigation.suspectsOf(failure));
+  const most = MOST_FILES[budget.leftMs > 2 * lab.costs.startMs ? "usually" : "inHaste"];
+  const overlay = overlayFor(suite, investigation.suspectsOf(failure), most);
   const watch = async (test: Test, like?: Test): Promise<void> => {
     const result = await investigation.experiment({ tests: [test], overlay });
     const { calls, callsTruncated: truncated } = result.report;
