@@ -9,7 +9,7 @@ import { asInput, fetched } from "./files/gather.ts";
 import type { App } from "./frame/app.ts";
 import "./frame/app.ts";
 import type { ReportPage } from "./frame/save-menu.ts";
-import type { Source } from "./state/job.ts";
+import type { Source } from "./state/loading/job.ts";
 import type { Wish } from "./state/step.ts";
 import { Store, type Theme } from "./state/store.ts";
 import { tokens } from "./styles/tokens.ts";

@@ -1,12 +1,16 @@
 import type * as engine from "../../../pkg/generated/engine.js";
 import { guarded } from "../../../pkg/src/api/error.ts";
-import type { InputFile } from "../../../pkg/src/api/load.ts";
+import { type InputFile, loadRun, type LoadRunOptions } from "../../../pkg/src/api/load.ts";
 import { withoutUndefined } from "../../../pkg/src/api/options.ts";
 import type { Run, RunExport } from "../../../pkg/src/api/run.ts";
+import type { HeldFile } from "../../../pkg/src/api/memory-entries.ts";
+import { isStudy } from "../study/recognise.ts";
 import { asFailure, type Failure } from "./failure.ts";
 
 /** Few enough for the page to take in between two frames. */
 const TESTS_AT_ONCE = 5000;
+
+export type Inputs = Record<"run" | "baseline" | "change", InputFile[]>;
 
 /** What does not change while a run is open. */
 export interface Contents {
@@ -14,8 +18,6 @@ export interface Contents {
   summary: engine.RunSummary;
   /** The technique, level and options that the run was saved with. */
   view: Record<string, string>;
-  /** Whether it holds the arguments and results of calls. */
-  hasValues: boolean;
   /** Why the run cannot be ranked as it was loaded, if so. */
   obstacle?: Failure;
 }
@@ -34,11 +36,22 @@ export interface CaseState {
 /** A run inside its worker, with one method for each question that the page asks. */
 export class OpenRun {
   private unsent?: engine.TestInfo[];
-
   private readonly savedChoices: engine.KeyedChoices;
 
   constructor(private readonly run: Run) {
     this.savedChoices = run.handle.choices();
+  }
+
+  static async load({ run, baseline, change }: Inputs, options: LoadRunOptions = {}): Promise<OpenRun> {
+    if (await isStudy(run as HeldFile[]))
+      throw { code: "several-bugs", message: "These files are a study of several bugs." };
+    return new OpenRun(
+      await loadRun(run, {
+        ...options,
+        baseline: baseline.length > 0 ? baseline : undefined,
+        change: change.length > 0 ? await textOf(change) : undefined,
+      }),
+    );
   }
 
   contents(): Contents {
@@ -46,8 +59,7 @@ export class OpenRun {
     const summary = run.summary();
     const level = summary.functions === 0 ? "statement" : "function";
     const { obstacle } = this.attemptRanking({ technique: "ochiai", level });
-    const hasValues = Boolean(run.experiments()?.values?.length);
-    return { inventory: run.inventory, summary, view: run.handle.view(), hasValues, obstacle };
+    return { inventory: run.inventory, summary, view: run.handle.view(), obstacle };
   }
 
   /** The next tests, until there are none. They go as JSON, which crosses threads twice as fast as objects. */
@@ -156,6 +168,6 @@ export class OpenRun {
   }
 }
 
-export function textOf(files: InputFile[]): Promise<string> {
+function textOf(files: InputFile[]): Promise<string> {
   return new Blob(files.map(({ data }) => data as BlobPart)).text();
 }

@@ -2,12 +2,10 @@
 import { expose, proxy, type ProxyMarked, transferHandlers, wrap } from "comlink";
 import { batchReader, type Helper } from "../../../pkg/src/api/batches.ts";
 import { useEngine } from "../../../pkg/src/api/engine.ts";
-import { type InputFile, loadRun } from "../../../pkg/src/api/load.ts";
+import type { InputFile } from "../../../pkg/src/api/load.ts";
 import { study } from "../study/worker.ts";
-import type { HeldFile } from "../../../pkg/src/api/memory-entries.ts";
-import { isStudy } from "../study/recognise.ts";
 import { asFailure } from "./failure.ts";
-import { OpenRun, textOf } from "./open-run.ts";
+import { type Inputs, OpenRun } from "./open-run.ts";
 
 /** Each helper has a memory of its own, and beyond this many they gain little. */
 const MOST_HELPERS = 7;
@@ -27,27 +25,16 @@ const worker = {
     useEngine(program.module);
   },
 
-  async load(
-    { run: files, baseline, change }: Record<"run" | "baseline" | "change", InputFile[]>,
-    progress: (fraction: number) => void,
-  ): Promise<OpenRun & ProxyMarked> {
-    if (await isStudy(files as HeldFile[]))
-      throw { code: "several-bugs", message: "These files are a study of several bugs." };
+  async load(inputs: Inputs, progress: (fraction: number) => void): Promise<OpenRun & ProxyMarked> {
     let reported = 0;
     const onProgress = (fraction: number): void => {
       if (fraction - reported >= 0.01) progress((reported = fraction));
     };
     // Blobs are shared between threads, whereas each would need its own copy of an array.
-    const shareable = files.every(({ data }) => data instanceof Blob);
+    const shareable = inputs.run.every(({ data }) => data instanceof Blob);
     const most = shareable ? Math.min(navigator.hardwareConcurrency - 1, MOST_HELPERS) : 0;
-    const helpers = { start: () => startHelper(files), most };
-    const run = await loadRun(files, {
-      baseline: baseline.length > 0 ? baseline : undefined,
-      onProgress,
-      helpers,
-    });
-    if (change.length > 0) run.setChange(await textOf(change));
-    return proxy(new OpenRun(run));
+    const helpers = { start: () => startHelper(inputs.run), most };
+    return proxy(await OpenRun.load(inputs, { onProgress, helpers }));
   },
 
   help(given: Program, files: InputFile[]): void {

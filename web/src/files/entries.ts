@@ -1,7 +1,9 @@
 /** The list of files that the page holds. What is shown is a function of this list. */
+import type { Finding, Inventory } from "../../../pkg/generated/engine.js";
 import type { InputFile } from "../../../pkg/src/api/load.ts";
 import { runInReport } from "../../../pkg/src/report-page.ts";
 import { fromBase64 } from "../engine/base64.ts";
+import type { Inputs } from "../engine/open-run.ts";
 
 /** What an entry is used as, where its content does not settle that. */
 export type Role = "baseline" | "change" | "fix";
@@ -15,7 +17,7 @@ export interface Entry {
   role?: Role;
 }
 
-/** In the order in which they were given. Never changed in place, so that the same list means the same run. */
+/** In the order in which they were given. Never changed in place, so that the same entries mean the same run. */
 export type Entries = readonly Entry[];
 
 /** The engine skips these folders unread, and they can be far larger than the rest. */
@@ -70,6 +72,30 @@ async function unwrapped(file: Blob): Promise<Blob> {
 
 export function filesOf(entries: Entries): InputFile[] {
   return entries.flatMap(({ files }) => files);
+}
+
+/** The files of each use. The engine lets a later entry overrule an earlier one. */
+export function inputsOf(entries: Entries): Inputs {
+  const filesAs = (...roles: (Role | undefined)[]): InputFile[] =>
+    entries.flatMap(({ role, files }, order) =>
+      roles.includes(role) ? files.map((file) => ({ ...file, order })) : [],
+    );
+  return { run: filesAs(undefined, "fix"), baseline: filesAs("baseline"), change: filesAs("change") };
+}
+
+export function isSameList(a: Entries, b: Entries): boolean {
+  return a.length === b.length && a.every((entry, index) => entry === b[index]);
+}
+
+/** The entries with a file of which the engine found something. */
+export function entriesWith(
+  entries: Entries,
+  inventory: Inventory | undefined,
+  isWanted: (finding: Finding) => boolean,
+): Entry[] {
+  const paths = inventory?.files.filter(isWanted).flatMap(({ paths }) => paths);
+  const names = new Set(paths?.map((path) => path.split("/")[0]));
+  return entries.filter(({ name, role }) => role !== "baseline" && names.has(name));
 }
 
 export function withRole(entries: Entries, changed: Entries, role: Role): Entries {

@@ -1,6 +1,6 @@
 import { css, html, nothing, type TemplateResult } from "lit";
 import { customElement, state } from "lit/decorators.js";
-import { type DiffRole, useDiffAs } from "../state/moves.ts";
+import { type DiffRole, useDiffAs } from "../state/loading/moves.ts";
 import { counted } from "../ui/format.ts";
 import { icon, iconButton } from "../ui/icons.ts";
 import { type Choice, segmented } from "../ui/parts.ts";

@@ -4,7 +4,7 @@ import type { Failure } from "../engine/failure.ts";
 import { inventoryList, inventoryStyles } from "../files/inventory.ts";
 import "../files/list.ts";
 import { useBaseline } from "../state/edits.ts";
-import { forgetFiles } from "../state/moves.ts";
+import { forgetFiles } from "../state/loading/moves.ts";
 import type { Snapshot } from "../state/snapshot.ts";
 import type { Notice, State } from "../state/store.ts";
 import { counted } from "../ui/format.ts";

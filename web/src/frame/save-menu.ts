@@ -144,8 +144,8 @@ export class SaveMenu extends StoreElement {
   }
 
   private renderParts(): unknown {
-    const { summary, hasValues } = this.store.snapshot?.session.contents ?? {};
-    const sources = summary?.sources.length ?? 0;
+    const summary = this.store.snapshot?.summary;
+    const [sources, hasValues] = [summary?.sources.length ?? 0, summary?.hasValues];
     if (sources === 0 && !hasValues) return nothing;
     const box = (part: keyof Parts, label: string): TemplateResult =>
       html`<label>

@@ -1,10 +1,15 @@
-import { proxy, type Remote } from "comlink";
-import type { Element, Level, TechniqueInfo, TestId, TestInfo } from "../../../pkg/generated/engine.js";
-import type { InputFile } from "../../../pkg/src/api/load.ts";
+import type { Remote } from "comlink";
+import type {
+  Element,
+  FileKind,
+  Level,
+  TechniqueInfo,
+  TestId,
+  TestInfo,
+} from "../../../pkg/generated/engine.js";
 import { runName } from "../../../pkg/src/report-page.ts";
 import type { Contents, OpenRun } from "../engine/open-run.ts";
-import { spawnEngine } from "../engine/spawn.ts";
-import type { Entries, Entry, Role } from "../files/entries.ts";
+import { type Entries, entriesWith, type Entry } from "../files/entries.ts";
 
 /** What a level consists of, and what can rank it. */
 export interface LevelInfo {
@@ -17,54 +22,29 @@ export class Session {
   /** Every test, indexed by id, once `fetchTests` is done. A ranking needs none, and does not wait for them. */
   tests?: TestInfo[];
   private fetching?: Promise<TestInfo[]>;
+  private readonly byKind: Partial<Record<FileKind, Entry[]>> = {};
   private readonly levels: Partial<Record<Level, Promise<LevelInfo>>> = {};
 
-  private constructor(
+  constructor(
     readonly entries: Entries,
     readonly run: Remote<OpenRun>,
     readonly contents: Contents,
     readonly close: () => void,
   ) {}
 
-  /** Loads in a fresh worker, which is discarded if that fails or is cancelled. */
-  static async load(
-    entries: Entries,
-    progress: (fraction: number) => void,
-    signal: AbortSignal,
-  ): Promise<Session> {
-    const filesAs = (...roles: (Role | undefined)[]): InputFile[] =>
-      entries.flatMap(({ role, files }, order) =>
-        roles.includes(role) ? files.map((file) => ({ ...file, order })) : [],
-      );
-    const { engine, terminate } = await spawnEngine();
-    const loading = async (): Promise<Session> => {
-      const inputs = {
-        run: filesAs(undefined, "fix"),
-        baseline: filesAs("baseline"),
-        change: filesAs("change"),
-      };
-      const run = await engine.load(inputs, proxy(progress));
-      return new Session(entries, run, await run.contents(), terminate);
-    };
-    try {
-      signal.throwIfAborted();
-      const cancelled = new Promise<never>((_, reject) =>
-        signal.addEventListener("abort", () => reject(signal.reason)),
-      );
-      return await Promise.race([loading(), cancelled]);
-    } catch (error) {
-      terminate();
-      throw error;
-    }
-  }
-
   /** The first entry that holds coverage. */
   get main(): Entry {
-    return this.entriesHolding("coverage")[0] ?? this.entries[0] ?? { name: "run", files: [] };
+    return this.holding("coverage")[0] ?? this.entries[0] ?? { name: "run", files: [] };
   }
 
   get name(): string {
-    return runName(this.main.name);
+    const { name } = this.main;
+    return this.holding("coverage").every((entry) => entry.name === name) ? runName(name) : "merged run";
+  }
+
+  get testCount(): number {
+    const { passed, failed, setAside } = this.contents.summary.tests;
+    return passed + failed + setAside;
   }
 
   get lacksOutcomes(): boolean {
@@ -73,8 +53,10 @@ export class Session {
 
   /** The entries that are one diff each, whether they are used as the change or as the fix. */
   get diffs(): Entry[] {
-    const fixes = this.entriesHolding("diff").filter(({ name, files }) => files[0]?.path === name);
-    return this.entries.filter((entry) => entry.role === "change" || fixes.includes(entry));
+    const fixes = this.holding("diff").filter(({ name, files }) => files[0]?.path === name);
+    return this.entries.filter(
+      (entry) => entry.role === "change" || entry.role === "fix" || fixes.includes(entry),
+    );
   }
 
   /** The diffs of no settled role whose new side is the run's code. */
@@ -84,10 +66,12 @@ export class Session {
     return unsettled.filter((_, index) => sides[index] === "new");
   }
 
-  private entriesHolding(wanted: "coverage" | "diff"): Entry[] {
-    const findings = this.contents.inventory.files.filter(({ kind }) => kind === wanted);
-    const names = new Set(findings.flatMap(({ paths }) => paths.map((path) => path.split("/")[0])));
-    return this.entries.filter(({ name, role }) => role !== "baseline" && names.has(name));
+  private holding(wanted: FileKind): Entry[] {
+    return (this.byKind[wanted] ??= entriesWith(
+      this.entries,
+      this.contents.inventory,
+      ({ kind }) => kind === wanted,
+    ));
   }
 
   level(level: Level): Promise<LevelInfo> {

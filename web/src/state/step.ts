@@ -1,6 +1,6 @@
 import type { KeyedChoices, RankOptions } from "../../../pkg/generated/engine.js";
 import type { InputFile } from "../../../pkg/src/api/load.ts";
-import type { Entries, Entry } from "../files/entries.ts";
+import type { Entries } from "../files/entries.ts";
 import type { Place } from "./cursor.ts";
 import type { Snapshot } from "./snapshot.ts";
 
@@ -24,7 +24,9 @@ export interface Move {
   /** For the Undo button, and for a link that offers this move. */
   label: string;
   /** What the page then says of it. */
-  says?: string | ((snapshot: Snapshot) => Promise<string>);
+  says?: string;
+  /** More to say, which is known only once the step is shown. */
+  findings?: (snapshot: Snapshot) => Promise<string>;
   /** Other things that the user may have meant. */
   offers?: Move[];
   wish?: Wish;
@@ -39,16 +41,4 @@ export interface Wish {
   place?: Place;
   /** By default, two steps are of the same run if they share a file. */
   isSameRun?: boolean;
-}
-
-/** Gives a step with `entries` in the place of `old`. Steps that shared a list still do, so Undo reads nothing. */
-export function swapping(old: Entry, entries: Entries): (step: Step) => Step {
-  const lists = new Map<Entries, Entries>();
-  return (step) => {
-    if (!step.entries.includes(old)) return step;
-    const list =
-      lists.get(step.entries) ?? step.entries.flatMap((entry) => (entry === old ? entries : entry));
-    lists.set(step.entries, list);
-    return { ...step, entries: list };
-  };
 }

@@ -4,9 +4,9 @@ import { arriveAt } from "./arrival.ts";
 import { carried, type Cursor, type Place, selectedIn, suspectAt } from "./cursor.ts";
 import type { Edit } from "./edits.ts";
 import { History } from "./history.ts";
-import { Loader } from "./loader.ts";
+import { Loader } from "./loading/loader.ts";
 import { suited } from "./options.ts";
-import type { Reading } from "./reading.ts";
+import type { Reading } from "./loading/reading.ts";
 import type { Session } from "./session.ts";
 import { type Snapshot, type Suspect, takeSnapshot } from "./snapshot.ts";
 import { EMPTY, type Step, type Wish } from "./step.ts";
@@ -155,7 +155,9 @@ export class Store {
         ...snapshot.selection,
         ...apply(snapshot.selection),
       });
-      await this.rerank({ history: history.push({ ...history.value, choices }, label) });
+      // What a notice offers are steps that were worked out before this choice, and would lose it.
+      const notice = this.state.notice?.actions?.length ? undefined : this.state.notice;
+      await this.rerank({ history: history.push({ ...history.value, choices }, label), notice });
     });
   }
 

@@ -1,9 +1,9 @@
 /** The changes that a user can make to the list of files. */
-import { type Entries, type Entry, filesOf, named, withRole } from "../files/entries.ts";
-import { counted } from "../ui/format.ts";
-import type { Reading } from "./reading.ts";
-import type { Snapshot } from "./snapshot.ts";
-import type { Move, Step } from "./step.ts";
+import { type Entries, type Entry, filesOf, named, withRole } from "../../files/entries.ts";
+import { counted } from "../../ui/format.ts";
+import type { Session } from "../session.ts";
+import type { Snapshot } from "../snapshot.ts";
+import type { Move, Step } from "../step.ts";
 
 export type DiffRole = "change" | "fix";
 
@@ -12,8 +12,9 @@ export const DIFF_ROLES: Record<DiffRole, string> = {
   fix: "the fix, which marks the known faults",
 };
 
-export function startRun({ study }: Step, entries: Entries): Move {
-  return { label: `Open ${named(entries)} on its own`, step: { entries, study } };
+/** A study stays, and with it the address that it came from. */
+export function startRun({ study, url }: Step, entries: Entries): Move {
+  return { label: `Open ${named(entries)} on its own`, step: { entries, study, url: study && url } };
 }
 
 /** Like `startRun`, but it offers the ways to keep both runs. */
@@ -23,16 +24,20 @@ export function replaceRun(from: Step, added: Entries, says: string): Move {
   return { ...startRun(from, added), label: `Open ${named(added)}`, says, offers };
 }
 
-/** `entries` is the whole list with `added` in it, and `reading` what the engine made of that. */
-export function addFiles(from: Step, added: Entries, entries: Entries, { session }: Reading): Move {
-  const move = { label: `Add ${named(added)}`, step: { ...from, entries } };
-  if (!session) return move;
-  const said = from.entries.length > 0 ? `Added ${named(added)} to ${session.name}.` : "";
-  const diff = session.diffs.findLast(({ files }) => added.some((entry) => entry.files === files));
-  if (!diff) return { ...move, says: said };
+/** `entries` is the whole list with `added` in it. */
+export function addFiles(from: Step, added: Entries, entries: Entries, open?: Session): Move {
+  const says = open && `Added ${named(added)} to ${open.name}.`;
+  return { label: `Add ${named(added)}`, step: { ...from, entries }, says };
+}
+
+/** The same move, saying what a diff was taken for and offering the other reading. */
+export function tookDiff(move: Move, diff: Entry): Move {
   const [role, other] = diff.role === "change" ? (["change", "fix"] as const) : (["fix", "change"] as const);
-  const says = `${added.length > 1 ? said : ""} Took ${diff.name} for ${DIFF_ROLES[role]}.`.trim();
-  return { ...move, says, offers: [useDiffAs(move.step, diff, other)] };
+  return {
+    ...move,
+    says: `${move.says ?? ""} Took ${diff.name} for ${DIFF_ROLES[role]}.`.trim(),
+    offers: [useDiffAs(move.step, diff, other)],
+  };
 }
 
 export function useDiffAs(from: Step, diff: Entry, role: DiffRole): Move {
@@ -49,7 +54,8 @@ export function addBaseline(from: Step, added: Entries): Move {
   return {
     label: `Use ${named(added)} as the baseline`,
     step: { ...from, entries: [...kept, ...withRole(added, added, "baseline")] },
-    says: async (snapshot) => `Took ${named(added)} for an earlier run. ${await newFailures(snapshot)}`,
+    says: `Took ${named(added)} for an earlier run.`,
+    findings: newFailures,
   };
 }
 
@@ -68,12 +74,13 @@ export function removeEntry(from: Step, removed: Entry): Step {
   return entries.length > 0 ? { ...from, entries } : forgetFiles(from).step;
 }
 
-export function forgetFiles({ study }: Step): Move {
-  return { label: "Forget the files", step: { entries: [], study } };
+export function forgetFiles(from: Step): Move {
+  return { ...startRun(from, []), label: "Forget the files" };
 }
 
 export function startStudy(from: Step, bugs: Entries): Move {
-  return { label: "Start a new study", step: { ...from, study: filesOf(bugs) }, wish: { view: "study" } };
+  const step = { ...from, study: filesOf(bugs), url: undefined };
+  return { label: "Start a new study", step, wish: { view: "study" } };
 }
 
 /** A study knows a bug by its file's name, so a file that is given again replaces its older self. */

@@ -1,13 +1,13 @@
-import { asFailure } from "../engine/failure.ts";
-import type { Entries, Entry } from "../files/entries.ts";
+import { asFailure } from "../../engine/failure.ts";
+import { type Entries, type Entry, isSameList } from "../../files/entries.ts";
 import { moveForDrop, moveForHost } from "./drop.ts";
-import { History } from "./history.ts";
+import { History } from "../history.ts";
 import { Job, type Source } from "./job.ts";
 import { join } from "./join.ts";
 import { addBaseline, removeEntry, startRun } from "./moves.ts";
 import { type Read, waits } from "./reading.ts";
-import { EMPTY, type Move, type Step, swapping, type Wish } from "./step.ts";
-import type { Store } from "./store.ts";
+import { EMPTY, type Move, type Step, type Wish } from "../step.ts";
+import type { Store } from "../store.ts";
 
 /** Every way to change the list of files. Each is a job in the store's queue, and one that fails changes nothing. */
 export class Loader {
@@ -79,7 +79,10 @@ export class Loader {
     return this.run(async (job) => {
       const [old, entries] = [this.followed, await job.entriesOf(source)];
       const history = old
-        ? this.store.state.history.map(swapping(old, entries))
+        ? this.store.state.history.map((step) => ({
+            ...step,
+            entries: step.entries.flatMap((entry) => (entry === old ? entries : entry)),
+          }))
         : History.of<Step>({ entries });
       const reading = await job.read(history.value.entries);
       if (reading.failure) throw reading.failure;
@@ -109,16 +112,17 @@ export class Loader {
   }
 
   private async take(
-    { step, label, says, offers = [], wish, startsAfresh }: Move,
+    { step, label, says, findings, offers = [], wish, startsAfresh }: Move,
     read: Read,
   ): Promise<void> {
     const { store } = this;
     const reading = await read(step.entries);
-    if (reading.failure && !waits(reading) && step.entries !== store.current.entries) throw reading.failure;
+    if (reading.failure && !waits(reading) && !isSameList(step.entries, store.current.entries))
+      throw reading.failure;
     const history = startsAfresh && !store.unsaved ? History.of(step) : store.state.history.push(step, label);
     await store.enter(history, reading, wish);
 
-    const text = typeof says === "function" ? store.snapshot && (await says(store.snapshot)) : says;
+    const text = [says, store.snapshot && (await findings?.(store.snapshot))].filter(Boolean).join(" ");
     const actions = offers.map((offer) => ({ label: offer.label, run: () => this.make(() => offer) }));
     if (text) store.set({ notice: { text, actions } });
   }

@@ -1,7 +1,7 @@
-import type { Inventory } from "../../../pkg/generated/engine.js";
-import type { Failure } from "../engine/failure.ts";
-import type { Entries } from "../files/entries.ts";
-import type { Session } from "./session.ts";
+import type { Inventory } from "../../../../pkg/generated/engine.js";
+import type { Failure } from "../../engine/failure.ts";
+import type { Entries } from "../../files/entries.ts";
+import type { Session } from "../session.ts";
 
 /** What the engine makes of a list of files: a run, or the reason why there is none. An empty list has neither. */
 export interface Reading {

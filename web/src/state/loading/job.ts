@@ -1,16 +1,16 @@
-import type { InputFile } from "../../../pkg/src/api/load.ts";
-import { asFailure } from "../engine/failure.ts";
-import { type Entries, named, readEntries } from "../files/entries.ts";
+import type { InputFile } from "../../../../pkg/src/api/load.ts";
+import { asFailure } from "../../engine/failure.ts";
+import { type Entries, isSameList, named, readEntries } from "../../files/entries.ts";
 import type { Read, Reading } from "./reading.ts";
-import { Session } from "./session.ts";
-import type { Store } from "./store.ts";
+import { loadSession } from "./load-session.ts";
+import type { Store } from "../store.ts";
 
 /** Files, or a way to get them that takes time. */
 export type Source = InputFile[] | ((signal: AbortSignal) => Promise<InputFile[]>);
 
 /** The reading that one change of files needs. It shows its progress, and stops when it is cancelled. */
 export class Job {
-  private readonly readings = new Map<Entries, Reading>();
+  private readonly readings: [Entries, Reading][] = [];
 
   constructor(
     private readonly store: Store,
@@ -29,8 +29,8 @@ export class Job {
 
   /** Loads each list once, and the open one not at all. */
   readonly read: Read = async (entries) => {
-    const reading = this.readings.get(entries) ?? this.alreadyRead(entries) ?? (await this.load(entries));
-    this.readings.set(entries, reading);
+    const reading = this.alreadyRead(entries) ?? (await this.load(entries));
+    this.readings.push([entries, reading]);
     this.signal.throwIfAborted();
     return reading;
   };
@@ -38,7 +38,7 @@ export class Job {
   /** Closes the runs that were only tried. */
   end(): void {
     const { store } = this;
-    for (const { session } of this.readings.values())
+    for (const session of new Set(this.readings.map(([, { session }]) => session)))
       if (session !== store.snapshot?.session) store.retire(session);
     store.set({ loading: undefined });
   }
@@ -46,8 +46,9 @@ export class Job {
   private alreadyRead(entries: Entries): Reading | undefined {
     const { snapshot, waiting } = this.store.state;
     if (entries.length === 0) return {};
-    const isOpen = entries === this.store.current.entries && (snapshot || waiting);
-    return isOpen ? { session: snapshot?.session, failure: waiting } : undefined;
+    if ((snapshot || waiting) && isSameList(entries, this.store.current.entries))
+      return { session: snapshot?.session, failure: waiting };
+    return this.readings.find(([read]) => isSameList(read, entries))?.[1];
   }
 
   private load(entries: Entries): Promise<Reading> {
@@ -55,7 +56,7 @@ export class Job {
       if (!this.signal.aborted) this.store.set({ loading: { name: named(entries), fraction } });
     };
     progress(0);
-    return Session.load(entries, progress, this.signal).then(
+    return loadSession(entries, progress, this.signal).then(
       (session) => ({ session }),
       (error) => ({ failure: asFailure(error) }),
     );

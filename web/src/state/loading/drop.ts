@@ -1,24 +1,24 @@
 /** What new files mean: more for the open run, its baseline, another run, or bugs for the study. */
-import { type Entries, filesOf, named } from "../files/entries.ts";
-import { isZip, unzipped } from "../files/unzip.ts";
+import { type Entries, filesOf, named } from "../../files/entries.ts";
+import { isZip, unzipped } from "../../files/unzip.ts";
 import { join } from "./join.ts";
 import { addBaseline, addToStudy, replaceRun, startRun, startStudy } from "./moves.ts";
 import { checkRankable, isStudy, type Read, waits } from "./reading.ts";
 import { relationOf } from "./relation.ts";
-import { EMPTY, type Move, type Step } from "./step.ts";
+import { EMPTY, type Move, type Step } from "../step.ts";
 
 /** Throws the reason if the files are refused. */
 export async function moveForDrop(from: Step, dropped: Entries, read: Read, view: string): Promise<Move> {
   const alone = await read(dropped);
   if (isStudy(alone)) return moveForBugs(from, await bugsIn(dropped, read));
-  if (from.study && view === "study") {
+  if (from.study && (view === "study" || from.entries.length === 0)) {
     if (!alone.session && !waits(alone)) throw alone.failure;
     return { ...addToStudy(from, dropped), offers: alone.session && [startRun(from, dropped)] };
   }
 
   const { session: open } = await read(from.entries);
   if (!alone.session || !open) return join(from, dropped, read);
-  switch (await relationOf(alone.session, open)) {
+  switch (await relationOf(alone.session, open, read)) {
     case "part": {
       const { offers = [], ...move } = await join(from, dropped, read);
       return { ...move, offers: [...offers, startRun(from, dropped)] };
@@ -55,6 +55,6 @@ function moveForBugs(from: Step, bugs: Entries): Move {
 /** A study takes each archive for one bug, so a zip that holds them all is unpacked first. */
 async function bugsIn(dropped: Entries, read: Read): Promise<Entries> {
   const [zip, another] = dropped.filter(isZip);
-  if (!zip || another || !isStudy(await read(dropped.length === 1 ? dropped : [zip]))) return dropped;
+  if (!zip || another || !isStudy(await read([zip]))) return dropped;
   return [...dropped.filter((entry) => entry !== zip), await unzipped(zip)];
 }

@@ -1,0 +1,126 @@
+/** Adding files to the list. The engine says which belong together, and new ones that do not leave no trace. */
+import type { Finding, RefusedFile } from "../../../../pkg/generated/engine.js";
+import type { Failure } from "../../engine/failure.ts";
+import { type Entries, entriesWith, named, withRole } from "../../files/entries.ts";
+import type { Move, Step } from "../step.ts";
+import { addBaseline, addFiles, startRun, tookDiff } from "./moves.ts";
+import { inventoryOf, type Read, type Reading, waits } from "./reading.ts";
+
+const NO_USE = ["whole-suite-coverage", "nothing-usable"];
+const CONFLICTS = ["conflicting-outcome", "maps-disagree"];
+
+/** Throws the reason if none of the files can join. */
+export async function join(from: Step, added: Entries, read: Read): Promise<Move> {
+  const all = [...from.entries, ...added];
+  const [before, together] = [await read(from.entries), await read(all)];
+
+  const strays = straysIn(from.entries, added, before, together);
+  const without = (entries: Entries): Entries => entries.filter((entry) => !strays.includes(entry));
+  if (strays.length > 0 && without(added).length > 0) {
+    const move = await join({ ...from, entries: without(from.entries) }, without(added), read);
+    const isAboutThem = ({ paths }: Finding): boolean => paths.some((path) => path.split("/")[0] === strays[0]?.name);
+    const why = inventoryOf(together)?.files.find(isAboutThem)?.what;
+    return alsoSaying(move, `Left out ${named(strays)} as ${why}.`);
+  }
+
+  const conflicts = conflictsOf(added, together, before);
+  const fits = together.session || (!before.session && waits(together));
+  if (!fits || !(conflicts.length > 0 || addsSomething(together, before))) {
+    const alone = await read(added);
+    if (before.session || !alone.session) throw refusal(added, alone, together, before);
+    return alsoSaying(startRun(from, added), `Opened ${alone.session.name} without ${named(from.entries)}.`);
+  }
+
+  const entries = await withChangesMarked(withoutRefused(from.entries, added, together), read);
+  const move = addFiles(from, added, entries, before.session);
+  const diff = (await read(entries)).session?.diffs.findLast((one) => !before.session?.diffs.includes(one));
+  // Results that disagree may also be those of an earlier run.
+  const offers = before.session && conflicts.length > 0 ? [addBaseline(from, added)] : [];
+  return alsoSaying(
+    diff ? tookDiff(move, diff) : { ...move, offers },
+    leftOut(together, before),
+    ...conflicts,
+  );
+}
+
+function alsoSaying(move: Move, ...sentences: (string | undefined)[]): Move {
+  return { ...move, says: [move.says, ...sentences].filter(Boolean).join(" ") };
+}
+
+/** Before there is a run: the entries that are of no use, and should not hold up the others. */
+function straysIn(held: Entries, added: Entries, before: Reading, now: Reading): Entries {
+  if (before.session || (!now.session && waits(now))) return [];
+  const unused = (entries: Entries, reading: Reading): Entries => {
+    const used = new Set(entriesWith(entries, inventoryOf(reading), (finding) => finding.used));
+    return entriesWith(entries, inventoryOf(reading), (finding) => !finding.used).filter(
+      (one) => !used.has(one),
+    );
+  };
+  if (NO_USE.includes(now.failure?.code ?? "")) return unused([...held, ...added], now);
+  // A lone coverage file waits, since it may be one test's.
+  return NO_USE.includes(before.failure?.code ?? "") ? unused(unused(held, before), now) : [];
+}
+
+function addsSomething(now: Reading, before: Reading): boolean {
+  const usedFiles = (reading: Reading): number =>
+    (inventoryOf(reading)?.files ?? []).reduce((sum, { used, count }) => sum + (used ? count : 0), 0);
+  return (
+    now.failure?.code !== before.failure?.code ||
+    usedFiles(now) > usedFiles(before) ||
+    (now.session?.testCount ?? 0) > (before.session?.testCount ?? 0)
+  );
+}
+
+/** What the engine says of files that disagree, if that is new or is about the added ones. */
+function conflictsOf(added: Entries, now: Reading, before: Reading): string[] {
+  const said = ({ session }: Reading): string[] =>
+    (session?.contents.summary.warnings ?? []).flatMap(({ code, message }) =>
+      CONFLICTS.includes(code) ? [message] : [],
+    );
+  return said(now).filter(
+    (text) => !said(before).includes(text) || added.some(({ name }) => text.includes(name)),
+  );
+}
+
+function refusedIn(reading: Reading): RefusedFile[] {
+  return inventoryOf(reading)?.refused ?? [];
+}
+
+/** A refused file's `order` is the place of its entry in the list. */
+function keyOf({ order, path }: Omit<RefusedFile, "reason">): string {
+  return `${order} ${path}`;
+}
+
+function leftOut(now: Reading, before: Reading): string | undefined {
+  const known = new Set(refusedIn(before).map(keyOf));
+  const [first, ...more] = refusedIn(now).filter((file) => !known.has(keyOf(file)));
+  const others = more.length > 0 ? `, and ${more.length} more` : "";
+  return first && `Left out ${first.path}${others}. It is ${first.reason}.`;
+}
+
+function refusal(added: Entries, { failure }: Reading, together: Reading, before: Reading): Failure {
+  // That sources, results or a diff lack coverage is no reason to give beside a run that has it.
+  const isPartner = ({ used, kind = "coverage" }: Finding): boolean => !used || kind !== "coverage";
+  const ownFault =
+    failure?.code === "incomplete" && failure.inventory?.files.every(isPartner) ? undefined : failure;
+  const [code, message] = [ownFault?.code ?? "nothing-usable", leftOut(together, before)];
+  if (message) return { code, message };
+  return ownFault ?? together.failure ?? { code, message: `There is nothing new in ${named(added)}.` };
+}
+
+/** The files that were held already all stay: the coverage that they belong to may be yet to come. */
+function withoutRefused(held: Entries, added: Entries, together: Reading): Entries {
+  const refused = new Set(refusedIn(together).map(keyOf));
+  const kept = added.flatMap((entry, index) => {
+    const files = entry.files.filter(({ path }) => !refused.has(keyOf({ order: held.length + index, path })));
+    if (files.length === entry.files.length) return [entry];
+    return files.length > 0 ? [{ ...entry, files }] : [];
+  });
+  return [...held, ...kept];
+}
+
+/** The engine reads a diff as the fix. One that the run's code already has is the change instead. */
+async function withChangesMarked(entries: Entries, read: Read): Promise<Entries> {
+  const { session } = await read(entries);
+  return withRole(entries, (await session?.appliedDiffs()) ?? [], "change");
+}
