@@ -3,15 +3,26 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { it } from "node:test";
 import fc from "fast-check";
 import { zipSync } from "fflate";
-import { CATALOG } from "../study/small-bugs.ts";
+import { CATALOG, fixAt } from "../study/small-bugs.ts";
 import { inBothBrowsers } from "../support/both-browsers.ts";
 import { find } from "../support/browser.ts";
 import { bugsJsArchive } from "../support/bugsjs-archive.ts";
 import { dataPath, needsData } from "../support/data.ts";
 import type { Viewer } from "../support/viewer.ts";
 import { drop, dropEach, emptied, type Given, held, pick } from "./giving.ts";
-import { CART, coverageOf, FIX_DIFF, PER_TEST, RESULTS, runWith, SHARDS } from "./pieces.ts";
-import { saved, shopRun } from "./shop.ts";
+import {
+  anyDrops,
+  CART,
+  CHANGE_DIFF,
+  FIX_DIFF,
+  junit,
+  PER_TEST,
+  RESULTS,
+  runWith,
+  SHARDS,
+  WHOLE_SUITE,
+} from "./pieces.ts";
+import { saved, shopRun, SOURCES } from "./shop.ts";
 
 const OCHIAI = { technique: "ochiai" };
 const diary = (bug: number): Given => [`Diary-${bug}.zip`, bugsJsArchive()];
@@ -29,37 +40,80 @@ async function shown(viewer: Viewer): Promise<string[]> {
 inBothBrowsers((show) => {
   const empty = async (): Promise<Viewer> => emptied(await show(shopRun(), OCHIAI));
 
-  for (const [kind, files] of Object.entries({
-    shards: [...SHARDS, CART, FIX_DIFF],
-  })) {
-    it(`the order and grouping of drops make no difference to ${kind}`, async () => {
-      const viewer = await empty();
-      await drop(viewer, ...files);
-      const expected = await shown(viewer);
-      assert.match(expected.join("\n"), /total\s*known fault/);
-      const size = { minLength: files.length, maxLength: files.length };
-      const drawn = [fc.shuffledSubarray(files, size), fc.array(fc.boolean(), size)] as const;
-      await fc.assert(
-        fc.asyncProperty(...drawn, async (order, startsDrop) => {
-          const drops: Given[][] = [];
-          for (const [index, file] of order.entries())
-            if (index === 0 || startsDrop[index]) drops.push([file]);
-            else drops.at(-1)?.push(file);
-          await dropEach(await emptied(viewer), ...drops);
-          assert.deepEqual(await shown(viewer), expected);
-        }),
-        { seed: 15, numRuns: Number(process.env.FAULTLENS_ROUNDS ?? 3), endOnFailure: true },
-      );
-    });
-  }
-
-  it("a whole suite's coverage does not spoil the next drop", async () => {
+  // drop-rules.test.ts tries many more orders, of more kinds of files.
+  it("the order and grouping of drops make no difference, even while earlier ones are being read", async () => {
+    const files = [...SHARDS, CART, FIX_DIFF];
     const viewer = await empty();
-    await drop(viewer, ["merged.json", coverageOf([0, 1, 3, 4, 5, 6].map((id) => [id, 50]))]);
+    await drop(viewer, ...files);
+    const expected = await shown(viewer);
+    assert.match(expected.join("\n"), /total\s*known fault/);
+    await fc.assert(
+      fc.asyncProperty(anyDrops(files), async (drops) => {
+        await dropEach(await emptied(viewer), ...drops);
+        assert.deepEqual(await shown(viewer), expected);
+      }),
+      { seed: 15, numRuns: Number(process.env.FAULTLENS_ROUNDS ?? 2), endOnFailure: true },
+    );
+  });
+
+  it("results and a diff wait for per-test coverage in batches, and a whole suite's spoils nothing", async () => {
+    const viewer = await empty();
+    await drop(viewer, ["nightly.json", WHOLE_SUITE[1]]);
     await viewer.shows("[role=alert]", /whole suite.*faultlens record/);
-    await drop(viewer, ...PER_TEST, RESULTS);
+    await drop(viewer, RESULTS, FIX_DIFF);
+    await viewer.lists("fl-file-list .name", ["results.xml", "fix.diff"]);
+    await dropEach(viewer, PER_TEST.slice(0, 3), PER_TEST.slice(3));
     await viewer.shows(".totals", /3 failing 3 passing$/);
-    assert.ok(!(await held(viewer)).includes("merged.json"));
+    await viewer.shows("fl-rank-bar .fault", "Known fault");
+    await viewer.shows(".brand", "merged run");
+  });
+
+  it("a file that cannot belong is refused with advice that fits, and the choices stay", async () => {
+    const viewer = await show(shopRun({ sources: false }), OCHIAI);
+    await viewer.press("x");
+    for (const [file, advice] of [
+      [WHOLE_SUITE, /merged\.json.*whole suite/],
+      [["results.xml", junit([{ name: "flies", outcome: "failed" }])], /results\.xml.*another suite/],
+      [["results.xlsx", zipSync({ "xl/workbook.xml": Buffer.from("<workbook/>") })], /sheet as CSV/],
+      [["cart.js", "export const wheels = 4;\n"], /cart\.js.*another project/],
+      [["fix.diff", fixAt("lib/pram.js", 2)], /fix\.diff.*no coverage/],
+    ] as [Given, RegExp][]) {
+      await drop(viewer, file);
+      await viewer.shows("[role=alert]", advice);
+    }
+    assert.deepEqual(await held(viewer), ["run.json"]);
+    await viewer.ranks("send");
+    await viewer.shows("button", "Undo: Mark discount as not the bug");
+  });
+
+  it("a diff is taken for the change or the fix, and one click switches", async () => {
+    const viewer = await show(shopRun());
+    await drop(viewer, CHANGE_DIFF);
+    await viewer.shows("[role=status]", "Took change.diff for the change");
+    await viewer.shows("fl-answer fl-suspect *", /changed/i);
+    await drop(viewer, FIX_DIFF);
+    await viewer.shows("[role=status]", "Took fix.diff for the fix");
+    await viewer.shows("fl-rank-bar .fault", "Known fault");
+    await viewer.click("button", "Use it as the change");
+    await viewer.lists("fl-rank-bar .fault", []);
+    await viewer.press("u");
+    await viewer.shows("fl-rank-bar .fault", "Known fault");
+  });
+
+  it("a folder is read to its end, where the browser lists it a few entries at a time", async () => {
+    const viewer = await show(shopRun({ sources: false }));
+    // No driver can drag a folder into Firefox, so these stand in for the entries that it gives a page.
+    await viewer.page.evaluate(`{
+      const file = ([path, text]) => ({ isFile: true, fullPath: "/" + path, file: (give) => give(new File([text], path)) });
+      const files = Object.entries(${JSON.stringify(SOURCES)}).map(file);
+      const folder = { isDirectory: true, createReader: () => ({ readEntries: (give) => give(files.splice(0, 2)) }) };
+      const dataTransfer = { types: ["Files"], items: [{ webkitGetAsEntry: () => folder }] };
+      window.dropFolder = (app) => app.dispatchEvent(Object.assign(new Event("drop"), { dataTransfer }));
+    }`);
+    await viewer.page.$eval(viewer.deep(".app"), (app) => void window.dropFolder(app));
+    await viewer.shows("[role=status]", "Added src to run.");
+    await viewer.click("[role=tab]", "Files");
+    await viewer.shows("fl-files .fact", /Sources\s*3 files/);
   });
 
   it("corrected outcomes win, the page says so, and Undo takes them back", async () => {

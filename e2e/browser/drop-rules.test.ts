@@ -15,6 +15,7 @@ import { EMPTY, type Step } from "../../web/src/state/step.ts";
 import { DIST } from "../support/browser.ts";
 import { bugsJsArchive } from "../support/bugsjs-archive.ts";
 import { faultlens, scratchFolder } from "../support/cli.ts";
+import { bugZip, dataPath, needsData } from "../support/data.ts";
 import type { Given } from "./giving.ts";
 import {
   anyDrops,
@@ -174,6 +175,20 @@ test("two whole suites' coverage makes no ranking, with or without results", asy
     assert.equal(session, undefined);
     assert.match(says, /whole suite/);
   }
+});
+
+test("Express-7's fix is refused for Express-1, and its own is taken", needsData, async () => {
+  const catalog = JSON.parse(readFileSync(dataPath("bugsjs/bugsjs-bugs.json"), "utf8"));
+  const fixOf = (id: number): Given[] => [
+    [`fix-${id}.diff`, catalog.find(({ project, bugId }) => project === "Express" && bugId === id).diff],
+  ];
+  const { says, names } = await after(
+    [["Express-1.zip", readFileSync(bugZip("Express-1"))]],
+    fixOf(7),
+    fixOf(1),
+  );
+  assert.deepEqual(names, ["Express-1.zip", "fix-1.diff"]);
+  assert.match(says, /Took fix-1\.diff for the fix/);
 });
 
 test("a source that is given again replaces its older text, each time", async () => {

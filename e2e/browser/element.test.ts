@@ -2,12 +2,14 @@
 import assert from "node:assert/strict";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
-import { createServer, type ServerResponse } from "node:http";
+import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import { after, before, describe, it } from "node:test";
+import { gzipSync } from "node:zlib";
 import { buildSync } from "esbuild";
 import type { Browser, Page } from "puppeteer-core";
+import { servePage } from "../../pkg/src/why/rounds/serve.ts";
 import { DIST, eventually, launch, visit } from "../support/browser.ts";
 import { bugsJsArchive } from "../support/bugsjs-archive.ts";
 import { root } from "../support/cli.ts";
@@ -36,15 +38,9 @@ const FILES: Record<string, string | Uint8Array> = {
   "/index.html": readFileSync(join(DIST, "index.html")),
   "/Diary-1.zip": bugsJsArchive(),
   "/shop.json": shopRun(),
-  "/later/shop.json": runWith((test, index) => (index === 0 ? [] : test)),
 };
 
-let watcher: ServerResponse | undefined;
 const server = createServer(({ url = "" }, response) => {
-  if (url === "/events")
-    return void (watcher = response.writeHead(200, { "content-type": "text/event-stream" })).write(
-      "data: shop.json\n\n",
-    );
   if (url === "/cut.zip")
     return void response.writeHead(200, { "content-length": 900 }).write("PK", () => response.socket?.end());
   response
@@ -180,21 +176,6 @@ for (const name of ["chromium", "firefox"] as const) {
         }
       });
 
-      it("follows a watch, and keeps the user's choices and view", async () => {
-        await page.goto(`${origin}/index.html#follow=events&technique=ochiai`);
-        await page.reload();
-        await viewer.click("fl-ranking [role=row]", "send");
-        await viewer.press("x");
-        await viewer.click("fl-ranking [role=row]", "format");
-        watcher?.write("data: later/shop.json\n\n");
-        await viewer.shows(".totals", "2 failing");
-        await viewer.explains("format");
-        await viewer.ranks("discount", "header");
-        await viewer.press("u");
-        await viewer.ranks("discount", "send", "header");
-        await viewer.shows(".totals", "2 failing");
-      });
-
       it("can be used by touch", async () => {
         await page.setViewport({ width: 420, height: 800, hasTouch: name === "chromium" });
         await page.evaluate(`location.hash = "src=shop.json&technique=ochiai"`);
@@ -207,6 +188,32 @@ for (const name of ["chromium", "firefox"] as const) {
         await viewer.shows("fl-landing");
         await viewer.tap("button", "Undo");
         await viewer.shows(".totals", "3 failing");
+      });
+
+      it("follows a watch, and keeps the user's choices and view", async (t) => {
+        const watch = await servePage(`${FILES["/index.html"]}`, "shop");
+        t.after(watch.close);
+        watch.show(gzipSync(shopRun()));
+        await page.setViewport({ width: 1280, height: 900 });
+        await page.goto(`${watch.url}&technique=ochiai`);
+        await viewer.click("fl-ranking [role=row]", "send");
+        await viewer.press("x");
+        await viewer.click("fl-ranking [role=row]", "format");
+
+        // The edit mends one test, and moves all the code down a line.
+        const edited = JSON.parse(runWith((test, index) => (index === 0 ? [] : test)));
+        for (const element of [...edited.functions, ...edited.statements])
+          Object.assign(element, { line: element.line + 1, endLine: element.endLine + 1 });
+        for (const path in edited.sources) edited.sources[path] = `\n${edited.sources[path]}`;
+        watch.show(gzipSync(JSON.stringify(edited)));
+        await viewer.shows(".totals", "2 failing");
+        await viewer.explains("format");
+        await viewer.ranks("discount", "header");
+        await viewer.press("u");
+        await viewer.ranks("discount", "send", "header");
+        await viewer.shows(".totals", "2 failing");
+        watch.close();
+        await viewer.shows("[role=status]", "The watch has ended");
       });
     });
   });

@@ -3,6 +3,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { fileURLToPath, pathToFileURL } from "node:url";
+import { gunzipSync } from "node:zlib";
 import { PAGE_URL } from "../support/browser.ts";
 import { faultlens, scratchFolder } from "../support/cli.ts";
 import { useBrowser, VIEWS } from "../support/viewer.ts";
@@ -36,6 +37,23 @@ test("a saved run file and a saved report both reopen with the user's choices", 
   await viewer.drop(runFile);
   await viewer.ranks("send");
   await (await open(t, `${pathToFileURL(report)}#technique=ochiai`)).ranks("send");
+});
+
+test("Save says that a run holds source text and values, and leaves out what is unticked", async (t) => {
+  const viewer = await open(t, PAGE_URL);
+  await viewer.click("button", "Try an example");
+  const savedWithout = async (part?: string): Promise<boolean[]> => {
+    if (part) {
+      await viewer.click("fl-save-menu button", "Save");
+      await viewer.click("fl-save-menu label", part);
+      await viewer.press("Escape");
+    }
+    const text = `${gunzipSync(readFileSync(await save(viewer, /^Run file/, "example.json.gz")))}`;
+    return [text.includes(".sort()"), JSON.parse(text).experiments?.values?.length > 0];
+  };
+  assert.deepEqual(await savedWithout(), [true, true]);
+  assert.deepEqual(await savedWithout("Values of calls"), [true, false]);
+  assert.deepEqual(await savedWithout("Source text"), [false, false]);
 });
 
 test("a report shows markup in titles, paths and sources as text in every view", async (t) => {

@@ -99,33 +99,41 @@ describe("the site of a small catalogue", () => {
     );
   });
 
-  it("takes filters from its address, searches and sorts", async () => {
-    const { page } = await visit(browser, `${fileUrl(site, "index.html")}#fix=IF-APC&fix=AS`);
-    assert.deepEqual(await listed(page), ["../Odd one-1", "Diary-2"]);
-    await click(page, "#clear");
-    await page.type("[type=search]", "DATES.js");
-    for (const order of [
-      ["Diary-1", "Diary-2"],
-      ["Diary-2", "Diary-1"],
-    ]) {
-      await click(page, "th button", "Rank");
-      assert.deepEqual(await listed(page), order);
-    }
-    assert.match(page.url(), /#search=DATES.js&sort=-rank$/);
-    await page.reload();
-    assert.deepEqual(await listed(page), ["Diary-2", "Diary-1"]);
-  });
+  for (const name of ["chromium", "firefox"] as const) {
+    describe(`its list, in ${name}`, () => {
+      let own;
+      before(async () => (own = name === "chromium" ? browser : await launch(name)));
+      after(() => own === browser || own.close());
 
-  it("asks for one class of each group, except by an address that does not say so", async () => {
-    const { page } = await visit(browser, `${fileUrl(site, "index.html")}#project=Diary&fix=IF`);
-    assert.equal((await listed(page)).length, 3);
-    await click(page, "#clear");
-    for (const label of ["Diary", "If-related"]) await click(page, ".choice", label);
-    await page.reload();
-    assert.deepEqual(await listed(page), ["Diary-1"]);
-    await click(page, ".choice", "Assignment");
-    assert.deepEqual(await listed(page), ["Diary-1", "Diary-2"]);
-  });
+      it("takes filters from its address, searches and sorts", async () => {
+        const { page } = await visit(own, `${fileUrl(site, "index.html")}#fix=IF-APC&fix=AS`);
+        assert.deepEqual(await listed(page), ["../Odd one-1", "Diary-2"]);
+        await click(page, "#clear");
+        await page.type("[type=search]", "DATES.js");
+        for (const order of [
+          ["Diary-1", "Diary-2"],
+          ["Diary-2", "Diary-1"],
+        ]) {
+          await click(page, "th button", "Rank");
+          assert.deepEqual(await listed(page), order);
+        }
+        assert.match(page.url(), /#search=DATES.js&sort=-rank$/);
+        await page.reload();
+        assert.deepEqual(await listed(page), ["Diary-2", "Diary-1"]);
+      });
+
+      it("asks for one class of each group, except by an address that does not say so", async () => {
+        const { page } = await visit(own, `${fileUrl(site, "index.html")}#project=Diary&fix=IF`);
+        assert.equal((await listed(page)).length, 3);
+        await click(page, "#clear");
+        for (const label of ["Diary", "If-related"]) await click(page, ".choice", label);
+        await page.reload();
+        assert.deepEqual(await listed(page), ["Diary-1"]);
+        await click(page, ".choice", "Assignment");
+        assert.deepEqual(await listed(page), ["Diary-1", "Diary-2"]);
+      });
+    });
+  }
 
   it("refuses a path that does not exist, and writes nothing", () => {
     const study = smallStudy();

@@ -18,7 +18,8 @@ export async function join(from: Step, added: Entries, read: Read): Promise<Move
   const without = (entries: Entries): Entries => entries.filter((entry) => !strays.includes(entry));
   if (strays.length > 0 && without(added).length > 0) {
     const move = await join({ ...from, entries: without(from.entries) }, without(added), read);
-    const isAboutThem = ({ paths }: Finding): boolean => paths.some((path) => path.split("/")[0] === strays[0]?.name);
+    const isAboutThem = ({ paths }: Finding): boolean =>
+      paths.some((path) => path.split("/")[0] === strays[0]?.name);
     const why = inventoryOf(together)?.files.find(isAboutThem)?.what;
     return alsoSaying(move, `Left out ${named(strays)} as ${why}.`);
   }
@@ -105,7 +106,8 @@ function refusal(added: Entries, { failure }: Reading, together: Reading, before
     failure?.code === "incomplete" && failure.inventory?.files.every(isPartner) ? undefined : failure;
   const [code, message] = [ownFault?.code ?? "nothing-usable", leftOut(together, before)];
   if (message) return { code, message };
-  return ownFault ?? together.failure ?? { code, message: `There is nothing new in ${named(added)}.` };
+  const joint = waits(together) ? undefined : together.failure;
+  return ownFault ?? joint ?? { code, message: `There is nothing new in ${named(added)}.` };
 }
 
 /** The files that were held already all stay: the coverage that they belong to may be yet to come. */
