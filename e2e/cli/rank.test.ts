@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { bugsJsArchive, bugsJsFiles } from "../support/bugsjs-archive.ts";
 import { cliPath, faultlens, scratchFolder } from "../support/cli.ts";
+import { validSarif } from "../support/sarif.ts";
 
 const cwd = scratchFolder({
   "bug.zip": bugsJsArchive(),
@@ -39,7 +40,7 @@ test("JSON lists every function, unexecuted ones too", () => {
   const { technique, tests, ranking } = rank("bug.zip");
   assert.deepEqual([technique, tests, ranking.length], ["ochiai", { passed: 3, failed: 1, setAside: 1 }, 6]);
   const place = { name: "parseDate", file: "lib/dates.js", line: 12, column: 0, id: 1, faulty: false };
-  assert.deepEqual(ranking[0], { rank: 1, score: 1, ...place, ef: 1, ep: 0, nf: 0, np: 3 });
+  assert.deepEqual(ranking[0], { rank: 1, tied: 1, score: 1, ...place, ef: 1, ep: 0, nf: 0, np: 3 });
 });
 
 test("an unpacked folder ranks as its zip does", () => {
@@ -78,7 +79,7 @@ test("a refused input exits with 1, and wrong usage with 2", () => {
     [["bug.zip", "-t", "ochai"], 2, /ochai/],
     [["bug.zip", "--top", "1.5"], 2, /whole number/],
     [["bug.zip", "--format", "xml"], 2, /choices/],
-    [[], 2, /missing required argument/],
+    [[], 2, /no faultlens-run\.json\.gz here/],
   ]) {
     const { status, stdout, stderr } = faultlens(["rank", ...args], { cwd });
     assert.match(stderr, cause);
@@ -89,7 +90,7 @@ test("a refused input exits with 1, and wrong usage with 2", () => {
 test("a refusal comes with the warnings that explain it", () => {
   const { status, stderr } = faultlens(["rank", "bug.zip", "--failing", "leap dya"], { cwd });
   assert.equal(status, 1);
-  assert.match(stderr, /^warning \[unmatched-pattern\]: No test matches "leap dya"\.\nerror: /m);
+  assert.match(stderr, /^warning \[unmatched-pattern\]: No test matches "leap dya"\..*\nerror: /m);
 });
 
 test("a report or a matrix never replaces its own input", () => {
@@ -110,4 +111,22 @@ test("a result that does not fit on the disk is an error", { skip: process.platf
   });
   assert.equal(status, 1);
   assert.match(stderr, /^error: EFBIG/m);
+});
+
+test("GitHub gets SARIF that it accepts, and Markdown that notifies no one", () => {
+  const functions = [{ name: "close #34", file: "@team/doors.js", line: 2 }, { name: "nowhere" }];
+  const tests = [
+    { name: "shuts, as @team asks", outcome: "failed", counts: functions.map((_, id) => [id, 1]) },
+  ];
+  const cwd = scratchFolder({
+    "run.json": JSON.stringify({ format: "faultlens-run", version: 1, functions, tests }),
+  });
+  for (const command of ["rank", "why"]) {
+    const print = (format: string): string =>
+      faultlens([command, "run.json", "--format", format], { cwd }).stdout;
+    assert.equal(validSarif(print("sarif")).results.length, 1, command);
+    const markdown = print("markdown");
+    assert.match(markdown, /@team/);
+    assert.doesNotMatch(markdown.replace(/`[^`]+`/g, ""), /@team|#34/);
+  }
 });

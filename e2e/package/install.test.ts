@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import { cpSync, existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { describe, test } from "node:test";
@@ -7,6 +7,8 @@ import { pathToFileURL } from "node:url";
 import { build } from "esbuild";
 import { bugsJsArchive } from "../support/bugsjs-archive.ts";
 import { root, scratchFolder } from "../support/cli.ts";
+import { write } from "../why/repository.ts";
+import { SHOP, firstSuspect, withBug } from "../why/shop.ts";
 
 const USER_PROGRAM = `
 import { readFileSync } from "node:fs";
@@ -52,6 +54,22 @@ function assertRanks(project) {
   assert.match(csv, /^1,.*,parseDate,lib\/dates\.js,12,/m);
 }
 
+/** With experiments, which need the most of the package's files. */
+function assertFindsBug(project) {
+  const cwd = join(project, "shop");
+  const test = `node "${join(root, "node_modules/mocha/bin/mocha.js")}" --timeout=60000`;
+  write(cwd, { ...SHOP, "package.json": JSON.stringify({ scripts: { test } }) });
+  const { status, stdout, stderr } = spawnSync(
+    join(project, "node_modules/.bin/faultlens"),
+    ["why", "--no-since", "--budget=300", "--format=json"],
+    { cwd: withBug(cwd), encoding: "utf8" },
+  );
+  assert.deepEqual([status, stdout !== ""], [1, true], stderr);
+  const answer = JSON.parse(stdout);
+  assert.equal(firstSuspect(answer), "src/discount.js:3");
+  assert.match(answer.diagnoses[0].suspects[0].repair.diff, /^\+ +if \(quantity (>= 10|> 9)\)/m);
+}
+
 describe("installed in an empty folder", () => {
   test("from a packed tarball, the command line and both typed entries work", async () => {
     // Packed from a copy, since packing the checkout would rebuild it under the other tests.
@@ -67,6 +85,7 @@ describe("installed in an empty folder", () => {
       ),
     );
     assertRanks(project);
+    assertFindsBug(project);
     for (const runner of ["mocha", "jest", "vitest"])
       assert.ok(!existsSync(join(project, "node_modules", runner)));
 
@@ -99,8 +118,14 @@ describe("installed in an empty folder", () => {
   });
 
   const inGit = existsSync(join(root, ".git"));
-  test("from a git URL, it builds itself and ranks", { skip: !inGit && "not a git checkout" }, () => {
-    // Sharing the compiled dependencies saves minutes.
-    assertRanks(projectWith(`git+${pathToFileURL(root)}`, { CARGO_TARGET_DIR: join(root, "target") }));
-  });
+  test(
+    "from a git URL, it builds itself, ranks and finds a bug",
+    { skip: !inGit && "not a git checkout" },
+    () => {
+      // Sharing the compiled dependencies saves minutes.
+      const project = projectWith(`git+${pathToFileURL(root)}`, { CARGO_TARGET_DIR: join(root, "target") });
+      assertRanks(project);
+      assertFindsBug(project);
+    },
+  );
 });

@@ -2,19 +2,17 @@
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { cpSync, existsSync, readFileSync, symlinkSync } from "node:fs";
-import { createRequire } from "node:module";
 import { join } from "node:path";
 import { test } from "node:test";
-import Ajv from "ajv";
 import { parse } from "yaml";
 import { outputOf } from "../../pkg/scripts/shell.ts";
 import { root, scratchFolder } from "../support/cli.ts";
 import { cacheFolder } from "../support/data.ts";
+import { validSarif } from "../support/sarif.ts";
 import { blocksOf, runScript } from "./manual.ts";
 import { commit, git, repository, shallowClone, write } from "./repository.ts";
 import { MOCHA, SHOP, edit, withBug } from "./shop.ts";
 
-const require = createRequire(import.meta.url);
 const [workflow = "", pipeline = ""] = blocksOf("ci.md", "yaml");
 const PACKAGE = "packages/shop";
 const SUSPECT = `${PACKAGE}/src/discount.js`;
@@ -23,7 +21,6 @@ const SUSPECT = `${PACKAGE}/src/discount.js`;
 const origin = scratchFolder();
 write(join(origin, PACKAGE), {
   ...SHOP,
-  ".gitignore": "ran.txt\n",
   "package.json": JSON.stringify({ scripts: { test: "sh shard.sh" } }),
   "shard.sh": `[ "$1" = --shard=1/2 ] && file=pricing || file=postage; exec ${MOCHA.join(" ")} test/$file.js`,
 });
@@ -76,13 +73,10 @@ test("the GitHub workflow annotates the suspect line, and its SARIF fits the sch
   assert.ok(existsSync(join(folder, "faultlens.html")));
 
   // From the top of the repository, the package has to be found.
-  const sarif = JSON.parse(
+  const { results } = validSarif(
     succeed(join(folder, "../.."), `faultlens why ${PACKAGE}/run.json.gz --format sarif`),
   );
-  const ajv = new Ajv({ schemaId: "id" }).addMetaSchema(require("ajv/lib/refs/json-schema-draft-04.json"));
-  const schema = require("@microsoft/jest-sarif/lib/schemas/sarif-2.1.0-rtm.5.json");
-  assert.ok(ajv.validate(schema, sarif), ajv.errorsText());
-  assert.equal(sarif.runs[0].results[0].locations[0].physicalLocation.artifactLocation.uri, SUSPECT);
+  assert.equal(results[0].locations[0].physicalLocation.artifactLocation.uri, SUSPECT);
 });
 
 test("the GitLab pipeline reports the suspect line", () => {
