@@ -47,6 +47,8 @@ test("faultlens's own output and installed packages are no change", () => {
     "faultlens-run.json.gz": gzipSync("{}"),
     "before.json": '{"format":"faultlens-run","version":1}',
     "answer.json": '{\n  "diagnoses": []}',
+    "answer.txt": "2 tests fail, probably for one reason.\n",
+    "summary.md": "## 1 test fails\n",
     "report.html": "<!doctype html>\n<title>faultlens</title>",
     "node_modules/x/index.js": "1\n",
   });

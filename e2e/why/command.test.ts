@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { before, describe, it } from "node:test";
-import { runFaultlens } from "../record/project.ts";
+import { project, runFaultlens, testFile } from "../record/project.ts";
 import { readRunFile } from "../record/run-file.ts";
 import { scratchFolder } from "../support/cli.ts";
 import { git } from "./repository.ts";
@@ -29,6 +29,11 @@ describe("after a regression", () => {
   it("gives the same answer from the run file, and runs nothing", async () => {
     const { status, answer } = await why(folder, RUN);
     assert.deepEqual([status, answer, testsRun(folder)], [0, first.answer, []]);
+  });
+
+  it("gives paths that open from the working directory", async () => {
+    const { stdout } = await runFaultlens(join(folder, "test"), "why", `../${RUN}`);
+    assert.match(stdout, /^\.\.\/src\/discount\.js:3:\d+ in bulkRate /m);
   });
 
   it("takes another change, or none, for a stored run", async () => {
@@ -74,9 +79,9 @@ it("refuses a wrong request before any test runs", async () => {
     [["why", "--since", "mian"], 2, /mian: git knows no such/],
     [["why", "--budget", "soon"], 2, /number of seconds/],
     [["why", "--change", "notes.txt"], 1, /diff/],
-    [["why", "--baseline", "notes.txt"], 1, /notes\.txt/],
+    [["why", "--baseline", "notes.txt"], 1, /baseline/],
     [["why", RUN, "--", ...MOCHA], 2, /not both/],
-    [["why", "npm", "run", "check"], 1, /after two dashes/],
+    [["why", "npm", "test"], 1, /after two dashes/],
     [["record", "-t", "ochai", "--", ...MOCHA], 2, /no technique "ochai"/],
     [["rank"], 2, /faultlens why/],
   ] as const) {
@@ -84,4 +89,21 @@ it("refuses a wrong request before any test runs", async () => {
     assert.match(finished.stderr, message);
     assert.deepEqual([finished.status, finished.stdout, testsRun(folder)], [status, "", []], finished.stderr);
   }
+});
+
+it("a test that failed in the baseline, and now fails at another assertion, is a new failure", async () => {
+  const source = `exports.double = (n) => n * 2;\nexports.sign = (n) => (n < 0 ? "-" : "");`;
+  const tests = `it("shows a number", () => {
+      assert.equal(lib.double(3), 6);
+      assert.equal(lib.sign(1), "+");
+    });
+    it("signs", () => assert.equal(lib.sign(2), "+"));`;
+  const folder = project({ "src/lib.js": source, "test/a.js": testFile("node:test", tests) });
+  await why(folder, "--", "node", "test/a.js");
+  edit(folder, "src/lib.js", "n * 2", "n + 2");
+  const { answer } = await why(folder, "--baseline", RUN, "--", "node", "test/a.js");
+  assert.deepEqual(
+    [answer.tests.failed, answer.tests.setAside, firstSuspect(answer)],
+    [1, 1, "src/lib.js:1"],
+  );
 });

@@ -30,7 +30,7 @@ export function commit(folder: string, files: Files = {}): void {
 /** Makes a folder a repository with one commit on main. */
 export function repository(folder: string): string {
   git(folder, "init", "--initial-branch=main");
-  commit(folder, { ".gitignore": "node_modules\n" });
+  commit(folder, { ".gitignore": "node_modules\nran.txt\n" });
   return folder;
 }
 

@@ -8,7 +8,7 @@ import { describe, it } from "node:test";
 import { setTimeout } from "node:timers/promises";
 import fc from "fast-check";
 import { load } from "faultlens";
-import { project, runFaultlens, startFaultlens, testFile } from "../record/project.ts";
+import { RUNNERS, project, runFaultlens, startFaultlens, testFile } from "../record/project.ts";
 import { readRunFile } from "../record/run-file.ts";
 import { write } from "./repository.ts";
 import { MOCHA, SHOP, edit, firstSuspect, shop, testsRun, why, withBug } from "./shop.ts";
@@ -84,6 +84,40 @@ describe("a round", { concurrency: 2 }, () => {
     write(folder, { ".mocharc.json": "{}" });
     assert.match((await why(folder, "--again")).answer.round.reason, /\.mocharc\.json changed/);
     assert.equal(testsRun(folder).length, 4);
+  });
+
+  for (const runner of ["jest", "vitest", "node:test"] as const) {
+    it(`runs a part of the suite in ${runner}`, async () => {
+      const folder = project({
+        "src/lib.js": "exports.twice = (n) => n * 2;\nexports.half = (n) => n / 2;",
+        "test/a.test.js": testFile(
+          runner,
+          `describe("lib", () => {
+            it("doubles (a+b)", () => assert.equal(lib.twice(3), 6));
+            it("halves", () => assert.equal(lib.half(4), 2));
+          });`,
+        ),
+        "test/b.test.js": testFile(runner, `it("halves 0", () => assert.equal(lib.half(0), 0));`),
+      });
+      await why(folder, "--", ...RUNNERS[runner]);
+      edit(folder, "src/lib.js", "n * 2", "n + 2");
+      const { status, answer } = await why(folder, "--again");
+      const newlyFailing = [{ name: "lib doubles (a+b)", file: "test/a.test.js" }];
+      assert.deepEqual(answer.round, { ran: 1, carried: 2, nowPassing: [], newlyFailing });
+      assert.deepEqual([status, firstSuspect(answer)], [1, "src/lib.js:1"]);
+    });
+  }
+
+  it("tells a file that the tests wrote from the user's edit of it", async () => {
+    const tests = `it("keeps", () => require("node:fs").appendFileSync("kept.txt", lib.name()));`;
+    const folder = project({
+      "src/lib.js": `exports.name = () => "Ada";`,
+      "test/a.js": testFile("mocha", tests),
+    });
+    await why(folder, "--", ...MOCHA);
+    assert.equal((await why(folder, "--again")).answer.round.ran, 0);
+    write(folder, { "kept.txt": "" });
+    assert.match((await why(folder, "--again")).answer.round.reason, /kept\.txt changed/);
   });
 
   it("does not blame a test for missing what a skipped one sets up", async () => {

@@ -2,6 +2,7 @@
 import { FaultlensError } from "../api/error.ts";
 import type { AnswerFormat, Run, Warning } from "../api/index.ts";
 import { shellQuoted } from "../record/launch/environment.ts";
+import { pathIn } from "../why/change.ts";
 import { folderInRepository } from "../why/git.ts";
 import type { Round, TestName } from "../why/rounds/round.ts";
 import { jsonLine, print, printError, printWarnings, printable, say, withCausesShown } from "./output.ts";
@@ -39,16 +40,25 @@ function describeRound({ ran, carried, nowPassing, newlyFailing }: Round): strin
   ];
 }
 
+/** What goes before each path, so that a click opens it, or so that a forge finds it in the repository. */
+function wayTo(root: string, format: AnswerFormat): string | undefined {
+  if (format !== "text") return folderInRepository(root);
+  const way = pathIn(".", root);
+  // A way that leads up and then down again is too long to read.
+  return /^(\.\.\/)+(?!\.\.(\/|$))/.test(way) ? undefined : way;
+}
+
 export function printAnswer(
   { run, root, warnings, round }: Subject,
   { format = "text", top, watch }: AnswerFlags,
 ): void {
-  const inRepository = format === "sarif" || format === "github";
+  const { isTTY, columns } = process.stdout;
   const options = {
     top,
     warnings,
-    root: inRepository && root !== undefined ? folderInRepository(root) : undefined,
-    colour: process.stdout.isTTY === true && process.stdout.hasColors(),
+    root: root && wayTo(root, format),
+    colour: isTTY === true && process.stdout.hasColors(),
+    width: columns || undefined,
   };
   const answer = withCausesShown(run, () => run.exportDiagnosis(format, options));
   printWarnings(answer.warnings);

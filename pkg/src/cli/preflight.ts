@@ -6,7 +6,7 @@ import { listFiles, readText } from "../node/disk.ts";
 import { type Input, load } from "../node/load.ts";
 import type { InputFlags } from "./options.ts";
 
-/** The engine judges a technique or a diff only against a run, and this is the smallest one. */
+/** The engine judges a technique, a diff or a baseline only against a run, and this is the smallest one. */
 const STAND_IN = {
   format: "faultlens-run",
   version: 1,
@@ -16,9 +16,9 @@ const STAND_IN = {
 
 const BAD_TECHNIQUE = ["unknown-technique", "bad-formula"];
 
-export async function checkBeforeTests(flags: InputFlags & RankOptions): Promise<void> {
-  if (flags.change === undefined && flags.technique === undefined) return;
-  const run = await load({ path: "run.json", data: Buffer.from(JSON.stringify(STAND_IN)) });
+export async function checkBeforeTests(flags: InputFlags & RankOptions, baseline?: Input): Promise<void> {
+  if ((flags.change ?? flags.technique ?? baseline) === undefined) return;
+  const run = await load({ path: "run.json", data: Buffer.from(JSON.stringify(STAND_IN)) }, { baseline });
   if (flags.change !== undefined) run.setChange(readText(flags.change));
   try {
     run.rank({ technique: flags.technique });

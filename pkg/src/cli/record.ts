@@ -49,14 +49,14 @@ function printSuspects(finding: Finding, flags: RecordFlags): void {
 
 async function recordAndAnswer(command: string[], flags: RecordFlags): Promise<void> {
   const baseline = holdBaseline(flags);
-  await checkBeforeTests(flags);
+  await checkBeforeTests(flags, baseline);
   const { investigate } = await import("../why/investigate.ts");
   const finding = await investigate({
     ...flags,
     command,
     baseline,
     budget: 0,
-    values: false,
+    values: true,
     output: "inherit",
   });
   process.exitCode = finding.status;
@@ -78,7 +78,7 @@ async function recordAndAnswer(command: string[], flags: RecordFlags): Promise<v
     if (answered(() => printSuspects(finding, flags)))
       advice = `To explore it: faultlens open ${shellWord(runFile)}`;
   }
-  const contents = describeContents(run, { sources: flags.sources, values: false });
+  const contents = describeContents(run, { sources: flags.sources, values: true });
   paragraph(`Wrote ${runFile}.${contents ? ` It ${contents}.` : ""}`);
   if (advice) print(`${printable(advice)}\n`);
 }

@@ -8,7 +8,7 @@ import { type Finding, type Request, investigate } from "../why/investigate.ts";
 import { recall } from "../why/rounds/memory.ts";
 import { runRound } from "../why/rounds/round.ts";
 import { type PageServer, servePage } from "../why/rounds/serve.ts";
-import { OVERTAKEN, watchProject } from "../why/rounds/watch.ts";
+import { OVERTAKEN, type Reached, watchProject } from "../why/rounds/watch.ts";
 import { testScript } from "../why/test-script.ts";
 import { answered, printAnswer, shellWord } from "./answer.ts";
 import { selectionOf } from "./options.ts";
@@ -30,6 +30,7 @@ async function requestOf(command: string[], flags: WhyFlags): Promise<Request> {
     ...flags,
     command: memory?.method.command ?? (command.length > 0 ? command : await testScript()),
     sources: flags.sources && memory?.method.sources !== false,
+    values: flags.values && memory?.values !== false,
     baseline: holdBaseline(flags),
     // The recorder has already left out what --exclude names.
     select: selects ? (saved) => selectionOf({ ...flags, exclude: undefined }, saved) : undefined,
@@ -76,7 +77,7 @@ async function answerAfterEachEdit(request: Request, flags: WhyFlags): Promise<v
   const page = flags.open ? await followingPage(root) : undefined;
   let hasAnswered = false;
 
-  async function round(signal: AbortSignal): Promise<string[]> {
+  async function round(signal: AbortSignal): Promise<Reached> {
     say("Running the tests.");
     const runTests = hasAnswered || flags.again ? runRound : undefined;
     const finding = await investigate(request, { ...CONTROLS, signal }, runTests).catch((error: unknown) => {
@@ -87,7 +88,7 @@ async function answerAfterEachEdit(request: Request, flags: WhyFlags): Promise<v
     const isOvertaken = signal.reason === OVERTAKEN;
     if (isOvertaken) say("A file changed, so this round is cancelled.");
     else if ("refusal" in finding && !signal.aborted) printError(finding.refusal);
-    if ("refusal" in finding) return [];
+    if ("refusal" in finding) return { outside: [] };
 
     const outside = recordedFiles(finding.run).filter((path) => path.startsWith("../"));
     if (!isOvertaken) {
@@ -97,7 +98,7 @@ async function answerAfterEachEdit(request: Request, flags: WhyFlags): Promise<v
       page?.show(finding.run.exportRun("run").bytes);
     }
     finding.run.dispose();
-    return outside;
+    return { outside, files: finding.files };
   }
 
   const onIdle = (): void => say("Watching for edits. Ctrl-C ends.");
@@ -109,6 +110,6 @@ async function answerAfterEachEdit(request: Request, flags: WhyFlags): Promise<v
 
 export async function answerFromTests(command: string[], flags: WhyFlags): Promise<void> {
   const request = await requestOf(command, flags);
-  await checkBeforeTests(flags);
+  await checkBeforeTests(flags, request.baseline);
   await (flags.watch ? answerAfterEachEdit : answerOnce)(request, flags);
 }

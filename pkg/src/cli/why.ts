@@ -28,7 +28,7 @@ export interface WhyFlags extends InputFlags, RecordOptions, ChangeOptions, Answ
   open?: boolean;
 }
 
-const FORMATS: AnswerFormat[] = ["text", "json", "markdown", "sarif", "github"];
+const FORMATS: AnswerFormat[] = ["text", "json", "markdown", "sarif", "github", "gitlab"];
 const ONLY_WITH_TESTS = ["include", "countsOnly", "again", "watch"];
 const FORMS = `[options]                   run the project's test script
        faultlens why [options] -- <command...>   run this command
@@ -68,8 +68,9 @@ async function why(operands: string[], flags: WhyFlags, parsed: Command): Promis
     return answerFromTests(command, flags);
   }
   if (command.length > 0) throw wrongUsage(`Give either stored data (${inputs[0]}) or a command, not both.`);
-  if (inputs.length > 1 && !inputs.some(existsSync)) {
-    const message = `${inputs[0]} cannot be read: there is no such file or folder. A command goes after two dashes: faultlens why -- ${inputs.join(" ")}`;
+  const [first = ""] = inputs;
+  if (/^[\w-]+$/.test(first) && !existsSync(first)) {
+    const message = `${first} cannot be read: there is no such file or folder. A command goes after two dashes: faultlens why -- ${inputs.join(" ")}`;
     throw new FaultlensError(message, { code: "unreadable" });
   }
   const idle = parsed.options.find(

@@ -5,9 +5,9 @@ import { saveRun } from "../node/save-run.ts";
 import { projectRoot } from "../record/launch/project.ts";
 import { type RecordOptions, record } from "../record/record.ts";
 import { type ChangeOptions, applyChange, pathIn, readChange } from "./change.ts";
-import { experiment } from "./experiment.ts";
+import { prepareExperiments } from "./experiment.ts";
 import { remember } from "./rounds/memory.ts";
-import { type Fingerprints, scanProject } from "./rounds/project-files.ts";
+import { type Fingerprints, refreshed, scanProject, writtenByTests } from "./rounds/project-files.ts";
 import type { Round } from "./rounds/round.ts";
 
 export interface Request extends RecordOptions, ChangeOptions {
@@ -50,12 +50,12 @@ export interface Recorded {
   /** Whether the user interrupted the tests. */
   cancelled: boolean;
   round?: Round;
-  /** The files that tests which were carried over write when they run. */
-  written?: string[];
 }
 
 export interface Finding extends Recorded {
   root: string;
+  /** The project that the run stands for. What differs from it is an edit. */
+  files: Fingerprints;
   /** Those that the run itself does not hold. */
   warnings: Warning[];
 }
@@ -76,21 +76,27 @@ export async function investigate(
   const root = projectRoot(request.command);
   // Both are read first, since tests may write files, and so that a wrong ref costs no test run.
   const change = readChange(root, request, [request.out]);
-  const files = scanProject(root, pathIn(root, request.out));
+  const scan = (): Fingerprints => scanProject(root, pathIn(root, request.out));
+  const before = scan();
 
-  const started = performance.now();
-  const recorded = await runTests(request, { ...controls, root, files });
-  if ("refusal" in recorded) return recorded;
-  const { run, runFile, cancelled, round } = recorded;
-  const suiteSeconds = (performance.now() - started) / 1000;
-  const filesAfter = scanProject(root, pathIn(root, request.out));
+  const experiments = await prepareExperiments(request);
+  try {
+    const recording = { ...request, ...experiments?.recordOptions };
+    const recorded = await runTests(recording, { ...controls, root, files: before });
+    if ("refusal" in recorded) return recorded;
+    const { run, runFile, status, cancelled, round } = recorded;
+    const written = writtenByTests(before, scan());
 
-  applyChange(run, root, change);
-  if (request.select) run.select(request.select(run.selection));
-  if (!cancelled) await experiment(run, request, suiteSeconds, controls);
+    applyChange(run, root, change);
+    if (request.select) run.select(request.select(run.selection));
+    if (!cancelled) await experiments?.perform(run, controls);
 
-  const hasGrown = run.change() ?? run.experiments() ?? request.baseline ?? request.select ?? round;
-  if (hasGrown) await saveRun(run, runFile);
-  if (!cancelled) remember(request, files, filesAfter, recorded.written);
-  return { ...recorded, root, warnings: run.summary().tests.failed > 0 ? change.warnings : [] };
+    const hasGrown = run.change() ?? run.experiments() ?? request.baseline ?? request.select ?? round;
+    if (hasGrown) await saveRun(run, runFile);
+    const files = refreshed(root, before, written);
+    if (!cancelled) remember(request, files, status);
+    return { ...recorded, root, files, warnings: run.summary().tests.failed > 0 ? change.warnings : [] };
+  } finally {
+    experiments?.dispose();
+  }
 }

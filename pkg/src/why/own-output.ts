@@ -2,10 +2,13 @@
 import { basename } from "node:path";
 
 const NAMED = /^(partial-)?faultlens([.-].+)?\.(gz|json|html|sarif|tmp)$/;
-/** How a run file, an answer in JSON or SARIF, and a report begin. */
+/** How a run file, an answer or a ranking in each format, and a report begin. */
 const BEGINNINGS = [
   /^\{\s*"format":\s*"faultlens-run"/,
-  /^\{\s*"diagnoses":/,
+  /^\{\s*"(diagnoses|technique)":/,
+  /^(## )?([\d,]+ tests? fails?(, probably for |\.?\n)|No test failed, so )|^Ran [\d,]+ tests?[.,]|^Ranked by /,
+  /^::error [^\n]*title=faultlens/,
+  /^\[[^]*"check_name":\s*"faultlens"/,
   /^\{[^]*"driver":\s*\{[^]*"name":\s*"faultlens"/,
   /^<!doctype html>[^]*<title>faultlens/i,
 ];

@@ -7,7 +7,7 @@ import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { cacheHome } from "../../record/launch/cache.ts";
 import type { Request } from "../investigate.ts";
-import { type Fingerprints, writtenByTests } from "./project-files.ts";
+import type { Fingerprints } from "./project-files.ts";
 
 /** What decides which tests run and what is recorded of them. */
 export type Method = Pick<Request, "command" | "include" | "exclude" | "countsOnly" | "sources">;
@@ -15,10 +15,11 @@ export type Method = Pick<Request, "command" | "include" | "exclude" | "countsOn
 export interface Memory {
   method: Method;
   since?: string | false;
-  /** The project as the tests found it. */
+  values: boolean;
+  /** The command's exit status. */
+  status: number;
+  /** The project that the run stands for. */
   files: [path: string, fingerprint: string][];
-  /** The files that the tests write, which are no edits. */
-  written: string[];
   runFileHash: string;
 }
 
@@ -31,19 +32,15 @@ export function methodOf({ command, include, exclude, countsOnly, sources }: Met
   return { command, include, exclude, countsOnly, sources };
 }
 
-export function remember(
-  request: Request,
-  before: Fingerprints,
-  after: Fingerprints,
-  writtenEarlier: string[] = [],
-): void {
+export function remember(request: Request, files: Fingerprints, status: number): void {
   const path = memoryPath(request.out);
   try {
     const memory: Memory = {
       method: methodOf(request),
       since: request.since,
-      files: [...before],
-      written: [...new Set([...writtenEarlier, ...writtenByTests(before, after)])],
+      values: request.values,
+      status,
+      files: [...files],
       runFileHash: hash(readFileSync(request.out)),
     };
     mkdirSync(dirname(path), { recursive: true, mode: 0o700 });

@@ -1,6 +1,6 @@
 /** The project's files as fingerprints, which tell what was edited between two rounds. */
 import { createHash } from "node:crypto";
-import { type Stats, fstatSync, readFileSync, readdirSync, statSync } from "node:fs";
+import { type Dirent, type Stats, fstatSync, readFileSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import picomatch from "picomatch";
 import { testCodeGlobs } from "../../../generated/engine.js";
@@ -19,6 +19,8 @@ const CODE = /\.([cm]?[jt]sx?|vue|svelte)$/;
 const CONFIGURATION =
   /(^|\/)(package(-lock)?\.json|[jt]sconfig[^/]*|yarn\.lock|pnpm-[^/]*|\.env[^/]*|\.[^/]*rc(\.\w+)?|[^/]*\.config\.\w+)$/;
 const LARGEST_READ = 1 << 20;
+/** Reading more than this many files would hold up every run. */
+const MOST_READ = 5000;
 
 export const isCode = (path: string): boolean => CODE.test(path);
 
@@ -36,8 +38,17 @@ export const isWrittenByPeople = (path: string): boolean => isCode(path) || CONF
 export const isIrrelevant = (path: string): boolean =>
   NOT_THE_PROJECT.test(path) || LITTER.test(path) || (PROSE.test(path) && !isTestCode(path));
 
+function entriesOf(folder: string): Dirent[] {
+  try {
+    return readdirSync(folder, { withFileTypes: true });
+  } catch {
+    // The tests can't read it either.
+    return [];
+  }
+}
+
 function walk(root: string, folder = ""): string[] {
-  return readdirSync(join(root, folder), { withFileTypes: true }).flatMap((entry) => {
+  return entriesOf(join(root, folder)).flatMap((entry) => {
     const path = folder + entry.name;
     if (NOT_THE_PROJECT.test(path)) return [];
     return entry.isDirectory() ? walk(root, `${path}/`) : [path];
@@ -55,9 +66,9 @@ function listProject(root: string): string[] {
 const hashes = new Map<string, { stamp: string; hash: string | undefined }>();
 
 /** Undefined for a file that is not the user's. A small file counts by its content, so touching it is no edit. */
-function fingerprint(file: string, { size, mtimeMs, ctimeMs }: Stats): string | undefined {
+function fingerprint(file: string, { size, mtimeMs, ctimeMs }: Stats, reads: boolean): string | undefined {
   const stamp = `${size} ${mtimeMs} ${ctimeMs}`;
-  if (size > LARGEST_READ) return isOwnOutput(file, Buffer.alloc(0)) ? undefined : stamp;
+  if (!reads || size > LARGEST_READ) return isOwnOutput(file, Buffer.alloc(0)) ? undefined : stamp;
   if (hashes.get(file)?.stamp !== stamp) {
     const content = readFileSync(file);
     const hash = isOwnOutput(file, content) ? undefined : createHash("sha1").update(content).digest("hex");
@@ -74,7 +85,7 @@ export function fingerprintsOf(root: string, paths: string[]): Fingerprints {
       const stats = statSync(join(root, path));
       if (!stats.isFile() || redirected.some(({ dev, ino }) => dev === stats.dev && ino === stats.ino))
         continue;
-      const found = fingerprint(join(root, path), stats);
+      const found = fingerprint(join(root, path), stats, paths.length <= MOST_READ);
       if (found) fingerprints.set(path, found);
     } catch {
       // A file that has just been deleted, or can't be read, is not there for the tests either.
@@ -98,3 +109,9 @@ export function differences(before: Fingerprints, after: Fingerprints): string[]
 /** The files that the tests wrote, given the project before and after they ran. */
 export const writtenByTests = (before: Fingerprints, after: Fingerprints): string[] =>
   differences(before, after).filter((path) => !isWrittenByPeople(path));
+
+/** The project with some files as they are now, so that what the tests wrote does not count as an edit. */
+export function refreshed(root: string, files: Fingerprints, paths: string[]): Fingerprints {
+  const renewed = new Set(paths);
+  return new Map([...[...files].filter(([path]) => !renewed.has(path)), ...fingerprintsOf(root, paths)]);
+}

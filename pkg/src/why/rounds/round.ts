@@ -141,18 +141,16 @@ async function runPart(earlier: Run | undefined, request: Request, setting: Sett
   if (!earlier || !memory) throw new EveryTestNeeded(`${request.out} was not recorded from this folder`);
   checkUsable(earlier, memory, request);
 
-  const { written } = memory;
   const before = new Map(memory.files);
-  const paths = differences(before, setting.files).filter((path) => !written.includes(path));
+  const paths = differences(before, setting.files);
   earlier.select({ ignoreBaseline: true });
   const affected = affectedTests(earlier, { root: setting.root, paths, before });
-  if (paths.length + affected.tests.size + affected.files.size === 0) {
+  if (paths.length + affected.tests.size + affected.files.size === 0 && memory.status === 0) {
     const run = await load(request.out, { baseline: request.baseline });
     const round = compare(run.tests(), run.tests(), 0);
-    return { status: 0, run, runFile: request.out, cancelled: false, round, written };
+    return { status: 0, run, runFile: request.out, cancelled: false, round };
   }
-  const recorded = await runAffected(earlier, affected, request, setting);
-  return "refusal" in recorded ? recorded : { ...recorded, written };
+  return runAffected(earlier, affected, request, setting);
 }
 
 export const runRound: RunTests = async (request, setting) => {

@@ -10,17 +10,25 @@ import {
   fingerprintsOf,
   isIrrelevant,
   isWrittenByPeople,
+  refreshed,
   scanProject,
   writtenByTests,
 } from "./project-files.ts";
+
+/** What a round that gave an answer saw. */
+export interface Reached {
+  /** The project that the answer stands for. */
+  files?: Fingerprints;
+  /** The files outside the project that the tests ran. */
+  outside: string[];
+}
 
 export interface WatchOptions {
   root: string;
   runFile: string;
   /** Ends the watch. */
   signal: AbortSignal;
-  /** It gives the files outside the project that the tests ran. */
-  round: (signal: AbortSignal) => Promise<string[]>;
+  round: (signal: AbortSignal) => Promise<Reached>;
   onIdle: () => void;
 }
 
@@ -64,7 +72,7 @@ export async function watchProject({ root, runFile, signal, round, onIdle }: Wat
     }
   }
 
-  async function roundUntilEdit(before: Fingerprints): Promise<string[]> {
+  async function roundUntilEdit(before: Fingerprints): Promise<Reached> {
     const over = new AbortController();
     // Tests and builds add and remove files as they run, so only a file that is rewritten cancels them.
     const isEdit = (path: string, now: Fingerprints): boolean =>
@@ -77,19 +85,18 @@ export async function watchProject({ root, runFile, signal, round, onIdle }: Wat
 
   try {
     await once(watcher, "ready");
-    const written = new Set<string>();
     while (!signal.aborted) {
       const before = scan();
       const reached = await roundUntilEdit(before);
-      for (const path of writtenByTests(before, scan())) written.add(path);
+      const files = reached.files ?? refreshed(root, before, writtenByTests(before, scan()));
+      const beyond = [...before].filter(([path]) => outside.includes(path));
 
-      const unwatched = reached.filter((path) => !outside.includes(path));
+      const unwatched = reached.outside.filter((path) => !outside.includes(path));
       outside = [...outside, ...unwatched];
       watcher.add(unwatched.map((path) => join(root, path)));
-      const seen = new Map([...before, ...fingerprintsOf(root, unwatched)]);
-      const isEdit = (path: string): boolean => !written.has(path);
-      if (!signal.aborted && !differences(seen, scan()).some(isEdit)) onIdle();
-      await edit(seen, isEdit, signal);
+      const seen = new Map([...files, ...beyond, ...fingerprintsOf(root, unwatched)]);
+      if (!signal.aborted && differences(seen, scan()).length === 0) onIdle();
+      await edit(seen, () => true, signal);
     }
   } finally {
     await watcher.close();
