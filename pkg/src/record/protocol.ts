@@ -62,7 +62,8 @@ export interface Definition {
 export interface SourceOutline {
   path: string;
   text: string;
-  functions: (Span & Accesses & { name: string; parameters?: Range })[];
+  /** The statement that a function `opensWith` runs whenever it does, and so shares its counter. */
+  functions: (Span & Accesses & { name: string; parameters?: Range; opensWith?: number })[];
   statements: (Span & Accesses)[];
   /** An arm is not `counted` if a probe would change the program, or if a compiler has done away with it. */
   branches: (Span & { kind: ArmKind; counted: boolean })[];
@@ -157,7 +158,7 @@ export type JournalEvent =
   | { type: "tree"; nodes: number[] }
   | { type: "open"; row: number; at: number; name: string; sharedWith?: number }
   | { type: "close"; row: number; at: number }
-  | { type: "coverage"; row: number; offset: number; length: number }
+  | { type: "coverage"; row: number; place: CoverageChunk | { offset: number; length: number } }
   | { type: "loop"; row: number; slot: number }
   /** The thread has just saved what it ran, and is about to tell another something. */
   | { type: "message"; at: number; toClient: boolean }

@@ -18,9 +18,13 @@ export const NO_ID = -1;
 export class SlotTable {
   readonly lists: Counted[] = [];
   readonly ids: number[] = [];
+  /** For a function's slot, the statement that it counts too. */
+  readonly openings: number[] = [];
 
   idIn(list: Counted, slot: number): number | undefined {
-    return this.lists[slot] === list && this.ids[slot] !== NO_ID ? this.ids[slot] : undefined;
+    const id =
+      this.lists[slot] === list ? this.ids[slot] : list === "statements" ? this.openings[slot] : NO_ID;
+    return id === NO_ID ? undefined : id;
   }
 }
 
@@ -59,6 +63,8 @@ export class Elements {
       const ids = source?.text === outline.text ? source.ids : undefined;
       for (const list of COUNTED) {
         for (let index = 0; index < outline[list].length; index++) {
+          const opening = list === "functions" ? outline.functions[index]?.opensWith : undefined;
+          table.openings.push(ids?.statements[opening ?? -1] ?? NO_ID);
           table.lists.push(list);
           table.ids.push(ids?.[list][index] ?? NO_ID);
         }

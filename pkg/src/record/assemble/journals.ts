@@ -15,8 +15,8 @@ import { chargeHelpers } from "./helpers.ts";
 
 export interface ChunkPlace {
   journal: JournalRecord;
-  offset: number;
-  length: number;
+  /** The chunk itself, or where it is in the journal's file of chunks. */
+  place: Extract<JournalEvent, { type: "coverage" }>["place"];
 }
 
 export interface JournalRow {
@@ -85,7 +85,7 @@ export class JournalRecord {
         if (row) row.closedAt = event.at;
         break;
       case "coverage":
-        row?.chunks.push({ journal: this, offset: event.offset, length: event.length });
+        row?.chunks.push({ journal: this, place: event.place });
         break;
       case "loop":
         if (row) row.loop = event.slot;
@@ -112,7 +112,9 @@ export class JournalRecord {
 export class ChunkReader {
   #open?: { journal: JournalRecord; file: number };
 
-  read({ journal, offset, length }: ChunkPlace): CoverageChunk {
+  read({ journal, place }: ChunkPlace): CoverageChunk {
+    if ("counts" in place) return place;
+    const { offset, length } = place;
     if (this.#open?.journal !== journal) {
       this.close();
       this.#open = { journal, file: openSync(journal.path + CHUNKS_EXTENSION, "r") };

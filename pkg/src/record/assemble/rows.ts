@@ -106,11 +106,13 @@ export class RowWriter {
   }
 
   #count({ journal, counts }: ReadChunk): void {
-    const { lists, ids } = this.elements.slotsOf(journal);
+    const { lists, ids, openings } = this.elements.slotsOf(journal);
     for (let i = 0; i < counts.length; i += 2) {
       const slot = counts[i] as number;
       const id = ids[slot] ?? NO_ID;
+      const opening = openings[slot] ?? NO_ID;
       if (id !== NO_ID) this.#tallies[lists[slot] as Counted].add(id, counts[i + 1] as number);
+      if (opening !== NO_ID) this.#tallies.statements.add(opening, counts[i + 1] as number);
     }
   }
 

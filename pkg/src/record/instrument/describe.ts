@@ -14,6 +14,8 @@ export class SourceDescription {
   readonly lookups = new Map<Decision, Reference>();
   /** The decisions that have been given a probe. */
   readonly probed = new Set<Decision>();
+  /** The statements that share their function's counter. */
+  readonly openings = new Map<Site, Site>();
   readonly #definitions: Definitions;
   readonly #mentions: Mention[];
 
@@ -53,7 +55,7 @@ export class SourceDescription {
     const functions = outline.functions.map((site): SourceOutline["functions"][0] => {
       const [first, last] = [site.path.node.params[0], site.path.node.params.at(-1)];
       const parameters = first && last && rangeBetween(startPlace(first), endPlace(last));
-      return { name: site.name, ...spanOf(site), parameters };
+      return { name: site.name, ...spanOf(site), parameters, opensWith: this.openings.get(site)?.index };
     });
     const statements = outline.statements.map(spanOf);
     this.#addAccesses(functions, statements);

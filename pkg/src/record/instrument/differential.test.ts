@@ -149,7 +149,7 @@ for (const traces of [true, false]) {
       journalFolder: "",
       cacheFolder: "",
       traces,
-      files: filePatterns("/p", [], []),
+      files: filePatterns("/p", [], {}),
     };
     let scripts = 0;
     const behavesTheSame = async (body: string) => {

@@ -103,11 +103,7 @@ export function traceFunction({ path, original, slot, probes, stepper }: Functio
   } else {
     // A derived constructor has no `this` until `super()` returns, so its receiver is noted then.
     const deferred = derived && superCalls.length > 0;
-    const enter = deferred
-      ? `push(${slot},true)`
-      : receiver === "this"
-        ? `enter(${slot},this)`
-        : `push(${slot},false)`;
+    const enter = `enter(${slot},${deferred ? PROBES : receiver})`;
     wrapBody(node, `const ${FRAME}=${probes}.${enter};try{`, `}finally{${PROBES}.exit(${FRAME})}`, add);
     for (const { node: call } of deferred ? superCalls : []) {
       add(call, around(call, `${PROBES}.constructed(${FRAME},${slot},`, ")"));

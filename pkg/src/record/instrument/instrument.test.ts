@@ -11,7 +11,7 @@ const settings = {
   journalFolder: "",
   cacheFolder: "",
   traces: true,
-  files: filePatterns("/p", [], []),
+  files: filePatterns("/p", [], {}),
 };
 const instrumented = (code, file = "/p/a.js") => instrument({ key: "k", file, code, text: code }, settings);
 const namesIn = (code, file?) => instrumented(code, file).manifest[0].functions.map(({ name }) => name);

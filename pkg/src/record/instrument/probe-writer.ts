@@ -5,11 +5,10 @@ import { PROBE_END, PROBE_START } from "../probe-marks.ts";
 import { endOf, startOf } from "./syntax.ts";
 
 /**
- * The variables that probes use: the file's `FileProbes`, its counters, its initialiser and the current frame.
+ * The variables that probes use: the file's `FileProbes`, its initialiser and the current frame.
  * The writer puts the file's own prefix in place of the null character, which no probe has otherwise.
  */
 export const PROBES = "\0";
-export const COUNTERS = `${PROBES}c`;
 export const INITIALISE = `${PROBES}i`;
 export const FRAME = `${PROBES}f`;
 

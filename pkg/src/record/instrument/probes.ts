@@ -6,10 +6,10 @@ import { probeDecision } from "./decision-probes.ts";
 import type { SourceDescription } from "./describe.ts";
 import { countFunction, traceFunction } from "./function-probes.ts";
 import type { Path } from "./names.ts";
-import type { Outline } from "./outline.ts";
+import type { Outline, Site } from "./outline.ts";
 import type { Pairing } from "./pairing.ts";
-import { type AddWrap, COUNTERS, INITIALISE, PROBES, ProbeWriter, type Wrap } from "./probe-writer.ts";
-import { catchProbe, loopProbe, statementProbe } from "./statement-probes.ts";
+import { type AddWrap, INITIALISE, PROBES, ProbeWriter, type Wrap } from "./probe-writer.ts";
+import { catchProbe, loopProbe, opens, statementProbe } from "./statement-probes.ts";
 import { childrenOf, endOf, startOf } from "./syntax.ts";
 
 export interface PairedSource {
@@ -22,17 +22,15 @@ function moduleWrap({ program: { body } }: Outline, key: string, slots: number):
   const [first, last] = [body[0], body.at(-1)];
   if (!first || !last) return [];
   const probes = `${RUNTIME_GLOBAL}(${JSON.stringify(key)},${slots},${INITIALISE})`;
-  const before =
-    `;var ${PROBES},${COUNTERS};function ${INITIALISE}(){${COUNTERS}||(${COUNTERS}=(${PROBES}=${probes}).counters);` +
-    `return ${PROBES}}${INITIALISE}().loading();`;
+  const before = `;var ${PROBES};function ${INITIALISE}(){return ${PROBES}||(${PROBES}=${probes})}${INITIALISE}().loading();`;
   return [{ from: startOf(first), before, to: endOf(last), after: `;var{}=(${PROBES}.loaded(),0);` }];
 }
 
 class Prober {
   readonly wraps = new Map<Node, Wrap[]>();
   slots = 0;
-  /** The bodies of the functions that have a probe. */
-  readonly #bodies = new Set<Node>();
+  /** The bodies of the functions that have a probe, with the original that each counts. */
+  readonly #bodies = new Map<Node, Site>();
   readonly #add: AddWrap = (node, wrap) => this.wraps.get(node)?.push(wrap) ?? this.wraps.set(node, [wrap]);
 
   constructor(private readonly traces: boolean) {}
@@ -55,26 +53,29 @@ class Prober {
   #functions({ description: { outline }, pairing }: PairedSource): void {
     for (const [site, { path }] of pairing.functions) {
       if (this.#bodies.has(path.node.body)) continue;
-      this.#bodies.add(path.node.body);
+      this.#bodies.set(path.node.body, site);
       const stepper = pairing.steppers.get(site)?.path.node;
-      const probes = this.#probesAt(path);
+      // Here there is room for a parenthesis, which saves a call on every call.
+      const probes = this.#probesAt(path) === PROBES ? PROBES : `(${PROBES}||${INITIALISE}())`;
       const probe = { path, original: site.path.node, slot: this.slots + site.index, probes, stepper };
       (this.traces ? traceFunction : countFunction)(probe, this.#add);
     }
     this.slots += outline.functions.length;
   }
 
-  #statements({ description: { outline }, pairing }: PairedSource): void {
+  #statements({ description: { outline, openings }, pairing }: PairedSource): void {
     for (const [site, { path }] of pairing.statements) {
       const slot = this.slots + site.index;
       const probes = this.#probesAt(path);
-      const count = `${probes}.count(${slot})`;
-      for (const wrap of [
-        statementProbe(path, count),
-        loopProbe(path, `${probes}.lap(${slot})`),
-        catchProbe(path, probes),
-      ])
-        if (wrap) this.#add(...wrap);
+      const lap = loopProbe(path, `${probes}.lap(${slot})`);
+      const { owner } = site;
+      const body = owner && pairing.functions.get(owner)?.path.node.body;
+      // A loop needs its own counter, which says whether it has begun again.
+      const shares =
+        body && this.#bodies.get(body) === owner && !lap && !openings.has(owner) && opens(body, path);
+      if (shares) openings.set(owner, site);
+      const count = shares ? undefined : statementProbe(path, `${probes}.count(${slot})`);
+      for (const wrap of [count, lap, catchProbe(path, probes)]) if (wrap) this.#add(...wrap);
     }
     this.slots += outline.statements.length;
   }

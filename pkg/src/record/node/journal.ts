@@ -5,13 +5,16 @@ import { threadId } from "node:worker_threads";
 import { plainJson } from "../plain-json.ts";
 import { CHUNKS_EXTENSION, type CoverageChunk, EVENTS_EXTENSION, type JournalEvent } from "../protocol.ts";
 import type { Journal } from "../runtime/host.ts";
-import { withRealFs } from "./real-fs.ts";
+import { withRealFs, withRealWrites } from "./real-fs.ts";
 import { reportTrouble } from "./trouble.ts";
 
 // Taken before any test can fake it.
 const clock = process.hrtime.bigint;
 
 export const now = (): number => Number(clock() / 1000n);
+
+/** Coverage this short goes among the events, which saves a write and a read. */
+const SHORT_CHUNK = 400;
 
 export class FileJournal implements Journal {
   readonly #startedAt = now();
@@ -20,6 +23,7 @@ export class FileJournal implements Journal {
   readonly #ancestors: string[];
   #files?: { events: number; chunks: number };
   #chunkBytes = 0;
+  #unwritten = "";
   #isBroken = false;
   readonly #waiting = new Map<JournalEvent["type"], (() => void)[]>();
 
@@ -39,34 +43,40 @@ export class FileJournal implements Journal {
 
   write(event: JournalEvent): void {
     for (const callback of this.#waiting.get(event.type)?.splice(0) ?? []) callback();
-    this.#append("events", `${plainJson(event)}\n`);
+    this.#unwritten += `${plainJson(event)}\n`;
+    // Another event follows these at once, so one write serves both.
+    if (event.type === "open" || event.type === "tree") return;
+    const text = this.#unwritten;
+    this.#unwritten = "";
+    this.#append("events", text);
   }
 
   writeCoverage(row: number, chunk: CoverageChunk): void {
     const text = plainJson(chunk);
+    if (text.length <= SHORT_CHUNK) return this.write({ type: "coverage", row, place: chunk });
     this.#append("chunks", text);
     const length = Buffer.byteLength(text);
-    this.write({ type: "coverage", row, offset: this.#chunkBytes, length });
+    this.write({ type: "coverage", row, place: { offset: this.#chunkBytes, length } });
     this.#chunkBytes += length;
   }
 
   #append(file: "events" | "chunks", text: string): void {
     if (this.#isBroken) return;
-    withRealFs(() => {
-      try {
-        fs.writeFileSync((this.#files ?? this.#open())[file], text);
-      } catch (error) {
-        this.#isBroken = true;
-        reportTrouble(this.#folder, error as Error);
-      }
-    });
+    try {
+      const files = this.#files ?? withRealFs(() => this.#open());
+      withRealWrites(() => fs.writeFileSync(files[file], text));
+    } catch (error) {
+      this.#isBroken = true;
+      withRealFs(() => reportTrouble(this.#folder, error as Error));
+    }
   }
 
   /** Most processes, such as npm's own, never get this far. */
   #open(): { events: number; chunks: number } {
     const open = (extension: string): number => fs.openSync(join(this.#folder, this.id + extension), "a");
     this.#files = { chunks: open(CHUNKS_EXTENSION), events: open(EVENTS_EXTENSION) };
-    this.write({ type: "start", at: this.#startedAt, ancestors: this.#ancestors });
+    const start: JournalEvent = { type: "start", at: this.#startedAt, ancestors: this.#ancestors };
+    this.#append("events", `${plainJson(start)}\n`);
     return this.#files;
   }
 }

@@ -23,15 +23,24 @@ const originals = [fs as unknown as Functions, nativeBinding()].flatMap((owner) 
     .map((name) => ({ owner, name, value: owner[name] })),
 );
 
-/** Does synchronous work with the real file system, whatever a test has put in its place. */
-export function withRealFs<T>(work: () => T): T {
-  const replaced = originals
-    .filter(({ owner, name, value }) => owner[name] !== value)
-    .map((original) => ({ ...original, mock: original.owner[original.name] }));
-  for (const { owner, name, value } of replaced) Reflect.set(owner, name, value);
-  try {
-    return work();
-  } finally {
-    for (const { owner, name, mock } of replaced) Reflect.set(owner, name, mock);
-  }
+function restoring(chosen: typeof originals): <T>(work: () => T) => T {
+  return (work) => {
+    const replaced = chosen
+      .filter(({ owner, name, value }) => owner[name] !== value)
+      .map((original) => ({ ...original, mock: original.owner[original.name] }));
+    for (const { owner, name, value } of replaced) Reflect.set(owner, name, value);
+    try {
+      return work();
+    } finally {
+      for (const { owner, name, mock } of replaced) Reflect.set(owner, name, mock);
+    }
+  };
 }
+
+/** Does synchronous work with the real file system, whatever a test has put in its place. */
+export const withRealFs = restoring(originals);
+
+/** The same, and quicker, for work that only writes to a file that is open. */
+export const withRealWrites = restoring(
+  originals.filter(({ name }) => /^write((File)?Sync|Buffer|String|FileUtf8)$/.test(name)),
+);

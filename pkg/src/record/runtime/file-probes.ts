@@ -1,5 +1,5 @@
 // What the probes of one instrumented file call.
-import { NO_FRAME } from "../protocol.ts";
+import type { FastCalls, Top } from "./call-cache.ts";
 import type { CounterBlock } from "./counters.ts";
 import type { Ledger } from "./ledger.ts";
 import type { Loads } from "./loads.ts";
@@ -27,7 +27,13 @@ export interface FileContext {
 
 /** Probes name their counters by index within the file. */
 export class FileProbes {
-  readonly counters: Int32Array;
+  // The probes that run most often are closures, for the reason that call-cache.ts gives.
+  declare readonly count: (index: number) => void;
+  /** The index is that of the loop's own statement. */
+  declare readonly lap: (index: number) => void;
+  /** A receiver that is not known yet is given as this object. */
+  declare readonly enter: FastCalls["enter"];
+  declare readonly exit: FastCalls["exit"];
   /** Set as one case of a switch falls through to the next, which is then not the one that matched. */
   fellThrough = false;
   readonly #context: FileContext;
@@ -37,11 +43,24 @@ export class FileProbes {
   #load?: Row;
 
   constructor(context: FileContext) {
-    this.counters = context.block.recent;
     this.#context = context;
     this.#stack = context.ledger.stack;
     this.#scratch = context.block.scratch;
     this.#base = context.block.base;
+
+    const { recent: counters, scratch } = context.block;
+    const first = (index: number): 0 => this.#first(index);
+    const reportLoop = (index: number): void => this.#reportLoop(index);
+    this.count = (index) => {
+      counters[index] = (counters[index] || first(index)) + 1;
+    };
+    this.lap = (index) => {
+      if ((++(scratch[index] as number) & (LAPS - 1)) === 0) reportLoop(index);
+    };
+    ({ enter: this.enter, exit: this.exit } = this.#stack.cache.probesOf(context.block, {
+      enter: (index, receiver) => this.#push(index, receiver),
+      exited: (top, below) => this.#stack.popped(top, below),
+    }));
   }
 
   /** A test that loads a module afresh means to run it, so only the first load is kept apart. */
@@ -54,14 +73,9 @@ export class FileProbes {
   }
 
   /** Lists a counter that is at zero. It is raised only afterwards, since a stack overflow can stop any call. */
-  first(index: number): 0 {
+  #first(index: number): 0 {
     this.#context.ledger.counters.touch(this.#base + index);
     return 0;
-  }
-
-  count(index: number): void {
-    const { counters } = this;
-    counters[index] = (counters[index] || this.first(index)) + 1;
   }
 
   truthy<T>(yes: number, no: number, value: T): T {
@@ -99,7 +113,7 @@ export class FileProbes {
 
   key<T>(index: number, key: T): T {
     this.count(index);
-    const times = this.counters[index] as number;
+    const times = this.#context.block.recent[index] as number;
     if (times > MAX_LOOKUPS) return key;
     const isPlain = times < MAX_LOOKUPS && (typeof key === "string" || typeof key === "number");
     this.#context.ledger.current.addKey(this.#base + index, isPlain ? key : null);
@@ -110,39 +124,23 @@ export class FileProbes {
     this.#context.ledger.noteError(error);
   }
 
-  /** The index is that of the loop's own statement. */
-  lap(index: number): void {
-    if ((++(this.#scratch[index] as number) & (LAPS - 1)) === 0) this.#reportLoop(index);
-  }
-
   #reportLoop(index: number): void {
     const { ledger, block } = this.#context;
-    ledger.noteLoop(this.#base + index, this.counters[index] === 0 && block.totals[index] === 0);
+    ledger.noteLoop(this.#base + index, block.recent[index] === 0 && block.totals[index] === 0);
   }
 
-  /** For a call whose receiver is not known yet, or is to be noted apart. */
-  push(index: number, hasReceiver: boolean): number {
-    const stack = this.#stack;
-    if (stack.top === NO_FRAME) this.#context.ledger.beginStretch();
+  #push(index: number, receiver: unknown): Top {
+    const { ledger, realm } = this.#context;
+    if (this.#stack.isEmpty) ledger.beginStretch();
     this.count(index);
-    return stack.push(this.#base + index, hasReceiver);
-  }
-
-  enter(index: number, receiver: unknown): number {
     const isObject = typeof receiver === "object" ? receiver !== null : typeof receiver === "function";
-    const hasReceiver = isObject && receiver !== this.#context.realm;
-    const below = this.push(index, hasReceiver);
-    if (hasReceiver) this.constructed(below, index, receiver as object);
-    return below;
+    const kind = receiver === this ? "later" : isObject && receiver !== realm ? "object" : "none";
+    return this.#stack.push(this.#base + index, receiver, kind);
   }
 
-  constructed<T extends object>(below: number, index: number, receiver: T): T {
+  constructed<T extends object>(below: Top, index: number, receiver: T): T {
     this.#stack.noteCall(below, this.#base + index, receiver);
     return receiver;
-  }
-
-  exit(below: number): void {
-    this.#stack.pop(below);
   }
 
   begin(index: number, receiver: unknown, async: boolean, generator: boolean): PausableCall {

@@ -1,5 +1,6 @@
 // The stack of recorded functions. Each distinct stack is one node of a prefix tree that all rows share.
 import { NO_FRAME } from "../protocol.ts";
+import { CallCache, type Top } from "./call-cache.ts";
 import type { Row } from "./row.ts";
 import { Traces } from "./traces.ts";
 import { TripleTable } from "./triple-table.ts";
@@ -10,53 +11,52 @@ export const MAX_STACK_FRAMES = 50_000;
 export const MAX_TREE_FRAMES = 200_000;
 export const FRAMES_BEYOND_TREE_CAP = 100;
 
-/** The sizes of two caches that spare a repeated call all other work. Both are powers of two. */
-const RECENT_CALLS = 4096;
-const RECENT_RECEIVERS = 16;
+const EMPTY: Top = NO_FRAME * 2;
 
 /** The parent of frames beyond the cap. They name their function, for the sake of calls, and nothing more. */
 const BEYOND_CAP = -2;
 
+/** How a call's receiver counts. That of a derived constructor is noted `later`, once `super()` has made it. */
+export type ReceiverKind = "object" | "none" | "later";
+
 /** A call of an async function or generator, which leaves the stack whenever it pauses. */
 export interface PausableCall {
-  node: number;
+  /** What the top of the stack is while it runs, and what it was before the call began or went on. */
+  top: Top;
+  below: Top;
   readonly async: boolean;
   readonly generator: boolean;
   /** The row that was charged when it last ran. */
   row: Row;
   running: boolean;
-  calledNothing: boolean;
-  /** What the stack was like before the call began or went on. */
-  below: number;
-  belowCalledNothing: boolean;
 }
 
 export class ShadowStack {
+  readonly cache = new CallCache();
+  readonly #stack = this.cache.stack;
   readonly #tree = new TripleTable();
   #savedNodes = 0;
   #row: Row;
-  /** The node of the function that is running. */
-  top = NO_FRAME;
-  #topCalledNothing = false;
   /** Per node: `#turn` once the row has it as a frame, and one more once it has it as a deepest stack. */
   readonly #stamps: number[] = [];
-  #turn = 2;
-  /** Four numbers for each call: its caller's node, its callee and kind, the turn, and its own node. */
-  readonly #recentCalls = new Int32Array(4 * RECENT_CALLS);
-  /** Emptied whenever the stack is, so that it keeps no object alive. */
-  #recentReceivers?: { receiver: object; below: number; callee: number }[];
+  #turn = 0;
 
   constructor(
     row: Row,
     private readonly onLeak: (from: Row) => void,
   ) {
-    this.#row = row;
+    this.#stack[0] = EMPTY;
+    this.chargeTo((this.#row = row));
+  }
+
+  get isEmpty(): boolean {
+    return this.#top === EMPTY;
   }
 
   chargeTo(row: Row): void {
     this.#row = row;
     this.#turn += 2;
-    this.#recentReceivers = undefined;
+    this.cache.clear();
   }
 
   readonly parentOf = (node: number): number => this.#tree.part(node, 0);
@@ -70,79 +70,73 @@ export class ShadowStack {
     return nodes;
   }
 
-  /** A call that `hasReceiver` must be noted with it too. Returns what `pop` needs. */
-  push(callee: number, hasReceiver: boolean): number {
-    const below = this.top;
-    const calls = this.#recentCalls;
-    const kind = hasReceiver ? ~callee : callee;
-    const at = ((Math.imul(below, 0x9e37) + kind) & (RECENT_CALLS - 1)) << 2;
-    if (calls[at] !== below || calls[at + 1] !== kind || calls[at + 2] !== this.#turn)
-      this.#cacheCall(at, kind);
-    this.top = calls[at + 3] as number;
-    this.#topCalledNothing = true;
+  /** For a call that the cache could not answer. Returns the top to go back to. */
+  push(callee: number, receiver: unknown, kind: ReceiverKind): Top {
+    const { cache } = this;
+    const below = this.#top & ~1;
+    const cached = cache.topAfter(below, callee);
+    const top = cached ?? this.#reach(below >> 1, callee) * 2 + 1;
+    if (cached === undefined || !cache.hasReceiver(below, callee, receiver)) {
+      if (kind !== "later")
+        this.noteCall(below, callee, kind === "object" ? (receiver as object) : undefined);
+      cache.set(below, callee, top, receiver, kind === "object");
+    }
+    this.#stack[0] = top;
     return below;
   }
 
-  noteCall(below: number, callee: number, receiver: object): void {
-    if (below === NO_FRAME) return;
-    const recent = this.#recentReceivers?.[callee & (RECENT_RECEIVERS - 1)];
-    if (recent?.receiver !== receiver || recent.below !== below || recent.callee !== callee)
-      this.#addCall(below, callee, receiver);
+  noteCall(below: Top, callee: number, receiver: object | undefined): void {
+    if (below >= 0) this.#traces().addCall(receiver, this.#functionOf(below >> 1), callee);
   }
 
-  pop(below: number): void {
-    const top = this.top;
-    const deepest = this.#topCalledNothing && this.#stamps[top] === this.#turn;
-    this.top = below;
-    this.#topCalledNothing = false;
-    if (below === NO_FRAME) this.#recentReceivers = undefined;
-    if (deepest) this.#markDeepest(top);
+  popped(top: Top, below: Top): void {
+    if (below < 0) this.cache.releaseReceivers();
+    if (!(top & 1)) return;
+    const node = top >> 1;
+    if (this.#stamps[node] === this.#turn) {
+      this.#traces().deepest.add(node);
+      this.#stamps[node] = this.#turn + 1;
+    }
+    this.cache.settle(below, this.#functionOf(node), top);
   }
 
-  /** Describes the call that has just been pushed. */
-  pausable(below: number, async: boolean, generator: boolean): PausableCall {
-    const [node, row] = [this.top, this.#row];
-    return {
-      node,
-      async,
-      generator,
-      row,
-      running: true,
-      calledNothing: true,
-      below,
-      belowCalledNothing: false,
-    };
+  /** Describes the call that has just been pushed. It may go on beneath other callers, as a new stack. */
+  pausable(below: Top, async: boolean, generator: boolean): PausableCall {
+    const top = (this.#stack[0] = this.#top | 1);
+    return { top, below, async, generator, row: this.#row, running: true };
   }
 
   suspend(call: PausableCall): void {
     if (!call.running) return;
     call.running = false;
-    call.calledNothing = this.#topCalledNothing;
-    this.top = call.below;
-    this.#topCalledNothing = call.belowCalledNothing;
-    this.#recentReceivers = undefined;
+    call.top = this.#top;
+    this.#stack[0] = call.below;
+    if (call.below < 0) this.cache.releaseReceivers();
   }
 
   /** An async function goes on beneath its first callers; a generator, beneath whoever asks for a value. */
   resume(call: PausableCall): void {
     if (call.running) return;
-    const asked = call.generator && (!call.async || this.top !== NO_FRAME);
-    const moved = call.row !== this.#row;
-    if (moved && !asked) this.onLeak(call.row);
-    const parent = asked ? this.top : call.row.id === this.#row.id ? this.parentOf(call.node) : NO_FRAME;
-    call.node = this.#reach(parent, this.#functionOf(call.node));
+    const [top, node] = [this.#top, call.top >> 1];
+    const asked = call.generator && (!call.async || top !== EMPTY);
+    if (call.row !== this.#row && !asked) this.onLeak(call.row);
+    const parent = asked ? top >> 1 : call.row.id === this.#row.id ? this.parentOf(node) : NO_FRAME;
+    call.top = this.#reach(parent, this.#functionOf(node)) * 2 + (call.top & 1);
     call.row = this.#row;
     call.running = true;
-    call.below = this.top;
-    call.belowCalledNothing = this.#topCalledNothing && !asked;
-    this.top = call.node;
-    this.#topCalledNothing = call.calledNothing;
+    call.below = asked ? top & ~1 : top;
+    this.#stack[0] = call.top;
   }
 
   end(call: PausableCall): void {
     this.resume(call);
-    this.pop(call.below);
-    this.#topCalledNothing = call.belowCalledNothing;
+    const top = this.#top;
+    this.#stack[0] = call.below;
+    this.popped(top, call.below);
+  }
+
+  get #top(): Top {
+    return this.#stack[0] as Top;
   }
 
   #functionOf(node: number): number {
@@ -151,28 +145,6 @@ export class ShadowStack {
 
   #traces(): Traces {
     return (this.#row.traces ??= new Traces());
-  }
-
-  #cacheCall(at: number, kind: number): void {
-    const below = this.top;
-    const calls = this.#recentCalls;
-    const node = this.#reach(below, kind < 0 ? ~kind : kind);
-    if (kind >= 0 && below !== NO_FRAME) this.#traces().addCall(undefined, this.#functionOf(below), kind);
-    calls[at] = below;
-    calls[at + 1] = kind;
-    calls[at + 2] = this.#turn;
-    calls[at + 3] = node;
-  }
-
-  #addCall(below: number, callee: number, receiver: object): void {
-    this.#traces().addCall(receiver, this.#functionOf(below), callee);
-    const recent = (this.#recentReceivers ??= new Array(RECENT_RECEIVERS));
-    recent[callee & (RECENT_RECEIVERS - 1)] = { receiver, below, callee };
-  }
-
-  #markDeepest(node: number): void {
-    this.#traces().deepest.add(node);
-    this.#stamps[node] = this.#turn + 1;
   }
 
   #reach(parent: number, callee: number): number {
