@@ -111,9 +111,9 @@ function commit(home: string, tag: string): void {
 
 /**
  * Gives the folder of an installed git repository with two commits: the tag `base`, and all that changed up to the
- * tested release, with the fix undone if one is given. Bugs with the same dependencies take turns in one folder.
+ * tested release, with any given fixes undone. Bugs with the same dependencies take turns in one folder.
  */
-export function replay(suite: Suite, fix?: Fix): string {
+export function replay(suite: Suite, ...fixes: Fix[]): string {
   const hash = createHash("sha1").update(JSON.stringify(suite.dependencies)).digest("hex").slice(0, 8);
   const home = corpusFolder("projects", `${folderName(suite)}-${hash}`);
   layOut(suite, home);
@@ -122,7 +122,7 @@ export function replay(suite: Suite, fix?: Fix): string {
   swapSources(suite, home, suite.head, suite.base);
   commit(home, "base");
   swapSources(suite, home, suite.base, suite.head);
-  if (fix) undoFix(suite, home, fix);
+  for (const fix of fixes) undoFix(suite, home, fix);
   commit(home, "change");
   return home;
 }

@@ -1,0 +1,37 @@
+/** Runs that hold two or three of a project's bugs at once. */
+import { spawnSync } from "node:child_process";
+import { existsSync } from "node:fs";
+import { isDeepStrictEqual } from "node:util";
+import { cliPath } from "../support/cli.ts";
+import type { Bug } from "./manifest.ts";
+import { corpusFolder, replay } from "./replay.ts";
+
+const filesOf = (bug: Bug): string[] => Object.keys(bug.undo);
+
+const goesWith = (bug: Bug, other: Bug): boolean =>
+  isDeepStrictEqual(bug.suite, other.suite) && !filesOf(bug).some((file) => filesOf(other).includes(file));
+
+/** Takes the bugs in order, each at most once, into sets of two and of three by turns. */
+export function mixesOf(bugs: Bug[]): Bug[][] {
+  const [left, mixes] = [new Set(bugs), [] as Bug[][]];
+  for (const first of left) {
+    const mix = [first];
+    for (const bug of left) {
+      if (mix.length < 2 + (mixes.length % 2) && mix.every((other) => goesWith(bug, other))) mix.push(bug);
+    }
+    for (const bug of mix) left.delete(bug);
+    if (mix.length > 1) mixes.push(mix);
+  }
+  return mixes;
+}
+
+/** The path of a mix's run file, which is recorded on first use. */
+export function recordedMix(mix: Bug[]): string {
+  const path = corpusFolder("runs", `${mix.map(({ name }) => name).join("+")}.json.gz`);
+  if (!existsSync(path)) {
+    const { suite } = mix[0]!;
+    const command = [cliPath, "record", "--no-since", "--out", path, "--", ...suite.test];
+    spawnSync(process.execPath, command, { cwd: replay(suite, ...mix), stdio: "ignore" });
+  }
+  return path;
+}
