@@ -2,7 +2,7 @@
 import { createHash } from "node:crypto";
 import { mkdir, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { gzipSync } from "node:zlib";
+import { Zstd } from "@hpcc-js/wasm-zstd";
 import { build } from "esbuild";
 import { root } from "./shell.ts";
 
@@ -22,10 +22,12 @@ export async function buildWeb({ quick }: { quick: boolean }): Promise<void> {
     return outputFiles.map((file) => file.text).join("");
   };
 
-  const engine = gzipSync(await readFile(fromRoot("pkg/generated/engine_bg.wasm")), { level: quick ? 1 : 9 });
+  // Zstandard makes the engine a quarter smaller than gzip does.
+  const module = await readFile(fromRoot("pkg/generated/engine_bg.wasm"));
+  const engine = Buffer.from((await Zstd.load()).compress(module, quick ? 1 : 19));
   const example = await readFile(fromRoot("pkg/generated/example.json.gz"));
   const assets = {
-    ENGINE_GZIP: JSON.stringify(engine.toString("base64")),
+    ENGINE_ZSTD: JSON.stringify(engine.toString("base64")),
     EXAMPLE_GZIP: JSON.stringify(example.toString("base64")),
     WORKER_SOURCE: JSON.stringify(await bundle("engine/worker.ts")),
   };

@@ -1,13 +1,13 @@
 /** What the build puts inside the script, since a page opened from disk can fetch nothing. */
+import { decompress } from "fzstd";
 import { fromBase64 } from "./base64.ts";
 
-declare const ENGINE_GZIP: string;
+declare const ENGINE_ZSTD: string;
 declare const EXAMPLE_GZIP: string;
 declare const WORKER_SOURCE: string;
 
-export function engineBytes(): Promise<ArrayBuffer> {
-  const packed = new Blob([fromBase64(ENGINE_GZIP)]).stream();
-  return new Response(packed.pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
+export function engineBytes(): Uint8Array<ArrayBuffer> {
+  return decompress(fromBase64(ENGINE_ZSTD)) as Uint8Array<ArrayBuffer>;
 }
 
 export function workerScript(): Blob {

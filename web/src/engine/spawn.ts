@@ -37,7 +37,7 @@ async function startWorker(): Promise<SpawnedEngine> {
 }
 
 async function compile(): Promise<Program> {
-  return { module: await WebAssembly.compile(await engineBytes()), script: workerScript() };
+  return { module: await WebAssembly.compile(engineBytes()), script: workerScript() };
 }
 
 async function startWith(compiled: Program): Promise<SpawnedEngine> {
