@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { it } from "node:test";
 import { BROWSERS, executableOf } from "../../pkg/scripts/browsers.ts";
+import { otherVersions } from "./installed.ts";
 import { project, record } from "./project.ts";
 import { stacksOf, summaryOf } from "./run-file.ts";
 
@@ -10,21 +11,28 @@ const launch = {
   args: ["--disable-background-networking", "--disable-component-update", "--no-pings"],
   timeout: 200_000,
 };
-const browser = {
-  ...{ enabled: true, provider: "playwright", headless: true, screenshotFailures: false },
-  ...{ connectTimeout: 200_000, fileParallelism: false },
-  instances: [{ browser: "chromium", launch }],
-};
-const config = {
+const OPTIONS = { enabled: true, headless: true, screenshotFailures: false, connectTimeout: 200_000 };
+const config = (provider: string, instance = {}) => `export default {
   cacheDir: ".vite",
   server: { fs: { strict: false } },
-  test: { testTimeout: 60_000, browser },
-};
+  test: {
+    testTimeout: 60_000,
+    fileParallelism: false,
+    browser: { ...${JSON.stringify({ ...OPTIONS, instances: [{ browser: "chromium", ...instance }] })}, provider: ${provider} },
+  },
+};`;
 
-it("records each test in the browser, at its place in TypeScript", async () => {
+it("records each test in the browser under Vitest 3", () => check(config('"playwright"', { launch })));
+
+it("records each test in the browser under Vitest 4", () => {
+  const provider = `(await import("@vitest/browser-playwright")).playwright(${JSON.stringify({ launchOptions: launch })})`;
+  return check(config(provider), otherVersions());
+});
+
+async function check(configuration: string, modules?: string): Promise<void> {
   const folder = project(
     {
-      "vitest.config.js": `export default ${JSON.stringify(config)};`,
+      "vitest.config.js": configuration,
       "src/label.ts": `interface Item { price: number }
 
 const money = (price: number): string => "$" + price / 10;
@@ -53,6 +61,7 @@ it("adds in a worker", async () => {
 });`,
     },
     { type: "module" },
+    modules,
   );
   const { run, test, warnings } = await record(folder, ["vitest", "run"]);
   assert.deepEqual(summaryOf(run), {
@@ -66,4 +75,4 @@ it("adds in a worker", async () => {
   assert.deepEqual([test("shows cents").file, test("shows cents").line], ["test/a.test.ts", 7]);
   assert.match(test("takes debts").error!.stack!, /\(src\/label\.ts:5:24\)[^]*test\/a\.test\.ts:8:/);
   assert.deepEqual(warnings, ["not-recorded"]);
-});
+}

@@ -20,25 +20,24 @@ export type Runner = keyof typeof RUNNERS;
 
 process.env.FAULTLENS_CACHE = scratchFolder();
 // Runners behave differently when they believe that they are inside a test.
-const env = { ...process.env, NODE_TEST_CONTEXT: undefined, NO_COLOR: "1" };
+export const environment = { ...process.env, NODE_TEST_CONTEXT: undefined, NO_COLOR: "1" };
+
+const MODULES = process.env.FAULTLENS_RUNNERS ?? join(root, "node_modules");
 
 /** Every project has a space in its path. */
-export function project(files: Record<string, string>, manifest: object = {}): string {
+export function project(files: Record<string, string>, manifest: object = {}, modules = MODULES): string {
   const all = Object.entries({ "package.json": JSON.stringify(manifest), ...files });
   const outer = scratchFolder(
     Object.fromEntries(all.map(([path, content]) => [`my project/${path}`, content])),
   );
-  symlinkSync(
-    process.env.FAULTLENS_RUNNERS ?? join(root, "node_modules"),
-    join(outer, "my project/node_modules"),
-  );
+  symlinkSync(modules, join(outer, "my project/node_modules"));
   return join(outer, "my project");
 }
 
 export function startFaultlens(cwd: string, values: string[]) {
   const child = spawn(process.execPath, [cliPath, ...values], {
     cwd,
-    env,
+    env: environment,
     stdio: ["ignore", "pipe", "pipe"],
   });
   const finished = Promise.all([once(child, "close"), text(child.stdout), text(child.stderr)]).then(
@@ -79,7 +78,7 @@ export async function runTests(
   command: string[],
   options: recorder.RunOptions,
 ): Promise<string[]> {
-  const run = await recorder.runTests(command, { cwd, env, output: "ignore", ...options });
+  const run = await recorder.runTests(command, { cwd, env: environment, output: "ignore", ...options });
   run.dispose();
   return run.tests
     .filter(({ outcome }) => outcome !== "skipped")
@@ -96,3 +95,11 @@ export function testFile(runner: Runner, body: string, lib = "../src/lib.js"): s
   };
   return `${imports[runner]} const sleep = (ms) => new Promise((wake) => setTimeout(wake, ms));\n${body}\n`;
 }
+
+/** A `src/lib.js` of functions that do nothing, but for `boom`, which throws. */
+export const LIBRARY = {
+  "src/lib.js": ["setUp", "each", "tearDown", "one", "two", "three"]
+    .map((name) => `exports.${name} = function ${name}() {};`)
+    .concat(`exports.boom = function boom() { throw new Error("boom"); };`)
+    .join("\n"),
+};

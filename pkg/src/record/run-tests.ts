@@ -95,7 +95,7 @@ export async function runTests(command: string[], options: RunOptions = {}): Pro
       .finally(() => ended.abort());
     const trouble = reportedTrouble(journalFolder);
     if (trouble) throw notWritten(trouble, exit.status);
-    const recording = new Recording(settings, exit.status !== 0);
+    const recording = inTemporaryFolder(() => new Recording(settings, exit.status !== 0));
     return { ...exit, root, tests: recording.tests, recording, dispose };
   } catch (error) {
     dispose();

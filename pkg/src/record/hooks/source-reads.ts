@@ -2,6 +2,7 @@
 import fs from "node:fs";
 import { resolve } from "node:path";
 import { fileURLToPath } from "node:url";
+import { callSites, scriptPath } from "../node/call-sites.ts";
 import { withRealFs } from "../node/real-fs.ts";
 import { intercept } from "../runtime/intercept.ts";
 import type { Instrumenter } from "./instrumenter.ts";
@@ -10,10 +11,18 @@ import type { Instrumenter } from "./instrumenter.ts";
 const REMEMBERED = 50;
 /** Shorter texts turn up in other code by chance. */
 const SHORTEST = 20;
+/** The recorder has fewer frames than this above whoever reads a file. */
+const CALLER_DEPTH = 12;
+
+const textOf = (file: string): string =>
+  withRealFs(() => (fs.statSync(file, { throwIfNoEntry: false })?.isFile() ? fs.readFileSync(file, "utf8") : ""));
 
 export class SourceReads {
   /** Oldest first. A text is fetched when it is first needed. */
   readonly #texts = new Map<string, string | undefined>();
+
+  /** Which of the user's own files has read each one. */
+  readonly #readers = new Map<string, string>();
 
   constructor(private readonly instrumenter: Instrumenter) {
     const note = (proceed: () => unknown, [path]: unknown[]): unknown => (this.#note(path), proceed());
@@ -35,6 +44,14 @@ export class SourceReads {
     });
   }
 
+  /** Files that were never loaded, and were read by code that evaluates text. V8 may long have forgotten them. */
+  evaluated(): string[] {
+    const evaluates = (reader: string): boolean => /\b(eval|Function)\)?\(/.test(textOf(reader));
+    return [...this.#readers]
+      .filter(([file, reader]) => !this.instrumenter.wasLoaded(file) && evaluates(reader))
+      .map(([file]) => file);
+  }
+
   #note(path: unknown): void {
     const name = path instanceof URL && path.protocol === "file:" ? fileURLToPath(path) : path;
     if (
@@ -44,14 +61,15 @@ export class SourceReads {
     )
       return;
     this.#texts.set(resolve(name), undefined);
+    const reader = callSites(CALLER_DEPTH).map((site) => site.getFileName() ?? "").find((file) => file !== __filename);
+    const readerPath = reader && !reader.includes("node_modules") && scriptPath(reader);
+    if (readerPath) this.#readers.set(resolve(name), readerPath);
     const [oldest = ""] = this.#texts.keys();
     if (this.#texts.size > REMEMBERED) this.#texts.delete(oldest);
   }
 
   #textOf(file: string): string {
-    const read = (): string =>
-      fs.statSync(file, { throwIfNoEntry: false })?.isFile() ? fs.readFileSync(file, "utf8") : "";
-    const text = this.#texts.get(file) ?? withRealFs(read).trim();
+    const text = this.#texts.get(file) ?? textOf(file).trim();
     this.#texts.set(file, text);
     return text;
   }

@@ -50,9 +50,10 @@ export function noteUnrecordedCode(
   settings: Settings,
   { instrumenter, reads, recorder }: { instrumenter: Instrumenter; reads: SourceReads; recorder: Recorder },
 ): void {
-  if (!process.features.inspector) return;
   const isNeighbour = neighbourFilter(settings);
   const pathOf = (file: string): string => projectPath(settings.root, file);
+  for (const file of reads.evaluated()) recorder.note("not-recorded", pathOf(file));
+  if (!process.features.inspector) return;
   withRealFs(() =>
     eachScript((url, source) => {
       const file = url.includes("?") ? undefined : scriptPath(url);
