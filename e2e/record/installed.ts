@@ -10,7 +10,8 @@ const dependencies = {
   "@yarnpkg/cli-dist": "4.18.1",
   "dotenv-cli": "8.0.0",
   jest: "27.5.1",
-  [`node-${process.platform === "darwin" && process.arch === "arm64" ? "bin-" : ""}${process.platform}-${process.arch}`]: "24.24.0",
+  [`node-${process.platform === "darwin" && process.arch === "arm64" ? "bin-" : ""}${process.platform}-${process.arch}`]:
+    "24.24.0",
   playwright: "1.66.1",
   pnpm: "9.15.9",
   vite: "6.4.6",
@@ -21,11 +22,16 @@ const dependencies = {
 /** Returns their `node_modules`. */
 export function otherVersions(): string {
   const manifest = JSON.stringify({ dependencies });
-  const folder = join(cacheFolder(), `runners-${createHash("sha1").update(manifest).digest("hex").slice(0, 8)}`);
+  const folder = join(
+    cacheFolder(),
+    `runners-${createHash("sha1").update(manifest).digest("hex").slice(0, 8)}`,
+  );
   if (!existsSync(folder)) {
     const draft = mkdtempSync(`${folder}.`);
     writeFileSync(join(draft, "package.json"), manifest);
-    execFileSync("npm", ["install", "--ignore-scripts", "--no-audit", "--no-fund", "--loglevel=error"], { cwd: draft });
+    execFileSync("npm", ["install", "--ignore-scripts", "--no-audit", "--no-fund", "--loglevel=error"], {
+      cwd: draft,
+    });
     // Another test file may have been quicker.
     if (existsSync(folder)) rmSync(draft, { recursive: true });
     else renameSync(draft, folder);

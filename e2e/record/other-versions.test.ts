@@ -14,7 +14,8 @@ const modules = otherVersions();
 /** Within a script, `node` is Node.js 24. */
 const scripted = (test: string, files: Record<string, string>) =>
   project({ ...LIBRARY, ...files }, { scripts: { test } }, modules);
-const summary = async (folder: string, command = ["npm", "test"]) => summaryOf((await record(folder, command)).run);
+const summary = async (folder: string, command = ["npm", "test"]) =>
+  summaryOf((await record(folder, command)).run);
 const FAILING = { "test/a.js": testFile("node:test", `it("fails", () => lib.boom());`) };
 
 describe("newer and older runners", () => {
@@ -22,10 +23,13 @@ describe("newer and older runners", () => {
     const body = `aroundEach(async (run) => { lib.each(); await run(); lib.tearDown(); });
       describe("inner", () => { aroundAll(async (run) => { lib.setUp(); await run(); }); it("passes", lib.one); });
       let attempts = 0; it("is retried", { retry: 1 }, () => (attempts++ ? lib.two() : lib.boom()));`;
-    assert.deepEqual(await summary(scripted("vitest run --globals", { "test/a.test.js": testFile("vitest", body) })), {
-      "inner passes": "passed: each one setUp tearDown",
-      "is retried": "passed: each tearDown two",
-    });
+    assert.deepEqual(
+      await summary(scripted("vitest run --globals", { "test/a.test.js": testFile("vitest", body) })),
+      {
+        "inner passes": "passed: each one setUp tearDown",
+        "is retried": "passed: each tearDown two",
+      },
+    );
   });
 
   it("Jest 27 starts concurrent tests as the file loads", async () => {
@@ -80,7 +84,9 @@ describe("NODE_OPTIONS of the user's apply beside the recorder's", () => {
     ["in a script of Yarn 1", inScript, "node_modules/yarn/bin/yarn.js"],
     ["in a script of pnpm", inScript, "pnpm"],
   ] as const) {
-    it(title, async () => assert.deepEqual(await summary(scripted(script, files), [manager, "test"]), { passes: "passed: one" }));
+    it(title, async () =>
+      assert.deepEqual(await summary(scripted(script, files), [manager, "test"]), { passes: "passed: one" }),
+    );
   }
 });
 
@@ -102,7 +108,11 @@ it("records from within the zip files of Yarn's Plug'n'Play", async () => {
     YARN_NPM_REGISTRY_SERVER: execFileSync("npm", ["config", "get", "registry"], { encoding: "utf8" }).trim(),
   };
   const yarn = (...values: string[]) =>
-    spawnSync(process.execPath, [join(modules, "@yarnpkg/cli-dist/bin/yarn.js"), ...values], { cwd: folder, env, encoding: "utf8" });
+    spawnSync(process.execPath, [join(modules, "@yarnpkg/cli-dist/bin/yarn.js"), ...values], {
+      cwd: folder,
+      env,
+      encoding: "utf8",
+    });
   const install = yarn("install");
   assert.equal(install.status, 0, install.stdout);
   const { stdout, stderr } = yarn("faultlens", "record", "-o", "run.json", "--", "yarn", "test");

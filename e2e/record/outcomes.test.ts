@@ -28,8 +28,14 @@ describe("outcomes and coverage", () => {
 
   it("under Jest: expected failures, and a file that kills each worker it is given to", async () => {
     const files = {
-      "test/a.test.js": testFile("jest", `it.failing("is known", lib.boom); it.failing("is mended", lib.one);`),
-      "test/b.test.js": testFile("jest", `it("passes", lib.two); it("exits", () => { lib.three(); process.exit(1); });`),
+      "test/a.test.js": testFile(
+        "jest",
+        `it.failing("is known", lib.boom); it.failing("is mended", lib.one);`,
+      ),
+      "test/b.test.js": testFile(
+        "jest",
+        `it("passes", lib.two); it("exits", () => { lib.three(); process.exit(1); });`,
+      ),
     };
     assert.deepEqual(await summary(files, [...RUNNERS.jest, "--maxWorkers=2", "--no-cache"]), {
       "is known": "skipped:",
@@ -48,21 +54,25 @@ describe("outcomes and coverage", () => {
         own: async ({}, use) => { await use(lib.two()); lib.three(); },
       });
       fixed("uses both", ({ shared, own }) => {}); fixed("uses the shared one", ({ shared }) => {});
+      it("pauses", () => new Promise(setImmediate));
       it("rejects unseen", async () => { Promise.resolve().then(lib.boom); await sleep(1); });`;
     assert.deepEqual(await summary({ "test/a.test.js": testFile("vitest", body) }, RUNNERS.vitest), {
       "is known": "skipped:",
       repeats: "failed: boom one",
       "uses both": "passed: setUp three two",
       "uses the shared one": "passed: setUp",
+      pauses: "passed:",
       "rejects unseen": "passed: boom",
       'Unhandled rejection after "rejects unseen" began': "failed: boom",
     });
   });
 
   it("under node:test: a rejection after its test has ended", async () => {
-    const body = `it("rejects unseen", () => void sleep(1).then(lib.boom)); it("is to do", { todo: true }, () => lib.boom());`;
-    const found = await summary({ "test/a.js": testFile("node:test", body) }, RUNNERS["node:test"]);
-    assert.equal(found["is to do"], "skipped:");
-    assert.ok(Object.values(found).includes("failed: boom"), JSON.stringify(found));
+    const body = `it("leaves", () => void sleep(100).then(() => lib.boom()));`;
+    const files = { "test/a.js": testFile("node:test", body) };
+    assert.equal(
+      (await summary(files, RUNNERS["node:test"]))['Unhandled rejection after "leaves" began'],
+      "failed: boom",
+    );
   });
 });

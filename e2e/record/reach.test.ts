@@ -36,7 +36,8 @@ it("bare process", () => void execFileSync(process.execPath, ["src/bare.js"], { 
 describe("code that is not imported", () => {
   let recorded: Recorded;
   let summary: Record<string, string>;
-  const warning = (wanted: string) => recorded.run.warnings.find(({ code }) => code === wanted)?.message ?? "";
+  const warning = (wanted: string) =>
+    recorded.run.warnings.find(({ code }) => code === wanted)?.message ?? "";
 
   before(async () => {
     const folder = project({
@@ -90,7 +91,10 @@ describe("a package beside the project", () => {
 
   it("is recorded in a workspace", async () => {
     const { run } = await recordApp({ workspaces: ["*"] });
-    assert.deepEqual([summaryOf(run), run.functions[0]!.file], [{ totals: "failed: price total" }, "../core/index.js"]);
+    assert.deepEqual(
+      [summaryOf(run), run.functions[0]!.file],
+      [{ totals: "failed: price total" }, "../core/index.js"],
+    );
   });
 
   it("is otherwise named, with what to do", async () => {

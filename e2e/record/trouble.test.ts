@@ -17,7 +17,11 @@ exports.spin = function spin(onLap) {
 exports.wait = function wait() { return new Promise(() => setInterval(Date.now, 1e4)); };
 exports.fail = function fail() { throw new Error("here"); };`;
 const suite = (tests: string, more = {}) =>
-  project({ "src/lib.js": LIB, "test/a.js": testFile("mocha", `it("ends", () => void lib.fine()); ${tests}`), ...more });
+  project({
+    "src/lib.js": LIB,
+    "test/a.js": testFile("mocha", `it("ends", () => void lib.fine()); ${tests}`),
+    ...more,
+  });
 
 async function until(condition: () => boolean): Promise<void> {
   while (!condition()) await sleep(50);
@@ -31,7 +35,8 @@ function isAlive(pid: string): boolean {
 /** Sends one SIGINT once the tests have written the ids of their processes, and waits until all of those are gone. */
 async function interrupt(folder: string, values: string[]) {
   const { child, finished } = startFaultlens(folder, values);
-  const pids = (): string => (existsSync(join(folder, "pids")) ? readFileSync(join(folder, "pids"), "utf8") : "");
+  const pids = (): string =>
+    existsSync(join(folder, "pids")) ? readFileSync(join(folder, "pids"), "utf8") : "";
   await until(() => !!pids() || child.exitCode !== null);
   child.kill("SIGINT");
   const output = await finished;
@@ -61,7 +66,9 @@ describe("one interrupt", { timeout: 300_000 }, () => {
 
   it("keeps the coverage of a test that waits for ever", async () => {
     const announce = `require("node:fs").writeFileSync("pids", String(process.pid))`;
-    const folder = suite(`it("waits", () => { sleep(500).then(() => sleep(1)).then(() => ${announce}); return lib.wait(); });`);
+    const folder = suite(
+      `it("waits", () => { sleep(500).then(() => sleep(1)).then(() => ${announce}); return lib.wait(); });`,
+    );
     const { run } = await interrupt(folder, ["record", "--", "mocha", "--timeout=0"]);
     assert.match(summaryOf(run).waits!, /^failed: wait/);
   });
@@ -86,7 +93,9 @@ describe("a runner that an open server keeps alive", () => {
 
 describe("the recorder's own trouble", () => {
   it("fails a run whose journal can't be written, and keeps the older run file", async () => {
-    const folder = suite(`for (let n = 0; n < 400; n++) it("passes " + n, () => void lib.fine());`, { [OUT]: "older" });
+    const folder = suite(`for (let n = 0; n < 400; n++) it("passes " + n, () => void lib.fine());`, {
+      [OUT]: "older",
+    });
     const command = ["sh", "-c", "ulimit -f 32; mocha --timeout=0"];
     const { status, stdout, stderr } = await runFaultlens(folder, "record", "--", ...command);
     assert.match(stdout, /401 passing/);

@@ -15,7 +15,9 @@ const SHORTEST = 20;
 const CALLER_DEPTH = 12;
 
 const textOf = (file: string): string =>
-  withRealFs(() => (fs.statSync(file, { throwIfNoEntry: false })?.isFile() ? fs.readFileSync(file, "utf8") : ""));
+  withRealFs(() =>
+    fs.statSync(file, { throwIfNoEntry: false })?.isFile() ? fs.readFileSync(file, "utf8") : "",
+  );
 
 export class SourceReads {
   /** Oldest first. A text is fetched when it is first needed. */
@@ -61,7 +63,9 @@ export class SourceReads {
     )
       return;
     this.#texts.set(resolve(name), undefined);
-    const reader = callSites(CALLER_DEPTH).map((site) => site.getFileName() ?? "").find((file) => file !== __filename);
+    const reader = callSites(CALLER_DEPTH)
+      .map((site) => site.getFileName() ?? "")
+      .find((file) => file !== __filename);
     const readerPath = reader && !reader.includes("node_modules") && scriptPath(reader);
     if (readerPath) this.#readers.set(resolve(name), readerPath);
     const [oldest = ""] = this.#texts.keys();

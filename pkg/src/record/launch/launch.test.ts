@@ -13,7 +13,7 @@ import { fileFilter, PRELOADS_VARIABLE, type Settings } from "../settings.ts";
 import { recordingEnvironment } from "./environment.ts";
 import { type CodeChoice, filePatterns, relativeGlob } from "./file-patterns.ts";
 import { globPattern } from "./glob.ts";
-import { windowsKillCommand } from "./process-tree.ts";
+import { groupsUnder, windowsKillCommand } from "./process-tree.ts";
 import { projectRoot, siblingFolders } from "./project.ts";
 
 const ROOT = "/home/me/shop/packages/app";
@@ -48,7 +48,8 @@ describe("the choice of files", () => {
       const pattern = new RegExp(globPattern(glob), "u");
       const kept = paths.filter((path) => !pattern.test(path));
       fc.pre(kept.length > 0);
-      const { ranking } = run.rank({ technique: "ochiai", exclude: [glob], top: paths.length });
+      run.select({ exclude: [glob] });
+      const { ranking } = run.rank({ technique: "ochiai", top: paths.length });
       assert.deepEqual(ranking.map(({ file }) => file).sort(), kept.sort());
     });
     fc.assert(property, { seed: 17, numRuns: 600 });
@@ -108,6 +109,25 @@ describe("NODE_OPTIONS", () => {
       PATH: "/shim:/yarn:/bin",
     });
     assert.deepEqual(restored({ NODE_OPTIONS: "--y" }, "/shim", "linux"), { NODE_OPTIONS: "--y" });
+  });
+});
+
+describe("a command's process groups", () => {
+  it("are its own and those of its descendants, orphans included", () => {
+    const listing = [
+      "1 0 1",
+      "9 1 9",
+      " 10  9 10",
+      "11 10 10",
+      "12 11 12",
+      "13 12 13",
+      "14 1 10",
+      "15 14 15",
+      "16 9 16",
+      "",
+    ];
+    assert.deepEqual(groupsUnder(10, listing.join("\n")).sort(), [10, 12, 13, 15]);
+    assert.deepEqual(groupsUnder(10, ""), [10]);
   });
 });
 

@@ -3,6 +3,8 @@ import type { Failure } from "../protocol.ts";
 import type { Host } from "./host.ts";
 
 const MAX_VALUE_LENGTH = 200;
+/** How much of two long values is kept before their first difference. */
+const CONTEXT = 20;
 
 interface Comparison {
   expected?: unknown;
@@ -27,12 +29,24 @@ export function messageOf(error: unknown): string | undefined {
 }
 
 function comparedValue(error: Thrown, side: keyof Comparison, host: Host): string | undefined {
-  const text = textFrom(() => {
+  return textFrom(() => {
     const { [side]: value, expected, actual } = error.matcherResult ?? error;
     if (expected === actual) return undefined;
     return typeof error.diff === "string" && /\n/.test(error.diff) ? value : host.inspect(value);
   })?.replace(/\s*\n\s*/g, " ");
-  return text && text.length > MAX_VALUE_LENGTH ? `${text.slice(0, MAX_VALUE_LENGTH - 1)}…` : text;
+}
+
+/** Long values are cut so as to keep the place where they first differ. */
+function comparison(error: Thrown, host: Host): Pick<Failure, keyof Comparison> {
+  const [expected, actual] = [comparedValue(error, "expected", host), comparedValue(error, "actual", host)];
+  let common = 0;
+  while (expected && common < expected.length && expected[common] === actual?.[common]) common++;
+  const start = common < MAX_VALUE_LENGTH - CONTEXT ? 0 : common - CONTEXT;
+  const cut = (whole: string | undefined): string | undefined => {
+    const text = whole && start > 0 ? `…${whole.slice(start)}` : whole;
+    return text && text.length > MAX_VALUE_LENGTH ? `${text.slice(0, MAX_VALUE_LENGTH - 1)}…` : text;
+  };
+  return { expected: cut(expected), actual: cut(actual) };
 }
 
 export function describeFailure(error: unknown, host: Host): Failure {
@@ -41,8 +55,7 @@ export function describeFailure(error: unknown, host: Host): Failure {
     message: messageOf(error) ?? textFrom(() => host.inspect(error)) ?? "",
     stack: stack && (textFrom(() => host.correctStack(stack)) ?? stack),
     name: textFrom(() => (error as Error).name),
-    expected: comparedValue(error as Thrown, "expected", host),
-    actual: comparedValue(error as Thrown, "actual", host),
+    ...comparison(error as Thrown, host),
   };
 }
 

@@ -146,9 +146,8 @@ export class Recorder {
       unhandled: true,
       error: this.describe(error),
     });
-    for (const { key } of suspects) {
-      this.#write({ key: {}, name: "", suites: [failure.key] }, { row: this.#entry(key).row?.id });
-    }
+    const rows = [...suspects.map(({ key }) => this.#entry(key).row?.id), ...this.timeline.takeStrayWork()];
+    for (const row of rows) this.#write({ key: {}, name: "", suites: [failure.key] }, { row });
   }
 
   /** Says that the code about to run belongs to one of several concurrent tests. */

@@ -1,4 +1,5 @@
 // Decides which row is charged as tests and hooks start, overlap and end.
+import { IDLE_ROW } from "../protocol.ts";
 import type { CallbackFollower, Host } from "./host.ts";
 import type { Ledger } from "./ledger.ts";
 import { Loads } from "./loads.ts";
@@ -17,6 +18,8 @@ export class Timeline {
   readonly loads: Loads;
   readonly #running = new Map<Row, Activity>();
   #rows = 0;
+  /** The ended test whose timer fired last, if no test has started since. */
+  #leaker?: Row;
   /** Follows callbacks back to the test that caused them. It slows promises, so it is on only while needed. */
   readonly #follower: CallbackFollower;
 
@@ -36,6 +39,7 @@ export class Timeline {
     const { name, sharedWith, concurrent } = activity;
     const row = new Row(++this.#rows);
     this.#running.set(row, activity);
+    this.#leaker = undefined;
     if (concurrent) this.#follower.enable();
     ledger.chargeTo(concurrent ? row : this.#foreground());
     ledger.save(ledger.idle);
@@ -68,7 +72,7 @@ export class Timeline {
     if (origin.endedTest === undefined) return callback();
     const { ledger } = this;
     const interrupted = ledger.current;
-    ledger.chargeTo(origin);
+    ledger.chargeTo((this.#leaker = origin));
     try {
       return callback();
     } finally {
@@ -77,6 +81,18 @@ export class Timeline {
         ledger.chargeTo(interrupted.endedTest ? this.#foreground() : interrupted);
       if (ledger.save(origin)) ledger.noteLeak(origin);
     }
+  }
+
+  /** The rows of what has just run for no running test. What no test was charged with gets a row of its own. */
+  takeStrayWork(): number[] {
+    const { ledger } = this;
+    const [row, at] = [++this.#rows, this.host.now()];
+    ledger.journal.write({ type: "open", row, at, name: "" });
+    ledger.idle.id = row;
+    ledger.save(ledger.idle);
+    ledger.idle.id = IDLE_ROW;
+    ledger.journal.write({ type: "close", row, at });
+    return this.#leaker ? [row, this.#leaker.id] : [row];
   }
 
   /** Saves what a kill would lose. Returns whether anything had run outside tests. */
