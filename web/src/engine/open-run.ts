@@ -1,9 +1,9 @@
 import type * as engine from "../../../pkg/generated/engine.js";
 import { guarded } from "../../../pkg/src/api/error.ts";
 import { type InputFile, loadRun, type LoadRunOptions } from "../../../pkg/src/api/load.ts";
+import type { HeldFile } from "../../../pkg/src/api/memory-entries.ts";
 import { withoutUndefined } from "../../../pkg/src/api/options.ts";
 import type { Run, RunExport } from "../../../pkg/src/api/run.ts";
-import type { HeldFile } from "../../../pkg/src/api/memory-entries.ts";
 import { isStudy } from "../study/recognise.ts";
 import { asFailure, type Failure } from "./failure.ts";
 

@@ -5,8 +5,8 @@ import { carried, type Cursor, type Place, selectedIn, suspectAt } from "./curso
 import type { Edit } from "./edits.ts";
 import { History } from "./history.ts";
 import { Loader } from "./loading/loader.ts";
-import { suited } from "./options.ts";
 import type { Reading } from "./loading/reading.ts";
+import { suited } from "./options.ts";
 import type { Session } from "./session.ts";
 import { type Snapshot, type Suspect, takeSnapshot } from "./snapshot.ts";
 import { EMPTY, type Step, type Wish } from "./step.ts";
@@ -40,7 +40,10 @@ export interface State extends Cursor {
 
 /**
  * All the state of one viewer. Its history is a list of steps, each with its files and choices, and its snapshot is
- * what the engine makes of the current one. The store changes choices and options; its loader changes files.
+ * what the engine makes of the current one. The store changes choices and options.
+ *
+ * Files change in `loading/`: a job reads them, `drop.ts` decides what they mean, that gives one of the `moves.ts`,
+ * and the loader takes the move.
  */
 export class Store {
   state: Readonly<State> = {

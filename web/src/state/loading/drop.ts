@@ -1,11 +1,11 @@
 /** What new files mean: more for the open run, its baseline, another run, or bugs for the study. */
 import { type Entries, filesOf, named } from "../../files/entries.ts";
 import { isZip, unzipped } from "../../files/unzip.ts";
+import { EMPTY, type Move, type Step } from "../step.ts";
 import { join } from "./join.ts";
 import { addBaseline, addToStudy, replaceRun, startRun, startStudy } from "./moves.ts";
 import { checkRankable, isStudy, type Read, waits } from "./reading.ts";
 import { relationOf } from "./relation.ts";
-import { EMPTY, type Move, type Step } from "../step.ts";
 
 /** Throws the reason if the files are refused. */
 export async function moveForDrop(from: Step, dropped: Entries, read: Read, view: string): Promise<Move> {

@@ -1,9 +1,9 @@
 import type { InputFile } from "../../../../pkg/src/api/load.ts";
 import { asFailure } from "../../engine/failure.ts";
 import { type Entries, isSameList, named, readEntries } from "../../files/entries.ts";
-import type { Read, Reading } from "./reading.ts";
-import { loadSession } from "./load-session.ts";
 import type { Store } from "../store.ts";
+import { loadSession } from "./load-session.ts";
+import type { Read, Reading } from "./reading.ts";
 
 /** Files, or a way to get them that takes time. */
 export type Source = InputFile[] | ((signal: AbortSignal) => Promise<InputFile[]>);

@@ -1,13 +1,13 @@
 import { asFailure } from "../../engine/failure.ts";
 import { type Entries, type Entry, isSameList } from "../../files/entries.ts";
-import { moveForDrop, moveForHost } from "./drop.ts";
 import { History } from "../history.ts";
+import { EMPTY, type Move, type Step, type Wish } from "../step.ts";
+import type { Store } from "../store.ts";
+import { moveForDrop, moveForHost } from "./drop.ts";
 import { Job, type Source } from "./job.ts";
 import { join } from "./join.ts";
 import { addBaseline, removeEntry, startRun } from "./moves.ts";
 import { type Read, waits } from "./reading.ts";
-import { EMPTY, type Move, type Step, type Wish } from "../step.ts";
-import type { Store } from "../store.ts";
 
 /** Every way to change the list of files. Each is a job in the store's queue, and one that fails changes nothing. */
 export class Loader {
@@ -78,12 +78,11 @@ export class Loader {
   follow(source: Source): Promise<void> {
     return this.run(async (job) => {
       const [old, entries] = [this.followed, await job.entriesOf(source)];
-      const history = old
-        ? this.store.state.history.map((step) => ({
-            ...step,
-            entries: step.entries.flatMap((entry) => (entry === old ? entries : entry)),
-          }))
-        : History.of<Step>({ entries });
+      const renewed = (step: Step): Step => ({
+        ...step,
+        entries: step.entries.flatMap((entry) => (entry === old ? entries : entry)),
+      });
+      const history = old ? this.store.state.history.map(renewed) : History.of<Step>({ entries });
       const reading = await job.read(history.value.entries);
       if (reading.failure) throw reading.failure;
       await this.store.enter(history, reading, { isSameRun: old !== undefined });

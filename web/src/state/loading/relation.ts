@@ -1,8 +1,8 @@
 /** What a dropped run is to the open one. */
 import type { Element, Level, TestInfo } from "../../../../pkg/generated/engine.js";
 import { baseName } from "../../ui/format.ts";
-import type { Read } from "./reading.ts";
 import type { Session } from "../session.ts";
+import type { Read } from "./reading.ts";
 
 /** `part`: more of the same run, such as a shard. `earlier`: the same suite, before some tests broke. */
 export type Relation = "part" | "earlier" | "other";
