@@ -43,7 +43,9 @@ export function chargeHelpers(byId: Map<string, JournalRecord>): JournalRecord[]
   const testers = journals.filter(({ results }) => results.size > 0);
   return journals.filter((journal) => {
     const idle = journal.rows.get(IDLE_ROW)?.chunks ?? [];
-    if (journal.results.size > 0 || journal.scripts.length === 0) {
+    const hasTests =
+      journal.results.size > 0 || journal.problems.some(({ problem }) => problem === "unrecorded-tests");
+    if (hasTests || journal.scripts.length === 0) {
       for (const { chunks } of journal.messages) idle.push(...chunks);
       return true;
     }
