@@ -1,14 +1,15 @@
 // Hands out instrumented code, from the cache where it can.
 import fs from "node:fs";
 import { createRequire } from "node:module";
-import { dirname, join, resolve } from "node:path";
-import type { instrument, Job, SourceMapText } from "../instrument/instrument.ts";
+import { dirname, join } from "node:path";
+import type { instrument, Job } from "../instrument/instrument.ts";
 import { plainJson } from "../plain-json.ts";
 import { PROBE_START } from "../probe-marks.ts";
 import { type FileJournal, now } from "../node/journal.ts";
 import { withRealFs } from "../node/real-fs.ts";
 import { reportTrouble } from "../node/trouble.ts";
 import { fileFilter, projectPath, type Settings } from "../settings.ts";
+import { mapInComment } from "./map-comment.ts";
 import { StackTraces } from "./stack-traces.ts";
 
 const load = createRequire(__filename);
@@ -24,24 +25,6 @@ export interface Output {
 const withoutMark = (text: string): string => text.replace(/^\uFEFF/, "");
 const readText = (file: string): string | undefined =>
   fs.existsSync(file) ? withoutMark(fs.readFileSync(file, "utf8")) : undefined;
-
-/** The source map that a comment on the last line holds or names. */
-function mapInComment(code: string, file: string): SourceMapText | undefined {
-  const at = code.lastIndexOf(MAP_COMMENT);
-  const url =
-    at < 0 ? undefined : /^([^\s"'`]+)\s*(\/\/.*\s*)*$/.exec(code.slice(at + MAP_COMMENT.length))?.[1];
-  if (!url) return undefined;
-  if (url.startsWith("data:")) {
-    return {
-      json: Buffer.from(url.slice(url.indexOf(",") + 1), "base64").toString(),
-      file,
-      fromComment: true,
-    };
-  }
-  const mapFile = resolve(dirname(file), decodeURIComponent(url));
-  const json = readText(mapFile);
-  return json ? { json, file: mapFile, fromComment: true } : undefined;
-}
 
 export class Instrumenter {
   /** Files that a runner has named as tests or set-up. */
@@ -113,7 +96,7 @@ export class Instrumenter {
     const text = readText(file);
     if (text === undefined) return undefined;
     const json = mapFile ? readText(mapFile) : undefined;
-    const map = json ? { json, file, fromComment: false } : mapInComment(code, file);
+    const map = json ? { json, file } : mapInComment(code, file, readText);
     if (!map && !this.#chosen(file)) return undefined;
     const { root, traces, files, cacheFolder, journalFolder } = this.settings;
     const hash = (load("node:crypto") as typeof import("node:crypto")).createHash("sha1");

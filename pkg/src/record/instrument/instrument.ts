@@ -1,26 +1,27 @@
 // Instruments code as it is about to run, after every compiler, and traces it back to what its author wrote.
 // This is the entry of a bundle of its own, loaded only when the cache has no answer.
-import { readFileSync } from "node:fs";
-import { basename, dirname, resolve } from "node:path";
-import { fileURLToPath, pathToFileURL } from "node:url";
+import { basename, dirname } from "node:path";
+import { pathToFileURL } from "node:url";
+import type { Node } from "@babel/types";
 import remapping, { type SourceMapInput } from "@jridgewell/remapping";
-import { AnyMap, encodedMap, type TraceMap } from "@jridgewell/trace-mapping";
+import { AnyMap, decodedMap, decodedMappings, TraceMap } from "@jridgewell/trace-mapping";
 import { plainJson } from "../plain-json.ts";
 import type { ScriptManifest } from "../protocol.ts";
 import { fileFilter, projectPath, type Settings } from "../settings.ts";
 import { SourceDescription } from "./describe.ts";
+import { findSource, type MapSource } from "./map-sources.ts";
 import { pairBySourceMap } from "./mapped-pairing.ts";
 import { type Outline, outlineOf } from "./outline.ts";
 import { pairByOrder, type Pairing, pairWithItself } from "./pairing.ts";
 import { insertProbes } from "./probes.ts";
-import { parseCompiled, parseSource } from "./syntax.ts";
+import { endOf, parseCompiled, parseSource, startOf } from "./syntax.ts";
 
 export interface SourceMapText {
   json: string;
   /** The file that its sources are relative to. */
   file: string;
-  /** Whether the code named the map itself. Istanbul leaves such a comment in place, though it no longer fits. */
-  fromComment: boolean;
+  /** Where in the code a comment names the map, if one does. */
+  commentAt?: number;
 }
 
 export interface Job {
@@ -46,43 +47,53 @@ interface Source {
   pairing: Pairing;
 }
 
-function sourcePath(source: string, map: SourceMapText): string {
-  return source.startsWith("file:") ? fileURLToPath(source) : resolve(dirname(map.file), source);
+interface InputMap {
+  map: TraceMap;
+  sources: MapSource[];
 }
 
-function readMap(text: SourceMapText, job: Job): TraceMap {
-  const map = new AnyMap(text.json);
-  // A compiler that has just worked on this very file may spell its name in any way.
-  const compiledInMemory = job.code !== job.text && map.sources.length === 1;
-  const content = map.sourcesContent?.[0];
-  const sameName = basename(map.sources[0] ?? "") === basename(job.file);
-  const itself = compiledInMemory && (content ? content === job.text : sameName);
-  const sources = map.resolvedSources.map((source) => (itself ? job.file : sourcePath(source, text)));
-  return new AnyMap({ ...encodedMap(map), sourceRoot: undefined, sources });
-}
-
-function readIfPresent(file: string): string | undefined {
+function parseMap(json: string): TraceMap | undefined {
   try {
-    return readFileSync(file, "utf8").replace(/^\uFEFF/, "");
+    const map = new AnyMap(json);
+    return decodedMappings(map).some((line) => line.length > 0) ? map : undefined;
   } catch {
     return undefined;
   }
 }
 
-/** The chosen sources of a map, or nothing if none of its sources can be read. */
-function mappedSources(map: TraceMap, compiled: Outline, settings: Settings): Source[] | undefined {
-  const readable = map.sources.flatMap((file, index) => {
-    const text = map.sourcesContent?.[index]?.replace(/^\uFEFF/, "") ?? readIfPresent(file ?? "");
-    return file && text !== undefined ? [{ file, text, index }] : [];
-  });
-  if (readable.length === 0) return undefined;
+/** Nothing if the code has no map that fits it and has a source that can be read. */
+function readMap(job: Job, compiled: Outline, root: string): InputMap | undefined {
+  const at = job.map?.commentAt;
+  // Istanbul leaves a comment in place, though it no longer fits. One within a statement may be in a string.
+  const isAround = (node: Node): boolean => at !== undefined && startOf(node) < at && at < endOf(node);
+  if (!job.map || (at !== undefined && compiled.hasCoverageCounters) || compiled.program.body.some(isAround))
+    return undefined;
+  const map = parseMap(job.map.json);
+  if (!map) return undefined;
+
+  // A compiler that has just worked on this very file may spell its name in any way.
+  const compiledInMemory = job.code !== job.text && map.sources.length === 1;
+  const content = map.sourcesContent?.[0];
+  const sameName = basename(map.sources[0] ?? "") === basename(job.file);
+  const place = { root, built: job.file, folder: dirname(job.map.file) };
+  const sources =
+    compiledInMemory && (content ? content === job.text : sameName)
+      ? [{ file: job.file, text: job.text }]
+      : map.resolvedSources.map((name, index) =>
+          findSource(name, map.sourcesContent?.[index] ?? undefined, place),
+        );
+  if (sources.every(({ text }) => text === undefined)) return undefined;
+  const files = sources.map(({ file }) => file);
+  return { map: new TraceMap({ ...decodedMap(map), sourceRoot: undefined, sources: files }), sources };
+}
+
+function mappedSources({ map, sources }: InputMap, compiled: Outline, settings: Settings): Source[] {
   const chosen = fileFilter(settings);
-  return readable
-    .filter(({ file }) => chosen(file))
-    .map(({ file, text, index }) => {
-      const original = outlineOf(parseSource(file, text), file);
-      return { file, text, original, pairing: pairBySourceMap(original, compiled, map, index) };
-    });
+  return sources.flatMap(({ file, text }, index) => {
+    if (text === undefined || !chosen(file)) return [];
+    const original = outlineOf(parseSource(file, text), file);
+    return { file, text, original, pairing: pairBySourceMap(original, compiled, map, index) };
+  });
 }
 
 function unmappedSource({ file, code, text }: Job, compiled: Outline): Source {
@@ -95,9 +106,8 @@ function unmappedSource({ file, code, text }: Job, compiled: Outline): Source {
 export function instrument(job: Job, settings: Settings): Instrumented {
   const { key, file, code, text } = job;
   const compiled = outlineOf(code === text ? parseSource(file, code) : parseCompiled(file, code), file);
-  const stale = compiled.hasCoverageCounters && job.map?.fromComment;
-  const inputMap = job.map && !stale ? readMap(job.map, job) : undefined;
-  const mapped = inputMap && mappedSources(inputMap, compiled, settings);
+  const input = readMap(job, compiled, settings.root);
+  const mapped = input && mappedSources(input, compiled, settings);
   const sources = mapped ?? (fileFilter(settings)(file) ? [unmappedSource(job, compiled)] : []);
   const described = sources.map(({ file, text, original, pairing }) => {
     return { description: new SourceDescription(projectPath(settings.root, file), text, original), pairing };
@@ -105,10 +115,10 @@ export function instrument(job: Job, settings: Settings): Instrumented {
 
   const output = insertProbes(code, compiled, described, { key, traces: settings.traces });
   const shifts = output.generateDecodedMap({ hires: "boundary", source: file, includeContent: true });
-  const chain = mapped ? [shifts, encodedMap(inputMap)] : [shifts];
+  const chain = input ? [shifts, decodedMap(input.map)] : [shifts];
   const map = remapping(chain as SourceMapInput[], () => null);
   map.sources = map.sources.map(
-    (source) => source && (job.map?.fromComment ? pathToFileURL(source).href : source),
+    (source) => source && (job.map?.commentAt !== undefined ? pathToFileURL(source).href : source),
   );
   return {
     code: output.toString(),
