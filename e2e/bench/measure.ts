@@ -15,14 +15,15 @@ export function median(values: number[]): number {
   return (sorted[(sorted.length - 1) >> 1]! + sorted[sorted.length >> 1]!) / 2;
 }
 
-export function costOf(command: string[]): Cost {
+export function costOf(command: string[], { cwd = ".", mayFail = false } = {}): Cost {
   const started = performance.now();
   const { status, stderr, error } = spawnSync("time", ["-f", "%U %S %M", ...command], {
+    cwd,
     encoding: "utf8",
     maxBuffer: 1 << 30,
   });
   const clock = (performance.now() - started) / 1000;
-  if (status !== 0)
+  if (error || (status !== 0 && !mayFail))
     throw new Error(`${command.join(" ")} failed under GNU time:\n${stderr}`, { cause: error });
   const [user = NaN, system = NaN, kibibytes = NaN] = stderr
     .trim()

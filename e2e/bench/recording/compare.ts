@@ -1,0 +1,53 @@
+/** The cost of a test command with and without the recorder, which covers writing the run file and the answer. */
+import { join, resolve } from "node:path";
+import { parseArgs } from "node:util";
+import { cliPath, scratchFolder } from "../../support/cli.ts";
+import { type Cost, costOf, medianCosts } from "../measure.ts";
+
+const { values, positionals } = parseArgs({
+  options: { rounds: { type: "string", default: "3" }, against: { type: "string" } },
+  allowPositionals: true,
+});
+const scratch = scratchFolder();
+process.env.FAULTLENS_CACHE = join(scratch, "cache");
+
+export const chosenNames = positionals;
+export const runFile = join(scratch, "run.json.gz");
+
+export interface Comparison {
+  "plain CPU s": number;
+  "times plain": number;
+  "cold cache": number;
+  "peak MB": number;
+  "times other"?: number;
+}
+
+export const ratio = (a: number, b: number): number => Number((a / b).toFixed(2));
+
+/** `afterRun` is called after each plain run, and after each that this build records. */
+export async function compare(
+  cwd: string,
+  command: string[],
+  { mayFail = false, afterRun = (): void => undefined } = {},
+): Promise<Comparison> {
+  const run = (words: string[]): Cost => costOf(words, { cwd, mayFail });
+  const checked = (cost: Cost): Cost => (afterRun(), cost);
+  const record = (cli: string, out: string): Cost =>
+    run([process.execPath, resolve(cli), "record", "--out", out, "--", ...command]);
+  const { against } = values;
+  const contenders = {
+    plain: () => checked(run(command)),
+    warm: () => checked(record(cliPath, runFile)),
+    ...(against && { other: () => record(against, join(scratch, "other.json.gz")) }),
+  };
+  // Runners have caches of their own, so the first round counts only as the cost of a cold start.
+  const first = await medianCosts<string>(contenders, 1);
+  const { plain, warm, other } = await medianCosts<string>(contenders, Number(values.rounds));
+  return {
+    "plain CPU s": plain!.cpu,
+    "times plain": ratio(warm!.cpu, plain!.cpu),
+    "cold cache": ratio(first.warm!.cpu, plain!.cpu),
+    "peak MB": warm!.memory,
+    ...(other && { "times other": ratio(warm!.cpu, other.cpu) }),
+  };
+}

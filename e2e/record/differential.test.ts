@@ -1,0 +1,198 @@
+// Generated programs do the same with every probe in, and with every switch of experiments in and off:
+// the same effects in the same order, and the same errors.
+import assert from "node:assert/strict";
+import { it } from "node:test";
+import vm from "node:vm";
+import fc from "fast-check";
+import { filePatterns } from "../../pkg/src/record/launch/file-patterns.ts";
+import { withoutProbes } from "../../pkg/src/record/probe-marks.ts";
+import type { Host } from "../../pkg/src/record/runtime/host.ts";
+import { Runtime } from "../../pkg/src/record/runtime/runtime.ts";
+import { instrument } from "../../pkg/src/record/instrument/instrument.ts";
+import { withEverySwitchOff } from "./switched-off.ts";
+
+/** `@` is a hole for a value, and `%` for a statement. */
+const LEAVES = [
+  "a",
+  "b",
+  "o",
+  "k",
+  "0",
+  "1",
+  "null",
+  "undefined",
+  "o.n",
+  "o.f",
+  "list",
+  "TABLE",
+  "log(k)",
+  "(typeof this)",
+];
+const VALUES = [
+  ...[
+    "(@ && @)",
+    "(@ || @)",
+    "(@ ?? @)",
+    "(@ ? @ : @)",
+    "(@, @)",
+    "(!@)",
+    "(@ === null)",
+    "(typeof @)",
+    "log(@)",
+  ],
+  ...[
+    "(a ||= @)",
+    "(o.n ??= @)",
+    "(b &&= () => {})",
+    "({ x: a = @ } = o)",
+    "([b = @] = list)",
+    "(delete o?.n?.x)",
+  ],
+  ...[
+    "(@)?.x",
+    "a?.f(@)",
+    "o.n?.f()",
+    "o.o?.f(...list)",
+    "o.f?.(@)",
+    "o?.o?.o.f(@,)",
+    "b?.()",
+    "(@)?.[@]",
+    "(o?.f)()",
+  ],
+  ...["(a || b).f()", "(@)()", "(@).x.y", "(@).f(@)", "new (a ?? b)()", "[...(a || list)]", "(a && b)`t`"],
+  ...[
+    "TABLE[@]",
+    "TABLE[k].f()",
+    "TABLE?.[k]?.f()",
+    "MAP.get(@)",
+    "((x = 1, { y = log(2) } = {}) => log(x))(a)",
+  ],
+  ...[
+    "((f = () => {}) => f.name)()",
+    "(await @)",
+    "(yield @)",
+    "(yield* [a || 1])",
+    "new (class { x = a || 1 })().x",
+  ],
+  ...[
+    "(() => a || b)()",
+    "(function () { return log(typeof this); }).call(@)",
+    "(function named(x) { const y = x ?? named.name; return arguments.length + y; })(@)",
+    "new (class extends Base { constructor() { super(a); log(this.x); } })().twice",
+    "[...(function* () { try { yield a; } finally { log(b); } })()]",
+    "(await (async () => log(await a))())",
+    "(@ + @)",
+    "(@ < @)",
+    "`${@}`",
+    "({ [k]: @, a, ...o })",
+  ],
+];
+const STATEMENTS = [
+  ...["log(@)\n", "return @;", "throw @;", "a = @\n", "a || log(1)\n", "a?.f()\n", "{%%}", "{ %\n% }"],
+  ...["if (@) %", "if (@) {%} else %", "if (a = @) %", "if (@, a) %", "if (a ?? b) %", "if (yield) %"],
+  ...[
+    "switch (@) { case 0: case 1: % case null: %\nbreak; default: % }",
+    "switch (@) {}",
+    "switch (@) {case 1:%}",
+  ],
+  ...[
+    "switch (@) { default: case a: {%} case b: }",
+    "for (const x of a || list) %",
+    "for (const { x = @ } of [o]) %",
+  ],
+  ...["for (let i = 0; i < 2; i++) %", "do % while (0);", "out: for (k in TABLE) { log(@); continue out; }"],
+  ...[
+    "for await (const x of list) %",
+    "{ const { x = @, n } = a || o; log(x) }",
+    "{ let c = 1, [d = @] = a ?? b }",
+  ],
+  ...["try {%} catch (e) { log(e); % }", "try {%} catch ({ message = @ }) { log(message) } finally {%}"],
+];
+
+const { statement } = fc.letrec<{ value: string; statement: string }>((tie) => {
+  const filled = (templates: string[]) =>
+    fc.constantFrom(...templates).chain((template) => {
+      const parts = template.split(/([@%])/);
+      const holes = parts.map((part) =>
+        part === "@" ? tie("value") : part === "%" ? tie("statement") : fc.constant(part),
+      );
+      return fc.tuple(...holes).map((texts) => texts.join(""));
+    });
+  const depth = { maxDepth: 4, depthIdentifier: "code" };
+  return {
+    value: fc.oneof(depth, fc.constantFrom(...LEAVES), { arbitrary: filled(VALUES), weight: 3 }),
+    statement: fc.oneof(depth, fc.constantFrom(";", "log(a)\n"), {
+      arbitrary: filled(STATEMENTS),
+      weight: 9,
+    }),
+  };
+});
+
+const program = (body: string): string => `
+const show = (value) => (value instanceof Error ? describe(value) : typeof value === "function" ? value.name : JSON.stringify(value));
+const log = (value) => (effects.push(show(value)), value);
+const TABLE = { red: { f() { return log(this === TABLE.red); } }, 1: 2 }, MAP = new Map([[1, "one"]]), list = [0, 1];
+class Base { constructor(x) { this.x = x; } get twice() { return [this.x, this.x]; } }
+async function* run(a, b, k, o = { f() { return log(typeof this); }, o: { f: log } }) {${body}}
+(async () => {
+  for (const values of [[0, null, "red"], [TABLE.red, log, 1], [undefined, list, "blue"]]) {
+    try { for await (const value of run(...values)) log(value); } catch (error) { log(error); }
+  }
+})()`;
+
+const host: Host = {
+  journal: { write() {}, writeCoverage() {} },
+  now: () => 0,
+  inspect: String,
+  correctStack: String,
+  followCallbacks: () => ({ enable() {}, disable() {} }),
+};
+const runtime = new Runtime(host);
+runtime.recorder.startTest({ key: {}, name: "generated", suites: [] });
+
+async function effectsOf(code: string, describe: (error: Error) => string = String): Promise<string[]> {
+  const context = vm.createContext({ effects: [], describe });
+  runtime.exposeTo(context);
+  await vm.runInContext(code, context);
+  return context.effects;
+}
+
+for (const traces of [true, false]) {
+  it(`changes nothing that a program does, ${traces ? "with" : "without"} traces`, async () => {
+    const settings = {
+      root: "/p",
+      journalFolder: "",
+      cacheFolder: "",
+      traces,
+      files: filePatterns("/p", [], {}),
+    };
+    let scripts = 0;
+    const behavesTheSame = async (body: string) => {
+      const code = program(body);
+      const probed = instrument(
+        { key: `${traces}${scripts++}`, file: "/p/a.js", code, text: code },
+        settings,
+      ).code;
+      assert.equal(withoutProbes(probed), code);
+      assert.equal(probed.split("\n").length, code.split("\n").length);
+      assert.deepEqual(await effectsOf(probed), await effectsOf(code));
+    };
+    await fc.assert(fc.asyncProperty(statement, behavesTheSame), {
+      seed: Number(traces),
+      numRuns: traces ? 400 : 100,
+      endOnFailure: true,
+    });
+  });
+}
+
+it("changes nothing that a program does with switches that are off", async () => {
+  const behavesTheSame = async (body: string) => {
+    const code = program(body);
+    const switched = withEverySwitchOff("a.js", code);
+    assert.ok(switched.count > 10);
+    // An engine's own errors may quote the code, switch and all, so only their kinds are compared.
+    const kind = (error: Error) => error.name;
+    assert.deepEqual(await effectsOf(switched.code, kind), await effectsOf(code, kind));
+  };
+  await fc.assert(fc.asyncProperty(statement, behavesTheSame), { seed: 2, numRuns: 150, endOnFailure: true });
+});
