@@ -108,6 +108,30 @@ describe("a round", { concurrency: 2 }, () => {
     });
   }
 
+  it("is never green while the whole suite would fail", async () => {
+    const source =
+      "let on = false;\nexports.turnOn = () => (on = true);\nexports.isOn = () => on;\nexports.one = () => 0;";
+    const isOff = `it("is off", () => assert.equal(lib.isOn(), false));`;
+    const [turnsOn, fails] = [
+      `it("turns on", () => { lib.turnOn(); });`,
+      `it("fails", () => assert.fail());`,
+    ];
+    const counts = `it("counts", () => assert.equal(lib.one(), 1));`;
+    for (const [tests, flag, [path, from, to], reason] of [
+      [turnsOn + isOff + counts, "--exit", ["src/lib.js", "=> 0", "=> 1"], /"is off" passes by itself/],
+      [counts, "--bail", ["src/lib.js", "=> 0", "=> 1"], /stopped at its first failure/],
+      [turnsOn.replace("it", "it.only"), "--exit", ["test/a.js", "it.only", "it"], /lost an \.only/],
+    ] as const) {
+      const files = { "src/lib.js": source, "test/a.js": testFile("mocha", tests) };
+      const folder = project({ ...files, "test/b.js": testFile("mocha", fails) });
+      await why(folder, "--", ...MOCHA, flag);
+      edit(folder, path, from, to);
+      const { status, answer } = await why(folder, "--again");
+      assert.match(answer.round.reason, reason);
+      assert.notEqual(status, 0);
+    }
+  });
+
   it("tells a file that the tests wrote from the user's edit of it", async () => {
     const tests = `it("keeps", () => require("node:fs").appendFileSync("kept.txt", lib.name()));`;
     const folder = project({

@@ -84,7 +84,7 @@ export async function investigate(
     const recording = { ...request, ...experiments?.recordOptions };
     const recorded = await runTests(recording, { ...controls, root, files: before });
     if ("refusal" in recorded) return recorded;
-    const { run, runFile, status, cancelled, round } = recorded;
+    const { run, runFile, cancelled, round } = recorded;
     const written = writtenByTests(before, scan());
 
     applyChange(run, root, change);
@@ -93,9 +93,10 @@ export async function investigate(
 
     const hasGrown = run.change() ?? run.experiments() ?? request.baseline ?? request.select ?? round;
     if (hasGrown) await saveRun(run, runFile);
-    const files = refreshed(root, before, written);
-    if (!cancelled) remember(request, files, status);
-    return { ...recorded, root, files, warnings: run.summary().tests.failed > 0 ? change.warnings : [] };
+    const warnings = run.summary().tests.failed > 0 ? change.warnings : [];
+    const finding = { ...recorded, root, files: refreshed(root, before, written), warnings };
+    if (!cancelled) remember(request, finding);
+    return finding;
   } finally {
     experiments?.dispose();
   }

@@ -9,6 +9,8 @@ export interface Affected {
   tests: Set<TestInfo>;
   /** Test files to run whole, and to carry nothing over from. They may be new or deleted. */
   files: Set<string>;
+  /** The failing tests that no edit reaches, which should therefore fail again. */
+  unreached: TestInfo[];
 }
 
 export interface Edits {
@@ -27,6 +29,7 @@ export class EveryTestNeeded extends Error {}
 class Search implements Affected {
   readonly tests = new Set<TestInfo>();
   readonly files = new Set<string>();
+  readonly unreached: TestInfo[];
   readonly #followedNames = new Set<string>();
   readonly #run: Run;
   readonly #edits: Edits;
@@ -45,8 +48,10 @@ class Search implements Affected {
 
     const edited = changedSources(run, edits.root);
     for (const path of edits.paths) this.#addFile(path);
-    for (const test of this.#allTests) if (test.outcome === "failed") this.#addTest(test);
     for (const path of edited) this.#addSource(path);
+    const failing = this.#allTests.filter(({ outcome }) => outcome === "failed");
+    this.unreached = failing.filter((test) => !this.tests.has(test) && !this.files.has(test.file ?? ""));
+    for (const test of failing) this.#addTest(test);
     for (const path of edited) this.#ensureLoaded(path);
   }
 

@@ -6,8 +6,8 @@ import { createHash } from "node:crypto";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { cacheHome } from "../../record/launch/cache.ts";
-import type { Request } from "../investigate.ts";
-import type { Fingerprints } from "./project-files.ts";
+import type { Finding, Request } from "../investigate.ts";
+import { isFocused } from "./left-out-tests.ts";
 
 /** What decides which tests run and what is recorded of them. */
 export type Method = Pick<Request, "command" | "include" | "exclude" | "countsOnly" | "sources">;
@@ -20,6 +20,8 @@ export interface Memory {
   status: number;
   /** The project that the run stands for. */
   files: [path: string, fingerprint: string][];
+  /** The test files with `.only`. */
+  focused: string[];
   runFileHash: string;
 }
 
@@ -32,7 +34,8 @@ export function methodOf({ command, include, exclude, countsOnly, sources }: Met
   return { command, include, exclude, countsOnly, sources };
 }
 
-export function remember(request: Request, files: Fingerprints, status: number): void {
+export function remember(request: Request, { run, root, files, status }: Finding): void {
+  const testFiles = new Set(run.tests().flatMap(({ file }) => file ?? []));
   const path = memoryPath(request.out);
   try {
     const memory: Memory = {
@@ -41,6 +44,7 @@ export function remember(request: Request, files: Fingerprints, status: number):
       values: request.values,
       status,
       files: [...files],
+      focused: [...testFiles].filter((file) => isFocused(root, file)),
       runFileHash: hash(readFileSync(request.out)),
     };
     mkdirSync(dirname(path), { recursive: true, mode: 0o700 });

@@ -16,6 +16,7 @@ import {
 } from "../investigate.ts";
 import { changedSources } from "../on-disk.ts";
 import { type Affected, EveryTestNeeded, affectedTests } from "./affected-tests.ts";
+import { isFocused, mayStopEarly } from "./left-out-tests.ts";
 import { type Memory, methodOf, recall } from "./memory.ts";
 import { differences } from "./project-files.ts";
 
@@ -34,7 +35,6 @@ export interface Round {
   newlyFailing: TestName[];
 }
 
-const STOPS_EARLY = /(^|\s)(--bail|-b)\b/;
 const INTERRUPTED: Refusal = { status: 130, refusal: "Interrupted. The stored run is as it was." };
 
 const keyOf = ({ file, name }: TestName): string => `${file}\n${name}`;
@@ -93,6 +93,18 @@ function filesToConfirm(before: TestInfo[], fresh: TestInfo[], { files }: Affect
   });
 }
 
+/** Throws if the tests that ran by themselves may have fared otherwise in the whole suite, or may hide others. */
+function checkTrusted(before: TestInfo[], fresh: TestInfo[], affected: Affected, stopsEarly: boolean): void {
+  const wanted = [...affected.tests].filter(({ file }) => !affected.files.has(file ?? ""));
+  const [missing] = without(wanted, fresh);
+  if (missing) throw new EveryTestNeeded(`"${missing.name}" did not run by itself`);
+  const [healed] = without(affected.unreached, failing(fresh));
+  if (healed) throw new EveryTestNeeded(`"${healed.name}" passes by itself, though no edit reaches it`);
+  if (stopsEarly && without(failing(before), failing(fresh)).length > 0) {
+    throw new EveryTestNeeded("the stored run may have stopped at its first failure");
+  }
+}
+
 async function runAffected(
   earlier: Run,
   affected: Affected,
@@ -102,27 +114,30 @@ async function runAffected(
   const recorded = await runOnly(affected, request, setting);
   if ("refusal" in recorded) return recorded;
   const { run } = recorded;
-  const [before, fresh] = [earlier.tests(), notSkipped(run.tests())];
-
-  const doubtful = filesToConfirm(before, fresh, affected);
-  if (doubtful.length > 0) {
-    run.dispose();
-    setting.onNote?.("Checking the new failures together with the other tests of their files.");
-    return runAffected(
-      earlier,
-      { ...affected, files: new Set([...affected.files, ...doubtful]) },
-      request,
-      setting,
+  let isKept = false;
+  try {
+    const [before, fresh] = [earlier.tests(), notSkipped(run.tests())];
+    const doubtful = filesToConfirm(before, fresh, affected);
+    if (doubtful.length > 0) {
+      setting.onNote?.("Checking the new failures together with the other tests of their files.");
+      const files = new Set([...affected.files, ...doubtful]);
+      return await runAffected(earlier, { ...affected, files }, request, setting);
+    }
+    checkTrusted(
+      before,
+      fresh,
+      affected,
+      mayStopEarly(setting.root, request.command, [...setting.files.keys()]),
     );
-  }
-  const wanted = [...affected.tests].filter(({ file }) => !affected.files.has(file ?? ""));
-  const [missing] = without(wanted, fresh);
-  if (missing) throw new EveryTestNeeded(`"${missing.name}" did not run by itself`);
 
-  run.carryOver(earlier, [...affected.files]);
-  const [stale] = changedSources(run, setting.root);
-  if (stale) throw new EveryTestNeeded(`the affected tests did not load ${stale}`);
-  return { ...recorded, round: compare(before, run.tests(), fresh.length) };
+    run.carryOver(earlier, [...affected.files]);
+    const [stale] = changedSources(run, setting.root);
+    if (stale) throw new EveryTestNeeded(`the affected tests did not load ${stale}`);
+    isKept = true;
+    return { ...recorded, round: compare(before, run.tests(), fresh.length) };
+  } finally {
+    if (!isKept) run.dispose();
+  }
 }
 
 function checkUsable(earlier: Run, memory: Memory, request: Request): void {
@@ -131,9 +146,12 @@ function checkUsable(earlier: Run, memory: Memory, request: Request): void {
   }
   const { sources, warnings } = earlier.summary();
   if (sources.length === 0) throw new EveryTestNeeded("the stored run has no source text to compare with");
-  if (warnings.some(({ code }) => code === "interrupted") || STOPS_EARLY.test(request.command.join(" "))) {
-    throw new EveryTestNeeded("the stored run may have stopped before its last test");
+  if (warnings.some(({ code }) => code === "interrupted")) {
+    throw new EveryTestNeeded("the stored run stopped before its last test");
   }
+  const tests = earlier.tests();
+  const passedAlone = earlier.experiments()?.reruns?.find(({ passed }) => passed > 0);
+  if (passedAlone) throw new EveryTestNeeded(`"${tests[passedAlone.test]?.name}" passes when it runs alone`);
 }
 
 async function runPart(earlier: Run | undefined, request: Request, setting: Setting): ReturnType<RunTests> {
@@ -145,6 +163,10 @@ async function runPart(earlier: Run | undefined, request: Request, setting: Sett
   const paths = differences(before, setting.files);
   earlier.select({ ignoreBaseline: true });
   const affected = affectedTests(earlier, { root: setting.root, paths, before });
+  const refocused = [...affected.files].find(
+    (file) => isFocused(setting.root, file) !== memory.focused.includes(file),
+  );
+  if (refocused) throw new EveryTestNeeded(`${refocused} has gained or lost an .only`);
   if (paths.length + affected.tests.size + affected.files.size === 0 && memory.status === 0) {
     const run = await load(request.out, { baseline: request.baseline });
     const round = compare(run.tests(), run.tests(), 0);
