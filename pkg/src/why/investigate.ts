@@ -63,7 +63,7 @@ export interface Finding extends Recorded {
 export type RunTests = (request: Request, setting: Setting) => Promise<Recorded | Refusal>;
 
 export const runEveryTest: RunTests = async (request, { signal }) => {
-  const result = await record(request.command, { ...request, signal, mayRunAgain: request.budget !== 0 });
+  const result = await record(request.command, { ...request, signal });
   if ("refusal" in result) return result;
   return { ...result, run: await load(result.runFile, { baseline: request.baseline }) };
 };
@@ -81,7 +81,7 @@ export async function investigate(
 
   const experiments = await prepareExperiments(request);
   try {
-    const recording = { ...request, ...experiments?.recordOptions };
+    const recording = { ...request, ...experiments?.recordOptions, mayRunAgain: request.budget !== 0 };
     const recorded = await runTests(recording, { ...controls, root, files: before });
     if ("refusal" in recorded) return recorded;
     const { run, runFile, cancelled, round } = recorded;
