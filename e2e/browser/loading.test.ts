@@ -65,9 +65,9 @@ test("a dropped folder keeps its paths, and can be taken off the list as one", a
   await viewer.shows(".totals", "2 failing 17 passing 1 set aside");
 });
 
-test("the empty page shows the record command and opens the example", async (t) => {
+test("the empty page shows the command to run and opens the example", async (t) => {
   const viewer = await open(t, PAGE_URL);
-  await viewer.shows("fl-landing code", "faultlens record -- npm test");
+  await viewer.shows("fl-landing code", "faultlens why --open");
   await viewer.click("button", "Try an example");
   await viewer.ranks("ascending");
   await viewer.shows("fl-why .working li", /× \d/);

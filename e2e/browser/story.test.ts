@@ -1,34 +1,22 @@
 /** The answer, and what Code, Trace and Graph add to it. */
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import axe from "axe-core";
+import type { Answer } from "../../pkg/generated/engine.js";
 import { inBothBrowsers } from "../support/both-browsers.ts";
 import { eventually, find } from "../support/browser.ts";
 import { bugsJsArchive } from "../support/bugsjs-archive.ts";
-import { runFaultlens, scratchFolder } from "../support/cli.ts";
+import { faultlens, scratchFolder } from "../support/cli.ts";
 import type { Viewer } from "../support/viewer.ts";
+import { isAccessible } from "./axe.ts";
 import { drop } from "./giving.ts";
 import { REPAIR, STORY } from "./story.ts";
 
 const RUN = JSON.stringify(STORY);
 
-interface Diagnosis {
-  suspects: { file: string; line: number; probability: number }[];
-}
-
-let answered: Promise<Diagnosis[]> | undefined;
-
-function commandLineAnswer(): Promise<Diagnosis[]> {
-  const ask = async (): Promise<Diagnosis[]> => {
-    const { stdout } = await runFaultlens(
-      scratchFolder({ "run.json": RUN }),
-      "why",
-      "run.json",
-      "--format=json",
-    );
-    return JSON.parse(stdout).diagnoses;
-  };
-  return (answered ??= ask());
+function commandLineAnswer(): Answer {
+  return JSON.parse(
+    faultlens(["why", "run.json", "--format=json"], { cwd: scratchFolder({ "run.json": RUN }) }).stdout,
+  );
 }
 
 /** Presses a button by the keyboard alone. */
@@ -38,17 +26,8 @@ async function enter(viewer: Viewer, selector: string, text?: string | RegExp): 
 }
 
 async function suspects(viewer: Viewer): Promise<[place: string, percent: number][]> {
-  const chips = await viewer.texts("fl-suspect .others button");
-  return chips.map((chip) => [chip.split(" ")[0]!, Number(/([\d.]+)%$/.exec(chip)?.[1])]);
-}
-
-async function isAccessible(viewer: Viewer): Promise<void> {
-  if (!(await viewer.page.evaluate("'axe' in window"))) await viewer.page.evaluate(axe.source);
-  const found = await viewer.page.evaluate(
-    `axe.run("faultlens-viewer", { runOnly: ["wcag2a", "wcag2aa", "wcag21aa", "wcag22aa"], resultTypes: ["violations"] })
-      .then(({ violations }) => violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => id + ": " + html)))`,
-  );
-  assert.deepEqual(found, []);
+  const rows = await viewer.texts("fl-suspect .others button");
+  return rows.map((row) => [row.split(" ")[1]!, Number(/[\d.]+/.exec(row))]);
 }
 
 inBothBrowsers((show) => {
@@ -80,11 +59,15 @@ inBothBrowsers((show) => {
     await viewer.page.evaluate("navigator.clipboard.writeText = async (text) => (window.copied = text); 0");
     await enter(viewer, "fl-suspect button", "Copy the diff");
     assert.equal(await viewer.page.evaluate("copied"), REPAIR);
+
+    await viewer.shows("fl-suspect .reasons code", "bulkRate(10)");
+    await enter(viewer, "fl-suspect button", "Show in the trace");
+    await viewer.shows("fl-trace [aria-selected=true]", "bulkRate(10) → 0");
   });
 
   test("each card has the suspects and probabilities of `faultlens why`", async () => {
     const viewer = await show(RUN);
-    const [first, second] = await commandLineAnswer();
+    const [first, second] = commandLineAnswer().diagnoses;
     for (const { suspects: expected } of [first!, second!]) {
       for (const { file, line, probability } of expected) {
         if (expected.length > 1) await enter(viewer, "fl-suspect .others button", `${file}:${line} `);
@@ -128,7 +111,6 @@ inBothBrowsers((show) => {
         : one,
     );
     await drop(viewer, ["earlier.json", JSON.stringify({ ...STORY, tests, experiments: undefined })]);
-    await viewer.click("fl-notices button", /earlier run|baseline/);
     await viewer.shows("fl-answer .news", /2 new failures \(1 failed before\)\. Newly reached: bulkRate$/);
     await isAccessible(viewer);
 
@@ -179,6 +161,7 @@ inBothBrowsers((show) => {
       "cart takes 10% off eleven items",
     ]);
     await at(/quantity: 10 }\) → 100.*they first part here.*No such call/);
+    await viewer.shows("fl-trace .error", /Expected\s*95\s*Actual\s*105/);
     await isAccessible(viewer);
     await viewer.press("ArrowUp");
     await at(/bulkRate\(1\) → 0.*suspect.*bulkRate\(11\) → 0.1/);
@@ -189,7 +172,12 @@ inBothBrowsers((show) => {
     await viewer.press("x", "Enter");
     await viewer.shows("fl-code [aria-selected=true]", "function bulkRate");
 
-    await viewer.click("[role=tab]", "Trace");
+    await viewer.press("3", "/");
+    await viewer.shows("fl-trace .search:focus");
+    await viewer.page.keyboard.type("cost: 5");
+    await at("price({ cost: 5");
+    await viewer.shows("fl-trace [role=status]", "Match 1 of 1");
+    await viewer.press("Escape");
     await (await find(viewer.page, viewer.deep("fl-trace select"))).select("2");
     await at("greeting({ id: 7 }) threw TypeError");
   });

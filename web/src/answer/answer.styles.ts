@@ -7,7 +7,7 @@ export const answerStyles = css`
 
   /* About the height of a card, so that the ranking does not jump when the answer arrives. */
   .awaited {
-    height: 280px;
+    height: 320px;
   }
 
   .answer {
@@ -26,7 +26,7 @@ export const answerStyles = css`
 
   .card.open {
     display: grid;
-    grid-template-columns: minmax(0, 29fr) minmax(0, 71fr);
+    grid-template-columns: minmax(0, 31fr) minmax(0, 69fr);
     box-shadow: 0 1px 3px rgb(0 0 0 / 6%);
   }
 

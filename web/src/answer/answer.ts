@@ -1,14 +1,13 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { customElement, state } from "lit/decorators.js";
 import type { Answer, Diagnosis, Element } from "../../../pkg/generated/engine.js";
-import type { Session } from "../state/session.ts";
 import { brief, counted, givesProbability, location, percent } from "../ui/format.ts";
 import { icon } from "../ui/icons.ts";
-import { memo } from "../ui/memo.ts";
 import { prose } from "../ui/parts.ts";
 import { Query } from "../ui/query.ts";
 import { StoreElement } from "../ui/store-element.ts";
 import { answerStyles } from "./answer.styles.ts";
+import { answerOf } from "./ask.ts";
 import "./failures.ts";
 import "./suspect.ts";
 
@@ -24,17 +23,15 @@ export class AnswerPanel extends StoreElement {
   @state() private opened?: number | null;
   @state() private showsAll = false;
 
-  /** The answer depends on the selection, and not on the ranking's technique or level. */
-  private readonly ask = memo(async (session: Session, _selection: string) => {
-    const [answer, newlyReached] = await Promise.all([session.run.diagnose(), session.run.newlyReached()]);
-    const functions = newlyReached && (await session.level("function")).elements;
-    return { answer, newlyReached: newlyReached?.flatMap((id) => functions?.[id] ?? []) };
-  });
-
   private readonly query = new Query(
     this,
     () => [],
-    ({ session, selection }) => this.ask(session, JSON.stringify(selection)),
+    async (snapshot) => {
+      const { session } = snapshot;
+      const [answer, newlyReached] = await Promise.all([answerOf(snapshot), session.run.newlyReached()]);
+      const functions = newlyReached && (await session.level("function")).elements;
+      return { answer, newlyReached: newlyReached?.flatMap((id) => functions?.[id] ?? []) };
+    },
   );
 
   /** Whoever picks a published technique has come for its ranking, so the cards then start closed. */
@@ -126,8 +123,7 @@ export class AnswerPanel extends StoreElement {
 
 function renderFacts({ change, experiments, notes }: Answer): unknown {
   const facts = [
-    change &&
-      `The change is ${counted(change.files, "file")}${change.since ? ` since ${change.since}` : ""}.`,
+    change && `${counted(change.files, "file")} changed${change.since ? ` since ${change.since}` : ""}.`,
     experiments && `Ran ${counted(experiments.tried, "experiment")} in ${brief(experiments.seconds)} s.`,
     ...notes,
   ].filter(Boolean);

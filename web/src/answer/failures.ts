@@ -1,11 +1,10 @@
 import { css, html, nothing, type TemplateResult } from "lit";
 import { customElement, property, state } from "lit/decorators.js";
-import type { Diagnosis } from "../../../pkg/generated/engine.js";
+import type { FailingTest } from "../../../pkg/generated/engine.js";
+import { errorStyles, renderError } from "../ui/error.ts";
 import { counted, location } from "../ui/format.ts";
-import { outcomeMark, prose, withDifference } from "../ui/parts.ts";
+import { outcomeMark, prose } from "../ui/parts.ts";
 import { StoreElement } from "../ui/store-element.ts";
-
-type Failure = Diagnosis["tests"][number];
 
 const LISTED_AT_FIRST = 3;
 const LISTED_MORE = 20;
@@ -15,6 +14,7 @@ const LISTED_MORE = 20;
 export class Failures extends StoreElement {
   static override styles = [
     StoreElement.styles,
+    errorStyles,
     css`
       :host {
         padding: 0 14px 10px;
@@ -61,31 +61,6 @@ export class Failures extends StoreElement {
 
       .error {
         margin-top: 3px;
-        padding: 6px 9px;
-        border-radius: var(--radius);
-        background: var(--fail-soft);
-      }
-
-      pre {
-        white-space: pre-wrap;
-      }
-
-      dl {
-        display: grid;
-        grid-template-columns: auto minmax(0, 1fr);
-        align-items: baseline;
-        gap: 1px 10px;
-      }
-
-      pre + dl {
-        margin-top: 5px;
-        padding-top: 5px;
-        border-top: 1px solid color-mix(in srgb, var(--fail) 18%, transparent);
-      }
-
-      dt {
-        color: var(--text-muted);
-        font-size: 12px;
       }
 
       .note {
@@ -107,7 +82,7 @@ export class Failures extends StoreElement {
     `,
   ];
 
-  @property({ attribute: false }) tests: Failure[] = [];
+  @property({ attribute: false }) tests: FailingTest[] = [];
   @state() private opened?: number;
   @state() private listed = LISTED_AT_FIRST;
 
@@ -120,7 +95,7 @@ export class Failures extends StoreElement {
       ${rest > 0 ? html`<button class="link more" @click=${() => (this.listed += LISTED_MORE)}>and ${counted(rest, "more test")}</button>` : nothing}`;
   }
 
-  private renderTest(test: Failure, open: boolean): TemplateResult {
+  private renderTest(test: FailingTest, open: boolean): TemplateResult {
     const where = html`<button
       class="link where clip start"
       title="Show this test"
@@ -136,16 +111,4 @@ export class Failures extends StoreElement {
       ${open ? [renderError(test), test.note ? html`<p class="note">${prose(test.note)}</p>` : nothing, where] : nothing}
     </li>`;
   }
-}
-
-function renderError({ error, expected, actual }: Failure): unknown {
-  const compares = expected != null && actual != null;
-  if (!error && !compares) return nothing;
-  const value = (label: string, text: string, other: string): TemplateResult =>
-    html`<dt>${label}</dt>
-      <dd class="mono lines" title=${text}>${withDifference(text, other)}</dd>`;
-  return html`<div class="error">
-    ${error ? html`<pre class="lines" title=${error}>${error}</pre>` : nothing}
-    ${compares ? html`<dl>${value("Expected", expected, actual)}${value("Actual", actual, expected)}</dl>` : nothing}
-  </div>`;
 }

@@ -3,7 +3,8 @@ import { css } from "lit";
 export const suspectStyles = css`
   :host {
     gap: 10px;
-    padding: 9px 14px 12px 16px;
+    padding: 9px 14px 8px 16px;
+    container: suspect / inline-size;
   }
 
   header {
@@ -74,26 +75,34 @@ export const suspectStyles = css`
   }
 
   .body {
-    display: flex;
-    flex: 1;
-    flex-wrap: wrap;
-    align-content: start;
-    gap: 10px 18px;
+    display: grid;
+    align-items: start;
+    gap: 8px 20px;
+    grid-template-columns: minmax(0, 1fr);
   }
 
   .code {
     display: grid;
-    flex: 5 1 420px;
     grid-template-columns: minmax(0, 1fr);
-    align-content: start;
     gap: 8px;
-    min-width: 0;
   }
 
   .why {
-    flex: 3 1 300px;
-    min-width: 0;
     overflow-wrap: anywhere;
+  }
+
+  @container suspect (width > 700px) {
+    .body {
+      grid-template: auto 1fr / minmax(0, 3fr) minmax(0, 2fr);
+    }
+
+    .code + .why {
+      grid-area: 1 / 2 / span 2;
+    }
+
+    .body:not(:has(.code)) {
+      grid-template: auto / repeat(2, minmax(0, 1fr));
+    }
   }
 
   .listing,
@@ -154,8 +163,12 @@ export const suspectStyles = css`
     margin-top: 5px;
   }
 
+  .reasons .link {
+    white-space: nowrap;
+  }
+
   .reasons ::marker {
-    color: var(--line-strong);
+    color: var(--text-muted);
   }
 
   .doubt {
@@ -171,35 +184,31 @@ export const suspectStyles = css`
   }
 
   .others {
-    display: flex;
-    flex-wrap: wrap;
-    align-items: center;
-    gap: 6px;
+    display: grid;
+    grid-template-columns: auto fit-content(55%) minmax(0, 1fr);
     font-size: 12px;
   }
 
-  .others button {
-    display: flex;
-    gap: 6px;
-    max-width: min(260px, 100%);
-    padding: 0 9px;
-    border: 1px solid var(--line);
-    border-radius: 12px;
-    line-height: 22px;
+  .others > * {
+    display: grid;
+    grid-column: 1 / -1;
+    grid-template-columns: subgrid;
+    column-gap: 12px;
+    padding: 0 10px;
+    border-radius: var(--radius);
+    line-height: 24px;
+  }
+
+  .others p :last-child {
+    grid-column: span 2;
   }
 
   .others button:hover {
-    border-color: var(--line-strong);
+    background: var(--hover);
   }
 
-  .others [aria-pressed="true"] {
-    border-color: transparent;
+  .others button[aria-pressed="true"] {
     background: var(--accent-soft);
-  }
-
-  .others > span {
-    margin-left: 4px;
-    line-height: 24px;
   }
 
   @container viewer (width < 760px) {
@@ -207,9 +216,12 @@ export const suspectStyles = css`
       padding-inline: 12px;
     }
 
-    .actions {
+    h3 {
       width: 100%;
-      margin: 0 -7px -4px;
+    }
+
+    header {
+      column-gap: 0;
     }
 
     .listing > div,

@@ -1,7 +1,8 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { customElement, property, state } from "lit/decorators.js";
-import type { Diagnosis } from "../../../pkg/generated/engine.js";
+import type { Diagnosis, Reason, SuspectLine as Suspect } from "../../../pkg/generated/engine.js";
 import { clearFunction, clearLine } from "../state/edits.ts";
+import { tracesOf } from "../ui/calls.ts";
 import { commonIndent, diffStyles, editedLines, renderDiff } from "../ui/diff-lines.ts";
 import { download } from "../ui/download.ts";
 import "../ui/editor-link.ts";
@@ -15,9 +16,9 @@ import { sourceLines } from "../ui/source.ts";
 import { StoreElement } from "../ui/store-element.ts";
 import { suspectStyles } from "./suspect.styles.ts";
 
-type Suspect = Diagnosis["suspects"][number];
-
 const MOST_LINES = 5;
+/** The calls and results in a reason such as "The failing test called f(1) and got 2." */
+const QUOTED_VALUE = /(?<=called |and got |which threw )(.+?)(?= and got |, which threw |\. A passing |\.$)/s;
 
 /** One suspect of a diagnosis: where it is, its code, the reasons, and the edit that passes. */
 @customElement("fl-suspect")
@@ -55,12 +56,30 @@ export class SuspectCard extends StoreElement {
         ${hasCode || suspect.repair ? html`<div class="code">${this.renderCode(suspect, lines ?? [])}${this.renderRepair(suspect)}</div>` : nothing}
         <div class="why">
           <ul class="reasons" aria-label="Reasons">
-            ${suspect.reasons.map(({ text }) => html`<li>${withLineLinks(text, suspect.file, store)}</li>`)}
+            ${suspect.reasons.map((reason) => html`<li>${this.renderReason(reason, suspect)}</li>`)}
           </ul>
           ${doubts}
         </div>
-      </div>
-      ${this.renderOthers(suspect)}`;
+        ${this.renderOthers(suspect)}
+      </div>`;
+  }
+
+  private renderReason({ kind, text }: Reason, suspect: Suspect): unknown {
+    if (kind !== "values") return withLineLinks(text, suspect.file, this.store);
+    return html`${text.split(QUOTED_VALUE).map((part, index) => (index % 2 ? html`<code>${part}</code>` : part))}
+      <button class="link" @click=${() => this.store.track(this.showCall(suspect))}>
+        Show in the trace
+      </button>`;
+  }
+
+  /** The suspect's last call, which is the nearest to the failure. */
+  private async showCall({ functionId }: Suspect): Promise<void> {
+    const { store } = this;
+    const { byTest } = await tracesOf(store.snapshot!.session);
+    for (const { id: test } of this.diagnosis.tests) {
+      const call = byTest.get(test)?.failing.calls.findLast((call) => call.function === functionId);
+      if (call) return store.set({ view: "trace", test, call });
+    }
   }
 
   private renderHeader(suspect: Suspect): TemplateResult {
@@ -101,8 +120,11 @@ export class SuspectCard extends StoreElement {
   private renderCode({ line, endLine, mark }: Suspect, lines: Line[]): unknown {
     if (!line) return nothing;
     const last = Math.min(endLine ?? line, line + MOST_LINES - 1);
-    const first = Math.max(1, line - Math.ceil((MOST_LINES - (last - line + 1)) / 2));
+    let first = Math.max(1, line - Math.ceil((MOST_LINES - (last - line + 1)) / 2));
     const shown = lines.slice(first - 1, first - 1 + MOST_LINES);
+    const isBlank = (tokens?: Line): boolean => tokens !== undefined && textOf(tokens).trim() === "";
+    for (; isBlank(shown[0]); first++) shown.shift();
+    while (isBlank(shown.at(-1))) shown.pop();
     const indent = commonIndent(shown.map(textOf));
     const row = (tokens: Line, index: number): TemplateResult => {
       const number = first + index;
@@ -142,18 +164,20 @@ export class SuspectCard extends StoreElement {
   private renderOthers(shown: Suspect): unknown {
     const { suspects } = this.diagnosis;
     if (suspects.length < 2) return nothing;
-    const chip = (suspect: Suspect): TemplateResult =>
+    const row = (suspect: Suspect): TemplateResult =>
       html`<button
         aria-pressed=${suspect === shown}
-        title=${location(suspect)}
+        title=${`${location(suspect)} in ${suspect.function}`}
         @click=${() => this.store.selectLine({ file: suspect.file ?? "", line: suspect.line ?? 1 })}
       >
-        <span class="clip start"><bdi>${location(suspect) || suspect.function}</bdi></span>
-        <b>${percent(suspect.probability)}</b>
+        <b class="number">${percent(suspect.probability)}</b>
+        <span class="clip start"><bdi>${location(suspect)}</bdi></span>
+        <code class="clip muted">${suspect.code.trim() || suspect.function}</code>
       </button>`;
     const elsewhere = Math.max(0, 1 - suspects.reduce((sum, { probability }) => sum + probability, 0));
     return html`<div class="others" role="group" aria-label="Suspects">
-      ${suspects.map(chip)} <span class="muted">Somewhere else ${percent(elsewhere)}</span>
+      ${suspects.map(row)}
+      <p class="muted"><span class="number">${percent(elsewhere)}</span> <span>Somewhere else</span></p>
     </div>`;
   }
 }

@@ -100,6 +100,11 @@ export const appStyles = css`
       flex-basis: 760px;
     }
 
+    /* Code and the graph need the screen. The top of Why shows below them. */
+    .page > .workspace:has(fl-why):has(fl-code, fl-graph) {
+      flex-basis: max(760px, 100% + 200px);
+    }
+
     fl-why {
       width: auto;
       height: max(280px, 34%);

@@ -47,7 +47,10 @@ export class App extends StoreElement {
     open: () => this.pick("files"),
     save: () => this.find<Header>("fl-header")?.showSaveMenu(),
     help: () => this.find<Header>("fl-header")?.showHelp(),
-    technique: () => this.find<RankBar>("fl-rank-bar")?.showTechniques(),
+    technique: () => {
+      if (!this.find("fl-rank-bar")) this.store.show("ranking");
+      void this.whenShown().then(() => this.find<RankBar>("fl-rank-bar")?.showTechniques());
+    },
   };
 
   handleKey(event: KeyboardEvent): void {
@@ -143,7 +146,7 @@ export class App extends StoreElement {
     const why = store.state.whyOpen && store.snapshot?.ranked?.suspects[0] && showsSelection(store);
     return html`<div class="page" role="tabpanel" aria-label=${label}>
       ${id === "ranking" && store.snapshot?.ranked ? keyed(store.snapshot.session, html`<fl-answer .store=${store}></fl-answer>`) : nothing}
-      <fl-rank-bar .store=${store}></fl-rank-bar>
+      ${id === "trace" ? nothing : html`<fl-rank-bar .store=${store}></fl-rank-bar>`}
       <div class="workspace">
         <div class="view">${this.view}</div>
         ${why ? keyed(store.snapshot?.session, html`<fl-why .store=${store}></fl-why>`) : nothing}

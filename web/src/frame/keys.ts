@@ -63,7 +63,7 @@ const SHORTCUTS: Record<string, Shortcut[]> = {
     { keys: ["p"], does: "Flip between passed and failed" },
     { keys: ["f"], does: "Focus on this failure" },
   ],
-  "In the Trace view": [{ keys: ["n", "N"], does: "Next or previous place where the tests part" }],
+  "In the Trace view": [{ keys: ["n", "N"], does: "Next or previous parting, or match" }],
   "In the Graph view": [
     { keys: ["+", "-", "0"], does: "Zoom in, out, or to fit" },
     { keys: ["[", "]"], does: "Previous or next step" },

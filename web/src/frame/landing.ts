@@ -6,7 +6,7 @@ import { pickFiles } from "../files/pick.ts";
 import { icon, logo } from "../ui/icons.ts";
 import { StoreElement } from "../ui/store-element.ts";
 
-const RECORD_COMMAND = "faultlens record -- npm test";
+const COMMAND = "faultlens why --open";
 
 /** The empty page. */
 @customElement("fl-landing")
@@ -100,7 +100,7 @@ export class Landing extends StoreElement {
   @state() private copied = false;
 
   private async copy(): Promise<void> {
-    await navigator.clipboard.writeText(RECORD_COMMAND);
+    await navigator.clipboard.writeText(COMMAND);
     this.copied = true;
   }
 
@@ -109,7 +109,7 @@ export class Landing extends StoreElement {
     return html`<div class="sheet">
       <div>
         <h1>${logo(38)} faultlens</h1>
-        <p class="muted">When tests fail, find which functions to look at first, and why.</p>
+        <p class="muted">When tests fail, find the line to look at, and why.</p>
       </div>
       <div class="zone">
         <h2>Drop a test run here</h2>
@@ -130,9 +130,9 @@ export class Landing extends StoreElement {
         </div>
       </div>
       <div>
-        <p class="muted">No run yet? Record your Mocha, Jest, Vitest or node:test suite:</p>
+        <p class="muted">No run yet? In your project's folder, this runs the tests and opens the answer:</p>
         <div class="command">
-          <code>${RECORD_COMMAND}</code>
+          <code>${COMMAND}</code>
           <button
             class="button quiet"
             aria-label=${this.copied ? "Copied" : "Copy the command"}

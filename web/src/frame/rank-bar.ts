@@ -68,6 +68,13 @@ export class RankBar extends StoreElement {
         }
       }
 
+      /* They would take a line of their own, and the Tests view has them. */
+      @container viewer (width < 440px) {
+        .totals {
+          display: none;
+        }
+      }
+
       @container viewer (width < 1000px) {
         .wide {
           display: none;

@@ -36,6 +36,17 @@ export const controls = css`
     background: var(--surface);
   }
 
+  /* The arrow is two gradients, since a host's policy may forbid images. */
+  select {
+    padding-right: 26px;
+    background:
+      linear-gradient(45deg, transparent 50%, currentColor 50%) right 14px center / 4px 4px no-repeat,
+      linear-gradient(-45deg, transparent 50%, currentColor 50%) right 10px center / 4px 4px no-repeat,
+      var(--surface);
+    text-overflow: ellipsis;
+    appearance: none;
+  }
+
   ::placeholder {
     color: var(--text-muted);
     opacity: 1;

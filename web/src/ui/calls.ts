@@ -34,6 +34,14 @@ async function fetchTraces(session: Session): Promise<Traces> {
   };
 }
 
+/** What a search looks through. */
+export function callText(
+  { function: id, arguments: given, result, threw }: Call,
+  functions: Element[],
+): string {
+  return `${functions[id]?.name}(${given.join(", ")}) ${threw == null ? (result ?? "") : `threw ${threw}`}`;
+}
+
 /** `name(arguments) → result`, with whatever differs from `other` marked. */
 export function renderCall(call: Call, functions: Element[], other = call): TemplateResult {
   const given = withDifference(call.arguments.join(", "), other.arguments.join(", "));
@@ -41,12 +49,12 @@ export function renderCall(call: Call, functions: Element[], other = call): Temp
     call.threw != null
       ? html`<span class="outcome fail">threw ${call.threw}</span>`
       : call.result != null
-        ? html`<span class="outcome"
-            ><span class="muted">→</span> ${withDifference(call.result, other.result ?? "")}</span
+        ? html`<span class="outcome ${call.result === "undefined" ? "muted" : ""}"
+            ><span class="muted">→</span> ${withDifference(call.result, other.result ?? call.result)}</span
           >`
         : nothing;
   return html`<code class="call"
-    ><span class="given"><b>${functions[call.function]?.name}</b>(${given})</span> ${outcome}</code
+    ><b>${functions[call.function]?.name}</b><span>(${given})</span> ${outcome}</code
   >`;
 }
 

@@ -56,7 +56,7 @@ export function button(label: unknown, press: () => void): TemplateResult {
 
 /** The engine's messages mark commands with backticks. */
 export function prose(message: string): unknown[] {
-  return message.split("`").map((part, index) => (index % 2 ? html`<code>${part}</code>` : part));
+  return message.split(/`([^`]*)`/).map((part, index) => (index % 2 ? html`<code>${part}</code>` : part));
 }
 
 /** A text, with the part that differs from another marked. */

@@ -1,7 +1,8 @@
 import { css, html, nothing } from "lit";
 import { customElement, property } from "lit/decorators.js";
 import type { Element } from "../../../pkg/generated/engine.js";
-import { renderLine, syntaxStyles } from "../ui/highlight.ts";
+import { commonIndent } from "../ui/diff-lines.ts";
+import { renderLine, syntaxStyles, textOf } from "../ui/highlight.ts";
 import { Query } from "../ui/query.ts";
 import { StoreElement } from "../ui/store-element.ts";
 import { hottestLine, lineShade, listingOf } from "../views/code/listing.ts";
@@ -36,7 +37,7 @@ export class Excerpt extends StoreElement {
 
       .number {
         display: inline-block;
-        width: 30px;
+        width: 36px;
         margin-right: 10px;
       }
     `,
@@ -52,16 +53,16 @@ export class Excerpt extends StoreElement {
     const last = Math.min(code.endLine ?? Infinity, listing.lines.length);
     const centred = hottestLine(listing, code) - Math.floor(MOST_LINES / 2);
     const first = Math.max(code.line, Math.min(centred, last + 1 - MOST_LINES));
-    const shown = listing.lines
-      .slice(first - 1, Math.min(last, first - 1 + MOST_LINES))
-      .map(
-        (tokens, index) =>
-          html`<span
-            .style=${lineShade(listing, first + index)}
-            @click=${() => this.store.showLine({ file: listing.path, line: first + index })}
-            ><span class="number muted">${first + index}</span>${renderLine(tokens)}</span
-          >`,
-      );
+    const lines = listing.lines.slice(first - 1, Math.min(last, first - 1 + MOST_LINES));
+    const indent = commonIndent(lines.map(textOf));
+    const shown = lines.map(
+      (tokens, index) =>
+        html`<span
+          .style=${lineShade(listing, first + index)}
+          @click=${() => this.store.showLine({ file: listing.path, line: first + index })}
+          ><span class="number muted">${first + index}</span>${renderLine(tokens, [], indent)}</span
+        >`,
+    );
     return shown.length === 0 ? nothing : html`<pre>${shown}</pre>`;
   }
 }

@@ -28,11 +28,16 @@ export function notesByLine(
   for (const hunk of hunks)
     for (const notes of notesOn(hunk.line, hunk.line + hunk.added - 1)) notes.hunk = hunk;
   for (const arm of arms) notesOn(arm.line)[0]?.arms.push(arm);
-  for (const trial of trials.toSorted((a, b) => merit(b) - merit(a))) {
+  for (const trial of trials.filter(isOwn).sort((a, b) => merit(b) - merit(a))) {
     const lines = new Set(trial.places.filter(({ file }) => file === path).map(({ line }) => line));
     for (const line of lines) notesOn(line)[0]?.trials.push(trial);
   }
   return byLine;
+}
+
+/** That the tests pass with much of the change undone says little about any one of its lines. */
+function isOwn({ kind, places, minimal }: Trial): boolean {
+  return kind !== "undo-all" && (kind !== "undo" || places.length === 1 || minimal === true);
 }
 
 function merit(trial: Trial): number {

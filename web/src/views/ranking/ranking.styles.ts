@@ -146,7 +146,7 @@ export const rankingStyles = css`
 
   @container (width < 560px) {
     [role="grid"] {
-      --columns: var(--rank) 62px minmax(0, 1fr) minmax(0, 1fr) 36px max(44px, var(--count));
+      --columns: var(--rank) 62px minmax(0, 1fr) 36px max(44px, var(--count));
     }
 
     [role="row"] {
@@ -158,6 +158,23 @@ export const rankingStyles = css`
       font-size: 11px;
     }
 
+    /* There is no room for both on one line, so the location goes under the name. */
+    .rows .name,
+    .rows .location {
+      grid-area: 1 / 3;
+      line-height: 16px;
+    }
+
+    .rows .name {
+      align-self: start;
+    }
+
+    .rows .location {
+      align-self: end;
+      font-size: 11px;
+    }
+
+    .head .location,
     .head code,
     .bar {
       display: none;

@@ -36,6 +36,13 @@ test("other results for other arguments are no parting", () => {
   assert.deepEqual(partings("a1=x .b1=x", "a2=y .b2=y"), []);
 });
 
+test("nor are other results from a call that may have read those arguments", () => {
+  assert.deepEqual(partings("a1 .b=x .c", "a2 .b=y .d"), [
+    [2, -1],
+    [-1, 2],
+  ]);
+});
+
 test("the extra turn of a loop is the one whose arguments have no match", () => {
   assert.deepEqual(partings("a .b1 .b2 .b3", "a .b2 .b3"), [[1, -1]]);
 });

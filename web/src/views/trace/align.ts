@@ -12,12 +12,14 @@ export interface Step {
   depth: number;
   parent?: Step;
   children: Step[];
+  /** How many calls were made inside it, at any depth. */
+  inside: number;
 }
 
 export interface Alignment {
   /** In the order in which the calls began. */
   steps: Step[];
-  /** Where the tests go different ways, in order: a call that one lacks, or other outcomes from equal arguments. */
+  /** Where the tests go different ways, in order: a call that one lacks, or another outcome from the same input. */
   partings: Step[];
 }
 
@@ -34,6 +36,8 @@ export function callOf({ failing, passing }: Step): Call {
 
 export function align(failing: Call[], passing?: Call[]): Alignment {
   const alignment: Alignment = { steps: [], partings: [] };
+  // Once the tests have passed different arguments, any later result may differ just because of those.
+  let isSameInput = true;
   const visit = ([left, right]: Pair, parent?: Step): Step => {
     const step: Step = {
       failing: left?.call,
@@ -41,13 +45,16 @@ export function align(failing: Call[], passing?: Call[]): Alignment {
       depth: (parent?.depth ?? -1) + 1,
       parent,
       children: [],
+      inside: 0,
     };
-    alignment.steps.push(step);
+    const begun = alignment.steps.push(step);
+    isSameInput &&= left && right ? sameArguments(left.call, right.call) : false;
     const partedBefore = alignment.partings.length;
     step.children = paired(left?.children ?? [], right?.children ?? []).map((pair) => visit(pair, step));
+    step.inside = alignment.steps.length - begun;
     const isShared = !parent || (parent.failing && parent.passing);
     // Calls that part inside are bound to end differently, so only the innermost counts.
-    if (passing && isShared && alignment.partings.length === partedBefore && parts(step))
+    if (passing && isShared && alignment.partings.length === partedBefore && parts(step, isSameInput))
       alignment.partings.push(step);
     return step;
   };
@@ -55,12 +62,10 @@ export function align(failing: Call[], passing?: Call[]): Alignment {
   return alignment;
 }
 
-function parts({ failing, passing }: Step): boolean {
+function parts({ failing, passing }: Step, isSameInput: boolean): boolean {
   if (!failing || !passing) return true;
   if ((failing.threw == null) !== (passing.threw == null)) return true;
-  return (
-    sameArguments(failing, passing) && (failing.result !== passing.result || failing.threw !== passing.threw)
-  );
+  return isSameInput && (failing.result !== passing.result || failing.threw !== passing.threw);
 }
 
 function sameArguments(a: Call, b: Call): boolean {

@@ -2,17 +2,57 @@ import { css } from "lit";
 
 export const traceStyles = css`
   select {
+    flex: 0 1 340px;
     min-width: 0;
-    max-width: min(420px, 100%);
   }
 
-  .partings {
+  .toolbar .search {
+    flex: 1 1 120px;
+    width: 120px;
+    max-width: 240px;
+  }
+
+  .stops {
     display: flex;
     align-items: center;
+    margin-left: auto;
   }
 
-  .partings span {
+  .stops span {
     margin-right: 6px;
+  }
+
+  /* How the story ends, on one line. */
+  .error,
+  .error dl {
+    display: flex;
+    align-items: baseline;
+    gap: 0 8px;
+    min-width: 0;
+  }
+
+  .error {
+    flex: none;
+    column-gap: 20px;
+    padding: 5px 12px;
+    border-bottom: 1px solid var(--line);
+    border-radius: 0;
+  }
+
+  .error p + dl {
+    margin: 0;
+    padding: 0;
+    border: 0;
+  }
+
+  .error :is(p, dd).mono,
+  .error p.mono:only-child {
+    -webkit-line-clamp: 1;
+    word-break: break-all;
+  }
+
+  .error dt {
+    white-space: nowrap;
   }
 
   [role="treegrid"] {
@@ -72,11 +112,12 @@ export const traceStyles = css`
     cursor: pointer;
   }
 
-  /* Arguments and result share the room, so that long arguments never hide the result. */
+  /* The name stays whole. Arguments and result share the rest, so that long arguments never hide the result. */
   .rows .call {
-    display: flex;
-    gap: 8px;
+    display: grid;
+    grid-template-columns: max-content minmax(0, max-content) minmax(0, max-content);
     min-width: 0;
+    overflow: hidden;
   }
 
   .rows .call > * {
@@ -86,7 +127,13 @@ export const traceStyles = css`
   }
 
   .rows .outcome {
-    flex-shrink: 0.5;
+    margin-left: 8px;
+  }
+
+  .inside {
+    flex: none;
+    margin-left: 2px;
+    font-size: 11px;
   }
 
   .badge.suspect {
@@ -133,8 +180,19 @@ export const traceStyles = css`
 
     [role="row"] > .absent,
     [role="row"] > .passing:not(.alone),
+    .inside,
+    .error p:not(:only-child),
     .badge.first {
       display: none;
+    }
+
+    [role="row"] > .alone.passing {
+      border-left: 0;
+      background: var(--pass-soft);
+    }
+
+    select {
+      flex: 1 1 160px;
     }
 
     .details {

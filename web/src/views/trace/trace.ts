@@ -1,13 +1,15 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { customElement, state } from "lit/decorators.js";
 import { ref } from "lit/directives/ref.js";
-import type { Call, Values } from "../../../../pkg/generated/engine.js";
+import type { Call, Diagnosis, Element, Values } from "../../../../pkg/generated/engine.js";
+import { answerOf } from "../../answer/ask.ts";
 import { keyOf } from "../../frame/keys.ts";
-import { callStyles, renderCall, type Trace, type Traces, tracesOf } from "../../ui/calls.ts";
-import { counted, grouped, location } from "../../ui/format.ts";
+import { callStyles, callText, renderCall, type Trace, type Traces, tracesOf } from "../../ui/calls.ts";
+import { errorStyles, renderError } from "../../ui/error.ts";
+import { counted, grouped, location, matcher } from "../../ui/format.ts";
 import { icon, iconButton } from "../../ui/icons.ts";
 import { memo } from "../../ui/memo.ts";
-import { button, outcomeMark, placeholder, prose } from "../../ui/parts.ts";
+import { button, outcomeMark, placeholder, prose, searchField } from "../../ui/parts.ts";
 import { Query } from "../../ui/query.ts";
 import { fieldValue } from "../../ui/store-element.ts";
 import { gridStyles, VirtualRows } from "../../ui/virtual-rows.ts";
@@ -24,10 +26,11 @@ const DEEPEST_INDENT = 16;
 /** A failing test's calls as a tree, beside those of the most alike passing test. */
 @customElement("fl-trace")
 export class TraceView extends View {
-  static override styles = [View.styles, gridStyles, callStyles, traceStyles];
+  static override styles = [View.styles, gridStyles, callStyles, errorStyles, traceStyles];
 
   @state() private cursor?: Step;
   @state() private expanded = new Set<Step>();
+  @state() private search = "";
   private readonly rows = new VirtualRows(this, 26);
   private alignment: Alignment = { steps: [], partings: [] };
   private asked?: Call;
@@ -35,7 +38,7 @@ export class TraceView extends View {
   private readonly query = new Query(
     this,
     () => [],
-    async ({ session }) => ({ ...(await tracesOf(session)), answer: await session.run.diagnose() }),
+    async (snapshot) => ({ ...(await tracesOf(snapshot.session)), answer: await answerOf(snapshot) }),
   );
 
   private readonly align = memo((trace: Trace) => align(trace.failing.calls, trace.passing?.calls));
@@ -46,6 +49,18 @@ export class TraceView extends View {
       if (!step.parent || (shown.has(step.parent) && expanded.has(step.parent))) shown.add(step);
     return [...shown];
   });
+
+  private readonly matching = memo((steps: Step[], functions: Element[], search: string) => {
+    const matches = matcher(search);
+    const has = (call?: Call): boolean => call !== undefined && matches(callText(call, functions));
+    return steps.filter(({ failing, passing }) => has(failing) || has(passing));
+  });
+
+  /** What `n` and `N` step through: the calls that match the search or, without one, the partings. */
+  private get stops(): Step[] {
+    const { steps, partings } = this.alignment;
+    return this.search ? this.matching(steps, this.query.value?.functions ?? [], this.search) : partings;
+  }
 
   private get trace(): Trace | undefined {
     const { byTest } = this.query.value ?? {};
@@ -61,13 +76,14 @@ export class TraceView extends View {
     return this.visible(this.alignment.steps, this.expanded);
   }
 
+  private get diagnosis(): Diagnosis | undefined {
+    const test = this.trace?.failing.test;
+    return this.query.value?.answer.diagnoses.find(({ tests }) => tests.some(({ id }) => id === test));
+  }
+
   /** The function that holds the likeliest cause of this test's failure. */
   private get suspect(): number | undefined {
-    const test = this.trace?.failing.test;
-    const diagnosis = this.query.value?.answer.diagnoses.find(({ tests }) =>
-      tests.some(({ id }) => id === test),
-    );
-    return diagnosis?.suspects[0]?.functionId ?? undefined;
+    return this.diagnosis?.suspects[0]?.functionId ?? undefined;
   }
 
   protected override willUpdate(): void {
@@ -78,7 +94,8 @@ export class TraceView extends View {
     if (alignment !== this.alignment) {
       this.alignment = alignment;
       this.expanded = new Set(steps.length <= SHORT_TRACE ? steps : []);
-      const suspected = steps.find(({ failing }) => failing && failing.function === this.suspect);
+      const { suspect } = this;
+      const suspected = steps.find(({ failing }) => failing && failing.function === suspect);
       this.open(suspected);
       this.open(partings[0] ?? suspected ?? steps[0]);
     }
@@ -137,8 +154,8 @@ export class TraceView extends View {
       ArrowRight: () => (isOpen ? this.moveTo(cursor.children[0]) : this.toggle(cursor)),
       ArrowLeft: () => (isOpen ? this.toggle(cursor) : this.moveTo(cursor.parent)),
       Enter: () => this.showCode(cursor),
-      n: () => this.jump(this.alignment.partings, 1),
-      N: () => this.jump(this.alignment.partings, -1),
+      n: () => this.jump(this.stops, 1),
+      N: () => this.jump(this.stops, -1),
     };
     const action = actions[keyOf(event)];
     if (action) event.preventDefault();
@@ -157,7 +174,8 @@ export class TraceView extends View {
         ${outcomeMark(side === "failing")}<span class="clip">${this.testName(values)}</span>
         ${values.truncated ? html`<span class="badge">only ${counted(values.calls.length, "call")} kept</span>` : nothing}
       </div>`;
-    return html`${this.renderToolbar(traces, trace)}
+    const failed = this.diagnosis?.tests.find(({ id }) => id === trace.failing.test);
+    return html`${this.renderToolbar(traces, trace)} ${failed ? renderError(failed) : nothing}
       <div
         role="treegrid"
         class=${trace.passing ? "paired" : ""}
@@ -180,31 +198,38 @@ export class TraceView extends View {
     return this.store.snapshot?.session.testName(test) ?? "";
   }
 
+  private status({ passing }: Trace): string {
+    const { stops, search } = this;
+    const at = stops.indexOf(this.cursor as Step);
+    const position = `${grouped(at + 1)} of ${grouped(stops.length)}`;
+    if (search) return at < 0 ? `Found in ${counted(stops.length, "call")}` : `Match ${position}`;
+    if (!passing) return "No passing test is like this one";
+    if (stops.length === 0) return "The tests do not part in these calls";
+    return at < 0 ? `The tests part at ${counted(stops.length, "place")}` : `They part here: ${position}`;
+  }
+
   private renderToolbar({ byTest }: Traces, trace: Trace): TemplateResult {
-    const { steps, partings } = this.alignment;
-    const { suspect } = this;
-    const suspected = steps.filter(({ failing }) => failing && failing.function === suspect);
-    const at = partings.indexOf(this.cursor as Step);
-    const status = !trace.passing
-      ? "No passing test is like this one"
-      : partings.length === 0
-        ? "The tests do not part in these calls"
-        : at < 0
-          ? `The tests part at ${counted(partings.length, "place")}`
-          : `The tests part here: ${at + 1} of ${grouped(partings.length)}`;
+    const { suspect, stops } = this;
+    const suspected = this.alignment.steps.filter(({ failing }) => failing && failing.function === suspect);
+    const stop = this.search ? "match" : "place where the tests part";
+    const find = (text: string): void => {
+      this.search = text;
+      if (text) this.open(this.stops[0]);
+    };
     return html`<div class="toolbar">
       <select
         aria-label="Failing test"
+        ?hidden=${byTest.size < 2}
         @change=${(event: Event) => this.store.set({ test: Number(fieldValue(event)) })}
       >
         ${[...byTest.values()].map((one) => html`<option .value=${`${one.failing.test}`} .selected=${one === trace}>${this.testName(one.failing)}</option>`)}
       </select>
       ${suspected.length > 0 ? button(html`${icon("focus")} Go to the suspect`, () => this.jump(suspected, 1)) : nothing}
-      <span class="spacer"></span>
-      <span class="partings">
-        <span class="muted" role="status">${status}</span>
-        ${iconButton("up", "Previous place where the tests part (N)", () => this.jump(partings, -1), partings.length === 0)}
-        ${iconButton("down", "Next place where the tests part (n)", () => this.jump(partings, 1), partings.length === 0)}
+      ${searchField("Find a call or value", this.search, find, this.focusContent)}
+      <span class="stops">
+        <span class="muted" role="status">${this.status(trace)}</span>
+        ${iconButton("up", `Previous ${stop} (N)`, () => this.jump(stops, -1), stops.length === 0)}
+        ${iconButton("down", `Next ${stop} (n)`, () => this.jump(stops, 1), stops.length === 0)}
       </span>
     </div>`;
   }
@@ -222,6 +247,7 @@ export class TraceView extends View {
           >${open === undefined ? nothing : icon(open ? "down" : "forward")}</span
         >
         ${renderCall(call, functions, other)}
+        ${open === false && call === callOf(step) ? html`<span class="inside muted">${counted(step.inside, "call")}</span>` : nothing}
         ${side === "failing" && call.function === this.suspect ? html`<span class="badge suspect">suspect</span>` : nothing}
         ${step === this.alignment.partings[0] && call === callOf(step) ? html`<span class="badge first">they first part here</span>` : nothing}
       </div>`;
