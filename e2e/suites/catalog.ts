@@ -21,6 +21,18 @@ const files = (pattern: string, names: string): string[] =>
 const MOCHA = ["node", "node_modules/mocha/bin/mocha.js", "--timeout=60000"];
 const NODE_TEST = ["node", "--test"];
 
+/** A small suite for node:test, whose files are quicker to load together than to give a process each. */
+const inOneProcess = (name: string): Suite => ({
+  package: name,
+  needs: [],
+  runner: NODE_TEST,
+  testFiles: ["test/index.js"],
+  extraFiles: {
+    "test/index.js": `for (const file of require("node:fs").readdirSync(__dirname).sort())
+  if (file.endsWith(".test.js")) require(\`./\${file}\`);\n`,
+  },
+});
+
 export const SUITES: Record<string, Suite> = {
   zod: {
     package: "zod@4.6.7",
@@ -80,4 +92,7 @@ export default { resolve, ssr: { resolve }, test: { testTimeout: 120000 } };\n`,
     runner: NODE_TEST,
     testFiles: files("test/*.test.js", "close after-and-ready basic expose await-use override"),
   },
+  "merge-json-schemas": inOneProcess("@fastify/merge-json-schemas@0.2.2"),
+  "json-schema-ref-resolver": inOneProcess("json-schema-ref-resolver@3.0.1"),
+  "proxy-addr": inOneProcess("@fastify/proxy-addr@5.1.3"),
 };

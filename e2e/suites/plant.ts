@@ -16,7 +16,7 @@ import { plainCommand, prepare, type PreparedSuite, recorded, runIn, TIMED_OUT }
 type Candidate = Mutation & { file: string; testFiles: string[] };
 
 /** A quick trial on a few test files weeds out harmless changes and endless loops before the whole suite runs. */
-const TRIAL = { files: 2, seconds: 120 };
+const TRIAL = { files: 2, timesTheSuite: 3 };
 
 const { values, positionals } = parseArgs({
   options: { out: { type: "string", default: "planted" }, seed: { type: "string", default: "1" } },
@@ -55,12 +55,12 @@ function candidatesOf(clean: RunFile): Candidate[] {
   );
 }
 
-function recordWithBug(suite: PreparedSuite, bug: Candidate): RunFile | undefined {
+function recordWithBug(suite: PreparedSuite, bug: Candidate, seconds: number): RunFile | undefined {
   const path = join(suite.folder, bug.file);
   const text = readFileSync(path, "utf8");
   writeFileSync(path, mutated(text, bug));
   try {
-    const { status } = runIn(suite, plainCommand(suite, bug.testFiles.slice(0, TRIAL.files)), TRIAL.seconds);
+    const { status } = runIn(suite, plainCommand(suite, bug.testFiles.slice(0, TRIAL.files)), seconds);
     const run = status === 0 || status === TIMED_OUT ? undefined : record(suite);
     return run?.tests.some(({ outcome, hook }) => outcome === "failed" && !hook) ? run : undefined;
   } finally {
@@ -69,7 +69,9 @@ function recordWithBug(suite: PreparedSuite, bug: Candidate): RunFile | undefine
 }
 
 function plant(suite: PreparedSuite, count: number): void {
+  const started = performance.now();
   const clean = record(suite);
+  const seconds = Math.ceil((TRIAL.timesTheSuite * (performance.now() - started)) / 1000);
   if (!clean || clean.tests.some(({ outcome }) => outcome === "failed")) {
     throw new Error(`${suite.name} must pass before bugs are planted in ${suite.folder}.`);
   }
@@ -78,7 +80,7 @@ function plant(suite: PreparedSuite, count: number): void {
   const usedFunctions = new Set<number>();
   for (const bug of fc.sample(order, { seed: Number(values.seed), numRuns: 1, unbiased: true })[0]!) {
     const faulty = innermost(clean.functions, bug);
-    const run = usedFunctions.has(faulty) ? undefined : recordWithBug(suite, bug);
+    const run = usedFunctions.has(faulty) ? undefined : recordWithBug(suite, bug, seconds);
     if (!run) continue;
     usedFunctions.add(faulty);
     const name = `${suite.name}-${usedFunctions.size}`;
