@@ -25,7 +25,10 @@ const BUDGET = 10;
 /** As many suspects as `why` shows. */
 const SHOWN = 3;
 
-const { values, positionals } = parseArgs({ options: { force: { type: "boolean" } }, allowPositionals: true });
+const { values, positionals } = parseArgs({
+  options: { force: { type: "boolean" } },
+  allowPositionals: true,
+});
 
 interface Planted {
   file: string;
@@ -61,7 +64,8 @@ async function experiment(suite: PreparedSuite, bug: Planted, recording: string,
 async function measure(path: string, { file, line, original, buggy }: Planted) {
   const run = await load(path);
   const order = readingOrder(run.diagnose({ top: MISSED }).diagnoses);
-  const rank = order.findIndex((it) => it.file === file && it.line! <= line && line <= (it.endLine ?? it.line!)) + 1;
+  const rank =
+    order.findIndex((it) => it.file === file && it.line! <= line && line <= (it.endLine ?? it.line!)) + 1;
   const shown = run.diagnose({ top: SHOWN }).diagnoses.flatMap(({ suspects }) => suspects);
   const repairs = shown.flatMap(({ repair }) => repair?.diff ?? []);
   const { seconds } = run.experiments()!;
@@ -88,4 +92,8 @@ for (const request of positionals.length > 0 ? positionals : DEFAULT_SUITES) {
 console.table(results);
 const all = Object.values(results);
 const share = (key: "repaired" | "restores"): number => all.filter((one) => one[key]).length / all.length;
-console.log({ ...summary(all.map(({ rank }) => rank)), repaired: share("repaired"), restores: share("restores") });
+console.log({
+  ...summary(all.map(({ rank }) => rank)),
+  repaired: share("repaired"),
+  restores: share("restores"),
+});

@@ -5,10 +5,17 @@ import { project, RUNNERS, testFile } from "../record/project.ts";
 import { type Found, why } from "./why.ts";
 
 const withTests = (lib: string, tests: string): Promise<Found> =>
-  why(project({ "src/lib.js": lib, "test/a.test.js": testFile("mocha", tests) }), RUNNERS.mocha, "--no-since");
+  why(
+    project({ "src/lib.js": lib, "test/a.test.js": testFile("mocha", tests) }),
+    RUNNERS.mocha,
+    "--no-since",
+  );
 
 describe("a failing test, alone", { concurrency: 2 }, () => {
-  for (const [where, settings] of [["a module", "{}"], ["a global", "(globalThis.settings ??= {})"]]) {
+  for (const [where, settings] of [
+    ["a module", "{}"],
+    ["a global", "(globalThis.settings ??= {})"],
+  ]) {
     test(`names the test that spoils it through ${where}, and suspects the code that it ran`, async () => {
       const { experiments, suspects, titleOf } = await withTests(
         `const settings = ${settings};
@@ -24,7 +31,10 @@ describe("a failing test, alone", { concurrency: 2 }, () => {
       );
       const [rerun] = experiments.reruns;
       assert.deepEqual([rerun!.failed, titleOf(rerun!.spoiledBy)], [0, "shouts"]);
-      assert.ok(suspects.some(({ line }) => line === 3), JSON.stringify(suspects));
+      assert.ok(
+        suspects.some(({ line }) => line === 3),
+        JSON.stringify(suspects),
+      );
     });
   }
 

@@ -46,7 +46,10 @@ describe("experiments", { concurrency: 2 }, () => {
 
       const [failing, passing] = experiments.values;
       const calls = failing!.calls.map((call) => [call.depth, call.arguments.join(), call.result]);
-      assert.deepEqual(calls, [[0, "10,10", "100"], [1, "10", "0"]]);
+      assert.deepEqual(calls, [
+        [0, "10,10", "100"],
+        [1, "10", "0"],
+      ]);
       assert.deepEqual([titleOf(passing!.test), passing!.like], ["total gives none for 9", failing!.test]);
       assert.equal(repaired(folder, result), reworded(LIB));
     });
@@ -64,7 +67,10 @@ export const total = (gross: number, kind: string): number => gross - gross * RA
 
     const result = await why(folder, RUNNERS.vitest);
     const undo = result.experiments.trials.find(({ patch }) => patch);
-    assert.deepEqual([undo?.minimal, undo?.places.map(({ line, endLine }) => [line, endLine])], [true, [[2, 2]]]);
+    assert.deepEqual(
+      [undo?.minimal, undo?.places.map(({ line, endLine }) => [line, endLine])],
+      [true, [[2, 2]]],
+    );
     assert.equal(repaired(folder, result), wanted);
   });
 
@@ -85,7 +91,8 @@ export const total = (gross: number, kind: string): number => gross - gross * RA
   });
 
   test("a changed JSON file is undone, and a changed test is never offered as a repair", async () => {
-    const tests = (rate: number): string => testFile("node:test", `it("rate", () => assert.equal(lib.rate(), ${rate}));`);
+    const tests = (rate: number): string =>
+      testFile("node:test", `it("rate", () => assert.equal(lib.rate(), ${rate}));`);
     const files = {
       "src/rates.json": `{\n  "rate": 5\n}\n`,
       "src/lib.js": `exports.rate = () => require("./rates.json").rate;\n`,

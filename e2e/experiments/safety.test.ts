@@ -14,7 +14,8 @@ import { AMPLE_BUDGET, found, RUN_FILE, why } from "./why.ts";
 const NODE_TEST = RUNNERS["node:test"];
 const withLib = (lib: string, tests: string, more = {}): string =>
   repository(project({ "src/lib.js": lib, "test/a.test.js": testFile("node:test", tests), ...more }));
-const statusOf = (folder: string): string => git(folder, "status", "--porcelain").replace(`?? ${RUN_FILE}\n`, "");
+const statusOf = (folder: string): string =>
+  git(folder, "status", "--porcelain").replace(`?? ${RUN_FILE}\n`, "");
 
 async function until(holds: () => boolean): Promise<void> {
   while (!holds()) await sleep(20);
@@ -66,8 +67,14 @@ describe("safety", { concurrency: 2, timeout: 1_200_000 }, () => {
     const { experiments } = await why(folder, NODE_TEST, "--no-since");
     const forced = experiments.trials.filter(({ text }) => text === "With this condition always true");
     assert.equal(forced.length, acts.length);
-    assert.deepEqual(forced.flatMap(({ passing }) => passing), []);
-    assert.deepEqual([readdirSync(outside), readFileSync(join(outside, "keep.txt"), "utf8")], [["keep.txt"], "keep"]);
+    assert.deepEqual(
+      forced.flatMap(({ passing }) => passing),
+      [],
+    );
+    assert.deepEqual(
+      [readdirSync(outside), readFileSync(join(outside, "keep.txt"), "utf8")],
+      [["keep.txt"], "keep"],
+    );
     assert.equal(connections, 0);
     assert.equal(statusOf(folder), "");
   });
@@ -93,12 +100,16 @@ describe("safety", { concurrency: 2, timeout: 1_200_000 }, () => {
   });
 
   test("no snapshot, report or coverage file is rewritten", async () => {
-    const snapshot = "// Jest Snapshot v1, https://jestjs.io/docs/snapshot-testing\n\nexports[`label 1`] = `\"many\"`;\n";
+    const snapshot =
+      '// Jest Snapshot v1, https://jestjs.io/docs/snapshot-testing\n\nexports[`label 1`] = `"many"`;\n';
     const folder = repository(
       project({
         "src/lib.js": "exports.label = (count) => (count > 1 ? 'many' : 'few');",
         // The second snapshot is new, and Jest would write it as soon as an edit gets the test that far.
-        "test/a.test.js": testFile("jest", `it("label", () => { assert.equal(lib.label(1), "many"); expect("many").toMatchSnapshot(); expect(1).toMatchSnapshot(); });`),
+        "test/a.test.js": testFile(
+          "jest",
+          `it("label", () => { assert.equal(lib.label(1), "many"); expect("many").toMatchSnapshot(); expect(1).toMatchSnapshot(); });`,
+        ),
         "test/__snapshots__/a.test.js.snap": snapshot,
         "reporter.js": `module.exports = class { onRunComplete() { require("node:fs").appendFileSync("report.txt", "x"); } };`,
       }),
@@ -129,7 +140,10 @@ describe("safety", { concurrency: 2, timeout: 1_200_000 }, () => {
       it("ten", async () => assert.equal(await lib.isBulk(10, false), true));`,
     );
     const { experiments, suspects } = await why(folder, NODE_TEST, "--no-since");
-    assert.equal(experiments.trials.filter(({ text }) => text === "With this condition always true").length, 5);
+    assert.equal(
+      experiments.trials.filter(({ text }) => text === "With this condition always true").length,
+      5,
+    );
     assert.equal(suspects[0]!.line, 7);
     assert.ok(suspects[0]!.repair);
   });
@@ -155,8 +169,13 @@ describe("safety", { concurrency: 2, timeout: 1_200_000 }, () => {
     );
     write(folder, { "src/lib.js": "exports.one = () => 1.5;\n" });
     const path = join(outside, "pids");
-    const pids = (): number[] => (existsSync(path) ? (readFileSync(path, "utf8").match(/\d+/g) ?? []).map(Number) : []);
-    return { folder, pids, ...startFaultlens(folder, ["why", "--format=json", ...flags, "--", ...NODE_TEST]) };
+    const pids = (): number[] =>
+      existsSync(path) ? (readFileSync(path, "utf8").match(/\d+/g) ?? []).map(Number) : [];
+    return {
+      folder,
+      pids,
+      ...startFaultlens(folder, ["why", "--format=json", ...flags, "--", ...NODE_TEST]),
+    };
   }
 
   test("the budget ends a test that never does", async () => {

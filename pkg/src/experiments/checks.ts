@@ -7,7 +7,9 @@ import { patchOf } from "./patch.ts";
 import type { Trial } from "./trial.ts";
 
 /** A first check takes only so many tests for each alteration. A confirmation takes them all. */
-const SAMPLE = { failing: 12, passing: 60, entries: 3 };
+const SAMPLE = { failing: 12, entries: 3 };
+/** Most alterations break some of the first few passing tests, so each gets those before any gets more. */
+const PASSING_PER_STAGE = [12, 48];
 /** A repair that time did not allow to check on every test that reaches it must have passed this many. */
 const ENOUGH_CHECKED = 100;
 
@@ -95,7 +97,7 @@ async function runSwitched(lab: Lab, batches: [Trial, Test[]][], goOn: Allowance
   }
 }
 
-function sampleFor(lab: Lab, trial: Trial): Map<string, Test[]> {
+function sampleFor(lab: Lab, trial: Trial, mostPassing: number): Map<string, Test[]> {
   const { samples, tests } = trial.failure;
   const entries = [...byEntry(lab, [...samples, ...trial.reach.direct, ...tests, ...trial.reach.all])];
   const nearness = (test: Test): number => Math.abs(test.id - (samples[0]?.id ?? 0));
@@ -110,18 +112,43 @@ function sampleFor(lab: Lab, trial: Trial): Map<string, Test[]> {
         entry,
         [
           ...left.filter((test) => !isPassing(test)).slice(0, SAMPLE.failing),
-          ...passing.slice(0, SAMPLE.passing),
+          ...passing.slice(0, mostPassing),
         ],
       ];
     }),
   );
 }
 
-/** Runs a sample of the other failing tests, and of the passing ones that reach each place. Those that break one drop out. */
+/** The first alteration of each line, then the second of each, so that no line goes unchecked for another's many. */
+function byTurns(trials: Trial[]): Trial[] {
+  const counts = new Map<string, number>();
+  const turns = trials.map((trial) => {
+    const line = trial.alteration.places.map(({ file, line }) => `${file}:${line}`).join();
+    counts.set(line, (counts.get(line) ?? 0) + 1);
+    return { trial, turn: counts.get(line) ?? 0 };
+  });
+  return turns.sort((a, b) => a.turn - b.turn).map(({ trial }) => trial);
+}
+
+/** Runs a sample of the other failing tests, and of the passing ones that reach each place. Those that break some drop out. */
 export async function checkSample({ lab }: Investigation, trials: Trial[], goOn: Allowance): Promise<void> {
-  const samples = trials
-    .filter((trial) => trial.mended.length > 0 && trial.alteration.files)
-    .map((trial) => ({ trial, entries: sampleFor(lab, trial) }));
+  const helpful = byTurns(trials.filter((trial) => trial.mended.length > 0 && trial.alteration.files));
+  // An alteration that needs a reload gets all its tests at once.
+  const [live, slow] = [
+    helpful.filter(({ alteration }) => alteration.live),
+    helpful.filter(({ alteration }) => !alteration.live),
+  ];
+  for (const mostPassing of PASSING_PER_STAGE) await checkStage(lab, live, mostPassing, goOn);
+  await checkStage(
+    lab,
+    slow,
+    PASSING_PER_STAGE.reduce((sum, count) => sum + count),
+    goOn,
+  );
+}
+
+async function checkStage(lab: Lab, trials: Trial[], mostPassing: number, goOn: Allowance): Promise<void> {
+  const samples = trials.map((trial) => ({ trial, entries: sampleFor(lab, trial, mostPassing) }));
   for (const entry of new Set(samples.flatMap(({ entries }) => [...entries.keys()]))) {
     const batches = samples
       .map(({ trial, entries }): [Trial, Test[]] => [trial, entries.get(entry) ?? []])

@@ -20,13 +20,21 @@ test("finds exactly the items that are needed together, and asks nothing twice",
 
 test("finds one item among many by halves", async () => {
   let asked = 0;
-  const { items } = await minimise(upTo(1024), async (some) => (asked++, some.includes(1023)), () => true);
+  const { items } = await minimise(
+    upTo(1024),
+    async (some) => (asked++, some.includes(1023)),
+    () => true,
+  );
   assert.deepEqual(items, [1023]);
   assert.ok(asked <= 20, `${asked} tries`);
 });
 
 test("when time runs out, gives the smallest set so far and says that it is not minimal", async () => {
   let asked = 0;
-  const result = await minimise(upTo(8), async (some) => (asked++, some.includes(1)), () => asked < 1);
+  const result = await minimise(
+    upTo(8),
+    async (some) => (asked++, some.includes(1)),
+    () => asked < 1,
+  );
   assert.deepEqual(result, { items: [0, 1, 2, 3], minimal: false });
 });

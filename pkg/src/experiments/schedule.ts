@@ -9,7 +9,7 @@ import type { Failure, Investigation } from "./investigation.ts";
 import type { Test } from "./lab/result.ts";
 import type { Launch } from "./protocol.ts";
 import { reproduce } from "./reruns.ts";
-import { sharesLines } from "./suite.ts";
+import { sharesLines, type Suspect } from "./suite.ts";
 import type { Trial } from "./trial.ts";
 import { UndoSearch } from "./undo/try-undos.ts";
 import { watchValues } from "./values/watch-values.ts";
@@ -20,8 +20,8 @@ const FIRST_SUSPECTS = 30;
 /** Suspects to edit when an undo of several lines passes the tests already. An edit may show which of them matters. */
 const BESIDE_UNDO = 8;
 const MOST_CONFIRMATIONS = 4;
-/** A test is recorded alone before the edits if starting its runner takes no more than this share of the budget. */
-const QUICK_START = 0.06;
+/** Recording a test alone can take as long as so many starts of its runner. */
+const STARTS_PER_RECORDING = 8;
 
 export class Schedule {
   /** The share of the remaining time that goes to the current diagnosis. */
@@ -47,7 +47,7 @@ export class Schedule {
       const failure = await this.#reproduce(tests);
       if (failure) await this.#investigate(failure, keepsValues);
       const { budget, lab } = investigation;
-      const hasTime = !failure || budget.leftMs * this.#portion > 3 * lab.costs.startMs;
+      const hasTime = !failure || budget.leftMs * this.#portion > 2 * lab.costs.startMs;
       if (!this.#isRepaired(tests) && hasTime) await this.#recordAlone(tests);
     }
   }
@@ -97,19 +97,21 @@ export class Schedule {
 
   async #investigate(failure: Failure, keepsValues: boolean): Promise<void> {
     const { investigation } = this;
-    const { budget, lab } = investigation;
     await new UndoSearch(investigation, failure, this.#share(0.7)).run(investigation.suspectsOf(failure));
     const undos = this.#promising(failure);
-    if (undos.length === 0 && lab.costs.startMs <= QUICK_START * budget.ms)
-      await this.#recordAlone(failure.tests);
     // When one line is to blame, no edit could point more closely.
     if (!undos.some(isOneLine)) await this.#tryEdits(failure, undos.length > 0);
     // Before the confirmation, which ends the process that has the tests loaded and may use up the time.
     if (keepsValues) await watchValues(investigation, failure, this.#share(1));
 
-    const goOn = budget.share(this.#portion);
-    for (const trial of this.#promising(failure).slice(0, MOST_CONFIRMATIONS)) {
-      if (!goOn() || this.#isRepaired(failure.tests)) break;
+    const goOn = investigation.budget.share(this.#portion);
+    let confirmations = 0;
+    for (const trial of this.#promising(failure)) {
+      if (!goOn() || this.#isRepaired(failure.tests) || confirmations === MOST_CONFIRMATIONS) break;
+      // A check costs far less than the new process that it may save.
+      if (!trial.isChecked) await checkSample(investigation, [trial], goOn);
+      if (!trial.isPromising) continue;
+      confirmations++;
       investigation.say("Confirming a repair in a new process");
       await confirm(investigation, trial, goOn);
     }
@@ -117,26 +119,28 @@ export class Schedule {
 
   async #tryEdits(failure: Failure, hasUndo: boolean): Promise<void> {
     const { investigation } = this;
-    const { isLive } = investigation.lab;
-    const suspects = investigation.suspectsOf(failure);
+    const { budget, lab } = investigation;
+    const suspects = investigation.suspectsOf(failure).slice(0, hasUndo ? BESIDE_UNDO : FIRST_SUSPECTS);
     const isDone = (): boolean => hasUndo || this.#promising(failure).some(isPlausible) || !this.#share(1)();
     const check = async (trials: Trial[]): Promise<void> => {
       investigation.say("Checking the tests that passed");
       await checkSample(investigation, trials, this.#share(0.6));
     };
 
-    const first = new EditBatch(
-      investigation,
-      failure,
-      suspects.slice(0, hasUndo ? BESIDE_UNDO : FIRST_SUSPECTS),
-    );
+    const first = new EditBatch(investigation, failure, suspects);
     await check(await first.tryLive(this.#share(hasUndo ? 0.25 : 0.65)));
-    if (isDone()) return;
-    await check(await first.trySlow(this.#share(isLive ? 0.35 : 0.8)));
-    if (isDone() || suspects.length <= FIRST_SUSPECTS || !isLive) return;
-    const second = new EditBatch(investigation, failure, suspects.slice(FIRST_SUSPECTS));
+    if (!isDone()) await check(await first.trySlow(this.#share(lab.isLive ? 0.35 : 0.8)));
+    // It may bring new suspects, whose work the test otherwise finds done.
+    if (!hasUndo && budget.leftMs * this.#portion > STARTS_PER_RECORDING * lab.costs.startMs)
+      await this.#recordAlone(failure.tests);
+    if (isDone() || !lab.isLive) return;
+
+    const others = investigation
+      .suspectsOf(failure)
+      .filter((suspect) => !suspects.some((tried) => isSame(tried, suspect)));
+    const second = new EditBatch(investigation, failure, others);
     await check(await second.tryLive(this.#share(0.7)));
-    for (const batch of [first, second]) if (!isDone()) await check(await batch.trySlow(this.#share(0.6)));
+    for (const batch of [second, first]) if (!isDone()) await check(await batch.trySlow(this.#share(0.6)));
   }
 
   /** Alterations that may be repairs: those of the likeliest suspect first, and of those the most natural. */
@@ -154,6 +158,8 @@ export class Schedule {
   }
 }
 
+const isSame = (a: Suspect, b: Suspect): boolean => a.file === b.file && a.line === b.line;
+
 const isSameRunner = (a: Launch, b: Launch): boolean =>
   JSON.stringify([a.runner, a.cwd, a.execArgv, a.argv]) ===
   JSON.stringify([b.runner, b.cwd, b.execArgv, b.argv]);
@@ -163,7 +169,8 @@ const naturalness = ({ alteration }: Trial): number =>
   EDIT_KINDS.findIndex(({ id }) => id === alteration.kind);
 
 /** An edit that only takes code away often passes the tests far from the fault, so it is no reason to stop looking. */
-const isPlausible = (trial: Trial): boolean => !EDIT_KINDS[naturalness(trial)]?.removesCode;
+const isPlausible = (trial: Trial): boolean =>
+  trial.isChecked && !EDIT_KINDS[naturalness(trial)]?.removesCode;
 
 function isOneLine({ minimal, alteration: { places } }: Trial): boolean {
   return minimal && places.length === 1 && places.every(({ line, endLine }) => line === endLine);

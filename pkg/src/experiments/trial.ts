@@ -52,6 +52,11 @@ export class Trial {
       .map(([test]) => test);
   }
 
+  /** Whether any passing test has been run, if there is one that it could break. */
+  get isChecked(): boolean {
+    return [...this.outcomes.keys()].some(({ error }) => error === undefined) || this.reach.all.length === 0;
+  }
+
   /** Whether nothing so far speaks against it as a repair of its failure. */
   get isPromising(): boolean {
     return (

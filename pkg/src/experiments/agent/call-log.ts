@@ -42,7 +42,11 @@ export class CallLog {
 
   enter(id: number, values: ArrayLike<unknown>): Frame {
     const caller = this.#running.at(-1);
-    const call = { function: id, depth: caller ? caller.call.depth + 1 : 0, arguments: Array.from(values, preview) };
+    const call = {
+      function: id,
+      depth: caller ? caller.call.depth + 1 : 0,
+      arguments: Array.from(values, preview),
+    };
     const frame = { order: this.#count++, caller, call };
     if (this.#frames.push(frame) >= THIN_AT) this.#frames = thinned(this.#frames);
     return this.resume(frame, frame);

@@ -28,7 +28,8 @@ test("runs no getter, proxy trap or toString", () => {
   const ran: string[] = [];
   const spy = (name: string) => (): string => (ran.push(name), "");
   const spied = <T extends object>(owner: T, ...names: PropertyKey[]): T => {
-    for (const name of names) Object.defineProperty(owner, name, { get: spy(String(name)), enumerable: true });
+    for (const name of names)
+      Object.defineProperty(owner, name, { get: spy(String(name)), enumerable: true });
     return owner;
   };
   const traps = new Proxy({}, { get: (_, name) => spy(String(name)) });
@@ -58,7 +59,12 @@ test("is short and well formed for any value, a cycle too", () => {
   const cycle: unknown[] = [];
   cycle.push(cycle);
   assert.equal(preview(cycle), "[[[...]]]");
-  const anything = fc.anything({ withMap: true, withDate: true, withNullPrototype: true, stringUnit: "grapheme" });
+  const anything = fc.anything({
+    withMap: true,
+    withDate: true,
+    withNullPrototype: true,
+    stringUnit: "grapheme",
+  });
   const property = fc.property(anything, (value) => {
     const text = preview(value);
     assert.ok(text.length <= LONGEST_PREVIEW && !/\p{Surrogate}/u.test(text), text);

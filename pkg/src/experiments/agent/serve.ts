@@ -3,7 +3,14 @@ import { connect } from "node:net";
 import { createInterface } from "node:readline";
 import timers from "node:timers";
 import { plainJson } from "../../record/plain-json.ts";
-import { NEEDS_RESTART, type Outcome, type Report, type Request, type Round, RUNNER_VARIABLE } from "../protocol.ts";
+import {
+  NEEDS_RESTART,
+  type Outcome,
+  type Report,
+  type Request,
+  type Round,
+  RUNNER_VARIABLE,
+} from "../protocol.ts";
 import { Deadline } from "./deadline.ts";
 import { Choice, type Driver, messageOf } from "./runners/live-runner.ts";
 import type { Session } from "./session.ts";

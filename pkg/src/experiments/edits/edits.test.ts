@@ -8,7 +8,8 @@ import { applied, type Edit, findEdits } from "./find-edits.ts";
 import { EDIT_KINDS } from "./kinds/index.ts";
 import { withSwitches } from "./switches.ts";
 
-const editsOf = (source: string, file = "a.ts"): Edit[] => findEdits(file, source, [{ line: 1, endLine: 1000 }]);
+const editsOf = (source: string, file = "a.ts"): Edit[] =>
+  findEdits(file, source, [{ line: 1, endLine: 1000 }]);
 
 const versions = (kind: string, source: string): string[] =>
   editsOf(source)
@@ -47,7 +48,9 @@ const EXAMPLES: Record<string, string[][]> = {
     ['f("a+")'],
   ],
   "other-variable": [["(a, b) => { f(a); let c }", "(a, b) => { f(b); let c }"]],
-  "other-property": [["x = a.min + a.max + a.f();", "x = a.max + a.max + a.f();", "x = a.min + a.min + a.f();"]],
+  "other-property": [
+    ["x = a.min + a.max + a.f();", "x = a.max + a.max + a.f();", "x = a.min + a.min + a.f();"],
+  ],
   "force-operand": [["f(a && b)", "f(a)", "f(b)"]],
   "drop-call": [["x = a.trim()", "x = a"], ["x = f(a + b)", "x = (a + b)"], ["x = require(a)"]],
   "drop-argument": [["f(a, b)", "f(a)"], ["f(a, () => b)"]],
@@ -74,8 +77,13 @@ for (const { id } of EDIT_KINDS) {
 
 test("only the suspects' lines are edited, and a statement's own lines go with its first", () => {
   const source = "f(1);\ng(\n  2,\n);\nh(3);";
-  const edits = findEdits("a.js", source, [{ line: 2, endLine: 2 }]).filter(({ kind }) => kind.id === "move-number");
-  assert.deepEqual(edits.map(({ replacement }) => replacement), ["1", "3"]);
+  const edits = findEdits("a.js", source, [{ line: 2, endLine: 2 }]).filter(
+    ({ kind }) => kind.id === "move-number",
+  );
+  assert.deepEqual(
+    edits.map(({ replacement }) => replacement),
+    ["1", "3"],
+  );
 });
 
 /** No semicolons, and much that a careless switch would break: `this`, names, labels, short circuits and patterns. */
@@ -109,7 +117,11 @@ function outcome(code: string, on?: number): string {
   const board = new Switchboard();
   board.reset(on === undefined ? undefined : { id: on }, 2000);
   const log: unknown[] = [];
-  const agent = { isOn: (id: number) => board.isOn(id), step: () => board.step(), pass: (value: unknown) => value };
+  const agent = {
+    isOn: (id: number) => board.isOn(id),
+    step: () => board.step(),
+    pass: (value: unknown) => value,
+  };
   try {
     runInNewContext(code, { log, [AGENT_GLOBAL]: agent });
   } catch (error) {

@@ -17,9 +17,10 @@ export const NO_REPORT: Report = {
   ...{ reached: [], calls: [], callsTruncated: false },
 };
 
-/** What stays the same in a message from one run to the next. Long numbers are times, ports and ids. */
+/** What stays the same in a message from one run to the next. Long numbers are times, ports and ids, and a stack may follow. */
 export function gist(message: string): string {
   return stripVTControlCharacters(message)
+    .replace(/\n\s+at [^]*/, "")
     .replace(/\S*[\\/]\S*|\d{4,}|\s+/g, "")
     .slice(0, 200);
 }

@@ -18,13 +18,21 @@ function hunksBetween(before: string[], after: string[]): Hunk[] {
 }
 
 test("undoing every hunk, or every single line, gives the old text, with the file's own line ends", () => {
-  const lines = fc.array(fc.constantFrom("a(1, 2);", "a(1, 3);", "b = c;", "}", "if (d) {"), { maxLength: 10 });
+  const lines = fc.array(fc.constantFrom("a(1, 2);", "a(1, 3);", "b = c;", "}", "if (d) {"), {
+    maxLength: 10,
+  });
   const property = fc.property(lines, lines, fc.constantFrom("\n", "\r\n"), (before, after, end) => {
     fc.pre(after.length > 0);
     const [text, hunks] = [textOf(after, end), hunksBetween(before, after)];
     const old = textOf(before, end);
     assert.equal(undone(text, hunks), old);
-    assert.equal(undone(text, hunks.flatMap((hunk) => singleLines(hunk, text))), old);
+    assert.equal(
+      undone(
+        text,
+        hunks.flatMap((hunk) => singleLines(hunk, text)),
+      ),
+      old,
+    );
     assert.equal(applyPatch(text, patchOf([{ file: "a.js", before: text, after: old }])), old);
   });
   fc.assert(property, { seed: 1, numRuns: 300 });
@@ -34,7 +42,13 @@ test("a line that was only indented anew is no part of the change", () => {
   const after = ["if (on) {", "  send(a, b);", "}"];
   const [hunk] = hunksBetween(["send(a, b);"], after);
   const singles = singleLines(hunk as Hunk, textOf(after, "\n"));
-  assert.deepEqual(singles.map(({ line, added, removed }) => [line, added, removed]), [[1, 1, []], [3, 1, []]]);
+  assert.deepEqual(
+    singles.map(({ line, added, removed }) => [line, added, removed]),
+    [
+      [1, 1, []],
+      [3, 1, []],
+    ],
+  );
 });
 
 test("a file that lacks a last line end, or has a byte order mark, stays that way", () => {

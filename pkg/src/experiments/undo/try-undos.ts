@@ -13,6 +13,7 @@ import { type Hunk, placeOf, singleLines, undone } from "./hunks.ts";
 
 /** Parts tried before a search by halves, if undoing everything helps, and in all, if it does not. */
 const MOST_PARTS = { beforeSearch: 3, inAll: 14 };
+const MOST_SEARCHES = 3;
 
 /** Characters that are worth parsing to save a millisecond of reloading. */
 const PARSED_PER_MS = 100;
@@ -62,6 +63,8 @@ function joined(hunks: Hunk[]): Hunk[] {
 }
 
 export class UndoSearch {
+  /** The hunks that each search so far has ended at. */
+  readonly #blamed = new Set<Hunk>();
   readonly #results = new Map<string, Result | undefined>();
 
   constructor(
@@ -85,15 +88,15 @@ export class UndoSearch {
       ({ isReached, file }) =>
         isReached || !isScript(file) || this.investigation.suite.elements("functions", file).length === 0,
     );
-    const blamed = await this.#tryParts(
-      partsOf(likely).slice(0, codeIsToBlame ? MOST_PARTS.beforeSearch : MOST_PARTS.inAll),
-    );
-    if (codeIsToBlame && !blamed) await this.#cutDown(read);
-    if (codeIsToBlame || blamed) return;
+    const parts = partsOf(likely);
+    await this.#tryParts(parts.splice(0, codeIsToBlame ? MOST_PARTS.beforeSearch : MOST_PARTS.inAll));
+    if (codeIsToBlame) await this.#search(read);
+    if (codeIsToBlame) await this.#tryParts(parts.slice(0, MOST_PARTS.inAll));
+    if (codeIsToBlame || this.#blamed.size > 0) return;
 
     const withoutTests = await this.#try(testCode);
     const readTests = testCode.filter(({ file }) => withoutTests?.served.includes(file));
-    if (this.#helps(withoutTests)) return void (await this.#cutDown(readTests));
+    if (this.#helps(withoutTests)) return this.#cutDown(readTests);
     const everything = [...read, ...readTests];
     const withoutAll =
       read.length > 0 && readTests.length > 0
@@ -107,25 +110,39 @@ export class UndoSearch {
     if (this.#helps(withoutAll)) await this.#cutDown(everything);
   }
 
-  /** Returns whether some part helps. It goes on past a part that also breaks passing tests. */
-  async #tryParts(parts: Candidate[][]): Promise<boolean> {
-    const blamed = new Set<string>();
-    for (const part of parts) {
-      if (!this.goOn()) break;
-      if (part.some(({ group }) => blamed.has(group))) continue;
-      const result = await this.#try(part);
-      if (this.#helps(result)) {
-        for (const { group } of part) blamed.add(group);
-        if ((await this.#cutDown(part))?.isPromising) break;
-      } else if (result && this.#hasRun(result)) {
-        this.#keep(part, result, "undo");
-      }
+  get #isDone(): boolean {
+    const isRepair = (trial: Trial): boolean =>
+      trial.failure === this.failure && trial.alteration.kind === "undo" && trial.isPromising;
+    return !this.goOn() || this.investigation.trials.some(isRepair);
+  }
+
+  /**
+   * An undo may pass the failing tests by wrecking the code, as when they expect it to throw. Then the search is
+   * made again without those hunks, or else without their files.
+   */
+  async #search(candidates: Candidate[]): Promise<void> {
+    for (let n = 0; n < MOST_SEARCHES && !this.#isDone; n++) {
+      const blamed = [...this.#blamed];
+      const withoutHunks = candidates.filter((hunk) => !this.#blamed.has(hunk));
+      const withoutFiles = candidates.filter((hunk) => !blamed.some(({ file }) => file === hunk.file));
+      if (this.#helps(await this.#try(withoutHunks))) await this.#cutDown(withoutHunks);
+      else if (this.#helps(await this.#try(withoutFiles))) await this.#cutDown(withoutFiles);
+      else return;
     }
-    return blamed.size > 0;
+  }
+
+  async #tryParts(parts: Candidate[][]): Promise<void> {
+    for (const part of parts) {
+      if (this.#isDone) return;
+      if (part.some((hunk) => this.#blamed.has(hunk))) continue;
+      const result = await this.#try(part);
+      if (this.#helps(result)) await this.#cutDown(part);
+      else if (result && this.#hasRun(result)) this.#keep(part, result, "undo");
+    }
   }
 
   /** Cuts hunks that help down to the fewest, and then those to the fewest lines. */
-  async #cutDown(candidates: Candidate[]): Promise<Trial | undefined> {
+  async #cutDown(candidates: Candidate[]): Promise<void> {
     const { investigation, failure, goOn } = this;
     const whole = await this.#try(candidates);
     const mended = whole ? failure.mendedIn(whole) : [];
@@ -134,13 +151,14 @@ export class UndoSearch {
       return mended.every((test) => result?.passed(test));
     };
     const hunks = await minimise<Hunk>(candidates, stillHelps, goOn);
+    for (const hunk of hunks.items) this.#blamed.add(hunk);
     const lines = hunks.items.flatMap((hunk) => singleLines(hunk, this.#text(hunk.file)));
     const canSplit = hunks.minimal && lines.length > 0 && goOn() && (await stillHelps(lines));
     const fewest = canSplit ? await minimise(lines, stillHelps, goOn) : hunks;
 
     const trial = await this.#check(fewest.items, candidates);
     if (trial) trial.minimal = fewest.minimal && canSplit;
-    if (!trial?.broken.length || !goOn()) return trial;
+    if (!trial?.broken.length || !goOn()) return;
 
     // The lines that were left out may be there for the other tests. Whole hunks, then whole functions, keep them.
     const groups = new Set(candidates.filter((hunk) => hunks.items.includes(hunk)).map(({ group }) => group));
@@ -148,10 +166,8 @@ export class UndoSearch {
     for (const wider of [hunks.items, candidates.filter(({ group }) => groups.has(group))]) {
       if (seen.has(this.#keyOf(wider)) || !goOn()) continue;
       seen.add(this.#keyOf(wider));
-      const widerTrial = await this.#check(wider, candidates);
-      if (widerTrial?.isPromising) return widerTrial;
+      if ((await this.#check(wider, candidates))?.isPromising) return;
     }
-    return trial;
   }
 
   /** Keeps an undo that helps, and runs other tests under it. */

@@ -15,7 +15,8 @@ async function watched(source: string): Promise<{ result: unknown; calls: string
     result,
     isTruncated: callsTruncated,
     calls: calls.map(
-      (call) => `${"  ".repeat(call.depth)}${call.function}(${call.arguments.join(", ")}) ${call.result ?? `threw ${call.threw}`}`,
+      (call) =>
+        `${"  ".repeat(call.depth)}${call.function}(${call.arguments.join(", ")}) ${call.result ?? `threw ${call.threw}`}`,
     ),
   };
 }
@@ -26,7 +27,12 @@ test("keeps calls in order, with arguments, results and throws", async () => {
     function all(n) { try { check(n) } catch {} return half({ n }, check(1)).half }
     all(4)`);
   assert.equal(result, 2);
-  assert.deepEqual(calls, ["3(4) 2", "  2(4) threw RangeError: big", "  2(1) undefined", "  1({n: 4}, undefined) {half: 2}"]);
+  assert.deepEqual(calls, [
+    "3(4) 2",
+    "  2(4) threw RangeError: big",
+    "  2(1) undefined",
+    "  1({n: 4}, undefined) {half: 2}",
+  ]);
 });
 
 test("what runs while a function waits is not within it", async () => {
@@ -40,5 +46,8 @@ test("past the cap, a busy function does not crowd out a rare one, and the lates
   const { calls, isTruncated } = await watched(`const rare = () => 0;
     const busy = (n) => n;
     rare(); for (let n = 1; n <= 20000; n++) busy(n)`);
-  assert.deepEqual([isTruncated, calls.length, calls[0], calls.at(-1)], [true, MOST_CALLS, "1() 0", "2(20000) 20000"]);
+  assert.deepEqual(
+    [isTruncated, calls.length, calls[0], calls.at(-1)],
+    [true, MOST_CALLS, "1() 0", "2(20000) 20000"],
+  );
 });

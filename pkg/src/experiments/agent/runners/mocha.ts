@@ -45,7 +45,9 @@ function viewOf(suite: Suite, choice: Choice): Suite {
 }
 
 const hasHooks = (suite: Suite): boolean =>
-  ["_beforeAll", "_beforeEach", "_afterEach", "_afterAll"].some((list) => Reflect.get(suite, list)?.length > 0);
+  ["_beforeAll", "_beforeEach", "_afterEach", "_afterAll"].some(
+    (list) => Reflect.get(suite, list)?.length > 0,
+  );
 
 function driverOf(runner: Runner, root: Suite, modules: RequiredModules): Driver {
   let outcomes: Outcome[] = [];
@@ -119,10 +121,12 @@ export const mocha: LiveRunner = {
       intercept(runner, "runTests", (proceed, [root, done]) => {
         if (isServing) return proceed();
         isServing = true;
-        void serve(driverOf(runner, root, new RequiredModules(session.settings.root, session.round))).then(() => {
-          Object.assign(runner, { _abort: true });
-          done();
-        });
+        void serve(driverOf(runner, root, new RequiredModules(session.settings.root, session.round))).then(
+          () => {
+            Object.assign(runner, { _abort: true });
+            done();
+          },
+        );
       }),
     );
   },

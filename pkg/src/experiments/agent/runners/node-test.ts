@@ -62,7 +62,8 @@ function nameIn([, ...values]: Definition): string {
 }
 
 /** Takes the place of a test that is not wanted. Even a skipped one is too slow where there are hundreds. */
-const standIn = (parent: Test): Test => Object.assign(Object.create(parent) as Test, { start: async () => undefined });
+const standIn = (parent: Test): Test =>
+  Object.assign(Object.create(parent) as Test, { start: async () => undefined });
 
 class NodeTestDriver implements Driver {
   #definitions: Definition[] = [];

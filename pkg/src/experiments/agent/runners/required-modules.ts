@@ -44,7 +44,8 @@ export class RequiredModules {
     const wanted = new Set([file, ...tests.map((test) => test.file)]);
     const idle = new Set(this.first.testFiles?.filter((path) => !wanted.has(path)));
     for (const path of Object.keys(cache)) {
-      const isOwn = isWithin(this.root, path) && !path.slice(this.root.length).includes(`${sep}node_modules${sep}`);
+      const isOwn =
+        isWithin(this.root, path) && !path.slice(this.root.length).includes(`${sep}node_modules${sep}`);
       if (isOwn && !this.#pinned.has(path) && !idle.has(path) && !path.endsWith(".node"))
         Reflect.deleteProperty(cache, path);
     }

@@ -21,7 +21,8 @@ export function negated(node: Node, source: string): string {
 
 /** Whether the node is a whole value that may well be a boolean. */
 const mayBeFlag = (path: Path): boolean =>
-  isResult(path) && /^(Identifier|(Optional)?(Member|Call)Expression|ParenthesizedExpression)$/.test(path.node.type);
+  isResult(path) &&
+  /^(Identifier|(Optional)?(Member|Call)Expression|ParenthesizedExpression)$/.test(path.node.type);
 
 export const negate: EditKind = {
   id: "negate",

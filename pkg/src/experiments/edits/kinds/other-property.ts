@@ -15,7 +15,10 @@ export const otherProperty: EditKind = {
     if (!/^[\w.]+$/.test(object)) return [];
     const from = Math.max(0, startOf(node) - REACH);
     const isCalled = source[endOf(node)] === "(";
-    const use = new RegExp(String.raw`(?<![\w$.])${object.replaceAll(".", "\\.")}\.([a-zA-Z_$][\w$]*)(?=(\(|\W))`, "g");
+    const use = new RegExp(
+      String.raw`(?<![\w$.])${object.replaceAll(".", "\\.")}\.([a-zA-Z_$][\w$]*)(?=(\(|\W))`,
+      "g",
+    );
     const distance = (index: number): number => Math.abs(from + index - startOf(node));
     const names = [...source.slice(from, endOf(node) + REACH).matchAll(use)]
       .filter(([, , next]) => (next === "(") === isCalled)
@@ -25,6 +28,8 @@ export const otherProperty: EditKind = {
     return [...new Set(names)]
       .filter((name) => name !== property.name)
       .slice(0, MOST_PER_USE)
-      .map((name) => replace(property, name, `With ${object}.${name} in place of ${object}.${property.name} here`));
+      .map((name) =>
+        replace(property, name, `With ${object}.${name} in place of ${object}.${property.name} here`),
+      );
   },
 };

@@ -11,7 +11,8 @@ export const replaceValue: EditKind = {
     const { type } = unwrapped(node);
     if (!isResult(path) || /Function|Class|^BooleanLiteral$/.test(type)) return [];
     const code = textOf(node, source);
-    const mayBeFlag = /^(Identifier|(Optional)?(Member|Call)Expression|(Binary|Logical|Unary)Expression)$/.test(type);
+    const mayBeFlag =
+      /^(Identifier|(Optional)?(Member|Call)Expression|(Binary|Logical|Unary)Expression)$/.test(type);
     return ["undefined", ...(mayBeFlag ? ["true", "false"] : [])]
       .filter((value) => value !== code)
       .map((value) => replace(node, value, `With ${value} in place of ${brief(code)}`));

@@ -7,5 +7,7 @@ export const skipOnce: EditKind = {
   isLongShot: true,
   once: true,
   propose: (path, source) =>
-    skipStatement.propose(path, source).map((edit) => ({ ...edit, text: "With this statement skipped just once" })),
+    skipStatement
+      .propose(path, source)
+      .map((edit) => ({ ...edit, text: "With this statement skipped just once" })),
 };
