@@ -74,6 +74,33 @@ export const total = (gross: number, kind: string): number => gross - gross * RA
     assert.equal(repaired(folder, result), wanted);
   });
 
+  const COMPILED = {
+    "Mocha with ts-node": {
+      command: [...RUNNERS.mocha, "--require=ts-node/register"],
+      type: "commonjs",
+      it: "",
+    },
+    "node:test with tsx": {
+      command: ["node", "--import=tsx", "--test"],
+      type: "module",
+      it: 'import { it } from "node:test";',
+    },
+  };
+  for (const [name, { command, type, it }] of Object.entries(COMPILED)) {
+    test(`${name}: a repair is in the user's own syntax, line ends and all`, async () => {
+      const lib = "export function isBulk(quantity: number): boolean {\r\n  return quantity >= 10;\r\n}\r\n";
+      const files = {
+        "tsconfig.json": JSON.stringify({ compilerOptions: { types: [], lib: ["es5"], skipLibCheck: true } }),
+        "src/lib.ts": lib.replace(">=", ">"),
+        "test/lib.test.ts": `${it || "declare const it: Function;"} import { isBulk } from "../src/lib";
+          it("ten", () => { if (!isBulk(10)) throw new Error("no"); });
+          it("nine", () => { if (isBulk(9)) throw new Error("yes"); });`,
+      };
+      const folder = project(files, { type });
+      assert.equal(repaired(folder, await why(folder, [...command, "test/lib.test.ts"], "--no-since")), lib);
+    });
+  }
+
   test("ES modules, which load only once, are undone in new processes: two lines that matter only together", async () => {
     const files = {
       "src/unit.js": "export const unit = () => 100;\n",
