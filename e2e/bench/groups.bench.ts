@@ -1,28 +1,26 @@
 /** How well failure groups stand in for a baseline, on the BugsJS bugs. */
-import { type KnownBug, bugsJs, mean, reachableBugs, rounded } from "./accuracy/bugs.ts";
-
-function faultRank({ run, faults }: KnownBug, technique: string): number {
-  return run.rank({ technique }).ranking.find(({ id }) => faults.has(id))!.rank;
-}
+import { bugsJs, faultRank, mean, reachableBugs, rounded } from "./accuracy/bugs.ts";
+import { weightsWithout } from "../fit/weights.ts";
 
 const rows: Record<string, number>[] = [];
 for await (const bug of reachableBugs(bugsJs())) {
   const { run } = bug;
+  const factorWeights = weightsWithout(bug.project);
   const own = new Set(run.rank().groups.flatMap(({ testIds }) => testIds));
   run.select({ ignoreBaseline: true });
   const { groups, tests } = run.rank();
   const ungrouped = {
     "failing tests": tests.failed,
     groups: groups.length,
-    "ochiai, all failures": faultRank(bug, "ochiai"),
-    "combined, all failures": faultRank(bug, "combined"),
+    "ochiai, all failures": faultRank(bug, { technique: "ochiai" }),
+    "combined, all failures": faultRank(bug, { factorWeights }),
   };
   const ownTests = groups.map(({ testIds }) => testIds.filter((test) => own.has(test)).length);
   run.select({ ignoreBaseline: true, group: ownTests.indexOf(Math.max(...ownTests)) + 1 });
   rows.push({
     ...ungrouped,
-    "ochiai, the bug's group": faultRank(bug, "ochiai"),
-    "combined, the bug's group": faultRank(bug, "combined"),
+    "ochiai, the bug's group": faultRank(bug, { technique: "ochiai" }),
+    "combined, the bug's group": faultRank(bug, { factorWeights }),
   });
 }
 

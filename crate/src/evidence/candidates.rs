@@ -49,10 +49,14 @@ pub struct Candidate<'a> {
 }
 
 impl Candidate<'_> {
+    /// Whether tests read it rather than run it.
+    pub fn is_data(&self) -> bool {
+        matches!(self.kind, CandidateKind::Declaration | CandidateKind::Entry)
+    }
+
     /// Such as `this line is run by both failing tests and 3 of 727 passing.`
     pub fn coverage_in_words(&self, subject: &str) -> String {
-        let is_data = matches!(self.kind, CandidateKind::Declaration | CandidateKind::Entry);
-        format!("{subject} is {} by {}.", if is_data { "read" } else { "run" }, self.hits.in_words())
+        format!("{subject} is {} by {}.", if self.is_data() { "read" } else { "run" }, self.hits.in_words())
     }
 
     /// Its lines, or none.
@@ -127,6 +131,11 @@ impl<'a> Candidates<'a> {
     /// The candidate that stands for an element.
     pub fn of_element(&self, layer: LayerKind, id: ElementId) -> Option<usize> {
         self.of_element[layer].get(&id).copied()
+    }
+
+    /// For each layer, the candidates that stand for its elements.
+    pub fn of_elements(&self) -> impl Iterator<Item = (LayerKind, &FxHashMap<ElementId, usize>)> {
+        self.of_element.iter()
     }
 
     /// The candidates that have a line among their own.

@@ -1,5 +1,7 @@
 //! What signals measure: some failing tests, and the code that they ran.
 
+use std::collections::BTreeMap;
+
 use enum_map::EnumMap;
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
@@ -7,6 +9,7 @@ use rustc_hash::FxHashSet;
 use super::candidates::{Candidate, Candidates};
 use super::code::Code;
 use super::trace::{self, TraceFrame};
+use super::words::telling_stems;
 use crate::case::{Analysis, Hits, Rerun, Trial};
 use crate::run::LayerKind::{self, Branches, Statements};
 use crate::run::{ElementId, Row, Test, TestId};
@@ -41,8 +44,7 @@ impl<'a> Facts<'a> {
         });
         let no_candidates = Candidates::of(code, false, |_| Vec::new());
         let mut facts = Self { analysis, code, failing, ef, candidates: no_candidates, traces: Vec::new() };
-        let has_statements = !analysis.run().layers[Statements].is_empty();
-        facts.candidates = Candidates::of(code, has_statements, |layer| facts.ran(layer).collect());
+        facts.candidates = Candidates::of(code, facts.has_lines(), |layer| facts.ran(layer).collect());
         facts.traces = trace::read(code, facts.sample(), &facts.ef[LayerKind::Functions]);
         facts.add_pointed_lines();
         facts
@@ -81,6 +83,27 @@ impl<'a> Facts<'a> {
 
     pub(super) fn sample_ids(&self) -> impl Iterator<Item = TestId> + use<'a> {
         self.failing.iter().copied().step_by(self.failing.len().div_ceil(MOST_READ).max(1))
+    }
+
+    /// The stems in the sampled tests' texts, each with the share of the tests that have it.
+    pub(super) fn stems(&self, text: impl Fn(&'a Test) -> Option<&'a str>) -> BTreeMap<String, f64> {
+        let (mut shares, each) = (BTreeMap::new(), 1.0 / self.sample().count() as f64);
+        for stem in self.sample().filter_map(text).flat_map(|text| telling_stems(text).unique()) {
+            *shares.entry(stem).or_default() += each;
+        }
+        shares
+    }
+
+    /// The stems of their titles, each with that share times its rarity among all titles.
+    pub(super) fn title_stems(&self) -> BTreeMap<String, f64> {
+        let mut stems = self.stems(|test| Some(&test.name));
+        stems.iter_mut().for_each(|(stem, worth)| *worth *= self.code.titles().rarity(stem));
+        stems
+    }
+
+    /// Whether the run has statements. Without them, each candidate is a whole function.
+    pub fn has_lines(&self) -> bool {
+        !self.analysis.run().layers[Statements].is_empty()
     }
 
     /// How many of some tests are among these failing ones.

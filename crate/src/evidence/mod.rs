@@ -9,6 +9,7 @@ pub mod groups;
 mod model;
 mod nearest;
 mod signals;
+mod titles;
 mod trace;
 mod weights;
 mod words;

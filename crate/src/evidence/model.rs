@@ -50,9 +50,10 @@ impl Reason {
 impl<'a> Model<'a> {
     /// What the user has marked "not the bug" gets no probability, so that the others gain.
     pub fn of(facts: &'a Facts<'a>, weights: &FactorWeights) -> Self {
+        let weight_of = |id| weight_of(id, facts.has_lines(), weights);
         let weighted = |(kind, factor): (_, Factor<'a>)| {
             let mean = factor.values.iter().sum::<f64>() / factor.values.len() as f64;
-            WeightedFactor { kind, weight: weight_of(factor.id, weights), mean, factor }
+            WeightedFactor { kind, weight: weight_of(factor.id), mean, factor }
         };
         let factors = signals::measure(facts).map(weighted).collect_vec();
         let selection = facts.analysis.selection();
@@ -66,7 +67,7 @@ impl<'a> Model<'a> {
         let highest = logits.iter().flatten().copied().fold(f64::MIN, f64::max);
         let odds =
             logits.iter().map(|logit| logit.map_or(0.0, |logit| libm::exp(logit - highest))).collect_vec();
-        let scale = (1.0 - weight_of(ELSEWHERE, weights)).clamp(0.0, 1.0) / odds.iter().sum::<f64>().max(1.0);
+        let scale = (1.0 - weight_of(ELSEWHERE)).clamp(0.0, 1.0) / odds.iter().sum::<f64>().max(1.0);
         Self { facts, probabilities: odds.iter().map(|odds| odds * scale).collect(), factors }
     }
 

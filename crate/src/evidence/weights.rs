@@ -14,18 +14,20 @@ pub const ELSEWHERE: &str = "elsewhere";
 static FITTED: LazyLock<FactorWeights> =
     LazyLock::new(|| serde_json::from_str(include_str!("weights.json")).unwrap_or_default());
 
+/// Before a factor's id, the key of its weight for runs that have no statements.
+const FOR_FUNCTIONS: &str = "functions:";
+
 /// A factor's weight: the one that the user gave, or else the fitted one.
-pub fn weight_of(id: &str, given: &FactorWeights) -> f64 {
-    given
-        .get(id)
-        .filter(|weight| weight.is_finite())
-        .or_else(|| FITTED.get(id))
-        .map_or(0.0, |weight| weight.clamp(-100.0, 100.0))
+pub fn weight_of(id: &str, has_lines: bool, given: &FactorWeights) -> f64 {
+    let special = format!("{FOR_FUNCTIONS}{id}");
+    let look_up = |table: &FactorWeights| {
+        table.get(&special).filter(|_| !has_lines).or(table.get(id)).copied().filter(|weight| weight.is_finite())
+    };
+    look_up(given).or_else(|| look_up(&FITTED)).map_or(0.0, |weight| weight.clamp(-100.0, 100.0))
 }
 
 /// The score in symbols.
 pub fn definition() -> String {
-    let powers =
-        FITTED.iter().filter(|(id, _)| *id != ELSEWHERE).map(|(id, weight)| format!("{id}^{weight}"));
-    format!("share of {}", powers.collect_vec().join(" * "))
+    let factors = FITTED.iter().filter(|(id, _)| *id != ELSEWHERE && !id.starts_with(FOR_FUNCTIONS));
+    format!("share of {}", factors.map(|(id, weight)| format!("{id}^{weight}")).join(" * "))
 }

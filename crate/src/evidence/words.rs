@@ -1,6 +1,9 @@
 //! The words of titles, paths and names, in a form in which they can be compared.
 
+use std::sync::LazyLock;
+
 use itertools::Itertools;
+use rustc_hash::FxHashSet;
 
 /// At most one of each list is removed, in this order.
 const ENDINGS: [&[&str]; 2] = [&["s"], &["ing", "ed", "er", "e"]];
@@ -16,7 +19,8 @@ const FILLER: &str = "a about after all also an and any are as at be been before
 
 /// Whether a word is too common to connect a test with code.
 pub fn is_filler(word: &str) -> bool {
-    crate::source::paths::is_one_of(word, FILLER)
+    static WORDS: LazyLock<FxHashSet<&str>> = LazyLock::new(|| FILLER.split_whitespace().collect());
+    WORDS.contains(&*word.to_ascii_lowercase())
 }
 
 /// The runs of letters in a text, also split where camelCase starts a word. Single letters are left out.
@@ -39,6 +43,14 @@ pub fn stem(word: &str) -> String {
 /// The distinct stems of a text's words.
 pub fn stems(text: &str) -> Vec<String> {
     words(text).map(stem).unique().collect()
+}
+
+/// Bounds the work on minified code and on errors that print whole objects.
+pub const MOST_WORDS: usize = 100;
+
+/// The stems of a text's first words, without filler.
+pub fn telling_stems(text: &str) -> impl Iterator<Item = String> {
+    words(text).take(MOST_WORDS).filter(|word| !is_filler(word)).map(stem)
 }
 
 fn camel_case_parts(mut letters: &str) -> impl Iterator<Item = &str> {

@@ -52,6 +52,13 @@ pub struct Order {
     pub failed_after: u32,
 }
 
+impl Order {
+    /// The stretches before the failure, and those after it.
+    pub fn split(&self) -> (&[Stretch], &[Stretch]) {
+        self.stretches.split_at(self.stretches.len().min(self.failed_after as usize))
+    }
+}
+
 /// What ran from one entry into the recorded code until the next.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, Tsify)]
 #[serde(default)]

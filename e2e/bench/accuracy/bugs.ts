@@ -1,24 +1,14 @@
 /** Bugs with known faults, and how far down a ranking those are. */
-import { type Element, type EvaluateOptions, type Evaluation, type Run, evaluate, load } from "faultlens";
+import { type Element, type EvaluateOptions, type Evaluation, type RankOptions, type Run, evaluate, load } from "faultlens";
 import { allZips, catalog } from "../../study/shared-bugs.ts";
 
 export interface KnownBug {
   name: string;
+  /** The part of the name before its number. */
+  project: string;
   run: Run;
   /** Function ids. */
   faults: Set<number>;
-}
-
-export interface Scored {
-  score: number;
-  faulty: boolean;
-  /** Own statements plus one. */
-  size: number;
-}
-
-export interface Effort {
-  rank: number;
-  wastedStatements: number;
 }
 
 export interface BugSet {
@@ -45,29 +35,12 @@ export async function* reachableBugs(set: BugSet): AsyncGenerator<KnownBug> {
     const run = await load(input);
     const places = new Set(result.faults.map(place));
     const faults = run.elements().flatMap((element, id) => (places.has(place(element)) ? [id] : []));
-    yield { name: result.bug, run, faults: new Set(faults) };
+    yield { name: result.bug, project: result.bug.replace(/-\d+$/, ""), run, faults: new Set(faults) };
     run.dispose();
   }
 }
 
-/** As `faultlens evaluate` measures it, for scores that the engine did not give. */
-export function effort(suspects: Scored[]): Effort {
-  const best = Math.max(...suspects.filter(({ faulty }) => faulty).map(({ score }) => score));
-  const total = { rank: 0.5, wastedStatements: 0 };
-  for (const { score, faulty, size } of suspects) {
-    const share = Math.abs(score - best) <= 1e-12 * best ? 0.5 : Number(score > best);
-    total.rank += share;
-    if (!faulty) total.wastedStatements += share * size;
-  }
-  return total;
-}
-
-export function summary(efforts: Effort[]): Record<string, number> {
-  const within = (top: number): number => efforts.filter(({ rank }) => rank <= top).length;
-  return {
-    "mean rank": rounded(mean(efforts.map(({ rank }) => rank))),
-    first: within(1),
-    "top 5": within(5),
-    "wasted statements": rounded(mean(efforts.map(({ wastedStatements }) => wastedStatements))),
-  };
+/** The rank of the best-ranked faulty function. */
+export function faultRank({ run, faults }: KnownBug, options: RankOptions): number {
+  return run.rank(options).ranking.find(({ id }) => faults.has(id))!.rank;
 }

@@ -1,5 +1,6 @@
 //! Sorts the failing tests into groups that probably share a cause.
 
+mod explanation;
 mod linkage;
 mod name;
 mod profile;
@@ -36,10 +37,7 @@ pub struct FailureGroup {
 
 /// The failing tests by likely cause, as they are before the selection picks one group.
 pub fn of(analysis: &Analysis) -> Rc<Vec<FailureGroup>> {
-    analysis.cached((), || {
-        let layer = if analysis.run().layers[Functions].is_empty() { Statements } else { Functions };
-        failure_groups(&analysis.layer(layer))
-    })
+    analysis.cached((), || failure_groups(analysis))
 }
 
 /// Opens a case with the selection that it was saved with.
@@ -100,16 +98,19 @@ fn choose(analysis: &mut Analysis, selection: Selection) -> Result<(), SelectErr
     }
 }
 
-fn failure_groups(coverage: &Coverage<'_>) -> Vec<FailureGroup> {
-    let tests = &coverage.run().tests;
-    let mut clusters = cluster(coverage);
-    clusters.iter_mut().for_each(|ids| ids.sort_unstable());
-    clusters.sort_by_key(|ids| (Reverse(ids.len()), ids[0]));
-    let named = (1..).zip(clusters).map(|(group, ids)| {
-        let name = name::name_of(&ids.iter().map(|&id| &tests[id as usize]).collect_vec());
-        FailureGroup { group, name, tests: ids }
-    });
-    named.collect()
+fn failure_groups(analysis: &Analysis) -> Vec<FailureGroup> {
+    let layer = if analysis.run().layers[Functions].is_empty() { Statements } else { Functions };
+    let alike = in_order(cluster(&analysis.layer(layer)));
+    let merged = explanation::merge_by_coverage(analysis, alike);
+    let groups = in_order(explanation::revise_by_experiments(analysis, merged));
+    let names = name::names_of(&analysis.run().tests, &groups);
+    (1..).zip(names).zip(groups).map(|((group, name), tests)| FailureGroup { group, name, tests }).collect()
+}
+
+fn in_order(mut groups: Vec<Vec<TestId>>) -> Vec<Vec<TestId>> {
+    groups.iter_mut().for_each(|tests| tests.sort_unstable());
+    groups.sort_by_key(|tests| (Reverse(tests.len()), tests[0]));
+    groups
 }
 
 fn cluster(coverage: &Coverage<'_>) -> Vec<Vec<TestId>> {

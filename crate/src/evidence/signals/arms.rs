@@ -19,9 +19,6 @@ pub fn measure<'a>(facts: &'a Facts<'a>) -> Vec<Factor<'a>> {
             best[index] = Some((arm, hits));
         }
     }
-    if best.iter().all(Option::is_none) {
-        return Vec::new();
-    }
     let gains = best.iter().zip(candidates).map(|(arm, candidate)| {
         let (arm, hits) = (*arm)?;
         Some((arm, hits, hits.ochiai() / candidate.hits.ochiai())).filter(|(.., gain)| *gain > 1.0)
@@ -30,11 +27,7 @@ pub fn measure<'a>(facts: &'a Facts<'a>) -> Vec<Factor<'a>> {
         text: format!("At {subject}, {} in {}.", what_happened(arm.kind), hits.in_words()),
         mark: Span::of(arm),
     };
-    vec![
-        Factor::new(("arm", "Branch taken"), gains, |(.., gain)| ln(*gain), words),
-        Factor::flag(("decision", "Decision"), best.iter().map(Option::is_some), "makes a decision")
-            .unspoken(),
-    ]
+    vec![Factor::new(("arm", "Branch taken"), gains, |(.., gain)| ln(*gain), words)]
 }
 
 fn what_happened(kind: Option<ElementKind>) -> &'static str {

@@ -29,6 +29,7 @@ pub fn measure<'a>(facts: &'a Facts<'a>) -> Vec<Factor<'a>> {
     let changed =
         || facts.candidates().iter().zip(&hunks).filter(|(_, hunk)| hunk.is_some()).map(|(it, _)| it);
     let functions: FxHashSet<_> = changed().filter_map(|candidate| candidate.function).collect();
+    // A changed line stands out more when the failing tests run few of them.
     let rarity = ln(hunks.len() as f64 / changed().count().max(1) as f64);
     let trust = if facts.sample().all(|test| is_changed(test, change, facts)) { WITH_NEW_TESTS } else { 1.0 };
 
@@ -39,12 +40,19 @@ pub fn measure<'a>(facts: &'a Facts<'a>) -> Vec<Factor<'a>> {
     };
     let in_function = facts.candidates().iter().map(|it| it.function.filter(|id| functions.contains(id)));
     vec![
-        Factor::new(("changed", "Changed"), hunks.clone(), |_| trust, words),
+        Factor::new(("changed", "Changed"), hunks.clone(), |_| trust * (1.0 + rarity), words),
         Factor::new(
-            ("few-changed", "Little else changed"),
-            hunks,
-            |_| trust * rarity,
-            |_, _| "little else that the failing tests run has changed.".to_owned(),
+            ("long-change", "Among many changed lines"),
+            hunks.iter().map(|hunk| Some((*hunk)?.added).filter(|&added| added > 1)),
+            |&added| trust * ln(added),
+            |added, subject| format!("{subject} is one of {added} changed lines in a row."),
+        )
+        .unspoken(),
+        Factor::new(
+            ("shortened", "Code was removed"),
+            facts.candidates().iter().zip(&hunks).map(|(it, hunk)| hunk.filter(|hunk| shortens(hunk, it.path, facts))),
+            |_| trust,
+            |_, _| "the change removed more here than it added.".to_owned(),
         )
         .unspoken(),
         Factor::new(
@@ -54,6 +62,16 @@ pub fn measure<'a>(facts: &'a Facts<'a>) -> Vec<Factor<'a>> {
             |_, _| "you changed other lines of this function.".to_owned(),
         ),
     ]
+}
+
+/// Whether a short hunk has less text than it replaced, spaces aside.
+fn shortens(hunk: &ChangedLines, path: &str, facts: &Facts<'_>) -> bool {
+    const MOST_LINES: usize = 50;
+    let length = |line: &str| line.split_whitespace().map(str::len).sum::<usize>();
+    let now = || facts.code.lines(path, hunk.line, hunk.line.saturating_add(hunk.added).saturating_sub(1));
+    let is_known = || hunk.added as usize <= MOST_LINES && now().len() == hunk.added as usize;
+    let before = hunk.removed.iter().take(MOST_LINES).map(|line| length(line)).sum::<usize>();
+    is_known() && now().into_iter().map(length).sum::<usize>() < before
 }
 
 /// Whether the change touches a test: between its first line and that of the next test in its file.

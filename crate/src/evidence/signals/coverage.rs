@@ -6,15 +6,12 @@ use super::factor::{Factor, ln};
 use crate::case::Hits;
 use crate::evidence::candidates::{Candidate, CandidateKind};
 use crate::evidence::facts::Facts;
-use crate::run::LayerKind::Functions;
 
 pub fn measure<'a>(facts: &'a Facts<'a>) -> Vec<Factor<'a>> {
     let candidates = facts.candidates();
     let own = candidates.iter().map(|it| (it.kind != CandidateKind::Unrecorded).then_some(it));
-    let functions =
-        candidates.iter().map(|it| Some(it.function.map_or(it.hits, |id| facts.hits(Functions, id))));
     let every = candidates.iter().map(|it| it.hits.nf == 0);
-    vec![
+    let mut factors = vec![
         Factor::new(
             ("coverage", "Coverage"),
             own,
@@ -23,16 +20,13 @@ pub fn measure<'a>(facts: &'a Facts<'a>) -> Vec<Factor<'a>> {
         ),
         Factor::flag(("every-failure", "Every failure"), every, "is reached by every failing test")
             .unspoken(),
-        Factor::new(
-            ("function", "Its function"),
-            functions,
-            |hits| ln(hits.ochiai().max(1e-3)),
-            |hits, _| format!("the function around it is run by {}.", hits.in_words()),
-        )
-        .unspoken(),
-        best_nearby(("in-function", "Best in its function"), "function", facts, |it| (it.path, it.function)),
         best_nearby(("in-file", "Best in its file"), "file", facts, |it| it.path),
-    ]
+    ];
+    if facts.has_lines() {
+        let names = ("in-function", "Best in its function");
+        factors.push(best_nearby(names, "function", facts, |it| (it.path, it.function)));
+    }
+    factors
 }
 
 /// A fault is often beside the code that only failing tests reach: in the condition before it, or in its caller.

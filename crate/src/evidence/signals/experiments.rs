@@ -21,6 +21,7 @@ pub fn measure<'a>(facts: &'a Facts<'a>) -> Vec<Factor<'a>> {
     let Some(experiments) = &facts.analysis.case().experiments else { return Vec::new() };
     let count = facts.candidates().len();
     let (mut edits, mut undos) = (vec![None; count], vec![None; count]);
+    let mut helpful_edits = vec![0_u32; count];
     for trial in facts.trials().filter(|trial| !trial.undoes_all()) {
         let (passing, altered) = (facts.count_among(&trial.passing), facts.altered_by(trial));
         let result = Effect {
@@ -31,6 +32,7 @@ pub fn measure<'a>(facts: &'a Facts<'a>) -> Vec<Factor<'a>> {
         };
         let best: &mut Vec<Option<Effect<'_>>> = if trial.is_undo() { &mut undos } else { &mut edits };
         for index in altered {
+            helpful_edits[index] += u32::from(passing > 0 && !trial.is_undo());
             if best[index].is_none_or(|held| result.merit() > held.merit()) {
                 best[index] = Some(result);
             }
@@ -70,6 +72,21 @@ pub fn measure<'a>(facts: &'a Facts<'a>) -> Vec<Factor<'a>> {
             |it| it.share,
             words,
         ),
+        Factor::new(
+            ("breaking-edit", "The edit breaks other tests"),
+            those(&edits, |it| it.passing > 0 && it.trial.broken > 0),
+            |it| (f64::from(it.trial.broken) / f64::from(it.trial.checked.max(it.trial.broken))).sqrt(),
+            words,
+        )
+        .unspoken(),
+        Factor::new(
+            ("several-edits", "Several edits help"),
+            helpful_edits.into_iter().map(|edits| (edits > 1).then_some(edits)),
+            |&edits| ln(edits),
+            |edits, subject| format!("{edits} different edits of {subject} make a failing test pass."),
+        )
+        .unspoken(),
+        Factor::new(("repair", "Confirmed repair"), those(&edits, |it| it.trial.patch.is_some()), |it| it.share, words),
         Factor::flag(
             ("idle-edits", "No edit helps"),
             edits.iter().map(|it| it.is_some_and(|it| it.passing == 0)),

@@ -9,6 +9,7 @@ mod order;
 mod shape;
 mod shared_words;
 mod stack_trace;
+mod topic;
 
 pub use factor::{Factor, Finding};
 
@@ -17,12 +18,13 @@ use super::facts::Facts;
 type Signal = for<'a> fn(&'a Facts<'a>) -> Vec<Factor<'a>>;
 
 /// Each signal with the kind of reason that it gives.
-const SIGNALS: [(&str, Signal); 8] = [
+const SIGNALS: [(&str, Signal); 9] = [
     ("coverage", coverage::measure),
     ("branch", arms::measure),
     ("trace", stack_trace::measure),
     ("order", order::measure),
     ("words", shared_words::measure),
+    ("topic", topic::measure),
     ("shape", shape::measure),
     ("change", change::measure),
     ("experiment", experiments::measure),

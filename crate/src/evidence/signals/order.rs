@@ -1,30 +1,51 @@
-//! When a place ran. What runs only after the failure is a symptom.
+//! When a place ran. A fault tends to run shortly before the failure, and what runs only after it is a symptom.
+
+use indexmap::IndexMap;
+use itertools::Itertools;
 
 use super::factor::Factor;
 use crate::evidence::facts::Facts;
-use crate::run::LayerKind::Statements;
+use crate::run::LayerKind::{Functions, Statements};
+use crate::run::Stretch;
 
 pub fn measure<'a>(facts: &'a Facts<'a>) -> Vec<Factor<'a>> {
-    let count = facts.candidates().len();
-    let (mut before, mut after) = (vec![false; count], vec![false; count]);
-    for order in facts.sample().filter_map(|test| test.order.as_ref()) {
-        for (at, stretch) in (0..).zip(&order.stretches) {
-            let seen = if at < order.failed_after { &mut before } else { &mut after };
-            for &id in &stretch.statements {
-                let head = facts
-                    .code
-                    .element(Statements, id)
-                    .parent
-                    .and_then(|id| facts.candidates.of_element(crate::run::LayerKind::Functions, id));
-                facts
-                    .candidates
-                    .of_element(Statements, id)
-                    .into_iter()
-                    .chain(head)
-                    .for_each(|index| seen[index] = true);
-            }
+    let orders = facts.sample().filter_map(|test| test.order.as_ref()).collect_vec();
+    let (count, each) = (facts.candidates().len(), 1.0 / orders.len() as f64);
+    let (mut late, mut recent, mut after) = (vec![None; count], vec![None; count], vec![false; count]);
+    for order in orders {
+        let (before, later) = order.split();
+        // In the order of their first runs, each with how many stretches before the failure it ran last.
+        let mut ran = IndexMap::new();
+        for (stretch, ago) in before.iter().zip((1..=before.len()).rev()) {
+            ran.extend(candidates_in(facts, stretch).map(|index| (index, ago)));
         }
+        for (place, (&index, &ago)) in ran.iter().enumerate() {
+            *late[index].get_or_insert(0.0) += each * place as f64 / ran.len() as f64;
+            *recent[index].get_or_insert(0.0) += each / ago as f64;
+        }
+        later.iter().flat_map(|stretch| candidates_in(facts, stretch)).for_each(|index| after[index] = true);
     }
-    let only_after = before.iter().zip(&after).map(|(before, after)| *after && !before);
-    vec![Factor::flag(("after", "Ran only afterwards"), only_after, "ran only after the failure").unspoken()]
+    let only_after = late.iter().zip(after).map(|(before, after)| after && before.is_none()).collect_vec();
+    let late_words = |&place: &f64, subject: &str| {
+        let when = if place > 0.5 { "late" } else { "early" };
+        format!("{subject} is first reached {when} on the way to the failure.")
+    };
+    let recent_words = |&nearness: &f64, subject: &str| {
+        let which = if nearness > 0.5 { "the last" } else { "an earlier" };
+        format!("{subject} ran in {which} call into your code before the failure.")
+    };
+    vec![
+        Factor::new(("late", "Reached late"), late, |place| *place, late_words).unspoken(),
+        Factor::new(("recent", "Ran just before"), recent, |nearness| *nearness, recent_words).unspoken(),
+        Factor::flag(("after", "Ran only afterwards"), only_after, "ran only after the failure").unspoken(),
+    ]
+}
+
+/// Each statement, after the head of its function.
+fn candidates_in<'a>(facts: &'a Facts<'a>, stretch: &'a Stretch) -> impl Iterator<Item = usize> {
+    stretch.statements.iter().flat_map(|&id| {
+        let function = facts.code.element(Statements, id).parent;
+        let head = function.and_then(|id| facts.candidates.of_element(Functions, id));
+        head.into_iter().chain(facts.candidates.of_element(Statements, id))
+    })
 }

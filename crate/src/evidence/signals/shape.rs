@@ -29,8 +29,32 @@ pub fn measure<'a>(facts: &'a Facts<'a>) -> Vec<Factor<'a>> {
         Factor::flag(("declaration", "Top-level data"), is(CandidateKind::Declaration), "is top-level data"),
         Factor::flag(("entry", "Table entry"), is(CandidateKind::Entry), "is an entry of a table"),
         size(facts),
+        logic(facts),
     ];
     factors.into_iter().map(Factor::unspoken).collect()
+}
+
+/// A line with more kinds of operator, call and index has more ways to be wrong.
+fn logic<'a>(facts: &'a Facts<'a>) -> Factor<'a> {
+    let kinds = facts.candidates().iter().map(|it| {
+        let (first, _) = it.start.filter(|_| it.kind != CandidateKind::Function)?;
+        let lines = facts.code.lines(it.path, first, it.last_line);
+        Some(lines.into_iter().flat_map(operators).unique().count()).filter(|&kinds| kinds > 0)
+    });
+    Factor::new(
+        ("logic", "Amount of logic"),
+        kinds,
+        |&kinds| ln(1.0 + kinds as f64),
+        |&kinds, subject| format!("{subject} has {} of operator.", counted(kinds, "kind")),
+    )
+}
+
+/// Runs of operator characters, opening brackets and a pattern's escapes.
+fn operators(line: &str) -> impl Iterator<Item = &str> {
+    const LONGEST_LINE: usize = 300;
+    let line = line.char_indices().nth(LONGEST_LINE).map_or(line, |(end, _)| &line[..end]);
+    let runs = line.split(|c| !"&|=!<>+*/%-".contains(c)).filter(|run| !run.is_empty());
+    runs.chain(line.matches(['(', '[', '\\', '?']))
 }
 
 /// Where statements were not recorded, a function with more of them has more places for a fault.

@@ -1,68 +1,70 @@
 //! Tests tend to be named after the code that they are about, and errors to quote it.
 
+use std::collections::BTreeMap;
+
 use itertools::Itertools;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::factor::{Factor, ln};
 use crate::evidence::candidates::{Candidate, CandidateKind};
 use crate::evidence::facts::Facts;
-use crate::evidence::words::{is_filler, stem, words};
+use crate::evidence::words::{MOST_WORDS, stem, words};
 use crate::run::LayerKind::Functions;
-use crate::run::Test;
 use crate::source::paths::file_name;
 use crate::wording::examples;
 
-/// Bounds the work on minified code and on errors that print whole objects.
-const MOST_WORDS: usize = 100;
+/// The lines on each side whose words count too: a comment or a condition often names what a line does.
+const AROUND: u32 = 2;
 
 pub fn measure<'a>(facts: &'a Facts<'a>) -> Vec<Factor<'a>> {
-    let (mut wanted, tests) = (FxHashMap::<String, f64>::default(), facts.sample().count() as f64);
-    for test in facts.sample() {
-        stems_of(test).into_iter().for_each(|stem| *wanted.entry(stem).or_default() += 1.0 / tests);
+    let title = facts.title_stems();
+    let file = facts.stems(|test| Some(without_extension(file_name(test.file.as_ref()?))));
+    let error = facts.stems(|test| Some(&test.error.as_ref()?.message));
+    let assertion = facts.stems(|test| test.error.as_ref()?.assertion.as_deref());
+    let mut any = title.clone();
+    for (stem, share) in file.into_iter().chain(error) {
+        let worth = any.entry(stem).or_default();
+        *worth = worth.max(share);
     }
-    let name = |it: &Candidate<'a>| it.function.map(|id| facts.code.element(Functions, id).name.as_str());
-    let code = |it: &Candidate<'a>| {
-        let lines = it.lines();
-        if it.kind == CandidateKind::Function {
-            Vec::new()
-        } else {
-            facts.code.lines(it.path, *lines.start(), *lines.end())
+
+    let path = |it: &Candidate<'a>| vec![without_extension(it.path)];
+    let name = |it: &Candidate<'a>| Vec::from_iter(it.function.map(|id| &*facts.code.element(Functions, id).name));
+    let code = |it: &Candidate<'a>| match it.start.filter(|_| it.kind != CandidateKind::Function) {
+        Some((line, _)) => {
+            facts.code.lines(it.path, line.saturating_sub(AROUND).max(1), it.last_line.saturating_add(AROUND))
         }
+        None => Vec::new(),
+    };
+    let (tests, titles) = match facts.failing.len() {
+        1 => ("the failing test", "the failing test's title"),
+        _ => ("the failing tests", "the failing tests' titles"),
     };
     vec![
-        shared(("path-words", "Words of the path"), "its path", facts, &wanted, |it| {
-            vec![without_extension(it.path)]
-        }),
-        shared(("name-words", "Words of the name"), "the function's name", facts, &wanted, |it| {
-            Vec::from_iter(name(it))
-        }),
-        shared(("code-words", "Words of the code"), "the code", facts, &wanted, code),
+        shared(("path-words", "Words of the path"), ("its path", tests), facts, &any, path),
+        shared(("name-words", "Words of the name"), ("the function's name", tests), facts, &any, name),
+        shared(("code-words", "Words of the code"), ("the code here", titles), facts, &title, code),
+        // What an assertion names is often only how it looks at the result.
+        shared(("asserted", "Named by the assertion"), ("the function's name", "the assertion"), facts, &assertion, name)
+            .unspoken(),
     ]
-}
-
-fn stems_of(test: &Test) -> FxHashSet<String> {
-    let file = without_extension(file_name(test.file.as_deref().unwrap_or_default()));
-    let error = test.error.iter().map(|error| error.message.as_str());
-    let texts = [test.name.as_str(), file].into_iter().chain(error);
-    texts.flat_map(|text| words(text).take(MOST_WORDS)).filter(|word| !is_filler(word)).map(stem).collect()
 }
 
 fn without_extension(path: &str) -> &str {
     path.rsplit_once('.').filter(|(_, extension)| !extension.contains('/')).map_or(path, |(start, _)| start)
 }
 
-/// A word counts by the share of the failing tests that have it, and by how few candidates do.
+/// A wanted word counts the more, the fewer candidates have it.
 fn shared<'a>(
     names: (&'static str, &'static str),
-    what: &'static str,
+    (what, whom): (&'static str, &'static str),
     facts: &'a Facts<'a>,
-    wanted: &FxHashMap<String, f64>,
+    wanted: &BTreeMap<String, f64>,
     texts: impl Fn(&Candidate<'a>) -> Vec<&'a str>,
 ) -> Factor<'a> {
     let mut by_text: FxHashMap<&str, Vec<(&str, &str)>> = FxHashMap::default();
     let mut matches_in = |text: &'a str| {
         let found = || {
-            words(text)
+            words(if wanted.is_empty() { "" } else { text })
                 .take(MOST_WORDS)
                 .filter_map(|word| Some((word, wanted.get_key_value(&stem(word))?.0.as_str())))
         };
@@ -83,11 +85,10 @@ fn shared<'a>(
         let (words, worths): (Vec<_>, Vec<_>) = telling.map(|&(word, stem)| (word, worth(stem))).unzip();
         (!words.is_empty()).then(|| (words, worths.iter().sum::<f64>()))
     });
-    let tests = if facts.failing.len() == 1 { "the failing test" } else { "the failing tests" };
     Factor::new(
         names,
         found,
         |(_, worth)| ln(1.0 + worth),
-        move |(words, _), _| format!("{what} shares {} with {tests}.", examples(words.iter().take(3))),
+        move |(words, _), _| format!("{what} shares {} with {whom}.", examples(words.iter().take(3))),
     )
 }

@@ -1,0 +1,53 @@
+/**
+ * Fits the model's weights on all bugs, and again without each project, and writes both tables. It needs the stored
+ * corpus and the reference data. Build again to use the new weights; the accuracy benchmark reports on them.
+ */
+import { type MeasuredBug, functionExamples, lineExamples } from "../fit/examples.ts";
+import { type Example, fit } from "../fit/softmax.ts";
+import { type Weights, writeWeights } from "../fit/weights.ts";
+
+/** The bugs say next to nothing about these, so they are set by judgement and stay close to it. */
+const JUDGED: Weights = { test: -5, flaky: 3, after: -1 };
+/** How strongly a weight is held at 0 or, for functions, at its weight for lines. */
+const STRENGTH = { lines: 0.75, functions: 2 };
+const FOR_FUNCTIONS = "functions:";
+
+/** Gives a function that fits the bugs, without those of a project if one is named. */
+function fitter(bugs: MeasuredBug[], strength: number): (prior: Weights, without?: string) => Weights {
+  const varies = (values: number[] = []): boolean => values.some((value) => value !== values[0]);
+  const named = [...new Set(bugs.flatMap(({ factors }) => Object.keys(factors)))].sort();
+  const ids = named.filter((id) => bugs.some(({ factors }) => varies(factors[id])));
+  const examples = bugs.map(({ project, factors, faulty, share }): Example & { project: string } => ({
+    project,
+    share,
+    candidates: faulty.map((is, at) => ({ faulty: is, values: Float64Array.from(ids, (id) => factors[id]?.[at] ?? 0) })),
+  }));
+  // Only a starting point, which saves steps.
+  let latest: number[] | undefined;
+  return (prior, without) => {
+    const kept = examples.filter(({ project }) => project !== without);
+    const weights = (latest = fit(kept, { weights: ids.map((id) => prior[id] ?? 0), strength }, latest));
+    const total = (some: Example[]): number => some.reduce((sum, { share }) => sum + share, 0);
+    const missed = kept.filter(({ candidates }) => !candidates.some(({ faulty }) => faulty));
+    // One bug each way is added, so that the model is never certain.
+    const elsewhere = (total(missed) + 1) / (total(kept) + 2);
+    return { ...Object.fromEntries(ids.map((id, at) => [id, weights[at]!])), elsewhere };
+  };
+}
+
+const [lines, functions] = [await lineExamples(), await functionExamples()];
+const [fitLines, fitFunctions] = [fitter(lines, STRENGTH.lines), fitter(functions, STRENGTH.functions)];
+const allLines = { ...JUDGED, ...fitLines(JUDGED) };
+
+function weights(without?: string): Weights {
+  const forLines = lines.some(({ project }) => project === without) ? { ...JUDGED, ...fitLines(JUDGED, without) } : allLines;
+  // The BugsJS bugs are those whose fault is a candidate, so they cannot tell how often it is not.
+  const forFunctions = Object.entries(fitFunctions(forLines, without)).filter(([id]) => id !== "elsewhere");
+  const all = [...Object.entries(forLines), ...forFunctions.map(([id, it]) => [FOR_FUNCTIONS + id, it] as const)];
+  return Object.fromEntries(all.map(([id, weight]) => [id, Number(weight.toFixed(2))]).sort());
+}
+
+const projects = [...new Set([...lines, ...functions].map(({ project }) => project))];
+const shipped = weights();
+writeWeights(shipped, Object.fromEntries(projects.map((project) => [project, weights(project)])));
+console.table(shipped);
