@@ -1,35 +1,93 @@
 /**
- * Usage: accuracy [FAULTS.csv BUG...]. How well `combined` ranks known faults, what each signal adds, and how it
- * does on a project whose bugs played no part in choosing the weights. By default on the BugsJS bugs.
+ * Usage: accuracy [corpus | techniques | bugsjs]... How soon known faults are reached, with each project
+ * left out of the fit. All but `bugsjs` read the stored corpus.
+ *   corpus      the answer in each mode
+ *   techniques  the papers' techniques on the same bugs
+ *   bugsjs      functions of the BugsJS bugs
  */
-import { bugsJs, reachableBugs, summary } from "./accuracy/bugs.ts";
-import { type Evidence, type Weights, effortWith, evidenceOf, fittedWeights } from "./accuracy/signals.ts";
+import { type Bug, findBugs } from "../corpus/manifest.ts";
+import { MISSED, functionRank, isFault, summary } from "../corpus/measure.ts";
+import { printMode } from "../corpus/print.ts";
+import { MODES, type Mode, loadBug } from "../corpus/runs.ts";
+import { weightsWithout } from "../fit/weights.ts";
+import { bugsJs, faultRank, mean, reachableBugs, rounded } from "./accuracy/bugs.ts";
 
-const [faults, ...inputs] = process.argv.slice(2);
-const bugs: Evidence[] = [];
-for await (const bug of reachableBugs(faults ? { inputs, options: { faults } } : bugsJs())) {
-  bugs.push(evidenceOf(bug));
+/** By the name of a row, the ranks of faulty lines and of faulty functions. */
+type Ranks = Record<string, { line?: number; function: number }[]>;
+
+const FOR_BOTH = ["ochiai", "dstar", "barinel", "tarantula", "flitsr:ochiai"];
+const FOR_FUNCTIONS = [
+  "ochiai:ef",
+  "ochiai:e",
+  "nfl",
+  "wnfl",
+  "wenfl",
+  "sequences:ochiai",
+  "sequences-max:ochiai",
+];
+
+function printRanks(ranks: Ranks): void {
+  const shares = (some: number[]): string => {
+    const { bugs, first, top5 } = summary(some);
+    return bugs > 0 ? `${Math.round(100 * first)}% / ${Math.round(100 * top5)}%` : "";
+  };
+  const row = (all: Ranks[string]): object => ({
+    "line first / top five": shares(all.flatMap(({ line }) => line ?? [])),
+    "function first / top five": shares(all.map((one) => one.function)),
+  });
+  console.table(Object.fromEntries(Object.entries(ranks).map(([name, all]) => [name, row(all)])));
 }
 
-const shipped: Weights = Object.fromEntries(bugs.flatMap(({ weights }) => Object.entries(weights)));
-const signals = Object.entries(shipped).filter(([id]) => id !== "coverage");
-const models: [string, Weights][] = [
-  ["ochiai", { coverage: 1 }],
-  ["combined", shipped],
-  ...signals.map(([id, weight]): [string, Weights] => [`ochiai with ${id}`, { coverage: 1, [id]: weight }]),
-  ...signals.map(([id]): [string, Weights] => [`combined without ${id}`, { ...shipped, [id]: 0 }]),
-];
-const rows = models.map(
-  ([name, weights]) => [name, summary(bugs.map((bug) => effortWith(weights, bug)))] as const,
-);
+async function corpus(): Promise<void> {
+  for (const mode of Object.keys(MODES) as Mode[]) {
+    await printMode(findBugs(), mode, ({ project }: Bug) => weightsWithout(project));
+  }
+}
 
-const fitted: Record<string, Weights> = {};
-const heldOut = bugs.map((bug) => {
-  const others = bugs.filter(({ project }) => project !== bug.project);
-  return effortWith((fitted[bug.project] ??= fittedWeights(Object.keys(shipped), others)), bug);
-});
+async function techniques(): Promise<void> {
+  const ranks: Ranks = {};
+  for (const bug of findBugs()) {
+    const run = await loadBug(bug, "coverage");
+    const lineRank = (technique: string): number => {
+      const { ranking } = run.rank({ technique, level: "statement" });
+      const found = ranking.filter(({ file, line, ef }) => ef > 0 && isFault({ file, line }, bug));
+      return Math.min(MISSED, ...found.map(({ rank }) => rank));
+    };
+    for (const technique of [...FOR_BOTH, ...FOR_FUNCTIONS]) {
+      (ranks[technique] ??= []).push({
+        line: FOR_BOTH.includes(technique) ? lineRank(technique) : undefined,
+        function: functionRank(run.rank({ technique }).ranking, bug),
+      });
+    }
+    run.dispose();
+  }
+  printRanks(ranks);
+}
 
-console.log(`${bugs.length} bugs:`);
-console.table({ ...Object.fromEntries(rows), "each project left out": summary(heldOut) });
-console.log("The weights chosen without each project:");
-console.table({ shipped, ...fitted });
+async function bugsjs(): Promise<void> {
+  const ranks = {
+    ochiai: [] as number[],
+    "combined, left out": [] as number[],
+    "combined, as shipped": [] as number[],
+  };
+  for await (const bug of reachableBugs(bugsJs())) {
+    ranks.ochiai.push(faultRank(bug, { technique: "ochiai" }));
+    ranks["combined, left out"].push(faultRank(bug, { factorWeights: weightsWithout(bug.project) }));
+    ranks["combined, as shipped"].push(faultRank(bug, {}));
+  }
+  const row = (all: number[]): object => ({
+    bugs: all.length,
+    "mean rank": rounded(mean(all)),
+    first: all.filter((rank) => rank <= 1).length,
+    "top five": all.filter((rank) => rank <= 5).length,
+  });
+  console.table(Object.fromEntries(Object.entries(ranks).map(([name, all]) => [name, row(all)])));
+}
+
+const PARTS: Record<string, () => Promise<void>> = { corpus, techniques, bugsjs };
+const named = process.argv.slice(2);
+for (const name of named.length > 0 ? named : Object.keys(PARTS)) {
+  const part = PARTS[name];
+  if (!part) throw new Error(`There is no part "${name}". There are: ${Object.keys(PARTS).join(", ")}.`);
+  await part();
+}

@@ -10,7 +10,7 @@
 import { existsSync } from "node:fs";
 import { parseArgs } from "node:util";
 import { type Bug, findBugs } from "../corpus/manifest.ts";
-import { MISSED, type Measured, honesty, meanSpan, measure, summary } from "../corpus/measure.ts";
+import { printMode } from "../corpus/print.ts";
 import { replay } from "../corpus/replay.ts";
 import { MODES, type Mode, experimentOn, loadBug, recordBug, storedRun, timesOf } from "../corpus/runs.ts";
 
@@ -49,40 +49,6 @@ async function experiment(): Promise<void> {
   }
 }
 
-async function measureMode(mode: Mode): Promise<void> {
-  const results: (Measured & Pick<Bug, "name" | "inChange">)[] = [];
-  for (const bug of bugs.filter((one) => isStored(one, mode))) {
-    const run = await loadBug(bug, mode);
-    const measured = measure(run.diagnose({ top: MISSED }).diagnoses, run.rank().ranking, bug);
-    results.push({ name: bug.name, inChange: bug.inChange, ...measured });
-    run.dispose();
-  }
-  console.log(`\n${mode}: ${results.length} of ${bugs.length} bugs are stored.`);
-  if (results.length === 0) return;
-  if (names.length > 0) console.table(results);
-
-  const parts = {
-    "all bugs": results,
-    "in the change": results.filter(({ inChange }) => inChange),
-    "outside it": results.filter(({ inChange }) => !inChange),
-  };
-  const rows = Object.entries(parts).flatMap(([part, some]) =>
-    (["line", "function"] as const).map((level) => ({
-      part,
-      level,
-      ...summary(some.map((one) => one[level])),
-    })),
-  );
-  console.table(rounded(rows.filter((row) => row.bugs > 0)));
-  console.log("First suspects, less and more confident:", rounded(honesty(results)));
-  console.log("Lines per suspect in the top five:", rounded(meanSpan(results)));
-}
-
-const rounded = (figures: unknown): unknown =>
-  JSON.parse(JSON.stringify(figures), (_, value) =>
-    typeof value === "number" ? Number(value.toFixed(2)) : value,
-  );
-
 const STEPS: Record<string, () => Promise<void>> = {
   async replay() {
     for (const bug of bugs) console.log(bug.name, replay(bug.suite, bug), JSON.stringify(bug.suite.test));
@@ -90,7 +56,7 @@ const STEPS: Record<string, () => Promise<void>> = {
   record,
   experiment,
   async measure() {
-    for (const mode of modes) await measureMode(mode);
+    for (const mode of modes) await printMode(bugs, mode);
   },
 };
 

@@ -20,7 +20,10 @@ function fitter(bugs: MeasuredBug[], strength: number): (prior: Weights, without
   const examples = bugs.map(({ project, factors, faulty, share }): Example & { project: string } => ({
     project,
     share,
-    candidates: faulty.map((is, at) => ({ faulty: is, values: Float64Array.from(ids, (id) => factors[id]?.[at] ?? 0) })),
+    candidates: faulty.map((is, at) => ({
+      faulty: is,
+      values: Float64Array.from(ids, (id) => factors[id]?.[at] ?? 0),
+    })),
   }));
   // Only a starting point, which saves steps.
   let latest: number[] | undefined;
@@ -40,10 +43,15 @@ const [fitLines, fitFunctions] = [fitter(lines, STRENGTH.lines), fitter(function
 const allLines = { ...JUDGED, ...fitLines(JUDGED) };
 
 function weights(without?: string): Weights {
-  const forLines = lines.some(({ project }) => project === without) ? { ...JUDGED, ...fitLines(JUDGED, without) } : allLines;
+  const forLines = lines.some(({ project }) => project === without)
+    ? { ...JUDGED, ...fitLines(JUDGED, without) }
+    : allLines;
   // The BugsJS bugs are those whose fault is a candidate, so they cannot tell how often it is not.
   const forFunctions = Object.entries(fitFunctions(forLines, without)).filter(([id]) => id !== "elsewhere");
-  const all = [...Object.entries(forLines), ...forFunctions.map(([id, it]) => [FOR_FUNCTIONS + id, it] as const)];
+  const all = [
+    ...Object.entries(forLines),
+    ...forFunctions.map(([id, it]) => [FOR_FUNCTIONS + id, it] as const),
+  ];
   return Object.fromEntries(all.map(([id, weight]) => [id, Number(weight.toFixed(2))]).sort());
 }
 

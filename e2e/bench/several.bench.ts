@@ -32,9 +32,13 @@ for (const mix of mixesOf(bugs)) {
 console.table({
   "single bugs with one diagnosis": share([...alone.values()].map(({ length }) => length === 1)),
   "in a top five, alone": share(mixes.flatMap(({ mix }) => mix.map((bug) => finds(alone.get(bug)!, bug)))),
-  "in a top five, mixed": share(mixes.flatMap(({ mix, diagnoses }) => mix.map((bug) => finds(diagnoses, bug)))),
+  "in a top five, mixed": share(
+    mixes.flatMap(({ mix, diagnoses }) => mix.map((bug) => finds(diagnoses, bug))),
+  ),
   "mixes with at most one diagnosis too many": share(
     mixes.map(({ mix, diagnoses }) => diagnoses.length <= mix.length + 1),
   ),
-  "mixes with a diagnosis for each bug": share(mixes.map(({ mix, diagnoses }) => diagnoses.length >= mix.length)),
+  "mixes with a diagnosis for each bug": share(
+    mixes.map(({ mix, diagnoses }) => diagnoses.length >= mix.length),
+  ),
 });

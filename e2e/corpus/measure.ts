@@ -1,5 +1,7 @@
 /** How soon an answer leads its reader to a bug's fault. */
+import type { Run } from "faultlens";
 import { median } from "../bench/measure.ts";
+import type { Weights } from "../fit/weights.ts";
 import type { Labels } from "./manifest.ts";
 
 /** The rank of a fault that is not found, and so the most suspects worth asking for. */
@@ -78,6 +80,15 @@ export function measure(diagnoses: Diagnoses, ranking: RankedFunction[], bug: La
     claimed: diagnoses.find(({ suspects }) => suspects.length > 0)?.suspects[0]?.probability ?? 0,
     span: firstFive.length > 0 ? mean(firstFive.map(lineCount)) : 1,
   };
+}
+
+/** With the shipped weights, unless others are given. */
+export function measureRun(run: Run, bug: Labels, factorWeights: Weights = {}): Measured {
+  return measure(
+    run.diagnose({ top: MISSED, factorWeights }).diagnoses,
+    run.rank({ factorWeights }).ranking,
+    bug,
+  );
 }
 
 /** The shares of the ranks that are first and in the top five. */

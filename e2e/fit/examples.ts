@@ -16,7 +16,8 @@ export interface MeasuredBug {
   share: number;
 }
 
-const measuresOf = (run: Run): Measures => (run as unknown as { handle: { measures(): Measures } }).handle.measures();
+const measuresOf = (run: Run): Measures =>
+  (run as unknown as { handle: { measures(): Measures } }).handle.measures();
 
 /** The corpus, whose candidates are lines, in each mode that is stored. */
 export async function lineExamples(): Promise<MeasuredBug[]> {

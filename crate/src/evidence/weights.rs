@@ -21,7 +21,12 @@ const FOR_FUNCTIONS: &str = "functions:";
 pub fn weight_of(id: &str, has_lines: bool, given: &FactorWeights) -> f64 {
     let special = format!("{FOR_FUNCTIONS}{id}");
     let look_up = |table: &FactorWeights| {
-        table.get(&special).filter(|_| !has_lines).or(table.get(id)).copied().filter(|weight| weight.is_finite())
+        table
+            .get(&special)
+            .filter(|_| !has_lines)
+            .or(table.get(id))
+            .copied()
+            .filter(|weight| weight.is_finite())
     };
     look_up(given).or_else(|| look_up(&FITTED)).map_or(0.0, |weight| weight.clamp(-100.0, 100.0))
 }

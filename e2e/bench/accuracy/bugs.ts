@@ -1,5 +1,13 @@
 /** Bugs with known faults, and how far down a ranking those are. */
-import { type Element, type EvaluateOptions, type Evaluation, type RankOptions, type Run, evaluate, load } from "faultlens";
+import {
+  type Element,
+  type EvaluateOptions,
+  type Evaluation,
+  type RankOptions,
+  type Run,
+  evaluate,
+  load,
+} from "faultlens";
 import { allZips, catalog } from "../../study/shared-bugs.ts";
 
 export interface KnownBug {

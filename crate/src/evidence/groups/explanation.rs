@@ -96,7 +96,8 @@ pub fn revise_by_experiments(analysis: &Analysis, mut groups: Vec<Vec<TestId>>) 
         let (helped, others): (Vec<_>, _) =
             groups.into_iter().partition(|tests| tests.iter().any(|test| passing.contains(test)));
         groups = others;
-        let has_other_cause = |test: &TestId| cure.is_undo() && tried.contains(test) && !passing.contains(test);
+        let has_other_cause =
+            |test: &TestId| cure.is_undo() && tried.contains(test) && !passing.contains(test);
         let mut cured = Vec::new();
         for tests in helped {
             let (left, mended): (Vec<_>, Vec<_>) = tests.into_iter().partition(has_other_cause);

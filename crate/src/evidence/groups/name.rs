@@ -12,7 +12,8 @@ const LONGEST_ERROR: usize = 80;
 pub fn names_of(all: &[Test], groups: &[Vec<TestId>]) -> Vec<String> {
     let groups = groups.iter().map(|ids| ids.iter().map(|&id| &all[id as usize]).collect_vec()).collect_vec();
     let mut names = groups.iter().map(|tests| name_of(tests)).collect_vec();
-    let in_file = |tests: &[&Test]| tests[0].file.as_ref().map(|file| format!(" in {file}")).unwrap_or_default();
+    let in_file =
+        |tests: &[&Test]| tests[0].file.as_ref().map(|file| format!(" in {file}")).unwrap_or_default();
     let ways: [&dyn Fn(usize) -> String; 3] = [
         &|group| by_first(&groups[group]),
         &|group| by_first(&groups[group]) + &in_file(&groups[group]),

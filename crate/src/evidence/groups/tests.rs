@@ -106,10 +106,16 @@ fn an_undo_joins_the_tests_that_it_mends_and_sets_the_others_apart() {
 fn names_tell_groups_apart_and_are_never_a_matcher() {
     let tests = ["a.js", "a.js", "b.js", "b.js"].map(|file| Test {
         file: Some(file.into()),
-        error: Some(Box::new(TestError { message: "expect(received).toThrow(expected)".into(), ..TestError::default() })),
+        error: Some(Box::new(TestError {
+            message: "expect(received).toThrow(expected)".into(),
+            ..TestError::default()
+        })),
         ..Test::new("pays", Failed)
     });
     assert_eq!(name::names_of(&tests, &[vec![0, 1]]), ["pays …"]);
-    assert_eq!(name::names_of(&tests, &[vec![0, 1], vec![2, 3]]), ["pays and 1 more in a.js", "pays and 1 more in b.js"]);
+    assert_eq!(
+        name::names_of(&tests, &[vec![0, 1], vec![2, 3]]),
+        ["pays and 1 more in a.js", "pays and 1 more in b.js"]
+    );
     assert_eq!(name::names_of(&tests, &[vec![0], vec![1]]), ["pays (1)", "pays (2)"]);
 }

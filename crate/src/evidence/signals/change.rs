@@ -50,7 +50,11 @@ pub fn measure<'a>(facts: &'a Facts<'a>) -> Vec<Factor<'a>> {
         .unspoken(),
         Factor::new(
             ("shortened", "Code was removed"),
-            facts.candidates().iter().zip(&hunks).map(|(it, hunk)| hunk.filter(|hunk| shortens(hunk, it.path, facts))),
+            facts
+                .candidates()
+                .iter()
+                .zip(&hunks)
+                .map(|(it, hunk)| hunk.filter(|hunk| shortens(hunk, it.path, facts))),
             |_| trust,
             |_, _| "the change removed more here than it added.".to_owned(),
         )

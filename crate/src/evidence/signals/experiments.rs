@@ -86,7 +86,12 @@ pub fn measure<'a>(facts: &'a Facts<'a>) -> Vec<Factor<'a>> {
             |edits, subject| format!("{edits} different edits of {subject} make a failing test pass."),
         )
         .unspoken(),
-        Factor::new(("repair", "Confirmed repair"), those(&edits, |it| it.trial.patch.is_some()), |it| it.share, words),
+        Factor::new(
+            ("repair", "Confirmed repair"),
+            those(&edits, |it| it.trial.patch.is_some()),
+            |it| it.share,
+            words,
+        ),
         Factor::flag(
             ("idle-edits", "No edit helps"),
             edits.iter().map(|it| it.is_some_and(|it| it.passing == 0)),

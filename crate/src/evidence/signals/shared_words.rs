@@ -28,7 +28,8 @@ pub fn measure<'a>(facts: &'a Facts<'a>) -> Vec<Factor<'a>> {
     }
 
     let path = |it: &Candidate<'a>| vec![without_extension(it.path)];
-    let name = |it: &Candidate<'a>| Vec::from_iter(it.function.map(|id| &*facts.code.element(Functions, id).name));
+    let name =
+        |it: &Candidate<'a>| Vec::from_iter(it.function.map(|id| &*facts.code.element(Functions, id).name));
     let code = |it: &Candidate<'a>| match it.start.filter(|_| it.kind != CandidateKind::Function) {
         Some((line, _)) => {
             facts.code.lines(it.path, line.saturating_sub(AROUND).max(1), it.last_line.saturating_add(AROUND))
@@ -44,8 +45,14 @@ pub fn measure<'a>(facts: &'a Facts<'a>) -> Vec<Factor<'a>> {
         shared(("name-words", "Words of the name"), ("the function's name", tests), facts, &any, name),
         shared(("code-words", "Words of the code"), ("the code here", titles), facts, &title, code),
         // What an assertion names is often only how it looks at the result.
-        shared(("asserted", "Named by the assertion"), ("the function's name", "the assertion"), facts, &assertion, name)
-            .unspoken(),
+        shared(
+            ("asserted", "Named by the assertion"),
+            ("the function's name", "the assertion"),
+            facts,
+            &assertion,
+            name,
+        )
+        .unspoken(),
     ]
 }
 

@@ -49,7 +49,8 @@ fn alike_passing(facts: &Facts<'_>) -> Vec<(TestId, f64)> {
         facts.code.titles().having(&stem).iter().for_each(|&test| *worths.entry(test).or_default() += worth);
     }
     let roles = facts.analysis.roles().all();
-    let passing = worths.into_iter().filter(|&(test, worth)| roles[test as usize] == Role::Passing && worth > 0.0);
+    let passing =
+        worths.into_iter().filter(|&(test, worth)| roles[test as usize] == Role::Passing && worth > 0.0);
     let best = passing.k_smallest_by(MOST_ALIKE, |a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
     best.map(|(test, worth)| (test, worth * worth)).collect()
 }
