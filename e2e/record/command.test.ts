@@ -37,7 +37,7 @@ describe("record", { concurrency: 2 }, () => {
       "--baseline",
       join(folder, OUT),
     );
-    assert.match(later.stdout, /^ +1 .* fail +src\/lib\.js:2\b/m);
+    assert.match(later.stdout, /^src\/lib\.js:2:\d+ in fail /m);
     assert.match(later.test("works").error!.stack!, /src\/lib\.js:2:30\b/);
   });
 
@@ -47,7 +47,7 @@ describe("record", { concurrency: 2 }, () => {
       it("works", () => void lib.total()); const { existsSync } = require("node:fs");`);
     await record(folder, mocha);
     writeFileSync(join(folder, "broken"), "");
-    const { stdout } = await record(folder, mocha, "--baseline", `./${OUT}`);
+    const { stdout } = await record(folder, mocha, "--baseline", `./${OUT}`, "--technique=ochiai");
     assert.match(stdout, /1 failing, 1 passing, 1 set aside/);
   });
 
@@ -56,7 +56,7 @@ describe("record", { concurrency: 2 }, () => {
       it("half \ud83d", () => { lib.total(); throw new Error("\ude00 😀 \\ud83d"); });`;
     const { stdout, test } = await record(shop(tests), mocha);
     assert.equal(test("half \uFFFD").error!.message, "\uFFFD 😀 \\ud83d");
-    assert.match(stdout, /Ranked by/);
+    assert.match(stdout, /x half \uFFFD /);
   });
 
   it("takes any stack trace, and any line ending, in its stride", async () => {

@@ -61,7 +61,8 @@ export interface RunFile {
 
 export function readRunFile(path: string): RunFile {
   const bytes = readFileSync(path);
-  return JSON.parse(String(path.endsWith(".gz") ? gunzipSync(bytes) : bytes)) as RunFile;
+  // The engine, which saves the file again if there is more to store, leaves out an empty list.
+  return { warnings: [], ...JSON.parse(String(path.endsWith(".gz") ? gunzipSync(bytes) : bytes)) } as RunFile;
 }
 
 /** Calls by function name, with those of the shared rows that count for the test. */

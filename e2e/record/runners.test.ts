@@ -139,7 +139,11 @@ describe("the planted bug ranks first", { concurrency: 2 }, () => {
     it(title, async () => {
       const scripts = { test: script, ...(manifest as { scripts?: object }).scripts };
       const folder = project(files, { ...manifest, scripts });
-      const { run, test, status, stdout, warnings } = await record(folder, ["npm", "test"]);
+      const { run, test, status, stdout, warnings } = await record(
+        folder,
+        ["npm", "test"],
+        "--technique=ochiai",
+      );
       const extension = "src/cart.ts" in files ? "ts" : "js";
 
       assert.equal(status, 1);
@@ -187,6 +191,7 @@ describe("the planted bug ranks first", { concurrency: 2 }, () => {
       "rank",
       "faultlens-run.json.gz",
       "--level=statement",
+      "--technique=ochiai",
       "--format=json",
     );
     const [{ file, line, rank }] = JSON.parse(stdout).ranking;
