@@ -26,6 +26,7 @@ mod text;
 mod union;
 mod warnings;
 
+pub use assemble::carry_over;
 pub use error::ImportError;
 pub(crate) use formats::label;
 pub use inventory::{FileKind, Finding, Inventory, RefusedFile};

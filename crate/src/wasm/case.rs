@@ -5,6 +5,7 @@ use wasm_bindgen::prelude::*;
 use super::{RunHandle, from_js, thrown, to_js};
 use crate::case::Change;
 use crate::evidence::groups;
+use crate::import;
 use crate::run::ElementId;
 
 #[wasm_bindgen]
@@ -22,6 +23,14 @@ impl RunHandle {
     ) -> Result<(), JsValue> {
         let selection = self.analysis.selection_for(&from_js(choices)?);
         groups::hold(&mut self.analysis, selection).map_err(thrown)
+    }
+
+    /// Adds the tests of an earlier run that this one lacks, except those of `replaced_files`.
+    #[wasm_bindgen(js_name = carryOver)]
+    pub fn carry_over(&mut self, earlier: &RunHandle, replaced_files: Vec<String>) -> Result<(), JsValue> {
+        let case = import::carry_over(self.analysis.case().clone(), earlier.analysis.run(), &replaced_files);
+        self.analysis = groups::open(case).map_err(thrown)?;
+        Ok(())
     }
 
     /// What was edited since the code last worked.

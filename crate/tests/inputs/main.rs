@@ -3,6 +3,7 @@
 #![cfg(not(target_arch = "wasm32"))]
 
 mod beside;
+mod carrying;
 mod damage;
 mod exports;
 mod istanbul;

@@ -177,6 +177,14 @@ export class Run {
     guarded(() => this.handle.setExperiments(experiments && JSON.parse(JSON.stringify(experiments))));
   }
 
+  /**
+   * Adds the tests of an earlier run that this one did not run, marked `carried`, except those of `replacedFiles`.
+   * @internal
+   */
+  carryOver(earlier: Run, replacedFiles: string[]): void {
+    guarded(() => this.handle.carryOver(earlier.handle, replacedFiles));
+  }
+
   /** Every recorded element of one kind, indexed by id. */
   layer(kind: LayerKind): Element[] {
     return guarded(() => this.handle.layer(kind));

@@ -3,8 +3,10 @@
 //! The steps are never inlined: V8 optimises a whole function once any loop in it is hot, and would spend longer
 //! on all of them together than they take to run.
 
+mod carry;
 mod damage;
 mod diffs;
+mod joiner;
 mod merge;
 mod missing;
 mod repeats;
@@ -27,6 +29,7 @@ use crate::case::{Baseline, Case};
 use crate::limits::Limit;
 use crate::run::Run;
 use crate::warning::{Warning, WarningCode};
+pub use carry::carry_over;
 
 const REPEATED: &str = "the same as another input";
 

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use crate::case::Case;
+use super::joiner;
 use crate::import::coverage::fingerprint;
 use crate::import::inventory::Found;
 use crate::import::results::numbered;
@@ -13,7 +13,7 @@ use crate::import::shard::Shard;
 use crate::import::warnings::{self, about};
 use crate::run::LayerKind::Functions;
 use crate::run::Outcome::{Failed, Passed};
-use crate::run::{Test, TestId};
+use crate::run::{PerRow, Test};
 use crate::warning::{Warning, WarningCode};
 
 const AGREEING: &str = "Counted {n} once, though more than one run has them: {names}. If the runs are shards, \
@@ -43,7 +43,9 @@ pub fn remove(shards: &mut [Found<Shard>]) -> Vec<Warning> {
     let mut warnings = warnings::overruled(overruled);
     warnings.extend(about(WarningCode::RepeatedTests, agreeing, "test", AGREEING));
     for ((_, shard), kept) in shards.iter_mut().zip(kept).filter(|(_, kept)| kept.contains(&false)) {
-        keep_tests(&mut shard.case, &kept);
+        let (tests, shared) =
+            (kept.iter().positions(|is_kept| *is_kept), 0..shard.case.run.shared_names.len());
+        joiner::keep(&mut shard.case, &PerRow { tests: tests.collect(), shared: shared.collect() });
     }
     warnings
 }
@@ -64,30 +66,4 @@ fn repeated(shards: &[Found<Shard>]) -> Vec<Vec<Occurrence>> {
         }
     }
     occurrences.into_values().filter(|all| all.len() > 1).sorted_unstable().collect()
-}
-
-fn keep_tests(Case { run, selection, experiments, .. }: &mut Case, kept: &[bool]) {
-    fn retain<T>(by_test: &mut Vec<T>, kept: &[bool]) {
-        let mut kept = kept.iter();
-        by_test.retain(|_| kept.next() == Some(&true));
-    }
-    let mut next: std::ops::RangeFrom<TestId> = 0..;
-    let new_ids = kept.iter().map(|is_kept| is_kept.then(|| next.next()).flatten()).collect_vec();
-    let new_id = |id: TestId| *new_ids.get(id as usize)?;
-    *selection = selection.renamed(|&id| new_id(id), |&function| Some(function));
-    // Experiments cannot be told apart by test, so they go if they involve one that goes.
-    let mut is_whole = true;
-    experiments.iter_mut().for_each(|experiments| {
-        experiments.visit_ids(|layer, id| match (layer, new_id(*id)) {
-            (Some(_), _) => {}
-            (None, Some(new)) => *id = new,
-            (None, None) => is_whole = false,
-        })
-    });
-    experiments.take_if(|_| !is_whole);
-
-    retain(&mut run.tests, kept);
-    run.layers.values_mut().for_each(|layer| retain(&mut layer.matrix.tests, kept));
-    run.stacks.iter_mut().for_each(|stacks| retain(&mut stacks.ends.tests, kept));
-    run.call_sets.iter_mut().for_each(|calls| retain(&mut calls.sets.tests, kept));
 }
