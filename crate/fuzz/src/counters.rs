@@ -2,8 +2,8 @@
 
 #![no_main]
 
+use faultlens::case::Case;
 use faultlens::import::{ImportError, Loader, load};
-use faultlens::run::Run;
 use faultlens::unpack::Input;
 
 /// Its first test is the fast path's template.
@@ -31,10 +31,10 @@ fn read(inputs: Vec<Input>) -> Result<Loader, ImportError> {
 }
 
 /// A loader of its own has no template.
-fn load_apart(input: Input) -> Result<Run, ImportError> {
+fn load_apart(input: Input) -> Result<Case, ImportError> {
     let mut loader = read(bug())?;
     loader.merge(&read(vec![input])?.take()?)?;
-    loader.finish().run
+    loader.finish().case
 }
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {

@@ -1,12 +1,13 @@
-//! Any bytes as one file of a load: every reader, the assembly, a ranking and the exports.
+//! Any bytes as one file of a load: every reader, the assembly, an answer and the exports.
 
 #![no_main]
 
-use faultlens::run::LayerKind::Functions;
-use faultlens::import::load;
-use faultlens::ranking::{RankOptions, rank};
-use faultlens::report::{RunFormat, export_run};
+mod answers;
+
 use faultlens::case::Analysis;
+use faultlens::import::load;
+use faultlens::report::{RunFormat, export_run};
+use faultlens::run::LayerKind::Functions;
 use faultlens::unpack::Input;
 
 macro_rules! fixture {
@@ -16,11 +17,12 @@ macro_rules! fixture {
 }
 
 /// The path that the bytes get, and the whole files beside them.
-const SETTINGS: [(&str, &[(&str, &str)]); 7] = [
+const SETTINGS: [(&str, &[(&str, &str)]); 8] = [
     ("alone", &[]),
     ("results", &[fixture!("by-title.json")]),
     ("src/clock.js", &[fixture!("by-title.json"), fixture!("mocha.json")]),
     ("clock_ticks.json", &[fixture!("source-mapped.json"), fixture!("mocha.json"), fixture!("fix.diff")]),
+    ("coverage", &[fixture!("mocha.json")]),
     ("shard", &[fixture!("run.json")]),
     ("gzoltar/matrix.txt", &[fixture!("gzoltar/spectra.csv"), fixture!("gzoltar/tests.csv")]),
     ("gzoltar/spectra.csv", &[fixture!("gzoltar/matrix.txt"), fixture!("gzoltar/tests.csv")]),
@@ -32,7 +34,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let others = others.iter().map(|&(path, text)| Input::from_bytes(path, text));
     let Ok(run) = load(others.chain([Input::from_bytes(path, bytes)]).collect()) else { return };
     let Ok(analysis) = Analysis::new(run) else { return };
-    rank(&analysis, &RankOptions::default()).ok();
+    answers::ask(&analysis);
     for format in [RunFormat::Tcm, RunFormat::Csv] {
         export_run(&analysis, format, &Default::default()).ok();
     }
