@@ -1,0 +1,79 @@
+/** A made-up recording of any size, with sources, traces and a change. */
+import { gzipSync } from "node:zlib";
+
+export interface Size {
+  tests: number;
+  failures: number;
+  statements: number;
+  changedLines: number;
+  shards: number;
+  /** The stack frames of each failing test. It takes ten times as many steps. */
+  trace: number;
+  experiments: number;
+}
+
+const STATEMENTS_IN_FUNCTION = 5;
+const FUNCTIONS_IN_FILE = 20;
+const LINES_IN_FUNCTION = STATEMENTS_IN_FUNCTION + 2;
+/** Each test runs this many functions that all tests run, and as many of its own. */
+const FUNCTIONS_RUN = 20;
+
+const range = (length: number): number[] => Array.from({ length }, (_, index) => index);
+const pathOf = (file: number): string => `src/file${file}.js`;
+
+/** One gzipped run file for each shard. All embed the same code. */
+export function sizedRun(size: Size): Uint8Array[] {
+  const functions = range(size.statements / STATEMENTS_IN_FUNCTION).map((id) => {
+    const [file, line] = [pathOf(Math.floor(id / FUNCTIONS_IN_FILE)), (id % FUNCTIONS_IN_FILE) * LINES_IN_FUNCTION + 1];
+    return { name: `f${id}`, file, line, column: 0, endLine: line + LINES_IN_FUNCTION - 1, endColumn: 1 };
+  });
+  const statements = functions.flatMap(({ file, line }, parent) =>
+    range(STATEMENTS_IN_FUNCTION).map((n) => ({ file, line: line + 1 + n, column: 2, endLine: line + 1 + n, endColumn: 42, parent })),
+  );
+  const body = "  if (value > limit) total += step(value);\n".repeat(STATEMENTS_IN_FUNCTION);
+  const sources = Object.fromEntries(
+    [...new Set(functions.map(({ file }) => file))].map((file, index) => [
+      file,
+      range(FUNCTIONS_IN_FILE).map((n) => `function f${index * FUNCTIONS_IN_FILE + n}(value) {\n${body}}\n`).join(""),
+    ]),
+  );
+
+  const tests = range(size.tests).map((id) => {
+    const own = range(FUNCTIONS_RUN).map((n) => FUNCTIONS_RUN + ((id * 37 + n) % (functions.length - FUNCTIONS_RUN)));
+    const called = [...range(FUNCTIONS_RUN), ...own];
+    const ran = called.flatMap((one) => range(STATEMENTS_IN_FUNCTION).map((n) => one * STATEMENTS_IN_FUNCTION + n));
+    const test = {
+      name: `does thing ${id}`,
+      file: `test/part${id % 50}.js`,
+      outcome: "passed",
+      counts: called.map((one) => [one, 1]),
+      statementCounts: ran.map((one) => [one, 1]),
+    };
+    if (id >= size.failures) return test;
+    const frames = range(size.trace).map((n) => functions[own[n % own.length]!]!);
+    const stack = frames.map(({ name, file, line }) => `    at ${name} (/app/${file}:${line + 1}:3)`).join("\n");
+    const stretches = range(size.trace).map((n) => ({ statements: range(10).map((k) => ran[(n * 10 + k) % ran.length]) }));
+    const error = { name: "Error", message: "expected 1 to equal 2", stack: `Error\n${stack}` };
+    return { ...test, outcome: "failed", error, order: { stretches, failedAfter: size.trace } };
+  });
+
+  const changed = range(size.changedLines).map((n) => statements[Math.floor((n * statements.length) / size.changedLines)]!);
+  const files = Object.keys(sources).map((path) => ({
+    path,
+    hunks: changed.filter(({ file }) => file === path).map(({ line }) => ({ line, added: 1, removed: ["  step();"] })),
+  }));
+  const change = { since: "main", files: files.filter(({ hunks }) => hunks.length > 0) };
+  const trials = range(size.experiments).map((n) => ({
+    kind: "skip",
+    text: "Without this",
+    places: [statements[n % (FUNCTIONS_RUN * STATEMENTS_IN_FUNCTION)]],
+    tests: [0],
+    passing: [],
+  }));
+  return range(size.shards).map((shard) => {
+    const experiments = shard === 0 ? { tried: trials.length, seconds: 1, trials } : undefined;
+    const own = tests.filter((_, id) => id % size.shards === shard);
+    const run = { format: "faultlens-run", version: 1, functions, statements, tests: own, sources, change, experiments };
+    return gzipSync(JSON.stringify(run), { level: 1 });
+  });
+}
