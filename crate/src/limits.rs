@@ -11,6 +11,12 @@ pub enum Limit {
     Elements,
     /// Non-zero counts in a run.
     Counts,
+    /// Lines in the hunks of a diff, or of a run file's change.
+    DiffLines,
+    /// What a run says of the course of its failing tests: frames, steps in order, and calls with values.
+    TraceSteps,
+    /// Reruns and trials.
+    Experiments,
     /// Bytes in one unpacked file.
     FileBytes,
     /// Archives inside archives.
@@ -26,6 +32,9 @@ impl Limit {
             Self::Tests => 500_000,
             Self::Elements => 2_000_000,
             Self::Counts => 200_000_000,
+            Self::DiffLines => 2_000_000,
+            Self::TraceSteps => 50_000_000,
+            Self::Experiments => 100_000,
             Self::FileBytes => 1 << 30,
             Self::Nesting => 4,
             Self::Memory => 4 << 30,
@@ -52,6 +61,9 @@ impl std::fmt::Display for Limit {
             Self::Tests => write!(f, "over the limit of {most} tests"),
             Self::Elements => write!(f, "over the limit of {most} elements (functions and statements)"),
             Self::Counts => write!(f, "over the limit of {most} non-zero counts"),
+            Self::DiffLines => write!(f, "over the limit of {most} lines in a diff"),
+            Self::TraceSteps => write!(f, "over the limit of {most} steps in traces"),
+            Self::Experiments => write!(f, "over the limit of {most} experiments"),
             Self::FileBytes => write!(f, "over the limit of {} GiB for one unpacked file", self.most() >> 30),
             Self::Nesting => write!(f, "over the limit of archives nested {most} deep"),
             Self::Memory => write!(f, "over the limit of {} GiB of memory", self.most() >> 30),

@@ -41,6 +41,8 @@ pub enum WarningCode {
     IgnoredFiles,
     /// Rows or columns of a table were taken for notes or totals.
     IgnoredCells,
+    /// A column of a table could as well be something other than what it was taken for.
+    GuessedColumn,
     /// Hooks failed or test files did not load, so tests did not run.
     SetupFailure,
     /// Coverage that was taken for one test's comes from several.

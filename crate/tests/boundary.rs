@@ -58,7 +58,6 @@ fn one_loader_merges_what_another_has_read() {
     let (mut helper, mut main) = (loader(SAMPLE), loader(SAMPLE));
     helper.read_batch(0).unwrap();
     main.merge(&helper.take().unwrap()).unwrap();
-    let saved =
-        |run: RunHandle| Uint8Array::new(&at(&run.export_run("run".into()).unwrap(), "bytes")).to_vec();
-    assert_eq!(saved(main.finish().unwrap()), saved(load(SAMPLE).unwrap()));
+    let ranked = |run: RunHandle| JSON::stringify(&run.rank(js("{}"), None).unwrap()).unwrap();
+    assert_eq!(ranked(main.finish().unwrap()), ranked(load(SAMPLE).unwrap()));
 }

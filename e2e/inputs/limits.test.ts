@@ -50,6 +50,10 @@ const CASES: Record<string, [RegExp, () => Uint8Array]> = {
     /200,000,000 non-zero counts/,
     () => repeated(`test,outcome${columns(10_000)}\n`, `t,failed${",1".repeat(10_000)}\n`, 20_001),
   ],
+  "frames in a run file": [
+    /50,000,000 steps/,
+    () => repeated(`${RUN}"functions":[],"tests":[${TEST.slice(0, -1)},"error":{"stack":"`, "\\n".repeat(MIB), 48, '"}}]}'),
+  ],
   "zips five deep": [
     /nested 4 deep/,
     () => [1, 2, 3, 4, 5].reduce((inner) => zipSync({ inner }), new Uint8Array([1])),

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { join } from "node:path";
-import { test } from "node:test";
+import { mock, test } from "node:test";
 import { load } from "faultlens";
 import { faultlens, root, scratchFolder } from "../support/cli.ts";
 import { bugZip, dataPath, needsData } from "../support/data.ts";
@@ -56,6 +56,23 @@ test("a run file keeps every ranking and the selection; TCM and CSV keep Ochiai'
       assert.equal(run.exportRun(format).warnings[0].code, "lossy-export");
     }
   }
+});
+
+test("a matrix is written in pieces, and a failure to write one stops the export", async () => {
+  const functions = Array.from({ length: 5000 }, (_, id) => ({ name: `f${id}` }));
+  const tests = functions.slice(-600).map(({ name }, id) => ({ name, outcome: "failed", counts: [[id, 7]] }));
+  const data = Buffer.from(JSON.stringify({ format: "faultlens-run", version: 1, functions, tests }));
+  const run = await load({ path: "run.json", data });
+  const pieces: Uint8Array[] = [];
+  run.writeRun((piece) => pieces.push(piece), "csv");
+  assert.ok(pieces.length > 4 && pieces.every(({ length }) => length <= 1 << 20));
+  const lastRow = Buffer.concat(pieces).toString().trimEnd().split("\n").at(-1);
+  assert.equal(lastRow, `f4999,failed${",0".repeat(599)},7${",0".repeat(4400)}`);
+
+  const write = mock.fn(() => assert.fail("the disk is full"));
+  assert.throws(() => run.writeRun(write, "csv"), /the disk is full/);
+  assert.equal(write.mock.callCount(), 1);
+  assert.equal(run.summary().tests.failed, 600);
 });
 
 const needsFlitsr = { skip: spawnSync("flitsr", ["--help"]).error ? "FLITSR is not installed" : false };

@@ -27,6 +27,9 @@ pub enum SelectError {
         counted(*.tests, "test")
     )]
     NoOutcomes { tests: usize },
+    #[error("No test is known to have failed, so there is nothing to rank. {detail}")]
+    #[strum(serialize = "no-outcomes")]
+    UnsettledOutcomes { detail: String },
     #[error("No test failed, so there is nothing to rank ({} passed).", counted(*.passed, "test"))]
     NoFailingTest { passed: usize },
     #[error("No failing test has coverage, so there is nothing to rank. {detail}")]

@@ -131,8 +131,8 @@ impl Roles {
 
     /// Why there is nothing to rank.
     pub fn why_no_failure(&self, run: &Run) -> SelectError {
-        let uncovered =
-            run.warnings.iter().find(|warning| warning.code == WarningCode::FailingWithoutCoverage);
+        let warned = |code| run.warnings.iter().find(|warning| warning.code == code);
+        let unsettled = warned(WarningCode::AmbiguousOutcome).or(warned(WarningCode::MissingOutcome));
         let unknown = self.all().iter().filter(|&&role| role == Role::NoOutcome).count();
         if !self.failing().is_empty() {
             let detail = if run.layers[Functions].is_empty() && !run.layers[Statements].is_empty() {
@@ -143,8 +143,10 @@ impl Roles {
             SelectError::NoFailingCoverage { detail: detail.into() }
         } else if run.tests.iter().any(|test| test.outcome == Outcome::Failed) {
             SelectError::NoFailingTestSelected
-        } else if let Some(warning) = uncovered {
+        } else if let Some(warning) = warned(WarningCode::FailingWithoutCoverage) {
             SelectError::NoFailingCoverage { detail: warning.message.clone() }
+        } else if let Some(warning) = unsettled.filter(|_| unknown > 0) {
+            SelectError::UnsettledOutcomes { detail: warning.message.clone() }
         } else if unknown > 0 {
             SelectError::NoOutcomes { tests: unknown }
         } else {

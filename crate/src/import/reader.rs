@@ -1,8 +1,10 @@
 //! Gives each unpacked file to the format that recognises it.
 
+use std::borrow::Cow;
+
 use super::content::Content;
 use super::error::{ImportError, ReadError};
-use super::formats::{FORMATS, run_file, unrecognised};
+use super::formats::{FORMATS, run_file, table, unrecognised};
 use super::inventory::InputFile;
 use super::partial::PartialLoad;
 use super::text::{Text, decode};
@@ -20,30 +22,30 @@ pub struct Reader {
 
 impl Reader {
     /// The name of the file's format, and its content.
-    fn read(&mut self, file: File<'_>) -> Result<(&'static str, Content), ImportError> {
+    fn read(&mut self, file: File<'_>) -> Result<(Cow<'static, str>, Content), ImportError> {
         if let Some(counters) = self.counters.read_like_previous(file.head)? {
-            return Ok((bugsjs::COUNTERS, Content::BugsJs(bugsjs::Part::Test(counters))));
+            return Ok((bugsjs::COUNTERS.into(), Content::BugsJs(bugsjs::Part::Test(counters))));
         }
         if let Some(reason) = junk::reason_in_tar(file.path) {
-            return Ok(("", Content::Ignored(reason.into())));
+            return Ok(("".into(), Content::Ignored(reason.into())));
         }
         if !file.is_whole() && file.head.utf8_chunks().next().is_some_and(|it| run_file::detect(it.valid())) {
             match run_file::read_stream(file) {
                 // Half a surrogate pair can only be mended in the whole text, below.
                 Err(ReadError::Malformed(cause)) if cause.contains("hex escape") => {}
                 Err(error) => return Err(error.in_file(file.path, run_file::NAME)),
-                Ok(case) => return Ok((run_file::NAME, case.into())),
+                Ok(case) => return Ok((run_file::NAME.into(), case.into())),
             }
         }
 
         let bytes = file.bytes()?;
         if !file.is_whole() && unrecognised::is_binary(file.head) && !is_workbook(file.path) {
-            return Ok(("", unrecognised::binary(file.head)));
+            return Ok(("".into(), unrecognised::binary(file.head)));
         }
         let (content, has_invalid_bytes) = decode(&bytes);
         let text = Text { path: file.path, content: &content };
         let Some(&(format, _, read)) = FORMATS.iter().find(|(_, detect, _)| detect(text)) else {
-            return Ok(("", unrecognised::content(text, &bytes)));
+            return Ok(("".into(), unrecognised::content(text, &bytes)));
         };
         let mended =
             |error| read(Text { content: &json::without_lone_surrogates(&content).ok_or(error)?, ..text });
@@ -54,7 +56,12 @@ impl Reader {
         if let Content::BugsJs(bugsjs::Part::Test(counters) | bugsjs::Part::StartUp(counters)) = &mut read {
             self.counters.learn_from(counters, &content, &mut self.partial.layouts);
         }
-        Ok((format, read))
+        let outcomes = (format == table::COUNTS).then(|| table::outcome_column(text)).flatten();
+        Ok((
+            outcomes
+                .map_or(format.into(), |name| format!("{format}, with the outcomes under \"{name}\"").into()),
+            read,
+        ))
     }
 }
 
@@ -70,7 +77,7 @@ impl Visitor for Reader {
     fn visit(&mut self, file: File<'_>, order: u32) -> Result<(), ImportError> {
         let (format, content) = self.read(file)?;
         let (path, kind) = (file.path.into(), content.kind());
-        let file = InputFile { path, order, format: format.into(), kind, ..InputFile::default() };
+        let file = InputFile { path, order, format, kind, ..InputFile::default() };
         Ok(self.partial.push((file.into(), content))?)
     }
 }

@@ -69,9 +69,12 @@ impl<'a> Text<'a> {
         if bytes.len() as u64 / 2 <= Limit::Counts.most() {
             return Ok(());
         }
-        let starts_count =
-            |(&before, &byte): (&u8, &u8)| (before == separator) & (byte.wrapping_sub(b'1') < 9);
-        let non_zero: u32 = bytes.iter().zip(&bytes[1..]).map(|pair| u32::from(starts_count(pair))).sum();
+        // A space or a quote may come between the separator and the count.
+        let starts_count = |(&first, &second, &third): (&u8, &u8, &u8)| {
+            let is_padded = (first == separator) & ((second == b' ') | (second == b'"'));
+            u32::from(((second == separator) | is_padded) & (third.wrapping_sub(b'1') < 9))
+        };
+        let non_zero: u32 = itertools::izip!(bytes, &bytes[1..], &bytes[2..]).map(starts_count).sum();
         Limit::Counts.check(u64::from(non_zero).saturating_sub(others()))
     }
 }

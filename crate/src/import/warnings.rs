@@ -24,7 +24,7 @@ pub fn about(
 }
 
 pub fn unknown_counts<'a>(paths: impl IntoIterator<Item = &'a str>) -> Option<Warning> {
-    let template = "Negative or missing counts in {n} are unknown, and do not count as coverage: {names}.";
+    let template = "Negative or missing counts in {n} are unknown, and do not count as coverage: {names}. Collect them again to use them.";
     about(WarningCode::UnknownCounts, paths, "file", template)
 }
 
@@ -57,7 +57,8 @@ pub fn refused(files: &[Rc<InputFile>]) -> Vec<Warning> {
 }
 
 pub fn possibly_truncated(path: &str) -> Warning {
-    let message = format!("{path} may be cut short: its last part is not complete.");
+    let message =
+        format!("{path} may be cut short: its last part is not complete. Check that all of it was copied.");
     Warning::new(WarningCode::PossiblyTruncated, message)
 }
 

@@ -86,7 +86,23 @@ fn into_case(mut file: RunFile<RowList>) -> Result<Case, RunFileError> {
         Baseline { titles, failures, newly_reached }
     });
     let (change, selection, view) = (file.change, file.selection.unwrap_or_default(), file.view);
-    Ok(Case { run, baseline, change, experiments, faults, selection, view })
+    let case = Case { run, baseline, change, experiments, faults, selection, view };
+    check_evidence(&case).map_err(RunFileError::OverLimit)?;
+    Ok(case)
+}
+
+/// Bounds what a diagnosis has to go through besides the counts.
+fn check_evidence(Case { run, change, experiments, .. }: &Case) -> Result<(), Limit> {
+    let hunks = change.iter().flat_map(|change| &change.files).flat_map(|file| &file.hunks);
+    Limit::DiffLines
+        .check(hunks.map(|hunk| (u64::from(hunk.added) + hunk.removed.len() as u64).max(1)).sum())?;
+    Limit::Experiments
+        .check(experiments.iter().map(|it| (it.reruns.len() + it.trials.len()) as u64).sum())?;
+    let frames = run.tests.iter().flat_map(|test| &test.error).map(|error| error.stack.lines().count());
+    let stretches = run.tests.iter().flat_map(|test| &test.order).flat_map(|order| &order.stretches);
+    let steps = stretches.map(|stretch| 1 + stretch.statements.len() + stretch.branches.len());
+    let calls = experiments.iter().flat_map(|it| &it.values).map(|values| values.calls.len());
+    Limit::TraceSteps.check(frames.chain(steps).chain(calls).map(|count| count as u64).sum())
 }
 
 fn all_checked<C: FromIterator<u32>>(

@@ -3,6 +3,8 @@
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
+use crate::limits::Limit;
+
 /// The lines that diffs show after a change.
 const CONTEXT: usize = 3;
 
@@ -16,11 +18,13 @@ pub enum DiffError {
     BadHunkHeader { line: usize },
     #[error("the hunk at line {line} has fewer lines than its header says")]
     ShortHunk { line: usize },
+    #[error("it is {0}")]
+    OverLimit(#[from] Limit),
 }
 
 impl crate::refusal::Refusal for DiffError {
     fn code(&self) -> &'static str {
-        "malformed-file"
+        if matches!(self, Self::OverLimit(_)) { "over-limit" } else { "malformed-file" }
     }
 }
 
@@ -61,6 +65,7 @@ pub struct DiffLine {
 
 /// Reads a diff. Whatever lies between hunks, such as a commit message, is passed over.
 pub fn parse(text: &str) -> Result<Vec<FileDiff>, DiffError> {
+    Limit::DiffLines.check(memchr::memchr_iter(b'\n', text.as_bytes()).count() as u64)?;
     let mut files: Vec<FileDiff> = Vec::new();
     let mut lines = (1..).zip(text.trim_start_matches('\u{feff}').lines()).peekable();
     while let Some((number, line)) = lines.next() {

@@ -6,5 +6,6 @@ pub mod frames;
 pub mod function_names;
 pub mod globs;
 pub mod paths;
+pub mod table;
 pub mod test_code;
 pub mod titles;

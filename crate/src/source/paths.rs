@@ -97,7 +97,7 @@ pub fn normalised(written: &str) -> String {
 /// Whether the name is that of a program's source.
 pub fn is_source(path: &str) -> bool {
     const EXTENSIONS: &str =
-        "js mjs cjs jsx ts mts cts tsx vue svelte astro coffee es6 java kt py rb go rs php cs c h cc cpp";
+        "js mjs cjs jsx ts mts cts tsx vue svelte astro coffee es6 java kt py rb go rs php cs c h cc cpp sol";
     is_one_of(extension(path), EXTENSIONS)
 }
 

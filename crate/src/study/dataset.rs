@@ -2,18 +2,18 @@
 
 use super::names;
 use crate::import::decode;
+use crate::source::table::filled_rows;
 
 /// The row whose first cell is this project's name or this bug's number, with its headings. Empty cells are left out.
 pub fn dataset_row(bytes: &[u8], wanted: &str) -> Option<Vec<(String, String)>> {
     let text = decode(bytes).0;
     // The dataset uses semicolons, and a spreadsheet that saves it again may not.
     let separator = text.bytes().find(|byte| b";,\t".contains(byte))?;
-    let mut builder = csv::ReaderBuilder::new();
-    builder.delimiter(separator).has_headers(false).flexible(true).trim(csv::Trim::All);
-    let mut records = builder.from_reader(text.as_bytes()).into_records().map_while(Result::ok);
+    let mut records = filled_rows(&text, separator);
     let header = records.next()?;
     let row = records.find(|row| row.get(0).map(names::key) == Some(names::key(wanted)))?;
-    let filled = header.iter().zip(&row).filter(|(_, cell)| !cell.is_empty());
+    let filled =
+        header.iter().map(str::trim).zip(row.iter().map(str::trim)).filter(|(_, cell)| !cell.is_empty());
     Some(filled.map(|(heading, cell)| (heading.into(), cell.into())).collect())
 }
 

@@ -81,3 +81,29 @@ fn a_file_larger_than_the_buffer_is_read_whole() {
     let text = vec![b'x'; scratch::HEAD_BYTES + 1];
     assert!(unpack(&gzip(&text)).unwrap()[0].1 == text);
 }
+
+/// A zip of one file, with each occurrence of some bytes replaced.
+fn altered_zip(name: &str, from: &[u8], to: &[u8]) -> Vec<u8> {
+    let mut zip = zip_of(&[(name, b"text")]);
+    for at in memchr::memmem::find_iter(&zip.clone(), from) {
+        zip[at..at + to.len()].copy_from_slice(to);
+    }
+    zip
+}
+
+#[test]
+fn names_are_read_as_windows_writes_them() {
+    assert_eq!(unpack(&altered_zip("w_hlt_", b"w_hlt_", b"w\x84hlt\xff")).unwrap()[0].0, "in/wählt\u{a0}");
+    assert_eq!(
+        unpack(&zip_of(&[("a\\", b""), ("a\\b", b"text")])).unwrap(),
+        [("in/a/b".into(), "text".into())]
+    );
+}
+
+#[test]
+fn deflate64_is_refused_by_name() {
+    let mut zip = zip_of(&[("a", b"text")]);
+    let method_at = memchr::memmem::find(&zip, b"PK\x01\x02").unwrap() + 10;
+    zip[method_at] = 9;
+    assert!(unpack(&zip).unwrap_err().to_string().contains("Deflate64"));
+}

@@ -1,5 +1,6 @@
 //! Zip archives, zip64 included.
 
+use std::borrow::Cow;
 use std::io::{self, Read};
 use std::rc::Rc;
 
@@ -9,6 +10,10 @@ use rawzip::{CompressionMethod, ZipArchive, ZipArchiveEntryWayfinder, ZipLocator
 use super::error::UnpackError;
 use super::source::{Source, Windowed};
 use crate::source::paths::is_workbook;
+
+/// Its upper half.
+const CODE_PAGE_437: &str = "ÇüéâäàåçêëèïîìÄÅÉæÆôöòûùÿÖÜ¢£¥₧ƒáíóúñÑªº¿⌐¬½¼¡«»░▒▓│┤╡╢╖╕╣║╗╝╜╛┐\
+    └┴┬├─┼╞╟╚╔╩╦╠═╬╧╨╤╥╙╘╒╓╫╪┘┌█▄▌▐▀αßΓπΣσµτΦΘΩδ∞φε∩≡±≥≤⌠⌡÷≈°∙·√ⁿ²■\u{a0}";
 
 pub struct Member {
     archive: Rc<ZipArchive<Windowed>>,
@@ -34,15 +39,18 @@ pub fn members(path: &str, source: Rc<dyn Source>) -> Result<Vec<(String, u64, M
     while let Some(record) = records.next_entry().map_err(|cause| corrupt(&cause))? {
         listed += 1;
         first_offset = Some(record.local_header_offset().min(first_offset.unwrap_or(u64::MAX)));
-        if record.is_dir() {
+        let name = name_in(record.file_path().as_bytes()).replace('\\', "/");
+        if name.ends_with('/') {
             continue;
         }
-        let name = String::from_utf8_lossy(record.file_path().as_bytes()).replace('\\', "/");
         let path = [path, "/", &name].concat();
         let deflated = match record.compression_method() {
             _ if record.flags().is_encrypted() => Err("encrypted".to_owned()),
             CompressionMethod::STORE => Ok(false),
             CompressionMethod::DEFLATE => Ok(true),
+            CompressionMethod::DEFLATE64 => {
+                Err("compressed with Deflate64, as Windows does with large files".into())
+            }
             other => Err(format!("compressed with method {other}")),
         };
         let deflated =
@@ -56,6 +64,16 @@ pub fn members(path: &str, source: Rc<dyn Source>) -> Result<Vec<(String, u64, M
         return Err(corrupt(&"its list of files is incomplete"));
     }
     Ok(entries)
+}
+
+/// A name that is not UTF-8 is in code page 437, as the format has it and as Windows writes it.
+fn name_in(bytes: &[u8]) -> Cow<'_, str> {
+    let character = |&byte: &u8| {
+        byte.checked_sub(0x80)
+            .and_then(|high| CODE_PAGE_437.chars().nth(high.into()))
+            .unwrap_or(char::from(byte))
+    };
+    str::from_utf8(bytes).map_or_else(|_| bytes.iter().map(character).collect(), Cow::Borrowed)
 }
 
 impl Member {

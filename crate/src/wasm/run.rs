@@ -2,7 +2,7 @@
 
 use wasm_bindgen::prelude::*;
 
-use super::{from_js, set, thrown, to_js};
+use super::{from_js, thrown, to_js};
 use crate::case::Analysis;
 use crate::case::faults::Patch;
 use crate::evidence::groups;
@@ -11,6 +11,9 @@ use crate::ranking;
 use crate::report::{self, RankingReport, RunSummary, TestInfo};
 use crate::run::ElementId;
 use crate::source::test_code::TEST_CODE_GLOBS;
+
+/// Large enough that a call into JavaScript for each piece costs little.
+const PIECE_BYTES: usize = 1 << 20;
 
 /// A run and its selection.
 #[wasm_bindgen]
@@ -117,20 +120,30 @@ impl RunHandle {
         )
     }
 
-    /// Writes the run.
-    #[wasm_bindgen(js_name = exportRun, unchecked_return_type = "{ bytes: Uint8Array<ArrayBuffer>; warnings: Warning[] }")]
-    pub fn export_run(
+    /// Hands the run to `write` piece by piece, until that throws.
+    #[wasm_bindgen(js_name = writeRun, unchecked_return_type = "Warning[]")]
+    pub fn write_run(
         &self,
+        #[wasm_bindgen(unchecked_param_type = "(piece: Uint8Array<ArrayBuffer>) => void")]
+        write: &js_sys::Function,
         #[wasm_bindgen(unchecked_param_type = "RunFormat")] format: JsValue,
-        #[wasm_bindgen(unchecked_optional_param_type = "Contents")] contents: JsValue,
+        #[wasm_bindgen(unchecked_param_type = "Contents")] contents: JsValue,
     ) -> Result<JsValue, JsValue> {
-        let contents: Option<_> = from_js(contents)?;
-        let export = report::export_run(&self.analysis, from_js(format)?, &contents.unwrap_or_default())
-            .map_err(thrown)?;
-        let result = js_sys::Object::new().into();
-        set(&result, "bytes", &js_sys::Uint8Array::from(&export.bytes[..]));
-        set(&result, "warnings", &to_js(&export.warnings)?);
-        Ok(result)
+        let (mut pending, mut failure) = (Vec::new(), None);
+        let mut flush = |parts: [&[u8]; 2]| {
+            for part in parts.into_iter().filter(|part| !part.is_empty()) {
+                failure = failure
+                    .take()
+                    .or_else(|| write.call1(&JsValue::NULL, &js_sys::Uint8Array::from(part)).err());
+            }
+        };
+        let mut gather = |piece: &[u8]| match pending.len() + piece.len() < PIECE_BYTES {
+            true => pending.extend_from_slice(piece),
+            false => flush([&std::mem::take(&mut pending), piece]),
+        };
+        let warnings = report::write_run(&self.analysis, from_js(format)?, &from_js(contents)?, &mut gather);
+        flush([&pending, &[]]);
+        failure.map_or_else(|| to_js(&warnings.map_err(thrown)?), Err)
     }
 }
 

@@ -34,16 +34,15 @@ fn a_row_that_names_one_test_exactly_leaves_its_look_alike_alone() {
 
 #[test]
 fn the_source_nearest_the_top_is_taken_and_a_tie_is_not_guessed() {
-    let files = [
-        fixture("run.json"),
-        file("p/src/clock.js", "right"),
-        file("p/old/src/clock.js", "wrong"),
-        file("p/clock.js", ""),
-    ];
-    assert_eq!(load(&files).sources["src/clock.js"], "right");
+    let source = |path: &str| file(path, text("clock.source") + path);
+    let is_taken =
+        |files: &[File], path: &str| load(files).sources["src/clock.js"] == text("clock.source") + path;
+    let files =
+        [fixture("run.json"), source("p/src/clock.js"), source("p/old/src/clock.js"), source("p/clock.js")];
+    assert!(is_taken(&files, "p/src/clock.js"));
     assert!(reason(&files, "p/clock.js").contains("matches no"));
-    assert_eq!(load(&[fixture("run.json"), file("clock.js", "alone")]).sources["src/clock.js"], "alone");
-    let tie = [fixture("run.json"), file("a/src/clock.js", "a"), file("b/src/clock.js", "b")];
+    assert!(is_taken(&[fixture("run.json"), source("clock.js")], "clock.js"));
+    let tie = [fixture("run.json"), source("a/src/clock.js"), source("b/src/clock.js")];
     assert!(load(&tie).sources.is_empty() && reason(&tie, "a/src/clock.js").contains("only one"));
 }
 

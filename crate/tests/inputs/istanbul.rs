@@ -1,4 +1,5 @@
-use faultlens::run::LayerKind::{Functions, Statements};
+use faultlens::run::ElementKind;
+use faultlens::run::LayerKind::{Branches, Functions, Statements};
 use faultlens::run::Outcome::{Failed, Passed, Skipped, Unknown};
 use faultlens::warning::WarningCode::*;
 use serde_json::json;
@@ -231,4 +232,35 @@ fn other_coverage_is_named_with_what_to_use_instead() {
     for (content, advice) in cases {
         assert_refused(&[file("x", content), fixture("mocha.json")], "nothing-usable", advice);
     }
+}
+
+#[test]
+fn an_index_map_is_applied_section_by_section() {
+    let section = |line: u32, source: &str| json!({"offset": {"line": line, "column": 0}, "map": {"sources": [source], "mappings": "AAEA"}});
+    let mut mapped = coverage(&[1, 2]);
+    mapped["/app/src/a.js"]["inputSourceMap"] = json!({"sections": [section(0, "x.js"), section(1, "y.js")]});
+    let run = load(&[file("a.json", mapped.to_string()), file("b.json", mapped.to_string())]);
+    let places: Vec<_> = run.layers[Functions].elements.iter().map(|function| function.location()).collect();
+    assert_eq!(places, ["src/x.js:3", "src/y.js:3"]);
+}
+
+#[test]
+fn branch_arms_are_read_unless_their_counters_were_not_reset() {
+    let with_arms = |path: &str, calls: &[i64], taken: [i64; 2]| {
+        let mut covered = coverage(calls);
+        let place = json!({"start": {"line": 1, "column": 2}, "end": {"line": 1, "column": 8}});
+        let branch =
+            |kind: &str| json!({"type": kind, "loc": place, "locations": [place, {"start": {}, "end": {}}]});
+        covered["/app/src/a.js"]["branchMap"] = json!({"0": branch("if"), "1": branch("branch")});
+        covered["/app/src/a.js"]["b"] = json!({"0": taken, "1": [1]});
+        file(path, covered.to_string())
+    };
+    let run = load(&[with_arms("a.json", &[2, 0], [2, 0]), with_arms("b.json", &[1, 1], [-1, 1])]);
+    let arms = &run.layers[Branches];
+    let kinds: Vec<_> = arms.elements.iter().map(|arm| (arm.kind.unwrap(), arm.parent)).collect();
+    assert_eq!(kinds, [(ElementKind::Then, Some(0)), (ElementKind::NoElse, Some(0))]);
+    assert_eq!((arms.matrix.tests[0].count(0), arms.matrix.tests[1].count(1), codes(&run)), (2, 1, vec![]));
+
+    let stale = load(&[with_arms("a.json", &[2, 0], [2, 0]), with_arms("b.json", &[0, 1], [2, 0])]);
+    assert_eq!((stale.layers[Branches].is_empty(), codes(&stale)), (true, vec![PossiblyCumulative]));
 }

@@ -24,3 +24,21 @@ fn too_many_columns_are_refused() {
         "2,000,000 elements",
     );
 }
+
+#[test]
+fn a_huge_diff_or_set_of_experiments_is_refused() {
+    let diff = format!("--- a/a.js\n+++ b/a.js\n@@ -0,0 +1,2000001 @@\n{}", "+\n".repeat(2_000_001));
+    assert_refused(&[file("fix.diff", diff)], "over-limit", "2,000,000 lines in a diff");
+    let with = |field: String| {
+        [file("run.json", text("run.json").replacen("\"tests\"", &(field + ", \"tests\""), 1))]
+    };
+    let change =
+        r#""change": {"files": [{"path": "a.js", "hunks": [{"line": 1, "added": 2000001, "removed": []}]}]}"#;
+    assert_refused(&with(change.into()), "over-limit", "2,000,000 lines in a diff");
+    let reruns = vec![r#"{"test":1,"passed":0,"failed":1}"#; 100_001].join(",");
+    assert_refused(
+        &with(format!(r#""experiments": {{"reruns": [{reruns}]}}"#)),
+        "over-limit",
+        "100,000 experiments",
+    );
+}

@@ -7,6 +7,7 @@ mod carrying;
 mod damage;
 mod exports;
 mod istanbul;
+mod joining;
 mod limits;
 mod matrices;
 mod merging;

@@ -1,6 +1,7 @@
-use faultlens::run::LayerKind::Functions;
+use faultlens::run::LayerKind::{Branches, Functions, Statements};
 use faultlens::run::Outcome::{Failed, Passed};
 use faultlens::warning::WarningCode::*;
+use serde_json::json;
 
 use crate::support::*;
 
@@ -58,7 +59,7 @@ fn notes_and_totals_are_left_out_with_a_warning() {
     )]);
     assert_eq!(
         (names(&run), outcomes(&run), codes(&run)),
-        (vec!["a", "b"], vec![Passed, Failed], vec![IgnoredCells])
+        (vec!["a", "b"], vec![Passed, Failed], vec![GuessedColumn, IgnoredCells])
     );
     assert_refused(
         &[file("t.csv", "function,count,outcome\na,1,failed\n")],
@@ -130,4 +131,30 @@ fn gzoltars_names_and_traces_may_hold_commas() {
     assert_eq!((counts(&run), codes(&run)), (vec![vec![1, 0, 0], vec![1, 1, 0], vec![1, 0, 1]], vec![]));
     assert_refused(&gzoltar()[..1], "incomplete", "spectra.csv");
     assert_eq!(codes(&load(&gzoltar()[..2])), [PossiblyTruncated]);
+}
+
+#[test]
+fn lcovs_branches_are_read_but_not_v8s_blocks() {
+    let record =
+        |name: &str, arms: &str| format!("TN:{name}\nSF:a.js\nDA:2,1\n{arms}BRDA:1,9,0,1\nend_of_record\n");
+    let lcov = record("a", "BRDA:2,0,0,3\nBRDA:2,0,1,0\n") + &record("b", "BRDA:2,0,0,-\nBRDA:2,0,1,1\n");
+    let arms = &load(&[file("lcov.info", lcov)]).layers[Branches];
+    assert_eq!(arms.elements.iter().map(|arm| arm.line).collect::<Vec<_>>(), [Some(2); 2]);
+    assert_eq!(
+        [arms.matrix.tests[0].count(0), arms.matrix.tests[1].count(0), arms.matrix.tests[1].count(1)],
+        [3, 0, 1]
+    );
+}
+
+#[test]
+fn soliditys_matrix_is_ranked_by_line_and_its_titles_are_told_apart_by_file() {
+    let hit = |file: &str| json!({"title": "pays", "file": file});
+    let result = |file: &str| json!({"title": "pays", "fullTitle": format!("{file} pays"), "file": file});
+    let matrix = json!({"contracts/I.sol": {}, "contracts/V.sol": {"13": [hit("b.js")], "8": [hit("a.js"), hit("b.js")], "20": []}});
+    let report = json!({"stats": {"suites": 2}, "passes": [result("a.js")], "failures": [result("b.js")]});
+    let run =
+        load(&[file("testMatrix.json", matrix.to_string()), file("mochaOutput.json", report.to_string())]);
+    assert_eq!((outcomes(&run), codes(&run)), (vec![Passed, Failed], vec![]));
+    assert_eq!(counts(&run), [[1, 0, 0], [1, 1, 0]]);
+    assert_eq!(run.layers[Statements].elements[1].location(), "contracts/V.sol:13");
 }

@@ -93,3 +93,14 @@ fn neither_threads_nor_order_change_the_run() {
     }
     assert_eq!(first.finish().case.map(|case| case.run).unwrap(), load(&files));
 }
+
+#[test]
+fn a_test_in_two_shards_is_one_test_and_its_failure_counts() {
+    let mut shards = [0, 1].map(|_| shard("one", [("f", 1), ("g", 2)]));
+    shards[0]["tests"][0]["counts"] = json!([[0, 5]]);
+    let run = merged(shards.clone());
+    assert_eq!((counts(&run), codes(&run)), (vec![vec![5, 0]], vec![RepeatedTests]));
+    shards[0]["tests"][0]["outcome"] = json!("passed");
+    let run = merged(shards);
+    assert_eq!((counts(&run), codes(&run)), (vec![vec![1, 2]], vec![ConflictingOutcome]));
+}

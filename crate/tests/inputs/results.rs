@@ -1,3 +1,4 @@
+use faultlens::case::Analysis;
 use faultlens::run::Outcome::{Failed, Passed};
 use faultlens::warning::WarningCode::*;
 use serde_json::{Value, json};
@@ -176,4 +177,43 @@ fn junit_may_give_an_outcome_as_an_attribute() {
     let xml = r#"<testsuite><testcase name="adds" status="run"/><testcase name="totals" status="FAILED"/></testsuite>"#;
     let run = load(&[covered("adds.json", &[1, 0]), covered("totals.json", &[0, 1]), file("junit.xml", xml)]);
     assert_eq!(outcomes(&run), [Passed, Failed]);
+}
+
+#[test]
+fn a_log_may_hold_the_reports_of_several_packages_and_runners() {
+    let jest = |title: &str, status: &str| json!({"numFailedTestSuites": 0, "testResults": [{"assertionResults": [{"fullName": title, "status": status}]}]});
+    let mocha = String::from_utf8(report("", &[("a", Failed)]).1).unwrap();
+    let log = format!("{mocha}\n> b\n{}\n> c\n{:#}\n", jest("b", "passed"), jest("c", "failed"));
+    let with_log = |log: &str| {
+        [covered("a.json", &[1, 0]), covered("b.json", &[0, 1]), covered("c.json", &[1, 1]), file("log", log)]
+    };
+    assert_eq!(outcomes(&load(&with_log(&log))), [Failed, Passed, Failed]);
+    assert_refused(&with_log(&log[..log.len() - 9]), "malformed-file", "log");
+}
+
+#[test]
+fn node_tests_junit_is_read_alike_from_node_20_to_24() {
+    for class in ["test", "shop.price"] {
+        let xml = format!(
+            r#"<testsuites><testcase name="test/idle.test.js" classname="test"/>
+            <testcase name="reads a.js" classname="test"/><testsuite name="shop"><testsuite name="price">
+            <testcase name="rounds" classname="{class}"><failure/></testcase></testsuite></testsuite></testsuites>"#
+        );
+        assert_eq!(baseline(&[file("junit.xml", &xml)]), ["shop price rounds"]);
+        let run = load(&[
+            covered("reads a.js.json", &[1, 0]),
+            covered("rounds.json", &[0, 1]),
+            file("junit.xml", xml),
+        ]);
+        assert_eq!((outcomes(&run), codes(&run)), (vec![Passed, Failed], vec![]));
+    }
+}
+
+#[test]
+fn when_the_only_failure_is_set_aside_the_error_says_why() {
+    let results = report("r", &[("adds", Passed), ("x < 1", Passed), ("x > 1", Failed)]);
+    let analysis =
+        Analysis::new(load(&[covered("adds.json", &[1, 0]), covered("x_1.json", &[0, 1]), results])).unwrap();
+    let error = analysis.roles().why_no_failure(analysis.run()).to_string();
+    assert!(error.contains("results that differ in outcome: \"x_1\""), "{error}");
 }

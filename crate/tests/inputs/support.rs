@@ -27,10 +27,19 @@ pub fn file(path: &str, content: impl AsRef<[u8]>) -> File {
 }
 
 pub fn loader(files: &[File]) -> Result<Loader, ImportError> {
-    let mut loader =
-        Loader::new(files.iter().map(|(path, bytes)| Input::from_bytes(path, &bytes[..])).collect())?;
+    read(files.iter().map(|(path, bytes)| Input::from_bytes(path, &bytes[..])).collect())
+}
+
+fn read(inputs: Vec<Input>) -> Result<Loader, ImportError> {
+    let mut loader = Loader::new(inputs)?;
     (0..loader.batch_count()).try_for_each(|batch| loader.read_batch(batch))?;
     Ok(loader)
+}
+
+/// Loads files that were given one after another, rather than in one folder.
+pub fn loaded_in_turn(files: &[File]) -> Loaded {
+    let input = |((path, bytes), order): (&File, u32)| Input { order, ..Input::from_bytes(path, &bytes[..]) };
+    read(files.iter().zip(0..).map(input).collect()).unwrap().finish()
 }
 
 pub fn loaded(files: &[File]) -> Loaded {

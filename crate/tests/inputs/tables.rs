@@ -15,7 +15,7 @@ fn assert_read(table: &str, warnings: &[WarningCode]) {
 #[test]
 fn rows_need_no_names() {
     assert_read("a,b,outcome\n2,0,pass\n0,1,fail\n", &[]);
-    assert_read("result,a,b\n0,2,0\n1,0,1\n", &[]);
+    assert_read("results,a,b\n0,2,0\n1,0,1\n", &[]);
     assert_read("No.,a,b,outcome\n1,2,0,pass\n2,0,1,fail\n", &[]);
     assert_read("outcome,test,a,b\npass,1,2,0\nfail,2,0,1\n", &[]);
 }
@@ -27,6 +27,8 @@ fn row_numbers_and_timings_are_not_functions() {
         ("id", "1", "2"),
         ("Unnamed: 0", "0", "1"),
         ("Duration (ms)", "12", "30"),
+        ("duration", "12", "30"),
+        ("Retries", "0", "2"),
         ("time (s)", "0.1", "2"),
         ("date", "2024-01-01", "2024-01-02"),
         ("method", "GET", "PUT"),
@@ -81,4 +83,40 @@ fn tables_from_r_and_markdown_are_read() {
 fn a_table_with_a_row_per_function_is_not_taken_for_outcomes() {
     let table = file("t.csv", "function,t1,t2\na,2,0\nb,0,1\noutcome,pass,fail\n");
     assert_refused(&[table], "nothing-usable", "a row per test");
+}
+
+#[test]
+fn a_row_of_sums_is_no_test_wherever_it_is() {
+    for table in [
+        "test,a,b,failed\nt1,2,0,0\nt2,0,1,1\n,2,1,1\n",
+        "test,a,b,failed\n,2,1,1\nt1,2,0,0\nt2,0,1,1\n",
+        "test,a,b,outcome\nt1,2,0,pass\nt2,0,1,fail\ntotal,2,1,\n",
+        "a,b,outcome\n2,0,pass\n0,1,fail\n2,1,\n",
+        "test,function,count,failed\nt1,a,2,0\nt2,b,1,1\n,,3,1\n",
+    ] {
+        assert_read(table, &[IgnoredCells]);
+    }
+    let two_failures = load(&[file("t", "test,a,failed\nt1,2,1\nt2,1,1\n,3,2\n")]);
+    assert_eq!(counts(&two_failures), [[2], [1]]);
+    let unnamed_test = load(&[file("t", "test,a,failed\nt1,2,0\nt2,1,1\n,4,1\n")]);
+    assert_eq!(counts(&unnamed_test), [[2], [1], [4]]);
+}
+
+#[test]
+fn a_column_that_could_be_something_else_is_named() {
+    let table = [file("t", "test,a,b,error\nt1,2,0,0\nt2,0,1,1\n")];
+    assert!(load(&table).warnings[0].message.starts_with("Took \"error\" in t for the outcomes"));
+    assert!(loaded(&table).inventory.files[0].what.ends_with("outcomes under \"error\""));
+    let bare = load(&[file("t", "test,time,a,outcome\nt1,7,1,fail\n")]);
+    assert_eq!((names(&bare), codes(&bare)), (vec!["time", "a"], vec![GuessedColumn]));
+    let located = load(&[file("t", "test,time,x.js:duration,error\nt1,7,1,1\n")]);
+    assert_eq!((names(&located), codes(&located)), (vec!["duration"], vec![IgnoredCells]));
+}
+
+#[test]
+fn a_suite_tells_apart_tests_of_one_name() {
+    let long = file("t", "suite,test,function,count\ncart,adds,a,2\nlist,adds,b,1\n");
+    let run = load(&[long, file("o", "Suite,Test,Outcome\ncart,adds,pass\nlist,adds,fail\n")]);
+    assert_eq!(tests(&run), [("cart adds", Passed), ("list adds", Failed)]);
+    assert_eq!(counts(&run), [[2, 0], [0, 1]]);
 }

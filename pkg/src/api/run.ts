@@ -150,10 +150,15 @@ export class Run {
   }
 
   exportRun(format: RunFormat = "run", contents: Contents = {}): RunExport {
-    return withWarnings(
-      guarded(() => this.handle.exportRun(format, withoutUndefined(contents))),
-      unknownOptions(contents, CONTENTS_KEYS),
-    );
+    const pieces: Uint8Array<ArrayBuffer>[] = [];
+    const warnings = this.writeRun((piece) => pieces.push(piece), format, contents);
+    return { bytes: joined(pieces), warnings };
+  }
+
+  /** Hands the same bytes to `write` piece by piece, for a matrix that may not fit in memory. */
+  writeRun(write: (piece: Uint8Array<ArrayBuffer>) => void, format: RunFormat = "run", contents: Contents = {}): Warning[] {
+    const warnings = guarded(() => this.handle.writeRun(write, format, withoutUndefined(contents)));
+    return [...warnings, ...unknownOptions(contents, CONTENTS_KEYS)];
   }
 
   /** What was edited since the code last worked, if that is known. */
@@ -209,6 +214,16 @@ export class Run {
   #warned<Result extends { warnings: Warning[] }>(call: () => Result, own: Warning[] = []): Result {
     return withWarnings(guarded(call), [...this.#warnings.load, ...this.#warnings.select, ...own]);
   }
+}
+
+function joined(pieces: Uint8Array<ArrayBuffer>[]): Uint8Array<ArrayBuffer> {
+  const bytes = new Uint8Array(pieces.reduce((length, piece) => length + piece.length, 0));
+  let offset = 0;
+  for (const piece of pieces) {
+    bytes.set(piece, offset);
+    offset += piece.length;
+  }
+  return bytes;
 }
 
 /** Anything but a string would trap the engine. */

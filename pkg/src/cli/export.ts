@@ -48,8 +48,7 @@ async function exportRun(inputs: string[], flags: ExportFlags): Promise<void> {
   // A whole run file loses nothing, so shards may be merged into one of them.
   if (isMatrix || !flags.sources || !flags.values) checkNotAnInput(flags.out, inputs, flags);
   const run = await loadSelected(inputs, flags);
-  const { bytes, warnings } = run.exportRun(format, contentsOf(flags));
-  printWarnings([...run.summary().warnings, ...warnings]);
-  await replaceFile(flags.out, bytes);
+  printWarnings(run.summary().warnings);
+  await replaceFile(flags.out, (write) => printWarnings(run.writeRun(write, format, contentsOf(flags))));
   if (!isMatrix && !flags.quiet) warnOfContents(run, flags.out, flags);
 }

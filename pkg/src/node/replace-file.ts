@@ -1,22 +1,35 @@
-import { createWriteStream } from "node:fs";
+import { closeSync, createWriteStream, openSync, writeFileSync } from "node:fs";
 import { mkdir, rename, rm, stat } from "node:fs/promises";
 import { dirname } from "node:path";
 import { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 
-/** Writes a file so that an older one is replaced only by a complete new one. */
-export async function replaceFile(path: string, content: string | Uint8Array | Readable): Promise<void> {
+/** Makes a file's content, piece by piece. */
+type Producer = (write: (piece: Uint8Array) => void) => void;
+type Content = string | Uint8Array | Readable | Producer;
+
+async function writeTo(path: string, content: Content): Promise<void> {
   // Under Yarn's Plug'n'Play, `writeFile` takes no stream.
-  const write = (to: string): Promise<void> =>
-    pipeline(content instanceof Readable ? content : [content], createWriteStream(to));
+  if (content instanceof Readable) return pipeline(content, createWriteStream(path));
+  const descriptor = openSync(path, "w");
+  try {
+    if (typeof content === "function") content((piece) => writeFileSync(descriptor, piece));
+    else writeFileSync(descriptor, content);
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+/** Writes a file so that an older one is replaced only by a complete new one. */
+export async function replaceFile(path: string, content: Content): Promise<void> {
   const existing = await stat(path).catch(() => undefined);
   // A device or a pipe is written to, never replaced.
-  if (existing && !existing.isFile()) return write(path);
+  if (existing && !existing.isFile()) return writeTo(path, content);
 
   const unfinished = `${path}.${process.pid}.tmp`;
   await mkdir(dirname(path), { recursive: true });
   try {
-    await write(unfinished);
+    await writeTo(unfinished, content);
     await rename(unfinished, path);
   } finally {
     await rm(unfinished, { force: true });

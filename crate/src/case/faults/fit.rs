@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use serde::Serialize;
 use tsify::Tsify;
 
-use super::locate::SourceFile;
+use super::locate::{Site, SourceFile};
 use crate::source::comments::CommentRemover;
 use crate::source::diff::{DiffLine, FileDiff};
 
@@ -64,27 +64,27 @@ impl Fit {
 
     /// Without the source, all that is known of a line is what starts and ends on it.
     fn compare_places(&mut self, file: &SourceFile<'_>, number: u32, text: &str, code: &str) {
-        let mut has_function = false;
-        for (_, function) in file.functions.iter().filter(|(_, function)| function.column.is_some()) {
-            if function.line == Some(number) {
-                has_function = true;
-                self.note(code.contains('(') || code.contains("=>") || code.contains("function"));
-            } else if function.end_line == Some(number) {
+        let starting = file.functions_starting_on(number).filter(|(_, it)| it.column.is_some()).count();
+        for _ in 0..starting {
+            self.note(code.contains('(') || code.contains("=>") || code.contains("function"));
+        }
+        for (_, function) in file.functions_around(Site::Line(number)) {
+            if function.column.is_some() && function.line != Some(number) && function.end_line == Some(number)
+            {
                 self.note(
                     function.end_column.unwrap_or(0) <= text.len() as i32 + 1 && !code.trim().is_empty(),
                 );
             }
         }
         // V8's coverage makes a statement of each line, from column 0.
-        let starting =
-            file.statements.iter().filter(|(_, it)| it.line == Some(number) && it.column > Some(0));
-        for column in starting.filter_map(|(_, statement)| statement.column) {
+        for column in file.statements_starting_on(number).filter_map(|(_, it)| it.column).filter(|&at| at > 0)
+        {
             self.note(text.encode_utf16().nth(column as usize).is_some_and(|unit| unit > u16::from(b' ')));
         }
         // It also omits functions, so only a run without statements is taken to list them all.
         let is_declaration =
             code.trim_end().ends_with('{') && !code.contains(['"', '\'', '`']) && code.contains("function");
-        if is_declaration && !has_function && file.statements.is_empty() && file.has_ends() {
+        if is_declaration && starting == 0 && !file.has_statements() && file.has_ends {
             self.note(!code.split(|it: char| !it.is_alphanumeric()).any(|word| word == "function"));
         }
     }

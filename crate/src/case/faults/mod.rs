@@ -1,5 +1,6 @@
 //! Finds the elements that are known to be faulty, from a fix's diff or from a table.
 
+mod edits;
 mod fit;
 mod locate;
 mod patch;

@@ -5,15 +5,18 @@ use std::cmp::Reverse;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
+use super::edits::{self, Edit};
 use super::fit::{DiffSide, Fit};
 use super::locate::{Code, Site, SourceFile};
 use super::{Faults, FaultsError};
 use crate::run::Run;
-use crate::source::diff::{self, FileDiff, Hunk};
+use crate::source::diff::{self, FileDiff};
 use crate::wording::examples;
 
 /// Leaves room for a long commit message before the first hunk.
 const BYTES_SNIFFED: usize = 1 << 16;
+/// Bounds the work on a diff of thousands of folders.
+const ROOTS_TRIED: usize = 200;
 
 /// A unified diff from the buggy revision to the fixed one.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -43,8 +46,13 @@ impl Patch {
         let code = Code::of(run);
         let mut faults = Faults::default();
         for (diff, file) in self.matched(&code) {
-            for site in diff.hunks.iter().flat_map(sites) {
-                faults.functions.extend(file.function_around(site));
+            for Edit { site, columns } in edits::of(diff, file) {
+                match (site, columns) {
+                    (Site::Line(line), Some(columns)) => {
+                        faults.functions.extend(file.functions_within(line, columns))
+                    }
+                    _ => faults.functions.extend(file.function_around(site)),
+                }
                 faults.statements.extend(file.statements_at(site));
             }
         }
@@ -82,8 +90,10 @@ impl Patch {
         let matched = self.matched(&code);
         if matched.is_empty() {
             format!("The fix changes only files that have no coverage: {}.", self.paths())
-        } else if matched.iter().any(|(_, file)| file.has_ends()) {
-            "The fix changes only lines outside every function.".into()
+        } else if matched.iter().all(|(diff, file)| edits::of(diff, file).is_empty()) {
+            "The fix changes only comments and white space in the covered files.".into()
+        } else if matched.iter().any(|(_, file)| file.has_ends) {
+            "The fix changes only lines outside every function and every recorded statement.".into()
         } else {
             "The coverage does not say where functions end, so the fix's lines cannot be placed in them."
                 .into()
@@ -105,18 +115,7 @@ impl Patch {
         }
         let roots =
             existing().flat_map(names).flat_map(|path| path.match_indices('/').map(|(at, _)| &path[..=at]));
-        let mut tried = Vec::new();
-        roots.for_each(|root| tried.extend((!tried.contains(&root)).then_some(root)));
-        let candidates = tried.into_iter().map(|root| (under(root), root.len()));
+        let candidates = roots.unique().take(ROOTS_TRIED).map(|root| (under(root), root.len()));
         candidates.min_by_key(|(files, depth)| (Reverse(files.len()), *depth)).unwrap_or_default().0
     }
-}
-
-/// Each removed line, and each run of added lines that has no removed line beside it.
-fn sites(hunk: &Hunk) -> Vec<Site> {
-    let of_edit = |(before, lines): (u32, &[diff::DiffLine])| {
-        let removed = lines.iter().filter_map(|line| line.old).map(Site::Line).collect_vec();
-        if removed.is_empty() { vec![Site::After(before)] } else { removed }
-    };
-    hunk.edits().flat_map(of_edit).collect()
 }

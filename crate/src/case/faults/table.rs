@@ -1,17 +1,12 @@
 //! Faults listed in a CSV file, with the columns `bug`, `file`, `line` or `name`, and optionally `column` and `fault`.
 
-use std::str::FromStr;
-
 use csv::StringRecord;
 use indexmap::IndexSet;
 
 use super::locate::{Code, Site, SourceFile};
 use super::{Faults, FaultsError};
 use crate::run::{Element, ElementId, Run};
-
-const SEPARATORS: [u8; 4] = *b",;\t|";
-/// Spreadsheets often have a title and notes above the header.
-const ROWS_SEARCHED: usize = 20;
+use crate::source::table::{self, Headed, column_of, unguarded};
 
 /// The faults of any number of bugs.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -40,18 +35,9 @@ pub struct FaultRow {
 impl FaultTable {
     /// Reads a table, whose header may follow title rows and may have other columns too.
     pub fn parse(text: &str) -> Result<Self, FaultsError> {
-        let with_header = |&separator: &u8| {
-            let mut builder = csv::ReaderBuilder::new();
-            builder.delimiter(separator).has_headers(false).flexible(true).trim(csv::Trim::All);
-            let mut records = builder.from_reader(text.as_bytes()).into_records().map_while(Result::ok);
-            let header = records.by_ref().take(ROWS_SEARCHED).find(is_header)?;
-            Some((header, records))
-        };
-        let (header, records) = SEPARATORS.iter().find_map(with_header).ok_or(FaultsError::NoHeader)?;
-        let filled =
-            records.filter(|record| record.iter().any(|cell| !cell.is_empty()) && !is_header(record));
-        let rows = filled.map(|record| {
-            let row = record.position().map_or(0, csv::Position::line);
+        let Headed { header, rows } = table::below_header(text, is_header).ok_or(FaultsError::NoHeader)?;
+        let rows = rows.map(|record| {
+            let row = table::line_of(&record) as u64;
             FaultRow::read(&header, &record).map_err(|problem| FaultsError::BadRow { row, problem })
         });
         Ok(Self { rows: rows.collect::<Result<_, _>>()? })
@@ -88,7 +74,10 @@ impl FaultTable {
 
 impl FaultRow {
     fn read(header: &StringRecord, record: &StringRecord) -> Result<Self, String> {
-        let cell = |name| record.get(column_of(header, name)?).filter(|cell| !cell.is_empty()).map(unguarded); // R writes a missing number as NA.
+        let cell = |name: &str| {
+            Some(unguarded(table::cell(record, column_of(header, name)?))).filter(|cell| !cell.is_empty())
+        };
+        // R writes a missing number as NA.
         let is_given = |text: &&str| *text != "NA";
         let row = Self {
             bug: cell("bug").ok_or("names no bug")?.into(),
@@ -134,25 +123,12 @@ impl FaultRow {
     }
 }
 
-fn column_of(header: &StringRecord, name: &str) -> Option<usize> {
-    header.iter().position(|title| title.eq_ignore_ascii_case(name))
-}
-
 fn is_header(record: &StringRecord) -> bool {
     let has = |name| column_of(record, name).is_some();
     has("bug") && (has("name") || has("file") && has("line"))
 }
 
-/// Exports put an apostrophe before text that a spreadsheet would run, such as `@scope/index.js`.
-fn unguarded(cell: &str) -> &str {
-    cell.strip_prefix('\'').filter(|text| text.starts_with(['=', '+', '-', '@'])).unwrap_or(cell)
-}
-
-/// Data frames write whole numbers as `12.0` when the column has gaps.
-fn whole_number<T: FromStr>(text: &str, column: &str) -> Result<T, String> {
-    let digits = text
-        .split_once('.')
-        .filter(|(_, fraction)| matches!(*fraction, "0" | "00"))
-        .map_or(text, |parts| parts.0);
-    digits.parse().map_err(|_| format!("has \"{text}\" as its {column}, which is not a whole number"))
+fn whole_number<T: std::str::FromStr>(text: &str, column: &str) -> Result<T, String> {
+    table::whole_number(text)
+        .ok_or_else(|| format!("has \"{text}\" as its {column}, which is not a whole number"))
 }

@@ -2,13 +2,13 @@ use super::*;
 use crate::run::LayerKind::{Functions, Statements};
 use crate::run::{Element, Run};
 
-/// `lib/a.js` has `outer` (lines 2-12) around `inner` (5-8), and two functions on line 20.
 impl Faults {
     fn lists(self) -> (Vec<u32>, Vec<u32>) {
         (self.functions.into_iter().collect(), self.statements.into_iter().collect())
     }
 }
 
+/// `lib/a.js` has `outer` (lines 2-12) around `inner` (5-8), and two functions on line 20.
 fn run() -> Run {
     let element = |name: &str, file: &str, (line, column), end_line, parent| Element {
         file: Some(file.into()),
@@ -42,13 +42,38 @@ fn faulty(text: &str) -> (Vec<u32>, Vec<u32>) {
 }
 
 #[test]
-fn a_changed_line_marks_the_function_that_starts_last() {
-    let change = |line: u32| faulty(&diff("lib/a.js", &format!("@@ -{line} +{line} @@\n-old\n+new\n")));
-    assert_eq!(change(3), (vec![0], vec![0]));
-    assert_eq!(change(5), (vec![1], vec![1]));
-    assert_eq!(change(7), (vec![1], vec![2]));
-    assert_eq!(change(20).0, [3]);
-    assert_eq!(change(15), (vec![], vec![]));
+fn without_statements_a_changed_line_marks_the_function_that_starts_last() {
+    let mut run = run();
+    run.layers[Statements] = Default::default();
+    for (line, expected) in [(3, vec![0]), (5, vec![1]), (7, vec![1]), (20, vec![3]), (15, vec![])] {
+        let patch = Patch::parse(&diff("lib/a.js", &format!("@@ -{line} +{line} @@\n-// old\n+// new\n")));
+        assert_eq!(patch.unwrap().faulty(&run).lists().0, expected);
+    }
+}
+
+#[test]
+fn a_line_that_holds_a_callback_marks_the_function_whose_part_changed() {
+    let change =
+        |new: &str| faulty(&diff("lib/a.js", &format!("@@ -5 +5 @@\n-  all.map((a) => {{\n+{new}\n")));
+    assert_eq!(change("  few.map((a) => {"), (vec![0], vec![1]));
+    assert_eq!(change("  all.map((a, b) => {").0, [1]);
+    assert_eq!(change("  few.map((b) => {").0, [0, 1]);
+}
+
+#[test]
+fn comments_and_white_space_are_no_fault() {
+    for hunk in [
+        "@@ -3 +3 @@\n-  a(); // one\n+    a(); // two\n",
+        "@@ -3,0 +4,3 @@\n+/*\n+ * why\n+ */\n",
+        "@@ -3,2 +3,1 @@\n  * old\n- * older\n",
+        "@@ -4 +3,0 @@\n-\n",
+    ] {
+        let patch = Patch::parse(&diff("lib/a.js", hunk)).unwrap();
+        assert!(patch.faulty(&run()).is_empty(), "{hunk}");
+        assert!(patch.why_no_fault(&run()).contains("only comments"));
+    }
+    assert_eq!(faulty(&diff("lib/a.js", "@@ -3 +3 @@\n-a('// x')\n+a('// y')\n")), (vec![0], vec![0]));
+    assert_eq!(faulty(&diff("lib/a.js", "@@ -3 +3 @@\n-a();\n+// a();\n")), (vec![0], vec![0]));
 }
 
 #[test]
@@ -64,7 +89,7 @@ fn an_insertion_marks_the_function_that_spans_both_sides() {
 #[test]
 fn lines_added_beside_a_removed_one_are_no_insertion() {
     assert_eq!(faulty(&diff("lib/a.js", "@@ -7,3 +7,4 @@\n a\n-b\n+c\n+d\n e\n")).0, [1]);
-    assert_eq!(faulty(&diff("lib/a.js", "@@ -4,3 +4,3 @@\n a\n+c\n-b\n e\n")).0, [1]);
+    assert_eq!(faulty(&diff("lib/a.js", "@@ -5,3 +5,3 @@\n a\n+c\n-b\n e\n")).0, [1]);
 }
 
 #[test]

@@ -39,7 +39,8 @@ pub fn check(found: &[Found<Content>], is_bugsjs: bool) -> Result<Option<Warning
             suspects.push(path);
         }
     }
-    let template = "The ranking may be incomplete: {n} could not be read ({names}).";
+    let template =
+        "The ranking may be incomplete: {n} could not be read ({names}). Write them again, or remove them.";
     Ok(warnings::about(WarningCode::IgnoredFiles, suspects, "file", template))
 }
 

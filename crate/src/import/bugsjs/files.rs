@@ -2,19 +2,23 @@
 
 use std::collections::BTreeMap;
 
+use csv::StringRecord;
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 use super::counters::Counters;
 use super::functions::{self, Extent, MappedFunction};
 use super::revision::test_number;
-use crate::import::error::{ReadError, malformed};
+use crate::import::error::{ReadError, malformed, on_line};
 use crate::import::json;
 use crate::import::results::Results;
 use crate::import::text::Text;
 use crate::source::paths::base_name;
+use crate::source::table::{self, Headed};
 
 pub const START_UP: &str = "BugsJS coverage before the first test";
+/// Beside `ID` and `Name`, any of these shows a table of metrics.
+const METRICS_COLUMNS: [&str; 3] = ["LongName", "EndColumn", "NUMPAR"];
 
 /// What one of a bug's files holds.
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
@@ -77,16 +81,44 @@ pub fn read_titles(text: Text<'_>) -> Result<Part, ReadError> {
 }
 
 pub fn is_any_metrics(text: Text<'_>) -> bool {
-    ["\"ID\",\"Name\",", "ID,Name,LongName,"].iter().any(|header| text.content.starts_with(header))
+    METRICS_COLUMNS.iter().any(|name| text.head_has(name))
+        && table::below_header(text.head(), is_header).is_some()
+}
+
+fn is_header(row: &StringRecord) -> bool {
+    let has = |name: &str| table::column_of(row, name).is_some();
+    has("ID") && has("Name") && METRICS_COLUMNS.iter().any(|name| has(name))
 }
 
 /// Only functions have a number of parameters.
 pub fn is_metrics(text: Text<'_>) -> bool {
-    is_any_metrics(text) && text.first_lines(1).any(|header| header.contains("NUMPAR"))
+    text.head_has("NUMPAR") && is_any_metrics(text)
 }
 
 pub fn read_metrics(text: Text<'_>) -> Result<Part, ReadError> {
-    let rows = csv::Reader::from_reader(text.content.as_bytes()).into_deserialize::<Extent>();
-    let rows = rows.map(|row| row.map(|row| Extent { path: row.path.replace('\\', "/"), ..row }));
-    rows.collect::<Result<_, _>>().map(Part::Extents).map_err(malformed)
+    let Headed { header, rows } =
+        table::below_header(text.content, is_header).ok_or(malformed("it has no header"))?;
+    let column =
+        |name: &str| table::column_of(&header, name).ok_or(malformed(format!("it has no column {name}")));
+    let path = column("Path")?;
+    let numbers =
+        [column("Line")?, column("Column")?, column("EndLine")?, column("EndColumn")?, column("NOS")?];
+    let extent = |row: &StringRecord| {
+        let [line, column, end_line, end_column, statements] =
+            numbers.map(|at| table::whole_number::<i32>(table::cell(row, at)));
+        Some(Extent {
+            path: table::cell(row, path).replace('\\', "/"),
+            line: line?.try_into().ok()?,
+            column: column?,
+            end_line: end_line?.try_into().ok()?,
+            end_column: end_column?,
+            statements: statements?.try_into().ok()?,
+        })
+    };
+    // A row with no path is a note or a total.
+    let rows = rows.filter(|row| row.get(path).is_none_or(|cell| !cell.trim().is_empty()) && row.len() > 1);
+    let rows = rows.map(|row| {
+        extent(&row).ok_or_else(|| on_line(table::line_of(&row), "lacks a function's place or size"))
+    });
+    rows.collect::<Result<_, _>>().map(Part::Extents)
 }

@@ -38,14 +38,12 @@ struct Position {
 
 /// A row of `*-Function.csv` or `*-Method.csv`.
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "PascalCase")]
 pub struct Extent {
     pub path: String,
     pub line: u32,
     pub column: i32,
     pub end_line: u32,
     pub end_column: i32,
-    #[serde(rename = "NOS")]
     pub statements: u32,
 }
 

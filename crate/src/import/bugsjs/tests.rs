@@ -126,3 +126,21 @@ fn a_missing_file_is_named() {
         (vec![Failed], vec![WarningCode::MissingCoverage])
     );
 }
+
+#[test]
+fn metrics_that_a_spreadsheet_saved_again_give_the_same_run() {
+    let with_metrics = |text: &str| {
+        let mut files = simple_bug();
+        *files.last_mut().unwrap() = ("buggy/P-Function.csv".into(), text.into());
+        load(&borrowed(&files))
+    };
+    let (expected, plain) = (load(&borrowed(&simple_bug())), METRICS.replace('"', ""));
+    for saved in [
+        plain.replace(',', ";").replace('\n', "\r\n"),
+        format!("\u{feff}Functions\t\t\n\t\t\n{}\n\t\t\n", plain.replace(',', "\t")),
+        plain.replace(",9,", ",9.0,"),
+    ] {
+        assert_eq!(with_metrics(&saved), expected, "{saved}");
+    }
+    assert!(with_metrics(&plain.replace(",9,", ",nine,")).unwrap_err().to_string().contains("line 3"));
+}

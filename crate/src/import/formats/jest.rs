@@ -45,30 +45,44 @@ struct Assertion {
 }
 
 pub fn detect(text: Text<'_>) -> bool {
-    report_in(text).is_some()
+    // XML may quote a report, and the other test spares large coverage files the search.
+    !text.head().starts_with('<') && !text.head().starts_with("{\"/") && first_report(text).is_some()
 }
 
-/// The text from the report's start: npm's banner and the tests' output may come first.
-fn report_in(text: Text<'_>) -> Option<&str> {
-    // Spares large files of other formats the search.
-    if text.head().starts_with("{\"/")
-        || text.head().starts_with('<')
-        || json::starts(text.content, &["{", "\"stats\""])
-    {
-        return None;
+/// Tools such as jq may have reordered a whole file's keys.
+fn first_report(text: Text<'_>) -> Option<&str> {
+    let is_reordered = || {
+        json::starts(text.content, &["{", "\""])
+            && !json::starts(text.content, &["{", "\"stats\""])
+            && text.has("\"assertionResults\"")
+    };
+    next_report(text.content).or_else(|| is_reordered().then_some(text.content))
+}
+
+/// The text from a report's start: npm's banner and the tests' output may come first.
+fn next_report(log: &str) -> Option<&str> {
+    memchr::memmem::find_iter(log.as_bytes(), "TestSuites\"").find_map(|at| {
+        let before = log[..at].strip_suffix("\"numFailed").or(log[..at].strip_suffix("\"numTotal"))?;
+        Some(&log[before.trim_end().strip_suffix('{')?.len()..])
+    })
+}
+
+/// Adds every report in the text, and says how many there were.
+pub fn read(text: Text<'_>, results: &mut Results) -> Result<usize, ReadError> {
+    let (mut next, mut found) = (first_report(text), 0);
+    Limit::Tests.check(next.map_or(0, |_| text.count("\"status\"") / 2))?;
+    while let Some(start) = next {
+        let mut reports = serde_json::Deserializer::from_str(start).into_iter::<Report>();
+        if let Some(report) = reports.next().transpose()? {
+            add(report, results)?;
+        }
+        (next, found) = (next_report(&start[reports.byte_offset().max(1)..]), found + 1);
     }
-    let first_keys = ["\"numFailedTestSuites\"", "\"numTotalTestSuites\""];
-    let is_report = |object: &&str| first_keys.iter().any(|key| json::starts(object, &["{", key, ":"]));
-    let is_reordered = || text.head().starts_with('{') && text.has("\"assertionResults\"");
-    json::objects_in(text.content).find(is_report).or_else(|| is_reordered().then_some(text.content))
+    Ok(found)
 }
 
-pub fn read(text: Text<'_>) -> Result<Results, ReadError> {
-    Limit::Tests.check(text.count("\"status\"") / 2)?;
-    let start = report_in(text).unwrap_or_default();
-    let report = Report::deserialize(&mut serde_json::Deserializer::from_str(start))?;
-    let coverage = report.coverage_map.map(|Object(samples)| samples);
-    let mut results = Results { coverage, ..Results::default() };
+fn add(report: Report, results: &mut Results) -> Result<(), ReadError> {
+    results.coverage = results.coverage.take().or(report.coverage_map.map(|Object(samples)| samples));
     for file in report.test_results {
         let first = results.tests.len();
         for assertion in &file.assertion_results {
@@ -82,7 +96,7 @@ pub fn read(text: Text<'_>) -> Result<Results, ReadError> {
             results.push(Test { hook: true, error, file: file.name, ..test }, "")?;
         }
     }
-    Ok(results)
+    Ok(())
 }
 
 impl Assertion {

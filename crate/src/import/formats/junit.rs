@@ -9,12 +9,20 @@ use crate::import::results::{Results, error_in};
 use crate::import::text::Text;
 use crate::run::Outcome::{Failed, Passed, Skipped};
 use crate::run::Test;
-use crate::source::paths::{extension, is_one_of, is_source};
+use crate::source::paths::{extension, is_absolute, is_one_of, is_same_file, is_source, normalised};
+use crate::source::test_code::is_test_code;
 
 const ROOT: &str = "<testsuite";
 /// Each test's title repeats the names of the suites around it.
 const DEEPEST_SUITE: usize = 100;
 const CUT_SHORT: &str = "it ends before its last element is closed";
+
+#[derive(Clone, Copy, PartialEq)]
+enum Runner {
+    Mocha,
+    Node,
+    Other,
+}
 
 /// Output may come before the report, but a report that is only quoted does not start a line.
 pub fn detect(text: Text<'_>) -> bool {
@@ -27,24 +35,37 @@ pub fn detect(text: Text<'_>) -> bool {
 
 pub fn read(text: Text<'_>) -> Result<Results, ReadError> {
     let (mut results, mut rest) = (Results::default(), text.content);
+    let is_node = text.has("<!-- duration_ms ");
     while let Some(start) = rest.find(ROOT) {
-        rest = read_root(&rest[start..], &mut results)?;
+        rest = read_root(&rest[start..], is_node, &mut results)?;
     }
     Ok(results)
 }
 
 /// Reads one outermost element, and gives what follows it.
-fn read_root<'a>(xml: &'a str, results: &mut Results) -> Result<&'a str, ReadError> {
+fn read_root<'a>(xml: &'a str, is_node: bool, results: &mut Results) -> Result<&'a str, ReadError> {
     let mut reader = Reader::from_str(xml);
     reader.config_mut().expand_empty_elements = true;
     let (mut depth, mut suites) = (0, Vec::new());
     loop {
         match reader.read_event().map_err(malformed)? {
             Event::Start(tag) if tag.name().0 == "testcase" => {
-                // Mocha's xunit reporter has one suite and no `<testsuites>` around it.
-                let (mut test, short_title) = titled(&tag, &suites, depth == 1 && suites.len() == 1)?;
+                let class = attribute(&tag, "classname")?;
+                let runner = match class.trim() {
+                    // Mocha's xunit reporter has one suite and no `<testsuites>` around it.
+                    _ if depth == 1 && suites.len() == 1 => Runner::Mocha,
+                    class if is_node || class == "test" || suites.len() > 1 && class == suites.join(".") => {
+                        Runner::Node
+                    }
+                    _ => Runner::Other,
+                };
+                let (mut test, short_title) = titled(&tag, &suites, class.trim(), runner)?;
                 read_outcome(&mut reader, &tag, &mut test)?;
-                results.push_event(test, &short_title)?;
+                // node:test lists a file that did not load, and one in which no test ran, as a test.
+                test.hook = runner == Runner::Node && suites.is_empty() && is_named_after_file(&test);
+                if !test.hook || test.outcome == Failed {
+                    results.push_event(test, &short_title)?;
+                }
             }
             Event::Start(_) if suites.len() > DEEPEST_SUITE => {
                 return Err(malformed("its suites are nested too deep"));
@@ -67,11 +88,16 @@ fn read_root<'a>(xml: &'a str, results: &mut Results) -> Result<&'a str, ReadErr
 }
 
 /// The test and its short title. Each runner divides a title between the suites, `classname` and `name` in its own way.
-fn titled(tag: &BytesStart<'_>, suites: &[String], is_mocha: bool) -> Result<(Test, String), ReadError> {
+fn titled(
+    tag: &BytesStart<'_>,
+    suites: &[String],
+    class: &str,
+    runner: Runner,
+) -> Result<(Test, String), ReadError> {
     tag.try_get_attribute("name").map_err(malformed)?.ok_or_else(|| malformed("a testcase has no name"))?;
-    let (mut name, class) = (attribute(tag, "name")?.trim().to_owned(), attribute(tag, "classname")?);
-    let (class, mut file) = (class.trim(), attribute(tag, "file")?);
-    let title = if class == "test" && !is_mocha {
+    let (mut name, mut file) = (attribute(tag, "name")?.trim().to_owned(), attribute(tag, "file")?);
+    let is_mocha = runner == Runner::Mocha;
+    let title = if runner == Runner::Node {
         // node:test nests its suites, and escapes quotes twice.
         name = name.replace("&quot;", "\"");
         suites.iter().chain([&name]).join(" ").replace("&quot;", "\"")
@@ -91,6 +117,12 @@ fn titled(tag: &BytesStart<'_>, suites: &[String], is_mocha: bool) -> Result<(Te
         short => short.into(),
     };
     Ok((Test { file: (!file.is_empty()).then_some(file), ..Test::new(title, Passed) }, short_title))
+}
+
+fn is_named_after_file(Test { name, file, .. }: &Test) -> bool {
+    let path = normalised(name);
+    let is_path = || is_absolute(&path) || !path.contains(' ') && (path.contains('/') || is_test_code(&path));
+    is_source(name) && file.as_deref().map_or_else(is_path, |file| is_same_file(file, name))
 }
 
 /// Reads to the end of a `<testcase>`.

@@ -11,11 +11,11 @@ use crate::import::error::{ReadError, malformed, on_line};
 use crate::import::text::Text;
 use crate::limits::Limit;
 use crate::run::Element;
-use crate::run::LayerKind::{Functions, Statements};
+use crate::run::LayerKind::{Branches, Functions, Statements};
 use crate::source::paths;
 
-/// Tags that say nothing about functions or lines being run.
-const OTHER_TAGS: &str = "FNF FNH LF LH BRDA BRF BRH VER MCDC MCF MCH MRF MRH";
+/// Tags that say nothing about what was run.
+const OTHER_TAGS: &str = "FNF FNH LF LH BRF BRH VER MCDC MCF MCH MRF MRH";
 
 /// The lines from `SF:` to `end_of_record`.
 #[derive(Default)]
@@ -26,6 +26,8 @@ struct Record<'a> {
     uncounted: FxHashMap<&'a str, VecDeque<usize>>,
     /// lcov 2.2 gives a function's lines under an index, and then its names.
     lines_by_index: FxHashMap<&'a str, Element>,
+    /// Each with the number of its branch.
+    arms: Vec<(&'a str, Element, f64)>,
 }
 
 pub fn detect(text: Text<'_>) -> bool {
@@ -48,7 +50,7 @@ pub fn read(text: Text<'_>) -> Result<Samples, ReadError> {
                 if !by_name.contains_key(name) {
                     by_name.insert(name, read.start((!name.is_empty()).then(|| name.into()))?);
                 }
-                read.add_file(by_name[name], std::mem::take(&mut open.file))?;
+                read.add_file(by_name[name], std::mem::take(open).finish())?;
                 record = None;
             }
             (Some(("TN", test)), None) => name = test.trim(),
@@ -57,7 +59,7 @@ pub fn read(text: Text<'_>) -> Result<Samples, ReadError> {
             }
             (Some((tag, fields)), Some(open)) => {
                 open.add(tag, fields).ok_or_else(|| on_line(number, "is not a line of an lcov record"))?;
-                Limit::Elements.check(open.file.counters.len() as u64)?;
+                Limit::Elements.check((open.file.counters.len() + open.arms.len()) as u64)?;
             }
             _ => return Err(on_line(number, "is not part of an lcov record")),
         }
@@ -88,6 +90,11 @@ impl<'a> Record<'a> {
                 let function = if functions.len() > 1 { functions.pop_front()? } else { functions[0] };
                 self.file.counters[function].2 += count(first)?;
             }
+            // A count of `-` says that the branch was never reached.
+            "BRDA" => {
+                let taken = count(third.rsplit(',').next()?).unwrap_or(0.0).max(0.0);
+                self.arms.push((second, self.place(first, "")?, taken));
+            }
             "FNL" => drop(self.lines_by_index.insert(first, self.place(second, third)?)),
             "FNA" => {
                 let function = named(third, self.lines_by_index.get(first)?.clone());
@@ -96,6 +103,14 @@ impl<'a> Record<'a> {
             _ => return paths::is_one_of(tag, OTHER_TAGS).then_some(()),
         }
         Some(())
+    }
+
+    /// V8's tools write each block as a branch of one arm, and leave out those that ran as often as their function.
+    fn finish(mut self) -> CountedFile {
+        let branches = self.arms.chunk_by(|a, b| (a.0, a.1.line) == (b.0, b.1.line));
+        let arms = branches.filter(|arms| arms.len() > 1 && arms[0].1.line.is_some()).flatten();
+        self.file.counters.extend(arms.map(|(_, place, count)| (Branches, place.clone(), *count)));
+        self.file
     }
 
     fn place(&self, line: &str, end_line: &str) -> Option<Element> {

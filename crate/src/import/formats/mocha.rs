@@ -7,7 +7,7 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::{Map, Value};
 
-use crate::import::error::{ReadError, malformed};
+use crate::import::error::ReadError;
 use crate::import::json;
 use crate::import::results::Results;
 use crate::import::text::Text;
@@ -70,26 +70,27 @@ fn next_report(log: &str) -> Option<&str> {
     json::objects_in(log).find(is_report).or_else(|| is_reordered().then(|| log.trim_start()))
 }
 
-/// A script that runs Mocha several times leaves several reports in one file.
-pub fn read(text: Text<'_>) -> Result<Results, ReadError> {
+/// Adds every report in the text, and says how many there were.
+pub fn read(text: Text<'_>, results: &mut Results) -> Result<usize, ReadError> {
     Limit::Tests.check(text.count("\"fullTitle\"") / LISTS_PER_TEST)?;
-    let (mut results, mut rest, mut false_starts) = (None, text.content, 0);
+    let (mut found, mut rest, mut false_starts) = (0, text.content, 0);
     while let Some(start) = next_report(rest).filter(|_| false_starts < FALSE_STARTS) {
         let mut reports = serde_json::Deserializer::from_str(start).into_iter::<Report<'_>>();
         match reports.next() {
-            Some(Ok(report)) => report.add_to(results.get_or_insert_default())?,
+            Some(Ok(report)) => report.add_to(results).map(|()| found += 1)?,
             Some(Err(error)) if error.is_eof() || is_real(start) => return Err(error.into()),
             _ => false_starts += 1,
         }
         rest = &start[reports.byte_offset().max(1)..];
     }
-    results.ok_or_else(|| malformed("it holds no report"))
+    Ok(found)
 }
 
 /// Whether what failed to parse is a damaged report, rather than a line of the log that resembles one.
 fn is_real(start: &str) -> bool {
     let until_next = next_report(&start[1..]).map_or(start, |next| &start[..start.len() - next.len()]);
-    until_next.contains("\"fullTitle\"")
+    // The events of a json-stream report have titles too.
+    until_next.split("[\"start\",").next().is_some_and(|own| own.contains("\"fullTitle\""))
 }
 
 impl Report<'_> {

@@ -20,8 +20,12 @@ fn event_in(line: &str) -> Option<&str> {
     brackets.find(|rest| EVENTS.iter().any(|event| rest.starts_with(event)))
 }
 
-pub fn read(text: Text<'_>) -> Result<Results, ReadError> {
-    let (mut results, mut reported, mut has_ended) = (Results::default(), 0, false);
+/// Adds the events in the text, and counts them as one report.
+pub fn read(text: Text<'_>, results: &mut Results) -> Result<usize, ReadError> {
+    if !detect(text) {
+        return Ok(0);
+    }
+    let (mut reported, mut has_ended) = (0, false);
     for (number, event) in text.lines().filter_map(|(number, line)| Some((number, event_in(line)?))) {
         let event = Value::deserialize(&mut serde_json::Deserializer::from_str(event));
         let event = event.map_err(|_| on_line(number, "is not a whole event"))?;
@@ -43,5 +47,5 @@ pub fn read(text: Text<'_>) -> Result<Results, ReadError> {
             reported += 1;
         }
     }
-    if has_ended { Ok(results) } else { Err(malformed("it stops before the \"end\" event")) }
+    if has_ended { Ok(1) } else { Err(malformed("it stops before the \"end\" event")) }
 }

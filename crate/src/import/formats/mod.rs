@@ -2,13 +2,15 @@
 
 mod istanbul;
 mod jest;
+mod json_reports;
 mod junit;
 pub mod label;
 mod lcov;
 mod mocha;
 mod mocha_stream;
 pub mod run_file;
-mod table;
+mod solidity;
+pub mod table;
 mod tcm;
 pub mod unrecognised;
 mod unusable;
@@ -19,6 +21,7 @@ use super::text::Text;
 use super::{bugsjs, gzoltar, json};
 use crate::case::Case;
 use crate::case::faults::Patch;
+use crate::source::diff::{self, DiffError};
 use crate::source::paths;
 
 /// Cheap, and true for a damaged file of its format too, so that the damage is reported.
@@ -36,7 +39,7 @@ pub const FORMATS: &[(&str, Detect, Read)] = &[
     ("BugsJS function metrics", bugsjs::is_metrics, |text| bugsjs::read_metrics(text).map(BugsJs)),
     ("", bugsjs::is_any_metrics, |_| Ok(Ignored("metrics of something other than functions".into()))),
     (run_file::NAME, |text| run_file::detect(text.content), |text| run_file::read(text).map(Content::from)),
-    ("the diff of a fix", is_diff, |text| Patch::parse(text.content).map(Content::Patch).map_err(malformed)),
+    ("the diff of a fix", is_diff, read_diff),
     ("a TCM matrix", tcm::detect, |text| tcm::read(text).map(Content::from)),
     ("lcov coverage", lcov::detect, |text| lcov::read(text).map(Coverage)),
     ("", unusable::is_process_info, |_| Ok(Ignored("nyc's notes on processes, not coverage".into()))),
@@ -45,16 +48,21 @@ pub const FORMATS: &[(&str, Detect, Read)] = &[
         |text| unusable::advice(text).is_some(),
         |text| Ok(Unusable(unusable::advice(text).unwrap_or("").into())),
     ),
-    ("Jest or Vitest results", jest::detect, |text| jest::read(text).map(Results)),
+    ("Jest or Vitest results", jest::detect, json_reports::read),
+    (
+        "solidity-coverage's test matrix",
+        solidity::detect,
+        |text| Ok(Case::from(solidity::read(text)?).into()),
+    ),
     ("Istanbul coverage", istanbul::detect, |text| istanbul::read(text).map(Coverage)),
     ("JUnit XML results", junit::detect, |text| junit::read(text).map(Results)),
-    ("Mocha json-stream results", mocha_stream::detect, |text| mocha_stream::read(text).map(Results)),
-    ("Mocha results", mocha::detect, |text| mocha::read(text).map(Results)),
+    ("Mocha json-stream results", mocha_stream::detect, json_reports::read),
+    ("Mocha results", mocha::detect, json_reports::read),
     (gzoltar::MATRIX, gzoltar::is_matrix, |text| gzoltar::read_matrix(text).map(GZoltar)),
     ("GZoltar's spectra", gzoltar::is_spectra, |text| gzoltar::read_spectra(text).map(GZoltar)),
     (gzoltar::TESTS, gzoltar::is_tests, |text| gzoltar::read_tests(text).map(Results)),
     ("a table of outcomes", table::has_outcomes, |text| table::outcomes(text).map(Results)),
-    ("a table of call counts", table::has_counts, |text| Ok(Case::from(table::counts(text)?).into())),
+    (table::COUNTS, table::has_counts, |text| Ok(Case::from(table::counts(text)?).into())),
 ];
 
 /// Source code is known by its name, since it serves only if its path matches covered code.
@@ -64,4 +72,12 @@ fn is_source(text: Text<'_>) -> bool {
 
 fn is_diff(text: Text<'_>) -> bool {
     Patch::looks_like(text.head().as_bytes()) && !text.has("\"fullTitle\": \"")
+}
+
+fn read_diff(text: Text<'_>) -> Result<Content, ReadError> {
+    match diff::parse(text.content) {
+        Ok(files) => Ok(Content::Patch(Patch { files })),
+        Err(DiffError::OverLimit(limit)) => Err(limit.into()),
+        Err(error) => Err(malformed(error)),
+    }
 }

@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use super::titles::MOST_NAMESAKES;
 use crate::import::inventory::{Found, InputFile};
 use crate::import::results::Results;
 use crate::import::warnings;
@@ -9,9 +10,6 @@ use crate::run::Outcome::{Failed, Passed, Skipped};
 use crate::run::{Run, Test};
 use crate::source::paths::is_same_file;
 use crate::source::titles::plain_title;
-
-/// Bounds the work on a title that thousands of tests share.
-const MOST_NAMESAKES: usize = 100;
 
 /// What one file says of one test.
 struct Claim<'a> {

@@ -19,11 +19,10 @@ pub use corrections::apply_later;
 use titles::Candidates;
 pub use titles::Titles;
 
-const UNCOVERED: &str = "The results list {n} with no coverage: {names}.";
+const UNCOVERED: &str = "The results list {n} with no coverage: {names}. Add it, or they take no part.";
 const NOTHING_MATCHES: &str = "The results list {n} ({names}), but no coverage is named after a test in them. If \
     the files cover whole suites, record per-test coverage with `faultlens record -- npm test`.";
-const SET_UP: &str =
-    "The results list {n} with no coverage, and tests that were blocked are missing: {names}.";
+const SET_UP: &str = "The results list {n} with no coverage, and tests that were blocked are missing: {names}. Fix that first.";
 const AMBIGUOUS: &str = "Set aside {n} whose name fits results that differ in outcome: {names}. A test,outcome \
     CSV can settle it.";
 const NO_RESULT: &str =
@@ -114,12 +113,18 @@ impl Matching {
             self.covered.extend(found.tests.iter().map(|result| plain_title(&result.name)));
             self.ambiguous.extend(ids.iter().filter(|_| found.differ_in_outcome));
             let is_in_order = names.is_from_bugsjs && [found.listed, found.tests.len()] == [ids.len(); 2];
-            for (nth, &id) in ids.iter().enumerate().filter(|_| is_in_order || !found.differ_in_outcome) {
-                let result = found.tests[if is_in_order { nth } else { 0 }];
+            for (nth, &id) in ids.iter().enumerate() {
+                let result = match found.differ_in_outcome {
+                    _ if is_in_order => Some(found.tests[nth]),
+                    true => found.only_in_file_of(&tests[id]),
+                    false => Some(found.tests[0]),
+                };
+                let Some(result) = result else { continue };
                 if tests[id].outcome == Unknown && id < names.aliases.len() && !found.differ_in_title {
                     tests[id].name.clone_from(&result.name);
                 }
-                self.apply(&mut tests[id], result, is_table, !found.differ_in_title);
+                let is_same_test = !found.differ_in_title || found.differ_in_outcome && !is_in_order;
+                self.apply(&mut tests[id], result, is_table, is_same_test);
             }
         }
     }

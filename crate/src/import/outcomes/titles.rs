@@ -2,11 +2,16 @@
 
 use std::cell::OnceCell;
 
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use crate::import::results::Results;
 use crate::run::{Outcome, Test};
+use crate::source::paths::is_same_file;
 use crate::source::titles::plain_title;
+
+/// Bounds the work on a title that thousands of tests share.
+pub const MOST_NAMESAKES: usize = 100;
 
 /// The forms in which names are compared, from the strictest to the loosest.
 const SPELLINGS: [fn(&str) -> String; 3] = [str::to_owned, letters_and_digits, ascii_letters_and_digits];
@@ -64,6 +69,13 @@ impl<'a> Titles<'a> {
 }
 
 impl<'a> Candidates<'a> {
+    /// The one result in a test's own file, which tells apart namesakes in different files.
+    pub fn only_in_file_of(&self, test: &Test) -> Option<&'a Test> {
+        let file = test.file.as_deref().filter(|_| self.tests.len() <= MOST_NAMESAKES)?;
+        let is_in_file = |it: &&Test| it.file.as_deref().is_none_or(|own| is_same_file(own, file));
+        self.tests.iter().copied().filter(is_in_file).exactly_one().ok()
+    }
+
     fn add(&mut self, test: &'a Test) {
         self.listed += 1;
         let first = self.tests.first().unwrap_or(&test);

@@ -4,7 +4,9 @@ use itertools::Itertools;
 
 use super::covered::{CoveredTest, NamedBy};
 use crate::import::warnings::about;
+use crate::run::LayerKind::{Branches, Functions};
 use crate::run::{Row, Run};
+use crate::warning::Warning;
 use crate::warning::WarningCode::{CumulativeCoverage, PossiblyCumulative};
 
 /// One test may well run all that another does, and more. It takes a longer series to rule out chance.
@@ -13,6 +15,7 @@ const FEWEST_SNAPSHOTS: usize = 3;
 const FEWEST_UNORDERED: usize = 5;
 const SUBTRACTED: &str = "The counters of {n} ({names}) never fall, so they were read as cumulative snapshots: \
     each test gets what it adds to the one before.";
+const STALE_BRANCHES: &str = "The counters of branches were not reset between tests, so they are left out. Reset `b` with `f` and `s`.";
 const DOUBTFUL: &str = "The counters of {n} ({names}) never fall, but were read as they are. If they are \
     cumulative snapshots, reset the counters between tests, or number the files and give one report for all.";
 
@@ -45,6 +48,23 @@ pub fn subtract(run: &mut Run, tests: &[CoveredTest]) {
     }
     run.warnings.extend(about(CumulativeCoverage, subtracted, "test", SUBTRACTED));
     run.warnings.extend(about(PossiblyCumulative, doubtful, "test", DOUBTFUL));
+}
+
+/// A hook may reset the counters of functions and statements alone. Arms are then taken in functions that did not run.
+pub fn remove_stale_branches(run: &mut Run) {
+    let (arms, functions) = (&run.layers[Branches], &run.layers[Functions].matrix.tests);
+    let (mut taken, mut stale) = (0_u64, 0);
+    for (row, called) in arms.matrix.tests.iter().zip(functions) {
+        let called = called.elements().collect_vec();
+        for function in row.elements().filter_map(|arm| arms.elements[arm as usize].parent) {
+            (taken, stale) = (taken + 1, stale + u64::from(called.binary_search(&function).is_err()));
+        }
+    }
+    // A few are usual: an async function may go on after its test has ended.
+    if stale * 10 > taken {
+        run.layers[Branches] = Default::default();
+        run.warnings.push(Warning::new(PossiblyCumulative, STALE_BRANCHES));
+    }
 }
 
 fn rows(run: &Run, test: usize) -> impl Iterator<Item = &Row> {

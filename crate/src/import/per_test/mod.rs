@@ -26,9 +26,9 @@ use crate::source::titles::plain_title;
 use crate::warning::WarningCode::{MissingCoverage, SetupFailure, SeveralTests};
 use covered::CoveredTest;
 
-const SEVERAL: &str = "Several tests ran in {n}. Each counts as one test, failed if any failed: {names}.";
-const EMPTY: &str = "The coverage of {n} lists no file at all: {names}.";
-const HOOKS: &str = "Set-up or tear-down failed in {n}, which count as failing: {names}.";
+const SEVERAL: &str = "Several tests ran in {n}. Each counts as one test, failed if any failed: {names}. Run one test at a time.";
+const EMPTY: &str = "The coverage of {n} lists no file at all: {names}. Check that the code is instrumented.";
+const HOOKS: &str = "Set-up or tear-down failed in {n}, which count as failing: {names}. Fix that first.";
 
 /// Takes the coverage and the reports that belong to single tests. Gives nothing if no coverage is per test.
 /// The run comes with the latest of the files that it is made of.
@@ -60,6 +60,7 @@ pub fn assemble(contents: &mut Contents, maps: &FileMaps) -> Result<Option<(Foun
     }
     run.tests = tests.iter().map(CoveredTest::test).collect();
     cumulative::subtract(&mut run, &tests);
+    cumulative::remove_stale_branches(&mut run);
     warn(&mut run, &tests);
 
     let reported = tests.iter().flat_map(CoveredTest::reports).flat_map(Results::ran);

@@ -2,7 +2,6 @@
 
 use itertools::Itertools;
 
-use super::RunExport;
 use crate::case::{Coverage, Faults, Role};
 use crate::import::label;
 use crate::report::text;
@@ -10,7 +9,7 @@ use crate::run::LayerKind::{Functions, Statements};
 use crate::run::{ElementId, Row, TestId};
 use crate::warning::{Warning, WarningCode};
 
-pub fn tcm(coverage: Coverage<'_>, faults: &Faults) -> RunExport {
+pub fn tcm(coverage: Coverage<'_>, faults: &Faults, write: &mut dyn FnMut(&[u8])) -> Warning {
     let run = coverage.run();
     let tests = tests(coverage).map(|(test, failed)| {
         let title = text::terminal(run.tests[test as usize].name.trim());
@@ -26,22 +25,29 @@ pub fn tcm(coverage: Coverage<'_>, faults: &Faults) -> RunExport {
     });
     let rows =
         rows(coverage).map(|row| row.iter().map(|(id, count)| format!("{id} {count}")).join(" ") + "\n");
-    let [tests, elements, rows]: [String; 3] = [tests.collect(), elements.collect(), rows.collect()];
-    lossy("TCM", format!("#tests\n{tests}\n#uuts\n{elements}\n#matrix\n{rows}"), coverage)
+    let heading = |name: &str| [name.to_owned()].into_iter();
+    let lines = heading("#tests\n").chain(tests).chain(heading("\n#uuts\n")).chain(elements);
+    lines.chain(heading("\n#matrix\n")).chain(rows).for_each(|line| write(line.as_bytes()));
+    lossy("TCM", coverage)
 }
 
-pub fn csv(coverage: Coverage<'_>) -> RunExport {
+pub fn csv(coverage: Coverage<'_>, write: &mut dyn FnMut(&[u8])) -> Warning {
     let labels = coverage.included().map(|id| guarded(&label::of(&coverage.elements()[id as usize])));
-    let header: Vec<String> = ["test".into(), "outcome".into()].into_iter().chain(labels).collect();
-    let columns = header.len();
-    let rows = tests(coverage).zip(rows(coverage)).map(|((test, failed), row)| {
+    write(text::csv_table([["test".into(), "outcome".into()].into_iter().chain(labels)]).as_bytes());
+    let zeros = ",0".repeat(coverage.included().count());
+    for ((test, failed), row) in tests(coverage).zip(rows(coverage)) {
         let name = guarded(&coverage.run().tests[test as usize].name);
-        let mut cells = vec![name, String::from(if failed { "failed" } else { "passed" })];
-        cells.resize(columns, "0".into());
-        row.iter().for_each(|(id, count)| cells[2 + id as usize] = count.to_string());
-        cells
-    });
-    lossy("A CSV matrix", text::csv_table(std::iter::once(header).chain(rows)), coverage)
+        let mut line = text::csv_table([[name.as_str(), if failed { "failed" } else { "passed" }]]);
+        line.pop();
+        let mut next = 0;
+        for (id, count) in row.iter() {
+            line.extend([&zeros[2 * next..2 * id as usize], ",", count.to_string().as_str()]);
+            next = id as usize + 1;
+        }
+        line.extend([&zeros[2 * next..], "\n"]);
+        write(line.as_bytes());
+    }
+    lossy("A CSV matrix", coverage)
 }
 
 /// Text that only looks guarded gets a second apostrophe, since reading takes one off.
@@ -66,7 +72,7 @@ fn rows(coverage: Coverage<'_>) -> impl Iterator<Item = Row> {
     tests(coverage).map(move |(test, _)| coverage.row(test).renumbered(&ids))
 }
 
-fn lossy(format: &str, text: String, coverage: Coverage<'_>) -> RunExport {
+fn lossy(format: &str, coverage: Coverage<'_>) -> Warning {
     let run = coverage.run();
     let losses = [
         (
@@ -85,5 +91,5 @@ fn lossy(format: &str, text: String, coverage: Coverage<'_>) -> RunExport {
     let losses = losses.iter().filter(|(is_lost, _)| *is_lost).map(|(_, what)| what).join("; ");
     let message =
         format!("{format} holds only names, outcomes and call counts. Lost: {losses}. A run file keeps all.");
-    RunExport { bytes: text.into_bytes(), warnings: vec![Warning::new(WarningCode::LossyExport, message)] }
+    Warning::new(WarningCode::LossyExport, message)
 }

@@ -33,17 +33,30 @@ pub struct RunExport {
     pub warnings: Vec<Warning>,
 }
 
-/// Writes the case, or the part of it that the format can hold.
+/// The case, or the part of it that the format can hold.
 pub fn export_run(
     analysis: &Analysis,
     format: RunFormat,
     contents: &Contents,
 ) -> Result<RunExport, SelectError> {
+    let mut bytes = Vec::new();
+    let warnings = write_run(analysis, format, contents, &mut |piece| bytes.extend_from_slice(piece))?;
+    Ok(RunExport { bytes, warnings })
+}
+
+/// Hands the same to `write` piece by piece, since a matrix with all its zeros can be larger than the memory.
+pub fn write_run(
+    analysis: &Analysis,
+    format: RunFormat,
+    contents: &Contents,
+    write: &mut dyn FnMut(&[u8]),
+) -> Result<Vec<Warning>, SelectError> {
     let (case, coverage) = (analysis.case(), || analysis.coverage(Level::Function, Weights::Calls));
-    Ok(match format {
-        RunFormat::Run => RunExport { bytes: run_file::gzipped(case, contents), warnings: Vec::new() },
-        RunFormat::RunJson => RunExport { bytes: run_file::plain(case, contents), warnings: Vec::new() },
-        RunFormat::Tcm => matrices::tcm(coverage()?, &case.faults),
-        RunFormat::Csv => matrices::csv(coverage()?),
-    })
+    match format {
+        RunFormat::Run => write(&run_file::gzipped(case, contents)),
+        RunFormat::RunJson => write(&run_file::plain(case, contents)),
+        RunFormat::Tcm => return Ok(vec![matrices::tcm(coverage()?, &case.faults, write)]),
+        RunFormat::Csv => return Ok(vec![matrices::csv(coverage()?, write)]),
+    }
+    Ok(Vec::new())
 }

@@ -4,10 +4,10 @@ use rustc_hash::FxHashMap;
 use serde::de::{Error, IgnoredAny, MapAccess};
 
 use super::entries::{ById, FromEntries, Object};
-use super::places::{Function, Range};
+use super::places::{Branch, Function, Range};
 use super::source_map::{Mapper, SourceMap};
 use crate::import::coverage::CountedFile;
-use crate::run::LayerKind::{Functions, Statements};
+use crate::run::LayerKind::{Branches, Functions, Statements};
 use crate::source::paths;
 
 /// What V8-based tools call the whole of a file that was never loaded.
@@ -27,6 +27,8 @@ pub struct FileCoverage {
     function_counts: Option<ById<Option<f64>>>,
     statements: Option<ById<Range>>,
     statement_counts: Option<ById<Option<f64>>>,
+    branches: Option<ById<Branch>>,
+    branch_counts: Option<ById<Option<Vec<Option<f64>>>>>,
     source_map: Option<SourceMap>,
 }
 
@@ -40,6 +42,8 @@ impl<'de> FromEntries<'de> for Entry {
             "f" => file.get_or_insert_default().function_counts = map.next_value()?,
             "statementMap" => file.get_or_insert_default().statements = map.next_value()?,
             "s" => file.get_or_insert_default().statement_counts = map.next_value()?,
+            "branchMap" => file.get_or_insert_default().branches = map.next_value()?,
+            "b" => file.get_or_insert_default().branch_counts = map.next_value()?,
             "inputSourceMap" => file.get_or_insert_default().source_map = map.next_value()?,
             // Serialising one of Istanbul's classes leaves this wrapper.
             "data" => Object(*self) = map.next_value()?,
@@ -72,6 +76,20 @@ impl FileCoverage {
             {
                 counted.counters.push((Statements, range.element(&file), count));
             }
+        }
+        let mut taken = FxHashMap::from_iter(self.branch_counts.unwrap_or_default().0);
+        for (id, branch) in self.branches.unwrap_or_default().0 {
+            // Vitest works an `else` out by subtraction, which can leave it negative.
+            let counts = taken
+                .remove(&id)
+                .flatten()
+                .unwrap_or_default()
+                .into_iter()
+                .map(|it| it.unwrap_or(0.0).max(0.0));
+            let arms = counts
+                .enumerate()
+                .filter_map(|(index, count)| Some((Branches, branch.arm(index, &file)?, count)));
+            counted.counters.extend(arms);
         }
         if let Some(map) = self.source_map {
             Mapper::new(map, &file)

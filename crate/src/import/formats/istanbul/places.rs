@@ -5,6 +5,7 @@ use std::sync::Arc;
 use serde::Deserialize;
 
 use crate::run::Element;
+use crate::run::ElementKind::{Case, Default as DefaultValue, Else, False, NoElse, Operand, Then, True};
 
 #[derive(Deserialize)]
 pub struct Function {
@@ -12,6 +13,15 @@ pub struct Function {
     decl: Option<Range>,
     loc: Option<Range>,
     line: Option<i64>,
+}
+
+#[derive(Deserialize)]
+pub struct Branch {
+    #[serde(rename = "type")]
+    kind: Option<String>,
+    loc: Option<Range>,
+    #[serde(default)]
+    locations: Vec<Option<Range>>,
 }
 
 #[derive(Clone, Copy, Default, Deserialize)]
@@ -34,6 +44,24 @@ impl Function {
         let end = self.loc.and_then(|loc| loc.end).filter(|_| self.decl.is_some() || !counts_from_one);
         let name = self.name.filter(|name| !name.is_empty()).unwrap_or_else(|| "(anonymous)".into());
         Element { name, ..Range { start, end }.element(file) }
+    }
+}
+
+impl Branch {
+    /// One arm, placed where it is decided. V8's blocks are no arms: they come and go from one test to the next.
+    pub fn arm(&self, index: usize, file: &Arc<str>) -> Option<Element> {
+        let own = self.locations.get(index).copied().flatten().unwrap_or_default().element(file);
+        let whole = self.loc.or(self.locations.first().copied().flatten()).unwrap_or_default().element(file);
+        let (kind, place) = match (self.kind.as_deref()?, index) {
+            ("if", 0) => (Then, whole),
+            ("if", _) => (if own.line.is_some() { Else } else { NoElse }, whole),
+            ("cond-expr", _) => (if index == 0 { True } else { False }, own),
+            ("switch", _) => (Case, own),
+            ("binary-expr", 1..) => (Operand, own),
+            ("default-arg", _) => (DefaultValue, own),
+            _ => return None,
+        };
+        place.line.is_some().then_some(Element { kind: Some(kind), ..place })
     }
 }
 

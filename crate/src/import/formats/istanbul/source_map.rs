@@ -8,13 +8,37 @@ use crate::import::coverage::CountedFile;
 use crate::run::Element;
 use crate::source::paths;
 
+/// A plain map, or an index map, whose sections each map one part of a concatenated file.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct SourceMap {
     source_root: Option<String>,
+    #[serde(default)]
     sources: Vec<Option<String>>,
     sources_content: Option<Vec<Option<String>>>,
-    mappings: String,
+    mappings: Option<String>,
+    sections: Option<Vec<Section>>,
+}
+
+#[derive(Deserialize)]
+struct Section {
+    offset: Offset,
+    map: SourceMap,
+}
+
+/// Both count from 0.
+#[derive(Clone, Copy, Default, Deserialize)]
+struct Offset {
+    line: u32,
+    column: i32,
+}
+
+impl Offset {
+    /// The place in the whole file of one that is relative to this.
+    fn plus(self, Self { line, column }: Self) -> Option<Self> {
+        let column = if line == 0 { column.checked_add(self.column)? } else { column };
+        Some(Self { line: line.checked_add(self.line)?, column })
+    }
 }
 
 /// A line and a column.
@@ -22,6 +46,7 @@ type Point = (u32, i32);
 /// A source's index and a point in it.
 type Origin = (usize, Point);
 
+#[derive(Default)]
 pub struct Mapper {
     paths: Vec<Arc<str>>,
     texts: Vec<Option<String>>,
@@ -34,33 +59,44 @@ pub struct Mapper {
 impl Mapper {
     /// Gives nothing if the mappings are malformed.
     pub fn new(map: SourceMap, compiled_path: &str) -> Option<Self> {
-        let root = map.source_root.unwrap_or_default();
-        let paths =
-            map.sources.iter().map(|source| resolve(compiled_path, &root, source.as_deref().unwrap_or("")));
-        let texts = map.sources_content.unwrap_or_default();
-        let mut mapper = Self { paths: paths.collect(), texts, segments: Vec::new(), origins: Vec::new() };
+        let mut mapper = Self::default();
+        mapper.add(map, Offset::default(), compiled_path)?;
+        mapper.segments.sort_by_key(|segment| segment.0);
+        mapper.segments.dedup_by_key(|segment| segment.0);
+        mapper.origins.sort_unstable();
+        Some(mapper)
+    }
+
+    fn add(&mut self, map: SourceMap, start: Offset, compiled_path: &str) -> Option<()> {
+        if let Some(sections) = map.sections {
+            return sections
+                .into_iter()
+                .try_for_each(|it| self.add(it.map, start.plus(it.offset)?, compiled_path));
+        }
+        let (root, first_source) = (map.source_root.unwrap_or_default(), self.paths.len());
+        self.paths
+            .extend(map.sources.iter().map(|it| resolve(compiled_path, &root, it.as_deref().unwrap_or(""))));
+        self.texts.extend(map.sources_content.unwrap_or_default());
+        self.texts.resize(self.paths.len(), None);
         // Compiled column, source, line, column and name, each written as the change from the segment before.
         let mut fields = [0_i32; 5];
-        for (line, segments) in (1..).zip(map.mappings.split(';')) {
+        for (line, segments) in (0..).zip(map.mappings?.split(';')) {
             fields[0] = 0;
             for segment in segments.split(',').filter(|segment| !segment.is_empty()) {
                 let origin = match add_changes(segment, &mut fields)? {
                     1 => None,
                     4 | 5 => {
-                        let source =
-                            usize::try_from(fields[1]).ok().filter(|&source| source < mapper.paths.len())?;
-                        Some((source, (u32::try_from(fields[2]).ok()? + 1, fields[3])))
+                        let source = usize::try_from(fields[1]).ok().filter(|&it| it < map.sources.len())?;
+                        Some((first_source + source, (u32::try_from(fields[2]).ok()? + 1, fields[3])))
                     }
                     _ => return None,
                 };
-                mapper.segments.push(((line, fields[0]), origin));
-                mapper.origins.extend(origin);
+                let Offset { line, column } = start.plus(Offset { line, column: fields[0] })?;
+                self.segments.push(((line.checked_add(1)?, column), origin));
+                self.origins.extend(origin);
             }
         }
-        mapper.segments.sort_by_key(|segment| segment.0);
-        mapper.segments.dedup_by_key(|segment| segment.0);
-        mapper.origins.sort_unstable();
-        Some(mapper)
+        Some(())
     }
 
     /// Places with no origin, such as a compiler's helpers, are left out.

@@ -1,17 +1,14 @@
 //! What a cell means.
 
-use csv::StringRecord;
-
 use crate::run::Outcome;
 use crate::source::paths::is_one_of;
+use crate::source::table::thousands_mark;
+pub use crate::source::table::{cell, unguarded};
 
 const PASSED: &str = "passed pass passing passes ok success successful succeeded p + ✓ ✔ ✅";
 const FAILED: &str = "failed fail failing fails failure error errored broken timeout timedout ko f - ✗ ✘ ❌";
+const TOTALS: &str = "total totals sum grandtotal";
 const SKIPPED: &str = "skipped skip pending todo disabled ignored";
-
-pub fn cell(row: &StringRecord, column: usize) -> &str {
-    row.get(column).unwrap_or_default().trim()
-}
 
 /// A column's name without case, spaces and punctuation, or a legend as in `Result (1 = failed)`.
 pub fn key(name: &str) -> String {
@@ -21,7 +18,12 @@ pub fn key(name: &str) -> String {
 
 /// In lower case, such a word is more likely the name of a function or a test.
 pub fn is_total(name: &str) -> bool {
-    name.starts_with(char::is_uppercase) && is_one_of(&key(name), "total totals sum grandtotal")
+    name.starts_with(char::is_uppercase) && is_one_of(&key(name), TOTALS)
+}
+
+/// Whether a row with this name could be one of sums.
+pub fn may_be_total(name: &str) -> bool {
+    name.is_empty() || name.len() < 16 && is_one_of(&key(name), TOTALS)
 }
 
 /// The outcome that a word names, whatever the column is called.
@@ -85,23 +87,6 @@ pub fn count(cell: &str, separator: u8) -> Result<Option<u64>, &'static str> {
         Ok(count) if count.fract() == 0.0 => Ok(Some(count as u64)),
         _ => Err("which is not a whole number of calls"),
     }
-}
-
-/// The mark in `1,234,567` or `1 234`, and how often it occurs.
-fn thousands_mark(cell: &str) -> Option<(char, usize)> {
-    let mark = cell.chars().find(|character| !character.is_ascii_digit())?;
-    let mut groups = cell.split(mark);
-    let is_digits = |group: &str| group.bytes().all(|byte| byte.is_ascii_digit());
-    let is_grouped =
-        groups.next().is_some_and(|first| (1..=3).contains(&first.len()) && !first.starts_with('0'))
-            && groups.all(|group| group.len() == 3 && is_digits(group));
-    (is_grouped && ",. '’_\u{a0}\u{202f}".contains(mark)).then(|| (mark, cell.matches(mark).count()))
-}
-
-/// Takes off the apostrophe that keeps a spreadsheet from running a cell as a formula.
-pub fn unguarded(cell: &str) -> &str {
-    let is_guarded = cell.trim_start_matches('\'').trim_start().starts_with(['=', '+', '-', '@']);
-    cell.strip_prefix('\'').filter(|_| is_guarded).unwrap_or(cell)
 }
 
 #[cfg(test)]

@@ -3,14 +3,15 @@
 use csv::StringRecord;
 
 use super::cells::{self, cell};
-use crate::run::Outcome;
+use crate::import::formats::label;
+use crate::run::{Element, Outcome};
 use crate::source::paths::is_one_of;
 
 /// These describe a test, though a function may have the same name.
-const DETAILS: &str =
-    "duration durations runtime times time ms seconds elapsed retries attempts date timestamp line column";
-/// These are never functions, whatever their cells hold.
-const TIMINGS: &str = "durationms timems runtimems elapsedms durationsec durationseconds timeseconds";
+const DETAILS: &str = "runtime times time ms seconds retry date timestamp line column";
+/// These are far more often about the test, so a function of such a name has to be written with its file.
+const TIMINGS: &str = "duration durations elapsed elapsedtime retries retrycount attempts durationms timems \
+    runtimems elapsedms durationsec durationseconds timeseconds executiontime";
 const NOTES: &str =
     "file path suite class classname message error stack stacktrace note notes comment comments description";
 const ROW_NUMBERS: &str = "id no nr num number row index unnamed0 run test testid testno testnumber";
@@ -79,6 +80,12 @@ impl Column<'_> {
         is_one_of(&self.key, DETAILS) || is_one_of(&self.key, TIMINGS)
     }
 
+    /// Whether the name says where a function is, as `file:name` and `name:line` do.
+    pub fn is_located(&self) -> bool {
+        let Element { file, line, .. } = label::parse(self.name);
+        file.is_some() || line.is_some()
+    }
+
     pub fn is_unfilled_note(&self) -> bool {
         self.is_empty() && is_one_of(&self.key, NOTES)
     }
@@ -98,6 +105,13 @@ impl Column<'_> {
             |row| columns.iter().map(|it| count(row, it.index)).sum::<u128>() == 2 * count(row, self.index);
         cells::is_total(self.name) && columns.len() > 2 && self.rows.iter().all(adds_up)
     }
+}
+
+/// Whether a row is `first` with sums in place of its name and outcome.
+pub fn is_row_of_sums(row: &StringRecord, first: &StringRecord) -> bool {
+    let is_nameless = |at: usize| cells::may_be_total(cell(row, at)) && !cells::may_be_total(cell(first, at));
+    (0..first.len()).any(is_nameless)
+        && row.iter().map(str::trim).all(|it| is_number(it) || cells::may_be_total(it))
 }
 
 fn is_number(cell: &str) -> bool {

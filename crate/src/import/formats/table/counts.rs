@@ -14,6 +14,7 @@ use crate::import::warnings;
 use crate::limits::Limit;
 use crate::run::LayerKind::Functions;
 use crate::run::{ElementId, Outcome, Row, RowWriter, Run, Test};
+use crate::source::table::line_of;
 use crate::warning::{Warning, WarningCode};
 use crate::wording::examples;
 
@@ -46,12 +47,21 @@ impl<'a> CountReader<'a> {
         // pandas and spreadsheets number the rows in a first column with no name.
         let unnamed = (1..header.names.len()).filter(|it| Some(*it) != header.test && name(it).is_empty());
         let unnamed = unnamed.collect_vec();
+        let mut may_be_sums = Vec::new();
         for row in self.table.rows() {
             let Some(mut test) = self.test_in(&row, functions.last().copied())? else { continue };
             let mut nameless = unnamed.iter().copied().chain(header.names.len()..row.len());
             if nameless.any(|column| !cell(&row, column).is_empty()) {
                 let cause = "has a cell in a column with no name. Quote titles that hold the separator";
                 return Err(problem(&row, cause));
+            }
+            // Without names, a test that ran as much as all the others together is only told by its outcome.
+            let word = header.outcome.map_or("", |column| cell(&row, column));
+            if cells::may_be_total(&test.name)
+                && cells::outcome_word(word).is_none()
+                && (header.test.is_some() || header.outcome.is_some() && word.is_empty())
+            {
+                may_be_sums.push((run.tests.len(), row_name(&row, &test.name)));
             }
             for (id, &column) in (0..).zip(functions) {
                 writer.push(id, self.count(&row, column)?);
@@ -62,7 +72,18 @@ impl<'a> CountReader<'a> {
             run.push_test(test, writer.finish()?);
             Limit::Tests.check(run.tests.len() as u64)?;
         }
+        self.left_out.extend(remove_sums(&mut run, may_be_sums));
         self.left_out.extend(ignored.iter().map(name).map(String::from));
+        run.warnings.extend(header.doubtful.iter().map(|column| {
+            let advice = match header.outcome == Some(*column) {
+                true => "the outcomes. If it is a function, add a column named \"outcome\"",
+                false => "a function's counts. If it describes the tests, remove it",
+            };
+            Warning::new(
+                WarningCode::GuessedColumn,
+                format!("Took \"{}\" in {} for {advice}.", name(column), text.path),
+            )
+        }));
         Ok(self.finish(run))
     }
 
@@ -72,6 +93,10 @@ impl<'a> CountReader<'a> {
         let (mut labels, mut name) = (IndexSet::with_hasher(FxBuildHasher), String::new());
         for row in self.table.rows() {
             let Some(test) = self.test_in(&row, count.max(label[1]))? else { continue };
+            if test.name.is_empty() && label[1].is_some_and(|column| cell(&row, column).is_empty()) {
+                self.left_out.push(row_name(&row, ""));
+                continue;
+            }
             // Pivot tables name a test on its first row only.
             if !test.name.is_empty() {
                 name = test.name;
@@ -102,7 +127,8 @@ impl<'a> CountReader<'a> {
 
     fn test_in(&mut self, row: &StringRecord, last_needed: Option<usize>) -> Result<Option<Test>, ReadError> {
         let (header, test) = (&self.table.header, self.table.test_in(row)?);
-        self.left_out.extend(header.test.filter(|_| test.is_none()).map(|column| cell(row, column).into()));
+        self.left_out
+            .extend(header.test.filter(|_| test.is_none()).map(|column| row_name(row, cell(row, column))));
         self.is_last_row_short =
             test.is_some() && last_needed.max(header.outcome).is_some_and(|it| cell(row, it).is_empty());
         Ok(test)
@@ -122,8 +148,11 @@ impl<'a> CountReader<'a> {
     fn finish(self, mut run: Run) -> Run {
         let text = self.table.text;
         if !self.left_out.is_empty() {
-            let message =
-                format!("Left out of {} as notes or totals: {}.", text.path, examples(self.left_out));
+            let message = format!(
+                "Left out of {} as notes or totals: {}. To rank a function of such a name, write it as file:name.",
+                text.path,
+                examples(self.left_out)
+            );
             run.warnings.push(Warning::new(WarningCode::IgnoredCells, message));
         }
         run.warnings.extend(warnings::unknown_counts(self.has_unknown.then_some(text.path)));
@@ -132,4 +161,28 @@ impl<'a> CountReader<'a> {
         }
         run
     }
+}
+
+fn row_name(row: &StringRecord, name: &str) -> String {
+    if name.is_empty() { format!("line {}", line_of(row)) } else { name.into() }
+}
+
+/// Removes the test among `candidates` whose counts are the sums of all the others', and gives its row's name.
+fn remove_sums(run: &mut Run, candidates: Vec<(usize, String)>) -> Option<String> {
+    let layer = &mut run.layers[Functions];
+    let rows = &mut layer.matrix.tests;
+    if candidates.is_empty() || rows.len() < 3 {
+        return None;
+    }
+    let mut sums = vec![0_u64; layer.elements.len()];
+    rows.iter()
+        .flat_map(Row::iter)
+        .for_each(|(id, count)| sums[id as usize] = sums[id as usize].saturating_add(count));
+    // The sums include that row, so they are twice its counts.
+    let halves: Row = (0..).zip(sums.iter().map(|sum| sum / 2)).collect();
+    let is_even = sums.iter().all(|sum| sum % 2 == 0);
+    let (id, name) = candidates.into_iter().rfind(|(id, _)| is_even && rows[*id] == halves)?;
+    rows.remove(id);
+    run.tests.remove(id);
+    Some(name)
 }

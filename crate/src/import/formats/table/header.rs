@@ -4,7 +4,7 @@ use csv::StringRecord;
 use itertools::Itertools;
 
 use super::cells;
-use super::column::{Column, named};
+use super::column::{Column, is_row_of_sums, named};
 use crate::source::paths::is_one_of;
 
 /// Each list is in order of preference.
@@ -15,15 +15,20 @@ const MAYBE_OUTCOME: &str = "result results status teststatus state failed fail 
     isfailed isfailing hasfailed testfailed ispassed ispassing haspassed testpassed error errors errorvector success ok r e";
 const FUNCTION: &str = "function functions functionname func method methods methodname element fn";
 const COUNT: &str = "count counts calls callcount hits frequency times n";
+const SUITE: &str = "suite suitename testsuite describe testclass testfile";
 const FILE: &str = "file path filename filepath sourcefile source module";
 
 /// The positions of a table's columns.
 pub struct Header {
     pub names: StringRecord,
     pub test: Option<usize>,
+    /// What a test's title starts with.
+    pub suite: Option<usize>,
     pub outcome: Option<usize>,
     /// Another column that could just as well hold the outcomes.
     pub rival_outcome: Option<usize>,
+    /// The columns that could as well be something other than what they are taken for.
+    pub doubtful: Vec<usize>,
     pub shape: Shape,
 }
 
@@ -39,6 +44,10 @@ pub enum Shape {
 impl Header {
     /// Gives nothing unless `names` is the header of a usable table, whose first rows are `rows`.
     pub fn of(names: &StringRecord, rows: &[StringRecord]) -> Option<Self> {
+        let rows = match rows {
+            [first, .., last] if is_row_of_sums(last, first) => &rows[..rows.len() - 1],
+            _ => rows,
+        };
         let column = |(index, name)| Column { index, name, key: cells::key(name), rows };
         let columns = names.iter().map(str::trim).enumerate().map(column).collect_vec();
         let mut others = columns.iter().filter(|it| !it.name.is_empty()).collect_vec();
@@ -60,7 +69,9 @@ impl Header {
 
         let (outcome, rival) = outcome_columns(&others);
         others.retain(|it| outcome.is_none_or(|outcome| outcome.index != it.index));
-        let shape = named_test.and_then(|test| long_shape(&others, test.index));
+        let suite = named(&others, SUITE, Column::has_text).map(|it| it.index);
+        let besides_suite = others.iter().copied().filter(|it| Some(it.index) != suite).collect_vec();
+        let shape = named_test.and_then(|test| long_shape(&besides_suite, test.index));
         let shape = shape.unwrap_or_else(|| wide_shape(&others, test));
         let is_usable = match (&shape, outcome) {
             (Shape::Outcomes, Some(outcome)) => named_test.is_some() || test.is_some() && outcome.has_flags(),
@@ -71,8 +82,12 @@ impl Header {
                 test_key.starts_with("test") && ignored.is_empty() && !others.iter().any(|it| it.has_text())
             }
         };
+        let (suite, doubtful) = match &shape {
+            Shape::Wide { functions, .. } if is_usable => (None, doubtful(&columns, functions, outcome)),
+            _ => (suite, Vec::new()),
+        };
         let [outcome, rival_outcome] = [outcome, rival].map(|column| column.map(|it| it.index));
-        is_usable.then(|| Self { names: names.clone(), test, outcome, rival_outcome, shape })
+        is_usable.then(|| Self { names: names.clone(), test, suite, outcome, rival_outcome, doubtful, shape })
     }
 
     /// The header that a bare list of tests and outcomes would have.
@@ -81,8 +96,9 @@ impl Header {
         let is_last = rows.iter().all(|row| row.iter().next_back().is_some_and(is_outcome));
         let is_first = rows.iter().all(|row| row.get(0).is_some_and(is_outcome));
         let (test, outcome) = if is_last { (Some(0), Some(1)) } else { (Some(1), Some(0)) };
+        let (names, doubtful) = (vec![""; 2].into(), Vec::new());
         let header =
-            Self { names: vec![""; 2].into(), test, outcome, rival_outcome: None, shape: Shape::Outcomes };
+            Self { names, test, suite: None, outcome, rival_outcome: None, doubtful, shape: Shape::Outcomes };
         ((is_first || is_last) && rows.iter().map(StringRecord::len).min() == Some(2)).then_some(header)
     }
 }
@@ -134,8 +150,20 @@ fn wide_shape(columns: &[&Column<'_>], test: Option<usize>) -> Shape {
     if counts.iter().all(|it| it.may_be_detail() || it.is_unfilled_note()) {
         return Shape::Outcomes;
     }
+    // Where functions are written with their places, a bare name is something else.
+    let are_located = counts.iter().filter(|it| it.is_located()).count() * 2 >= counts.len();
     let (totals, functions): (Vec<&Column<'_>>, Vec<_>) =
-        counts.iter().partition(|it| it.is_total_of(&counts));
+        counts.iter().partition(|it| it.is_total_of(&counts) || are_located && it.may_be_detail());
     let indexes = |columns: &[&Column<'_>]| columns.iter().map(|it| it.index).collect();
     Shape::Wide { functions: indexes(&functions), ignored: indexes(&[notes, totals].concat()) }
+}
+
+/// Among bare names, a function may be called `result` or `time`, and so may a column about the tests.
+fn doubtful(columns: &[Column<'_>], functions: &[usize], outcome: Option<&Column<'_>>) -> Vec<usize> {
+    let functions = || functions.iter().map(|&index| &columns[index]);
+    let could_be_function = |it: &&Column<'_>| {
+        it.has_numbers() && is_one_of(it.name, "result status state error errors fail pass success ok")
+    };
+    let outcome = outcome.filter(could_be_function).filter(|_| !functions().all(Column::is_located));
+    outcome.into_iter().chain(functions().filter(|it| it.may_be_detail())).map(|it| it.index).collect()
 }

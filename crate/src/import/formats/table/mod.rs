@@ -11,7 +11,7 @@ use crate::import::error::{ReadError, malformed};
 use crate::import::results::Results;
 use crate::import::text::Text;
 use crate::limits::Limit;
-use crate::run::{Outcome, Run};
+use crate::run::{Outcome, Run, Test};
 use crate::source::paths::is_one_of;
 use counts::CountReader;
 use header::Shape;
@@ -26,11 +26,22 @@ pub fn has_counts(text: Text<'_>) -> bool {
     Table::open(text).is_some() || is_one_of(&cells::key(first_cell), header::TEST) && rows::is_too_wide(text)
 }
 
+pub const COUNTS: &str = "a table of call counts";
+
+/// The name of the column that was taken for the outcomes, unless it says so itself.
+pub fn outcome_column(text: Text<'_>) -> Option<String> {
+    let header = Table::open(text)?.header;
+    Some(cells::cell(&header.names, header.outcome?).to_owned()).filter(|name| cells::key(name) != "outcome")
+}
+
 pub fn outcomes(text: Text<'_>) -> Result<Results, ReadError> {
     let (table, mut results) = (open(text)?, Results { is_table: true, ..Results::default() });
     for row in table.rows() {
-        if let Some(test) = table.test_in(&row)?.filter(|test| test.outcome != Outcome::Unknown) {
-            results.push(test, "")?;
+        let is_result = |test: &Test| test.outcome != Outcome::Unknown && !test.name.is_empty();
+        if let Some(test) = table.test_in(&row)?.filter(is_result) {
+            let short_title =
+                table.header.suite.and(table.header.test).map_or("", |it| cells::cell(&row, it));
+            results.push(test, short_title)?;
         }
     }
     Ok(results)

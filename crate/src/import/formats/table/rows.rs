@@ -9,10 +9,8 @@ use crate::import::error::{ReadError, on_line};
 use crate::import::text::Text;
 use crate::limits::Limit;
 use crate::run::Test;
+use crate::source::table::{ROWS_SEARCHED, SEPARATORS, filled_rows, line_of};
 
-const SEPARATORS: [u8; 4] = *b",;\t|";
-/// Spreadsheets often have a title and notes above the header.
-const ROWS_SEARCHED: usize = 20;
 /// How many rows below a header show what its columns hold.
 const ROWS_SAMPLED: usize = 5;
 
@@ -31,7 +29,7 @@ impl<'a> Table<'a> {
             return None;
         }
         let separated_by = |separator: u8| {
-            let rows = filled_rows(text, separator).take(ROWS_SEARCHED + ROWS_SAMPLED).collect_vec();
+            let rows = filled_rows(text.content, separator).take(ROWS_SEARCHED + ROWS_SAMPLED).collect_vec();
             let below = |at: usize| &rows[at + 1..rows.len().min(at + 1 + ROWS_SAMPLED)];
             let (rows_above, header) = (0..rows.len().min(ROWS_SEARCHED))
                 .find_map(|at| Some((at + 1, Header::of(&rows[at], below(at))?)))
@@ -47,13 +45,13 @@ impl<'a> Table<'a> {
         let is_rule = |row: &StringRecord| {
             row.as_slice().contains("---") && row.as_slice().chars().all(|it| "-: ".contains(it))
         };
-        let rows = filled_rows(self.text, self.separator).skip(self.rows_above);
+        let rows = filled_rows(self.text.content, self.separator).skip(self.rows_above);
         rows.filter(move |row| *row != self.header.names && !is_rule(row))
     }
 
     /// The row's test, or nothing if it is a row of totals.
     pub fn test_in(&self, row: &StringRecord) -> Result<Option<Test>, ReadError> {
-        let Header { test, outcome, names, .. } = &self.header;
+        let Header { test, suite, outcome, names, .. } = &self.header;
         let mut name = test.map_or("", |column| cell(row, column)).to_owned();
         let mut word = outcome.map(|column| cell(row, column));
         // In a list of outcomes, a title that holds the separator is whole even without quotes.
@@ -66,11 +64,20 @@ impl<'a> Table<'a> {
             return Ok(None);
         }
         let word = word.unwrap_or_default();
-        let outcome = cells::outcome(word, outcome.and_then(|column| cells::one_means(cell(names, column))))
-            .ok_or_else(|| {
-                problem(row, &format!("has the outcome \"{word}\": write passed, failed or skipped"))
-            })?;
-        Ok(Some(Test::new(cells::unguarded(name.trim()), outcome)))
+        let name = cells::unguarded(name.trim());
+        match cells::outcome(word, outcome.and_then(|column| cells::one_means(cell(names, column)))) {
+            Some(outcome) => {
+                let suite = suite.map_or("", |column| cells::unguarded(cell(row, column)));
+                let is_whole = name.is_empty() || suite.is_empty() || name.starts_with(&format!("{suite} "));
+                Ok(Some(Test::new(if is_whole { name.into() } else { format!("{suite} {name}") }, outcome)))
+            }
+            None if test.is_some() && cells::may_be_total(name) && word.starts_with(char::is_numeric) => {
+                Ok(None)
+            }
+            None => {
+                Err(problem(row, &format!("has the outcome \"{word}\": write passed, failed or skipped")))
+            }
+        }
     }
 }
 
@@ -84,13 +91,5 @@ pub fn is_too_wide(text: Text<'_>) -> bool {
 }
 
 pub fn problem(row: &StringRecord, problem: &str) -> ReadError {
-    on_line(row.position().map_or(0, |position| position.line() as usize), problem)
-}
-
-/// Reading text from memory with rows of any length cannot fail.
-fn filled_rows(text: Text<'_>, separator: u8) -> impl Iterator<Item = StringRecord> {
-    let mut builder = csv::ReaderBuilder::new();
-    builder.delimiter(separator).has_headers(false).flexible(true);
-    let rows = builder.from_reader(text.content.as_bytes()).into_records().map_while(Result::ok);
-    rows.filter(|row| !row.as_slice().trim().is_empty())
+    on_line(line_of(row), problem)
 }
