@@ -117,7 +117,7 @@ for (const [runner, command] of Object.entries(RUNNERS) as [Runner, string[]][])
 
     it("charges a leaked timer to the test that set it", () => {
       assert.deepEqual([counts("leaks a timer"), counts("is innocent")], [{ leaked: 1 }, {}]);
-      assert.ok(recorded.warnings.includes("leaked-work"));
+      assert.ok(!recorded.warnings.includes("leaked-work"), "it ran during no failing test");
     });
 
     it("is unaffected by a mocked file system", () => {

@@ -86,11 +86,12 @@ export function guarded() {
     throw error;
   }
 }
-export function pad(text: string, { width }: any) { return text + width; }`,
+export function pad(text: string, { width }: any) { return text + width; }
+export function head([first]: any) { return first; }`,
   "test/a.test.ts": `import * as assert from "node:assert";
 import * as arms from "../src/arms";
 import * as reads from "../src/reads";
-import { crash, describeIt, guarded, pad, work } from "../src/order";
+import { crash, describeIt, guarded, head, pad, work } from "../src/order";
 ${ARMS.map(([, values], index) => `it("arms${index}", () => void arms.arms${index}(${values}));`).join("\n")}
 ${READS.map((_, index) => `it("reads${index}", () => void reads.reads${index}());`).join("\n")}
 const logged = (check: () => void) => () => { try { check(); } catch (error) { describeIt(); throw error; } };
@@ -100,7 +101,8 @@ it("crashes", logged(() => crash()));
 it("rethrows", () => guarded());
 it("throws plainly", logged(() => { work(); throw new Error("unseen"); }));
 it("calls often", logged(() => { for (let i = 0; i < 1e5; i++) work(); same(1, 2); }));
-it("unpacks", () => pad("a", undefined));`,
+it("unpacks", () => pad("a", undefined));
+it("takes a list apart", () => head(null));`,
   "tsconfig.json": JSON.stringify({ compilerOptions: { target: "es5" } }),
 };
 const babel = { presets: ["@babel/preset-env", "@babel/preset-typescript"] };
@@ -167,6 +169,7 @@ for (const [compiler, command] of Object.entries(COMPILERS)) {
 
     it("counts a call that throws as its parameters are unpacked", () => {
       assert.deepEqual(countsOf(recorded.run, recorded.test("unpacks")), { pad: 1 });
+      assert.deepEqual(countsOf(recorded.run, recorded.test("takes a list apart")), { head: 1 });
     });
   });
 }

@@ -40,9 +40,10 @@ export async function compare(
     warm: () => checked(record(cliPath, runFile)),
     ...(against && { other: () => record(against, join(scratch, "other.json.gz")) }),
   };
-  // Runners have caches of their own, so the first round counts only as the cost of a cold start.
+  // Runners have caches too, so the first round counts only as a cold start. With --rounds 0 it is all there is.
   const first = await medianCosts<string>(contenders, 1);
-  const { plain, warm, other } = await medianCosts<string>(contenders, Number(values.rounds));
+  const rounds = Number(values.rounds);
+  const { plain, warm, other } = rounds > 0 ? await medianCosts<string>(contenders, rounds) : first;
   return {
     "plain CPU s": plain!.cpu,
     "times plain": ratio(warm!.cpu, plain!.cpu),

@@ -41,13 +41,14 @@ const visitors = [${times(8, (kind) => `visit${kind},`)}];
 function walk(node) { return visitors[node.kind](node); }
 exports.walk = walk;`;
 
-/** Trees of about 3,000 nodes, whose paths are nearly all distinct. */
+/** Trees of about 4,000 nodes, whose paths are nearly all distinct. */
 const trees = `let seed = 1;
-const random = (limit) => (seed = (seed * 48271) % 2147483647) % limit;
-const tree = (depth) => ({
-  kind: random(8),
-  children: depth === 1 ? [] : Array.from({ length: 1 + random(3) }, () => tree(depth - 1)),
-});
+const random = (limit) => ((seed = (Math.imul(seed, 1664525) + 1013904223) | 0) >>> 16) % limit;
+function tree(depth) {
+  const children = [];
+  for (let n = depth === 1 ? 0 : 1 + random(3); n > 0; n--) children.push(tree(depth - 1));
+  return { kind: random(8), children };
+}
 for (let n = 0; n < 1000; n++) it("tree " + n, () => { lib.walk(tree(12)); });`;
 
 export const WORKLOADS: Record<string, () => Record<string, string>> = {

@@ -143,8 +143,7 @@ export type Problem =
   | "unrecorded-process"
   | "unrecorded-tests"
   | "kept-alive"
-  | "concurrent-tests"
-  | "leaked-work";
+  | "concurrent-tests";
 
 /** The row that is charged while no test or hook runs. */
 export const IDLE_ROW = 0;
@@ -164,6 +163,7 @@ export type JournalEvent =
   | { type: "message"; at: number; toClient: boolean }
   /** Instrumenting a file has just taken this long. */
   | { type: "instrumented"; took: number }
+  | { type: "leak"; test: string; affected: number[] }
   | { type: "order"; result: number; order: Order }
   | { type: "result"; result: Result }
   | { type: "problem"; problem: Problem; subject: string };

@@ -27,6 +27,8 @@ export interface JournalRow {
   chunks: ChunkPlace[];
   /** The slot of the last loop that it spent long in. */
   loop?: number;
+  /** The tests whose late work may have changed its outcome or its coverage. */
+  leaks?: string[];
   /** Microseconds spent on instrumenting the files that it loaded. */
   instrumenting?: number;
 }
@@ -95,6 +97,10 @@ export class JournalRecord {
         break;
       case "instrumented":
         this.#noteInstrumenting(event.took);
+        break;
+      case "leak":
+        for (const affected of event.affected.flatMap((id) => this.rows.get(id) ?? []))
+          (affected.leaks ??= []).push(event.test);
         break;
       case "order":
         this.orders.set(event.result, event.order);

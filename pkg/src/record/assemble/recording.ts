@@ -72,7 +72,9 @@ export class Recording {
     this.#findings = this.#journals.flatMap(({ problems }) =>
       problems.map((p): [WarningCode, string] => [p.problem, p.subject]),
     );
-    for (const { name, flaky, unfinished } of this.tests) {
+    for (const { name, outcome, flaky, unfinished, own, shared } of this.tests) {
+      const leaks = outcome === "failed" ? [...own, ...shared].flatMap((row) => row.leaks ?? []) : [];
+      for (const leaker of leaks) this.warn("leaked-work", leaker);
       if (flaky) this.#findings.push(["flaky-tests", name]);
       if (unfinished) this.#findings.push(["interrupted", name]);
     }

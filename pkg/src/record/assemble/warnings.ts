@@ -5,12 +5,19 @@ import { MAX_STACK_FRAMES } from "../runtime/shadow-stack.ts";
 import { MAX_CALLS } from "../runtime/traces.ts";
 
 export type WarningCode =
-  Problem | "perhaps-slowed" | "slowed-by-recording" | "interrupted" | "truncated-traces" | "flaky-tests";
+  | Problem
+  | "leaked-work"
+  | "perhaps-slowed"
+  | "slowed-by-recording"
+  | "interrupted"
+  | "truncated-traces"
+  | "flaky-tests";
 
 const number = (value: number): string => value.toLocaleString("en");
 
 const EXPLANATIONS: Record<WarningCode, string> = {
-  "not-instrumented": "Files that could not be instrumented ran as they are, and are not ranked",
+  "not-instrumented":
+    "Files that could not be instrumented ran as they are, and are not ranked. Compile them to JavaScript first, or --exclude them",
   "not-recorded":
     "Files ran in a way that can't be recorded, such as eval, and are not ranked. Load them with import, require or node:vm",
   "outside-project":
@@ -25,12 +32,14 @@ const EXPLANATIONS: Record<WarningCode, string> = {
   "slowed-by-recording":
     "Tests ran out of time only because they were recorded. They passed when run again without probes, and count as passing",
   "concurrent-tests":
-    "Tests ran concurrently. Each is charged with the work that it started, which can be wrong where they share a queue or a server",
+    "Tests ran concurrently. Each is charged with the work that it started, which can be wrong where they share a queue or a server. For exact coverage, run them one at a time",
   "leaked-work":
-    "Tests left work running after they ended. Their timers are charged to them, and other work to whichever test was running",
-  interrupted: "A process ended before these finished, so they count as failures",
-  "truncated-traces": `Tests reached the cap of ${number(MAX_STACK_FRAMES)} distinct stack frames or ${number(MAX_CALLS)} distinct calls. Their counts are exact`,
-  "flaky-tests": "Tests had different outcomes when retried, and their last attempts are used",
+    "Work that outlived its test may have caused a failure, or blurred its coverage. Run the failing test alone to check, and await or stop the work in",
+  interrupted:
+    "A process ended before these finished, so they count as failures. Look in them for an endless loop or wait, a crash or a process.exit",
+  "truncated-traces": `Tests reached the cap of ${number(MAX_STACK_FRAMES)} distinct stack frames or ${number(MAX_CALLS)} distinct calls, or the cap on all stacks together. Counts are exact, so only techniques that use stacks or calls lose by it. To avoid it, --exclude the recursive code run by`,
+  "flaky-tests":
+    "Tests had different outcomes when retried, and their last attempts are used. If their suspects make no sense, record again without retries",
 };
 
 const EXAMPLES = 3;

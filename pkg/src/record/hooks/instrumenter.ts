@@ -40,7 +40,7 @@ export class Instrumenter {
   ) {
     this.stackTraces = new StackTraces(settings.root);
     this.#chosen = fileFilter(settings);
-    this.#mayBeBuilt = fileFilter({ ...settings, files: { ...settings.files, include: [] } });
+    this.#mayBeBuilt = fileFilter({ ...settings, files: { ...settings.files, include: [], exclude: [] } });
   }
 
   /** Built files are looked at too, since their source maps may lead to chosen files. */

@@ -53,8 +53,11 @@ export class SourceDescription {
   finish(): SourceOutline {
     const { path, text, outline, probed } = this;
     const functions = outline.functions.map((site): SourceOutline["functions"][0] => {
-      const [first, last] = [site.path.node.params[0], site.path.node.params.at(-1)];
-      const parameters = first && last && rangeBetween(startPlace(first), endPlace(last));
+      const { node } = site.path;
+      // V8 puts the error of an array pattern at the opening parenthesis, which a map may move to the name.
+      const start = "key" in node ? (node.computed ? endPlace : startPlace)(node.key) : startPlace(node);
+      const last = node.params.at(-1);
+      const parameters = last && rangeBetween(start, endPlace(last));
       return { name: site.name, ...spanOf(site), parameters, opensWith: this.openings.get(site)?.index };
     });
     const statements = outline.statements.map(spanOf);

@@ -48,6 +48,7 @@ for (const [code, ...names] of [
     "schema > define callback",
     "immediately invoked function",
   ],
+  ["const A = define((self) => { self.run = () => {}; });", "A > define callback", "A > self.run"],
   ["const Button = () => <a onClick={() => {}} />;", "Button", "onClick"],
 ]) {
   it(`names the functions of: ${code}`, () => assert.deepEqual(namesIn(code), names));
@@ -57,6 +58,20 @@ it("takes no type or overload for code", () => {
   const code =
     "declare function a(): void; function b(): void; function b() {} abstract class C { abstract d(): void } const e = (<T>(x: T) => x) as any;";
   assert.deepEqual(namesIn(code, "/p/a.ts"), ["b", "e"]);
+});
+
+for (const code of [
+  "export @sealed class A { @log run() {} }",
+  "@sealed export class A { @log.with(1) accessor size = 1; run(@inject() name: string) {} }",
+  "export @sealed class A { run(@inject() name: string) {} }",
+  "const A = @(sealed!) class { @log static #size = 1; run() {} };",
+]) {
+  it(`reads the decorators of: ${code}`, () => assert.deepEqual(namesIn(code, "/p/a.ts"), ["A.run"]));
+}
+
+it("names a file's nameless export after the file, or the folder of an index", () => {
+  assert.deepEqual(namesIn("export default function () {}", "/p/rules/no-refs.ts"), ["no-refs"]);
+  assert.deepEqual(namesIn("module.exports = () => {};", "/p/router/index.js"), ["router"]);
 });
 
 it("reads the script of a single-file component in place", () => {

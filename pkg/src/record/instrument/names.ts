@@ -1,6 +1,6 @@
 // Names for functions, as a developer would say them: `Cart.total`, `Cart.total > reduce callback`.
 import type { Node } from "@babel/types";
-import { type FunctionNode, isTransparent, unwrapped } from "./syntax.ts";
+import { type FunctionNode, isFunction, isTransparent, unwrapped } from "./syntax.ts";
 
 /** A node with the nodes around it. */
 export interface Path<Kind extends Node = Node> {
@@ -89,11 +89,24 @@ function boundName(path: Path): string | undefined {
   }
 }
 
+/** In `const A = define((self) => { self.run = … })`, the parameter says less than `A` does. */
+function withDefiner(path: Path, member: string): string {
+  let outer = path.parent;
+  while (outer && !isFunction(outer.node)) outer = outer.parent;
+  const call = outer && holderOf(outer);
+  const parameters = outer && isFunction(outer.node) ? outer.node.params.map(spelling) : [];
+  const isDefined = call?.node.type === "CallExpression" && parameters.includes(member.split(".")[0]);
+  const definer = isDefined && boundName(call);
+  return definer ? `${definer} > ${member}` : member;
+}
+
 /** The name that the code itself gives a function, if any. */
 export function givenName(path: Path<FunctionNode>): string | undefined {
   if ("key" in path.node) return memberName(path);
   const bound = boundName(path) || undefined;
-  return bound?.includes(".") ? bound : (ownName(path.node) ?? bound ?? nameOfExport(path));
+  return bound?.includes(".")
+    ? withDefiner(path, bound)
+    : (ownName(path.node) ?? bound ?? nameOfExport(path));
 }
 
 /** Methods whose first argument names the event or route that their callback is for. */

@@ -7,15 +7,18 @@ import { ShadowStack } from "./shadow-stack.ts";
 
 /** How long a loop runs before its row is saved, in microseconds. */
 const LOOP_INTERVAL = 200_000;
+const ENTRIES_PER_LOOK = 256;
 
 export class Ledger {
   readonly journal: Journal;
   readonly counters = new Counters();
   readonly idle = new Row(IDLE_ROW);
-  readonly stack = new ShadowStack(this.idle, (row) => this.noteLeak(row));
+  readonly stack = new ShadowStack(this.idle, (row) => this.noteLeak(row, [row, this.current]));
   current = this.idle;
   readonly #blocks = new Map<string, CounterBlock>();
-  readonly #leaked = new WeakSet<Row>();
+  /** For each row that has leaked work, the last row that the work ran in. */
+  readonly #leaks = new WeakMap<Row, Row | undefined>();
+  #entries = 0;
   /** Since when the current row has been in loops unsaved, and a loop that has lasted since it was last saved. */
   #loops?: { since: number; lasting?: number };
 
@@ -62,6 +65,8 @@ export class Ledger {
 
   /** Recorded code is being entered from outside. */
   beginStretch(): void {
+    // The caller may be an endless loop in a test or a dependency, which has no probe of its own.
+    if (++this.#entries % ENTRIES_PER_LOOK === 0) this.#saveIfDue();
     const { trail } = this.current;
     if (!trail?.followsEntries) return;
     this.updateTrail();
@@ -84,20 +89,26 @@ export class Ledger {
    * A loop is `lasting` if it began before the last save, which tells an endless loop from those inside it.
    */
   noteLoop(slot: number, lasting: boolean): void {
-    const now = this.host.now();
-    const loops = (this.#loops ??= { since: now });
-    if (lasting) loops.lasting = slot;
-    if (now - loops.since < LOOP_INTERVAL) return;
-    this.#loops = { since: now };
-    const row = this.current;
-    this.saveCounts(row);
-    if (loops.lasting !== undefined) this.journal.write({ type: "loop", row: row.id, slot: loops.lasting });
+    const loops = this.#loops;
+    if (loops && lasting) loops.lasting = slot;
+    else if (loops?.lasting === slot) loops.lasting = undefined;
+    this.#saveIfDue();
   }
 
-  noteLeak(row: Row): void {
-    if (row.endedTest === undefined || this.#leaked.has(row)) return;
-    this.#leaked.add(row);
-    this.journal.write({ type: "problem", problem: "leaked-work", subject: row.endedTest });
+  /** Work of a test that has ended ran later on. It matters only if one of the `affected` rows fails. */
+  noteLeak(row: Row, affected: Row[]): void {
+    if (row.endedTest === undefined || this.#leaks.get(row) === affected.at(-1)) return;
+    this.#leaks.set(row, affected.at(-1));
+    this.journal.write({ type: "leak", test: row.endedTest, affected: affected.map(({ id }) => id) });
+  }
+
+  #saveIfDue(): void {
+    const now = this.host.now();
+    const { since, lasting } = (this.#loops ??= { since: now });
+    if (now - since < LOOP_INTERVAL) return;
+    this.#loops = { since: now };
+    this.saveCounts(this.current);
+    if (lasting !== undefined) this.journal.write({ type: "loop", row: this.current.id, slot: lasting });
   }
 
   #collect(): void {

@@ -79,7 +79,7 @@ export class Timeline {
       // The callback may be the runner's own, and have started the next test.
       if (ledger.current === origin)
         ledger.chargeTo(interrupted.endedTest ? this.#foreground() : interrupted);
-      if (ledger.save(origin)) ledger.noteLeak(origin);
+      if (ledger.save(origin)) ledger.noteLeak(origin, [interrupted]);
     }
   }
 
