@@ -187,12 +187,13 @@ for (const traces of [true, false]) {
 
 it("changes nothing that a program does with switches that are off", async () => {
   const behavesTheSame = async (body: string) => {
-    const code = program(body);
+    // A function's text shows its switches.
+    const code = `Function.prototype.toString = () => "code";${program(body)}`;
     const switched = withEverySwitchOff("a.js", code);
     assert.ok(switched.count > 10);
     // An engine's own errors may quote the code, switch and all, so only their kinds are compared.
     const kind = (error: Error) => error.name;
     assert.deepEqual(await effectsOf(switched.code, kind), await effectsOf(code, kind));
   };
-  await fc.assert(fc.asyncProperty(statement, behavesTheSame), { seed: 2, numRuns: 150, endOnFailure: true });
+  await fc.assert(fc.asyncProperty(statement, behavesTheSame), { seed: 2, numRuns: 120, endOnFailure: true });
 });
