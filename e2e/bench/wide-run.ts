@@ -1,12 +1,12 @@
 /** A made-up run of 2,000 source files, with a change, experiments, and traces as long as a run keeps. */
 import { gzipSync } from "node:zlib";
+import { MOST_CALLS } from "../../pkg/src/experiments/agent/call-log.ts";
 
 const FILES = 2000;
 const FUNCTIONS_IN_FILE = 5;
 const STATEMENTS_IN_FUNCTION = 4;
 const TESTS = 2000;
 const FAILURES = 3;
-const CALLS = 2000;
 
 const range = (length: number): number[] => Array.from({ length }, (_, index) => index);
 const pathOf = (file: number): string => `src/part${file % 40}/file${file}.js`;
@@ -65,7 +65,7 @@ export function wideRun(): Uint8Array {
 
   const callsOf = (test: number): object[] => {
     const run = runBy(test);
-    return range(CALLS).map((n) => ({
+    return range(MOST_CALLS).map((n) => ({
       function: run[n % run.length],
       depth: n % 5,
       arguments: [`{ id: ${n * test} }`],

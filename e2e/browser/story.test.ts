@@ -187,8 +187,10 @@ inBothBrowsers((show) => {
     const onPath = async (): Promise<number> => (await viewer.texts("fl-graph .on-path")).length;
     await enter(viewer, "fl-graph .suspect", /^bulkRate.*changed/);
     assert.equal(await onPath(), 2);
-    await enter(viewer, "fl-graph .suspect", /^price/);
-    assert.equal(await onPath(), 1);
+    await viewer.lists("fl-graph .route code", ["total", "price", "bulkRate"]);
+    await isAccessible(viewer);
+    await enter(viewer, "fl-graph .suspect", /^total/);
+    assert.equal(await onPath(), 0);
     assert.deepEqual(await viewer.texts("fl-graph .changed"), ["changed"]);
   });
 });

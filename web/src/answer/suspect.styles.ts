@@ -9,17 +9,25 @@ export const suspectStyles = css`
 
   header {
     display: flex;
-    flex-wrap: wrap;
     align-items: center;
     gap: 4px 10px;
     min-height: 28px;
   }
 
   h3 {
+    display: flex;
+    align-items: baseline;
+    column-gap: 6px;
+    min-width: 0;
     color: var(--text);
     font-size: 15px;
     font-weight: 400;
-    overflow-wrap: anywhere;
+  }
+
+  /* The function's name gives way before the place does. */
+  h3 > span.clip {
+    flex-shrink: 100;
+    min-width: 40px;
   }
 
   .place,
@@ -211,17 +219,24 @@ export const suspectStyles = css`
     background: var(--accent-soft);
   }
 
-  @container viewer (width < 760px) {
-    :host {
-      padding-inline: 12px;
+  @container suspect (width <= 700px) {
+    header,
+    h3 {
+      flex-wrap: wrap;
+    }
+
+    header {
+      column-gap: 0;
     }
 
     h3 {
       width: 100%;
     }
+  }
 
-    header {
-      column-gap: 0;
+  @container viewer (width < 760px) {
+    :host {
+      padding-inline: 12px;
     }
 
     .listing > div,

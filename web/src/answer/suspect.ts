@@ -88,8 +88,8 @@ export class SuspectCard extends StoreElement {
     const place = file != null && line != null ? { file, line } : undefined;
     return html`<header>
       <h3>
-        ${place ? html`<button class="place" title="Show the code" @click=${() => store.showLine(place)}>${location(suspect)}</button>` : nothing}
-        ${suspect.function && (!place || !isAnonymous(suspect.function)) ? html`<span class="muted">${place ? "in" : ""} <span class="function">${suspect.function}</span></span>` : nothing}
+        ${place ? html`<button class="place clip start" title="Show the code" @click=${() => store.showLine(place)}><bdi>${location(suspect)}</bdi></button>` : nothing}
+        ${suspect.function && (!place || !isAnonymous(suspect.function)) ? html`<span class="clip muted" title=${suspect.function}>${place ? "in" : ""} <span class="function">${suspect.function}</span></span>` : nothing}
       </h3>
       <span class="confidence" data-level=${confidence} title="The chance that the fix belongs here">
         ${confidence} <b>${percent(probability)}</b>

@@ -49,7 +49,11 @@ export class LineDetails extends StoreElement {
     const text = textOf(listing.lines[line - 1] ?? []);
     return html`<div role="region" aria-label="Line ${line}" tabindex="0">
         ${this.renderValues(traces, listing.path, line)}
-        ${section("tried", `Tried on line ${line}`, trials.map(renderTrial))}
+        ${section(
+          "tried",
+          `Tried on line ${line}`,
+          trials.map((trial) => renderTrial(trial, text, trials)),
+        )}
         ${section(
           "arms",
           "Branches",
@@ -139,10 +143,14 @@ function section(name: string, title: string, items: TemplateResult[]): unknown 
       </section>`;
 }
 
-function renderTrial(trial: Trial): TemplateResult {
+/** Where several read the same, such as "Without this entry", each also shows its part of the line. */
+function renderTrial(trial: Trial, line: string, all: Trial[]): TemplateResult {
+  const [place] = trial.places;
+  const isAmbiguous = all.some((other) => other !== trial && other.text === trial.text);
+  const part = place && line.slice(place.column, place.endLine === place.line ? place.endColumn : undefined);
   return html`<li class=${trial.passing.length === 0 ? "muted" : ""}>
     <span class=${passesAll(trial) ? "pass" : "muted"}>${icon(passesAll(trial) ? "check" : "aside")}</span>
-    <span>${prose(trialText(trial))}</span>
+    <span>${isAmbiguous ? html`<code>${part}</code>: ` : nothing}${prose(trialText(trial))}</span>
   </li>`;
 }
 

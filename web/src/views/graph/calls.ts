@@ -1,23 +1,13 @@
 import { html, svg, type SVGTemplateResult, type TemplateResult } from "lit";
 import type { CallEdge } from "../../../../pkg/generated/engine.js";
+import type { Suspect } from "../../state/snapshot.ts";
+import { icon } from "../../ui/icons.ts";
 import type { Layout } from "./layout.ts";
-
-/** The calls that lead to a suspect, however far back. */
-export function pathTo(calls: CallEdge[], suspect: number): Set<CallEdge> {
-  const [path, reached] = [new Set<CallEdge>(), new Set([suspect])];
-  // A set's iterator also visits what is added on the way.
-  for (const callee of reached) {
-    for (const call of calls.filter((call) => call.callee === callee && call.caller !== suspect)) {
-      path.add(call);
-      reached.add(call.caller);
-    }
-  }
-  return path;
-}
+import { pathTo } from "./path.ts";
 
 /** Arrows beside the suspects, from caller to callee. Those that lead to the active suspect stand out. */
 export function renderCalls(calls: CallEdge[], layout: Layout, active: number): SVGTemplateResult {
-  const path = pathTo(calls, active);
+  const path = new Set(pathTo(calls, active));
   const arrow = (call: CallEdge): SVGTemplateResult => {
     const [from, to] = [layout.box("suspects", call.caller), layout.box("suspects", call.callee)];
     // Calls leave below the middle of a node and arrive above it, clear of the tests' edges.
@@ -31,8 +21,19 @@ export function renderCalls(calls: CallEdge[], layout: Layout, active: number): 
   return svg`${calls.toSorted((a, b) => Number(path.has(a)) - Number(path.has(b))).map(arrow)}`;
 }
 
-export function callsLegend(): TemplateResult {
+/** The same path in words, with a gap where it goes through other code. */
+export function renderPath(calls: CallEdge[], suspects: Suspect[], selected: number): TemplateResult {
+  const path = pathTo(calls, selected);
+  const name = (position: number): TemplateResult => html`<code>${suspects[position]?.name}</code>`;
+  const step = ({ callee, direct }: CallEdge): TemplateResult =>
+    html` ${icon("forward")}${direct ? "" : html` … ${icon("forward")}`} ${name(callee)}`;
+  const words = path[0]
+    ? html`<span class="muted">Path of calls:</span> ${name(path[0].caller)}${path.map(step)}`
+    : html`<span class="muted">None of these calls</span> ${name(selected)}`;
   const sample = (kind: string): TemplateResult =>
     html`<svg width="22" height="8" aria-hidden="true"><path class=${kind} d="M0 4h22" /></svg>`;
-  return html`<span class="legend">${sample("")} calls ${sample("indirect")} through other code</span>`;
+  return html`<div class="route">
+    <p class="clip start"><bdi>${words}</bdi></p>
+    <span class="legend">${sample("")} calls ${sample("indirect")} through other code</span>
+  </div>`;
 }

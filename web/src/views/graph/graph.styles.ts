@@ -24,6 +24,31 @@ export const graphStyles = css`
     font-weight: 600;
   }
 
+  .route {
+    display: flex;
+    flex: none;
+    align-items: center;
+    gap: 16px;
+    height: 30px;
+    padding: 0 12px;
+    border-bottom: 1px solid var(--line);
+    background: var(--surface-sunken);
+    font-size: 12px;
+  }
+
+  .route p {
+    flex: 1;
+  }
+
+  .route .icon {
+    width: 12px;
+    color: var(--text-muted);
+  }
+
+  .route code:last-of-type {
+    font-weight: 600;
+  }
+
   .viewport {
     position: relative;
     flex: 1;
@@ -55,7 +80,7 @@ export const graphStyles = css`
   }
 
   .scene > svg path.passing {
-    opacity: 0.12;
+    opacity: 0.09;
   }
 
   .scene > svg .active path {
@@ -63,7 +88,7 @@ export const graphStyles = css`
   }
 
   .call {
-    color: var(--line-strong);
+    color: color-mix(in srgb, var(--accent) 28%, var(--surface));
   }
 
   .call.on-path {
@@ -76,6 +101,10 @@ export const graphStyles = css`
     fill: none;
     stroke: currentColor;
     stroke-width: 1.5px;
+  }
+
+  .scene > svg .on-path path {
+    stroke-width: 2px;
   }
 
   .call polygon {

@@ -9,7 +9,7 @@ import { placeholder, prose, segmented } from "../../ui/parts.ts";
 import { Query } from "../../ui/query.ts";
 import { Size } from "../../ui/size.ts";
 import { RankedView } from "../view.ts";
-import { callsLegend } from "./calls.ts";
+import { renderPath } from "./calls.ts";
 import type { NodeId } from "./edges.ts";
 import { graphStyles } from "./graph.styles.ts";
 import { type Layout, layOut } from "./layout.ts";
@@ -164,10 +164,8 @@ export class GraphView extends RankedView {
         <span class="muted wide">Weights</span>
         ${segmented("Weights", weights, this.technique, (technique) => this.stepThrough(technique))}
         ${this.opened.length > 0 || this.bundles > BUNDLES ? html`<button class="button" @click=${fold}>Fold all</button>` : nothing}
-        <span class="spacer"></span>
-        ${drawing?.graph.calls.length ? callsLegend() : nothing}
       </div>
-      ${drawing ? this.renderSteps(drawing) : nothing}
+      ${drawing ? this.renderCaption(drawing) : nothing}
       <div class="viewport" ${ref(this.size.observe)} ${ref(this.zoom.attach)}>
         <div class="scene">${scene}</div>
       </div>
@@ -179,13 +177,15 @@ export class GraphView extends RankedView {
     </div>`;
   }
 
-  private renderSteps({ graph: { stages }, suspects, technique, rankedBy }: Drawing): unknown {
+  /** The step that is shown or, with none, the calls that lead to the selected suspect. */
+  private renderCaption({ graph, suspects, technique, rankedBy }: Drawing): unknown {
+    const { stages } = graph;
     const stage = stages[this.step];
-    if (!stage) return nothing;
     const at = Math.max(
       0,
       suspects.findIndex(({ id }) => id === this.store.selected?.id),
     );
+    if (!stage) return graph.calls.length > 0 ? renderPath(graph.calls, suspects, at) : nothing;
     const stepped = this.technique?.toUpperCase();
     const whose = html`<p class="whose">
       The weights are ${stepped}'s; the order and the ranks are ${rankedBy}'s.

@@ -27,7 +27,7 @@ const ROWS = { suspects: { height: 42, pitch: 52 }, tests: { height: 30, pitch: 
 const COLUMNS = { failing: [0, 0.25], suspects: [0.39, 0.26], passing: [0.77, 0.23] } as const;
 
 export function layOut(graph: Graph, suspects: number, available: number): Layout {
-  const width = Math.max(620, Math.min(1500, available));
+  const width = Math.max(550, Math.min(1500, available));
   const counts = { failing: graph.failing.nodes.length, suspects, passing: graph.passing.nodes.length };
   const tallest = Math.max(
     suspects * ROWS.suspects.pitch,

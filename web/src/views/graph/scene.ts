@@ -7,9 +7,10 @@ import { heatColour } from "../../styles/tokens.ts";
 import { baseName, brief, counted, grouped, location, scoreText } from "../../ui/format.ts";
 import { icon } from "../../ui/icons.ts";
 import { bundleName, outcomeMark, rankText } from "../../ui/parts.ts";
-import { pathTo, renderCalls } from "./calls.ts";
+import { renderCalls } from "./calls.ts";
 import { type NodeId, renderEdges } from "./edges.ts";
 import { type Column, type Layout, placed, type Side } from "./layout.ts";
+import { pathTo } from "./path.ts";
 
 export interface Drawing {
   session: Session;
@@ -96,7 +97,7 @@ function areJoined(graph: Graph, a: NodeId, b: NodeId): boolean {
   if (a.column === b.column)
     return (
       a.index === b.index ||
-      (a.column === "suspects" && [...pathTo(graph.calls, a.index)].some(({ caller }) => caller === b.index))
+      (a.column === "suspects" && pathTo(graph.calls, a.index).some(({ caller }) => caller === b.index))
     );
   const [test, suspect] = a.column === "suspects" ? [b, a] : [a, b];
   return (
