@@ -84,7 +84,7 @@ describe("the choice of files", () => {
     for (const marker of [{ "package.json": '{"workspaces":["*"]}' }, { "pnpm-workspace.yaml": "" }]) {
       const manifest = JSON.stringify({ dependencies: { a: "link:../a", b: "^1.0.0", c: "file:../gone" } });
       const top = scratchFolder({
-        ...(marker as {}),
+        ...(marker as object),
         "app/package.json": `\uFEFF${manifest}`,
         "a/index.js": "",
       });
