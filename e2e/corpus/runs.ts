@@ -76,8 +76,8 @@ export async function experimentOn(bug: Bug, modes: Mode[], budget: number): Pro
   for (const mode of modes) {
     const run = await loadBug(bug, MODES[mode].change ? "change" : "coverage");
     const options = { command, cwd, launches, budget, values: true, clock: cpuClock() };
-    const { seconds } = await runExperiments(run as never, options);
-    await saveRun(run as never, storedRun(bug, mode));
+    const { seconds } = await runExperiments(run, options);
+    await saveRun(run, storedRun(bug, mode));
     writeFileSync(stored(bug, "times.json"), JSON.stringify({ ...timesOf(bug), [mode]: seconds }));
     run.dispose();
   }

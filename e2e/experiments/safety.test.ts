@@ -148,7 +148,7 @@ describe("safety", { concurrency: 2, timeout: 1_200_000 }, () => {
     assert.ok(suspects[0]!.repair);
   });
 
-  /** Its test passes the recording by. Run again, it writes to the project, starts a process, and never ends. */
+  /** Its test fails plainly when it is recorded. Run again, it writes to the project, starts a process, and never ends. */
   function stuck(...flags: string[]) {
     const outside = scratchFolder();
     const folder = withLib(

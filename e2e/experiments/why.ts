@@ -14,7 +14,7 @@ export const AMPLE_BUDGET = "--budget=900";
 
 export interface Found extends Finished {
   answer: Answer;
-  experiments: Experiments;
+  experiments: Required<Experiments>;
   /** The suspects of the first diagnosis. */
   suspects: Answer["diagnoses"][number]["suspects"];
   titleOf(test: number | null | undefined): string | undefined;
@@ -24,7 +24,7 @@ export function found(folder: string, finished: Finished): Found {
   assert.equal(finished.stdout[0], "{", finished.stderr);
   const answer = JSON.parse(finished.stdout) as Answer;
   const { experiments, tests } = JSON.parse(gunzipSync(readFileSync(join(folder, RUN_FILE))).toString()) as {
-    experiments: Experiments;
+    experiments: Required<Experiments>;
     tests: { name: string }[];
   };
   const suspects = answer.diagnoses[0]?.suspects ?? [];

@@ -3,6 +3,7 @@ import type { Experiments, Rerun, Values } from "../../generated/engine.js";
 import type { Budget } from "./budget.ts";
 import type { Attempt, Lab } from "./lab/lab.ts";
 import { gist, type Result, type Test } from "./lab/result.ts";
+import { AGENT_GLOBAL } from "./protocol.ts";
 import type { Suite, Suspect } from "./suite.ts";
 import type { Trial } from "./trial.ts";
 
@@ -70,7 +71,9 @@ export class Failure {
   showsIn(result: Result): boolean {
     return this.samples.every((test) => {
       const error = result.errorOf(test);
-      return error !== undefined && gist(error) === gist(this.control.errorOf(test) ?? "");
+      if (error === undefined) return false;
+      // A TypeError may quote the code, switches and all.
+      return error.includes(AGENT_GLOBAL) || gist(error) === gist(this.control.errorOf(test) ?? "");
     });
   }
 

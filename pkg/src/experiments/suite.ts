@@ -75,7 +75,9 @@ export class Suite {
   diagnoses(): Diagnosis[] {
     return this.run.diagnose({ top: MOST_SUSPECTS }).diagnoses.map(({ tests, suspects }) => ({
       tests: this.withIds(tests.map(({ id }) => id)),
-      suspects,
+      suspects: suspects.flatMap(({ file, line, endLine }) =>
+        file && line ? { file, line, endLine: endLine ?? line } : [],
+      ),
     }));
   }
 

@@ -64,6 +64,8 @@ export class Lab {
   readonly #testFiles: Set<string>;
   readonly #failingNames: Set<string>;
   #slowestStartMs = 0;
+  /** Held here, since `AbortSignal.any` lets a timeout be garbage-collected before it is due. */
+  #timeout?: AbortSignal;
   /** How much of the budget the latest start of a process and the latest reload took. */
   readonly costs = { startMs: 0, reloadMs: 0 };
 
@@ -161,16 +163,12 @@ export class Lab {
     const files = new Set(attempt.tests.map((test) => test.file));
     const lacksFile = [...files].some((path) => this.#loadedFiles?.has(path) === false);
     const reload = !!attempt.fresh || wanted !== this.#loaded || lacksFile;
-    const isInPlace = !this.hasOwnReload;
-    // Type checks are set as a process starts.
-    const isBeyondModules = attempt.fresh === "load" || checkTypes !== this.#checksTypes;
-    const mustRestart = this.restartsToReload || (isInPlace && isBeyondModules);
-    if (attempt.fresh === "process" || (reload && mustRestart)) await this.#end();
+    if (reload && this.#takesNewProcess(attempt)) await this.#end();
     const isStart = !this.#process;
     const limit = this.#timeLimit(attempt, reload, isStart);
     if (reload && this.#process && !(await this.#process.ask("unload", limit))) await this.#end();
     if (!this.#process) [this.#firstNote, this.#checksTypes] = [this.#scratch.notes.all().length, checkTypes];
-    if (reload) this.#loadedFiles = isInPlace && this.#process ? files : undefined;
+    if (reload) this.#loadedFiles = !this.hasOwnReload && this.#process ? files : undefined;
 
     this.#hasHadEdit ||= !!attempt.isEdit || !!attempt.switch;
     const round = this.#roundOf(attempt, reload);
@@ -207,14 +205,18 @@ export class Lab {
     });
   }
 
+  #takesNewProcess({ fresh, checkTypes = false }: Attempt): boolean {
+    // Type checks are set as a process starts.
+    const isBeyondModules = fresh === "load" || checkTypes !== this.#checksTypes;
+    return fresh === "process" || this.restartsToReload || (isBeyondModules && !this.hasOwnReload);
+  }
+
   /** The last resort, for an edit that blocks the process where no step is counted. */
   #timeLimit({ usual }: Attempt, reload: boolean, isStart: boolean): AbortSignal {
     if (!usual) return this.budget.signal;
     const loadMs = isStart || reload ? 2000 + 3 * this.#slowestStartMs : 0;
-    return AbortSignal.any([
-      this.budget.signal,
-      AbortSignal.timeout(Math.ceil(1000 + 4 * usual.ms + loadMs)),
-    ]);
+    this.#timeout = AbortSignal.timeout(Math.ceil(2000 + 4 * usual.ms + loadMs));
+    return AbortSignal.any([this.budget.signal, this.#timeout]);
   }
 
   async #runLive(

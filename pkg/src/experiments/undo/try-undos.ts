@@ -143,7 +143,7 @@ export class UndoSearch {
 
   /** Cuts hunks that help down to the fewest, and then those to the fewest lines. */
   async #cutDown(candidates: Candidate[]): Promise<void> {
-    const { investigation, failure, goOn } = this;
+    const { failure, goOn } = this;
     const whole = await this.#try(candidates);
     const mended = whole ? failure.mendedIn(whole) : [];
     const stillHelps = async (hunks: Hunk[]): Promise<boolean> => {

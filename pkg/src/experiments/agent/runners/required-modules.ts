@@ -28,11 +28,11 @@ export class RequiredModules {
   }
 
   /** Whether every file that the round needs anew can be loaded anew. An ES module can't. */
-  canServe({ overlay, tests }: Round): boolean {
+  canServe({ overlay, tests, switch: on }: Round): boolean {
     for (const [path, module] of Object.entries(cache))
       if (!types.isModuleNamespaceObject(module?.exports)) this.#required.add(path);
     const differing = Object.keys({ ...overlay, ...this.#overlay }).filter(
-      (path) => overlay[path] !== this.#overlay[path],
+      (path) => on || overlay[path] !== this.#overlay[path],
     );
     return [...differing, ...tests.map(({ file }) => file)].every(
       (path) => !this.#pinned.has(path) && (this.#required.has(path) || !mayBeModule(path)),
