@@ -47,25 +47,26 @@ async function littleUsedEdit(home: string, runFile: string): Promise<() => () =
   };
 }
 
-async function secondsAfterEdit(cwd: string, { command, ready, done }: Watcher, edit: () => () => void) {
+async function timeAfterEdit(cwd: string, { command, ready, done }: Watcher, edit: () => () => void) {
   const env = { ...process.env, NO_COLOR: "1", CI: undefined };
   const child = spawn("sh", ["-c", 'exec "$@" 2>&1', "sh", ...command], { cwd, env });
   const lines = on(createInterface(child.stdout), "line", { close: ["close"] });
-  async function until(pattern: RegExp): Promise<void> {
-    for (let next = await lines.next(); !pattern.test(next.value?.[0] ?? ""); next = await lines.next()) {
-      if (next.done) throw new Error(`${command.join(" ")} ended before it printed ${pattern}.`);
+  async function until(pattern: RegExp): Promise<string> {
+    for (let next = await lines.next(); !next.done; next = await lines.next()) {
+      if (pattern.test(next.value[0])) return next.value[0];
     }
+    throw new Error(`${command.join(" ")} ended before it printed ${pattern}.`);
   }
   await until(ready);
   await setTimeout(1000);
   const started = performance.now();
   const undo = edit();
-  await until(done);
+  const lastLine = await until(done);
   const seconds = (performance.now() - started) / 1000;
   child.kill();
   await once(child, "exit");
   undo();
-  return seconds;
+  return { seconds, lastLine };
 }
 
 const projects =
@@ -84,19 +85,28 @@ for (const project of projects) {
     out,
   ];
 
-  const started = performance.now();
-  spawnSync(process.execPath, [...faultlens("record").slice(1), "--", ...suite.test], {
-    cwd: home,
-    stdio: "ignore",
-  });
-  const record = (performance.now() - started) / 1000;
+  function timeRecord(): number {
+    const started = performance.now();
+    spawnSync(process.execPath, [...faultlens("record").slice(1), "--", ...suite.test], {
+      cwd: home,
+      stdio: "ignore",
+    });
+    return (performance.now() - started) / 1000;
+  }
+  // The first fills the caches, which a round has too.
+  timeRecord();
+  const record = timeRecord();
 
   const edit = await littleUsedEdit(home, out);
   const command = faultlens("why", "--watch", "--again", "--budget=0", "--format=json");
-  const round = await secondsAfterEdit(home, { command, ready: /^Watching/, done: /^\{"diagnoses"/ }, edit);
+  const ours = { command, ready: /^Watching/, done: /^\{"diagnoses"/ };
+  const { seconds: round, lastLine } = await timeAfterEdit(home, ours, edit);
+  const { ran, carried } = JSON.parse(lastLine).round;
   const watcher = OWN_WATCHERS[suite.runner]?.(suite.test);
-  const own = watcher ? await secondsAfterEdit(home, watcher, edit) : NaN;
+  const own = watcher ? (await timeAfterEdit(home, watcher, edit)).seconds : NaN;
   const figures = {
+    ran,
+    carried,
     round,
     record,
     "own watch": own,

@@ -7,7 +7,7 @@ const require = createRequire(import.meta.url);
 /** The only run of a log that fits the published schema, and has what GitHub's code scanning requires besides. */
 export function validSarif(text: string) {
   const log = JSON.parse(text);
-  const ajv = new Ajv({ schemaId: "id" }).addMetaSchema(require("ajv/lib/refs/json-schema-draft-04.json"));
+  const ajv = new Ajv({ schemaId: "auto" }).addMetaSchema(require("ajv/lib/refs/json-schema-draft-04.json"));
   const schema = require("@microsoft/jest-sarif/lib/schemas/sarif-2.1.0-rtm.5.json");
   assert.ok(ajv.validate(schema, log), ajv.errorsText());
 
