@@ -29,31 +29,30 @@ pub fn underlined(line: &str, indent: usize, mark: Option<Mark>, width: usize) -
 /// A line that a patch removes or adds.
 pub struct EditedLine<'a> {
     pub file: &'a str,
-    /// Where it is, or would go, in the file as it stands.
-    pub number: u32,
+    /// Where it is, or would go, in the file as it stands. An added line that follows another edit has none.
+    pub number: Option<u32>,
     pub is_added: bool,
     pub text: &'a str,
 }
 
 pub fn edited_lines(patch: &str) -> Vec<EditedLine<'_>> {
-    let (mut file, mut next_old, mut next_new, mut edited) = ("", 0u32, 0u32, Vec::new());
+    let (mut file, mut next, mut is_in_edit, mut edited) = ("", 0u32, false, Vec::new());
     let mut lines = patch.lines().peekable();
     while let Some(line) = lines.next() {
-        if let Some(header) = lines.next_if(|next| line.starts_with("--- ") && next.starts_with("+++ ")) {
+        if let Some(header) = lines.next_if(|after| line.starts_with("--- ") && after.starts_with("+++ ")) {
             let path = header[4..].trim_end().trim_matches('"');
             file = path.strip_prefix("b/").unwrap_or(path);
         } else if let Some(ranges) = line.strip_prefix("@@ -") {
-            next_old = ranges.split([',', ' ']).next().and_then(|first| first.parse().ok()).unwrap_or(0);
-            next_new = next_old;
+            next = ranges.split([',', ' ']).next().and_then(|first| first.parse().ok()).unwrap_or(0);
+            is_in_edit = false;
         } else if let Some(text) = line.strip_prefix('-') {
-            edited.push(EditedLine { file, number: next_old, is_added: false, text });
-            next_old = next_old.saturating_add(1);
+            edited.push(EditedLine { file, number: Some(next), is_added: false, text });
+            (next, is_in_edit) = (next.saturating_add(1), true);
         } else if let Some(text) = line.strip_prefix('+') {
-            edited.push(EditedLine { file, number: next_new, is_added: true, text });
-            next_new = next_new.saturating_add(1);
+            edited.push(EditedLine { file, number: (!is_in_edit).then_some(next), is_added: true, text });
+            is_in_edit = true;
         } else if !line.starts_with('\\') {
-            next_old = next_old.saturating_add(1);
-            next_new = next_old;
+            (next, is_in_edit) = (next.saturating_add(1), false);
         }
     }
     edited

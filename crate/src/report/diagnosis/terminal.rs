@@ -151,7 +151,8 @@ fn repair(out: &mut Screen, repair: &Repair, suspect: &SuspectLine) {
         for line in lines {
             let (style, sign) = if line.is_added { (Green, "+ ") } else { (Red, "- ") };
             let (shown, _) = underlined(line.text, indent, None, out.room(digits + 3));
-            out.line(&[(Dim, &format!("{:>digits$} ", line.number)), (style, sign), (style, &shown)]);
+            let number = line.number.map(|number| number.to_string()).unwrap_or_default();
+            out.line(&[(Dim, &format!("{number:>digits$} ")), (style, sign), (style, &shown)]);
         }
     }
 }

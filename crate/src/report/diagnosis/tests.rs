@@ -107,7 +107,7 @@ src/discount.js:6:9 in bulkRate               very likely (90%)
 
   This edit passes the tests:
     6 - if (n > 10) return 10;
-    6 + if (n >= 10) return 10;
+      + if (n >= 10) return 10;
 
 Also possible:
   src/cart.js:19:3 (4%)  return sum;
@@ -261,7 +261,7 @@ fn a_repair_in_several_files_names_each() {
     answer.diagnoses[0].suspects[0].repair.iter_mut().for_each(|repair| repair.diff += more);
     let text = written(&answer, Text);
     assert!(text.contains("tests:\n    src/discount.js\n    6 - "), "{text}");
-    assert!(text.contains("\n    b.js\n    2 - --  count;\n    2 +   count--;\n"), "{text}");
+    assert!(text.contains("\n    b.js\n    2 - --  count;\n      +   count--;\n"), "{text}");
 }
 
 #[cfg(not(target_arch = "wasm32"))]
