@@ -1,11 +1,12 @@
 /** The answer, and what Code, Trace and Graph add to it. */
 import assert from "node:assert/strict";
+import { join } from "node:path";
 import { test } from "node:test";
 import type { Answer } from "../../pkg/generated/engine.js";
 import { inBothBrowsers } from "../support/both-browsers.ts";
 import { eventually, find } from "../support/browser.ts";
 import { bugsJsArchive } from "../support/bugsjs-archive.ts";
-import { faultlens, scratchFolder } from "../support/cli.ts";
+import { faultlens, root, scratchFolder } from "../support/cli.ts";
 import type { Viewer } from "../support/viewer.ts";
 import { isAccessible } from "./axe.ts";
 import { drop } from "./giving.ts";
@@ -29,6 +30,17 @@ async function suspects(viewer: Viewer): Promise<[place: string, percent: number
   const rows = await viewer.texts("fl-suspect .others button");
   return rows.map((row) => [row.split(" ")[1]!, Number(/[\d.]+/.exec(row))]);
 }
+
+test("the example has a change, a repair and values", () => {
+  const { stdout } = faultlens(["why", "example.json.gz", "--format=json"], {
+    cwd: join(root, "pkg/generated"),
+  });
+  const { change, diagnoses }: Answer = JSON.parse(stdout);
+  const { repair, reasons } = diagnoses[0]!.suspects[0]!;
+  assert.equal(change?.files, 4);
+  assert.match(repair!.diff, /^\+.*sort\(\(a, b\) => a - b\)/m);
+  assert.match(reasons.at(-1)!.text, /called ascending\(\[950/);
+});
 
 inBothBrowsers((show) => {
   test("the first screen has the failure, the line, the reason, the edit and the ranking", async () => {

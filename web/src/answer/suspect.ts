@@ -17,6 +17,8 @@ import { StoreElement } from "../ui/store-element.ts";
 import { suspectStyles } from "./suspect.styles.ts";
 
 const MOST_LINES = 5;
+/** Of a value in a reason, in characters. The trace has the rest. */
+const LONGEST_VALUE = 48;
 /** The calls and results in a reason such as "The failing test called f(1) and got 2." */
 const QUOTED_VALUE = /(?<=called |and got |which threw )(.+?)(?= and got |, which threw |\. A passing |\.$)/s;
 
@@ -66,7 +68,7 @@ export class SuspectCard extends StoreElement {
 
   private renderReason({ kind, text }: Reason, suspect: Suspect): unknown {
     if (kind !== "values") return withLineLinks(text, suspect.file, this.store);
-    return html`${text.split(QUOTED_VALUE).map((part, index) => (index % 2 ? html`<code>${part}</code>` : part))}
+    return html`${text.split(QUOTED_VALUE).map((part, index) => (index % 2 ? html`<code title=${part}>${shortened(part)}</code>` : part))}
       <button class="link" @click=${() => this.store.track(this.showCall(suspect))}>
         Show in the trace
       </button>`;
@@ -180,4 +182,9 @@ export class SuspectCard extends StoreElement {
       <p class="muted"><span class="number">${percent(elsewhere)}</span> <span>Somewhere else</span></p>
     </div>`;
   }
+}
+
+function shortened(value: string): string {
+  const characters = [...value];
+  return characters.length > LONGEST_VALUE ? `${characters.slice(0, LONGEST_VALUE).join("")}…` : value;
 }

@@ -44,6 +44,8 @@ export class Excerpt extends StoreElement {
   ];
 
   @property({ attribute: false }) code?: Element;
+  /** The line to show in place of the most suspicious one. */
+  @property({ attribute: false }) around?: number;
   private readonly listing = new Query(this, () => [this.code?.file], listingOf);
 
   override render(): unknown {
@@ -51,7 +53,7 @@ export class Excerpt extends StoreElement {
     const { code } = this;
     if (!listing || listing.path !== code?.file || !code.line) return nothing;
     const last = Math.min(code.endLine ?? Infinity, listing.lines.length);
-    const centred = hottestLine(listing, code) - Math.floor(MOST_LINES / 2);
+    const centred = (this.around ?? hottestLine(listing, code)) - Math.floor(MOST_LINES / 2);
     const first = Math.max(code.line, Math.min(centred, last + 1 - MOST_LINES));
     const lines = listing.lines.slice(first - 1, Math.min(last, first - 1 + MOST_LINES));
     const indent = commonIndent(lines.map(textOf));

@@ -6,7 +6,7 @@ import { clearFunction } from "../state/edits.ts";
 import { type Snapshot, type Suspect, techniqueName } from "../state/snapshot.ts";
 import { baseName, brief, grouped, location, scoreText } from "../ui/format.ts";
 import { icon, iconButton } from "../ui/icons.ts";
-import { withLineLinks } from "../ui/line-links.ts";
+import { lineNamedIn, withLineLinks } from "../ui/line-links.ts";
 import { faultBadge, outcomeMark, prose, swatch } from "../ui/parts.ts";
 import { Query } from "../ui/query.ts";
 import { StoreElement } from "../ui/store-element.ts";
@@ -61,7 +61,7 @@ export class WhyPanel extends StoreElement {
           <h2><span class="mono">${suspect.name}</span> ${faultBadge(suspect)}</h2>
           ${suspect.file ? html`<button class="link place" title="Show the code" @click=${() => store.show("code")}>${location(suspect)}</button>` : nothing}
           <p class="summary">${sentence(explanation.summary)}</p>
-          ${store.state.view === "code" ? nothing : html`<fl-excerpt .store=${store} .code=${suspect}></fl-excerpt>`}
+          ${store.state.view === "code" ? nothing : html`<fl-excerpt .store=${store} .code=${suspect} .around=${lineNamedIn(explanation.summary)}></fl-excerpt>`}
           ${this.renderActions(suspect, explanation)}
         </section>
         <section>
