@@ -135,6 +135,23 @@ describe("code that notices how it is run", () => {
     assert.ok(run.tests.length > 8 && run.tests.every(({ counts }) => counts.length > 0));
   });
 
+  it("sees only its own calls when it spies on regular expressions", async () => {
+    const tests = `const lib = require("../src/lib.js");
+      require("node:test")("spies", (t) => {
+        const { test } = RegExp.prototype;
+        let calls = 0;
+        RegExp.prototype.test = function (text) { calls++; return test.call(this, text); };
+        t.after(() => {});
+        require("node:fs").readFileSync(__filename);
+        lib.isWord("a");
+        RegExp.prototype.test = test;
+        require("node:assert").equal(calls, 1);
+      });`;
+    const files = { "src/lib.js": "exports.isWord = (text) => /^[a-z]+$/.test(text);", "test/a.js": tests };
+    const { status, stdout } = await record(project(files), RUNNERS["node:test"]);
+    assert.equal(status, 0, stdout);
+  });
+
   it("can be called through an import cycle before its module has run", async () => {
     const files = {
       "src/a.js": `import "./b.js";\nexport function early() { return 1; }`,

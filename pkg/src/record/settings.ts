@@ -1,5 +1,6 @@
 // What the command line tells every Node.js process that the test command starts.
 import { join, relative, sep } from "node:path";
+import { plainMatch } from "./plain-match.ts";
 
 /** Holds the `Settings` as JSON. */
 export const SETTINGS_VARIABLE = "FAULTLENS_RECORDING";
@@ -57,7 +58,7 @@ export function projectPath(root: string, file: string): string {
 export function fileFilter({ root, files }: Pick<Settings, "root" | "files">): (file: string) => boolean {
   const anyOf = (sources: string[]): ((path: string) => boolean) => {
     const patterns = sources.map((source) => new RegExp(source, "u"));
-    return (path) => patterns.some((pattern) => pattern.test(path));
+    return (path) => patterns.some((pattern) => plainMatch(pattern, path));
   };
   const [own, insisted] = [anyOf([...files.own, ...files.reach]), anyOf(files.insist)];
   const included = files.include.length > 0 ? anyOf(files.include) : own;
@@ -66,7 +67,7 @@ export function fileFilter({ root, files }: Pick<Settings, "root" | "files">): (
   const dependencies = files.insist.length === 0 && !root.includes("node_modules");
   return (file) => {
     if (dependencies && file.includes(`${sep}node_modules${sep}`)) return false;
-    if (!SCRIPT.test(file)) return false;
+    if (!plainMatch(SCRIPT, file)) return false;
     const path = projectPath(root, file);
     return (insisted(path) || (own(path) && included(path) && !notByDefault(path))) && !excluded(path);
   };

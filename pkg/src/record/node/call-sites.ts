@@ -1,6 +1,7 @@
 // The current call stack as objects, and where in the user's files it stands.
 import { isAbsolute, normalize, sep } from "node:path";
 import { fileURLToPath } from "node:url";
+import { plainMatch } from "../plain-match.ts";
 
 export interface Place {
   file?: string;
@@ -28,14 +29,14 @@ export function callSites(limit: number): NodeJS.CallSite[] {
 /** The path of a script that is named by a path or a URL, with or without a query. */
 export function scriptPath(name: string): string | undefined {
   if (name.startsWith("file:///")) return fileURLToPath(name);
-  return isAbsolute(name) ? normalize(name.replace(/\?.*/, "")) : undefined;
+  return isAbsolute(name) ? normalize(name.split("?")[0] as string) : undefined;
 }
 
 /** Compilers install a formatter of stack traces that applies their source maps. */
 function sourceLine(site: NodeJS.CallSite, file: string): number | undefined {
   try {
     const text = String(NativeError.prepareStackTrace?.({ name: "", message: "" }, [site]));
-    const [, name = "", line] = /\bat (?:.*? \()?(.*):(\d+):\d+\)?$/.exec(text) ?? [];
+    const [, name = "", line] = plainMatch(/\bat (?:.*? \()?(.*):(\d+):\d+\)?$/, text) ?? [];
     if (scriptPath(name) === file) return Number(line);
   } catch {
     // The formatter is the user's, and may not expect to be called.
@@ -54,7 +55,7 @@ export function definitionPlace(root: string, around: Place = {}): Place {
   let isLoading = false;
   for (const site of callSites(DEEPEST_DEFINITION)) {
     const name = site.getFileName() ?? "";
-    if ((isLoading = MODULE_LOADER.test(name))) break;
+    if ((isLoading = !!plainMatch(MODULE_LOADER, name))) break;
     const path = name === __filename ? undefined : scriptPath(name);
     if (path && !isDependency(path)) frames.push({ site, path });
   }
