@@ -54,7 +54,8 @@ export async function acquitSlowedTests(
     for (const { name } of slowed) run.recording.warn("perhaps-slowed", name);
     return;
   }
-  const again = await runTests(command, { ...options, only: slowed, exclude: ["**"], output: "ignore" });
+  const plain: RunOptions = { only: slowed, exclude: ["**"], preloads: [], output: "ignore" };
+  const again = await runTests(command, { ...options, ...plain });
   again.dispose();
   run.cancelled = again.cancelled;
   for (const test of slowed) {

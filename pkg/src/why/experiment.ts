@@ -8,7 +8,7 @@ const LEAST_DEFAULT_BUDGET = 10;
 
 export interface PreparedExperiments {
   /** With these, the recording also finds out how its runner is started. */
-  recordOptions: RunOptions;
+  recordOptions: Pick<RunOptions, "preloads" | "env">;
   /** Ctrl-C keeps those that have finished. */
   perform(run: Run, controls: Controls): Promise<void>;
   dispose(): void;
