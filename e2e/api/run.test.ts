@@ -101,3 +101,14 @@ test("arguments of the wrong type are refused, not misread", async () => {
   assert.throws(() => run.rank("dstar"), refusal);
   assert.equal(run.source(run.rank().ranking[0].file), undefined);
 });
+
+test("a misspelt option gets a warning that names it", async () => {
+  const named = ({ warnings }) => warnings.filter(({ code }) => code === "unknown-option").map(({ message }) => message);
+  const run = await load(SAMPLE);
+  assert.deepEqual(named(run.rank({ technique: "ochiai" })), []);
+  assert.match(named(run.rank({ tecnique: "ochiai" }))[0], /"tecnique"/);
+  assert.match(named(run.diagnose({ tpo: 1 }))[0], /"tpo"/);
+  run.select({ exlude: ["src"] });
+  assert.match(named(run.rank())[0], /"exlude"/);
+  assert.match(named((await load(SAMPLE, { basline: [] })).rank())[0], /"basline"/);
+});

@@ -6,9 +6,22 @@ import { type MeasuredBug, functionExamples, lineExamples } from "../fit/example
 import { type Example, fit } from "../fit/softmax.ts";
 import { type Weights, writeWeights } from "../fit/weights.ts";
 
-/** The bugs say next to nothing about these, so they are set by judgement and stay close to it. */
-const JUDGED: Weights = { test: -5, flaky: 3, after: -1 };
-/** How strongly a weight is held at 0 or, for functions, at its weight for lines. */
+/**
+ * Where weights start, by judgement. The bugs say next to nothing about test code and flaky tests, and few have a
+ * repair. Top-level data has no place in the order of execution, so it starts with what a statement gains there.
+ */
+const JUDGED: Weights = {
+  test: -5,
+  flaky: 3,
+  after: -1,
+  undo: 2,
+  "narrow-undo": 1,
+  "clean-edit": 1,
+  repair: 2.5,
+  declaration: 2,
+  entry: 2,
+};
+/** How strongly a weight is held at its start: 0 unless it is judged, and for functions its weight for lines. */
 const STRENGTH = { lines: 0.75, functions: 2 };
 const FOR_FUNCTIONS = "functions:";
 

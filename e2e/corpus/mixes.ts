@@ -25,13 +25,16 @@ export function mixesOf(bugs: Bug[]): Bug[][] {
   return mixes;
 }
 
+/** Records one or more bugs of a project in one run, with no change. */
+export function recordInto(path: string, mix: Bug[]): string {
+  const { suite } = mix[0]!;
+  const command = [cliPath, "record", "--no-since", "--out", path, "--", ...suite.test];
+  spawnSync(process.execPath, command, { cwd: replay(suite, ...mix), stdio: "ignore" });
+  return path;
+}
+
 /** The path of a mix's run file, which is recorded on first use. */
 export function recordedMix(mix: Bug[]): string {
   const path = corpusFolder("runs", `${mix.map(({ name }) => name).join("+")}.json.gz`);
-  if (!existsSync(path)) {
-    const { suite } = mix[0]!;
-    const command = [cliPath, "record", "--no-since", "--out", path, "--", ...suite.test];
-    spawnSync(process.execPath, command, { cwd: replay(suite, ...mix), stdio: "ignore" });
-  }
-  return path;
+  return existsSync(path) ? path : recordInto(path, mix);
 }

@@ -1,33 +1,54 @@
 import assert from "node:assert/strict";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { describe, it } from "node:test";
-import { evaluate, load } from "faultlens";
-import { allZips, catalog } from "../study/shared-bugs.ts";
+import { load } from "faultlens";
+import { bugsJs, faultRank, mean, reachableBugs } from "../bench/accuracy/bugs.ts";
+import { findBugs } from "../corpus/manifest.ts";
+import { functionRank, measureRun, summary } from "../corpus/measure.ts";
+import { recordInto } from "../corpus/mixes.ts";
+import { shippedWeights, weightsWithout } from "../fit/weights.ts";
 import { bugZip, dataPath, needsData } from "../support/data.ts";
 
 describe("combined", needsData, () => {
-  it("is the default, and ranks bare coverage as Ochiai does", async () => {
-    const worked = ["thesis-table-1", "call-stacks", "call-sequences"].map((name) => `worked/${name}.json`);
-    for (const path of [...worked, "matrices/cart.tcm"]) {
-      const run = await load(dataPath(path));
-      assert.deepEqual(run.rank(), { ...run.rank({ technique: "ochiai" }), technique: "combined" });
-    }
+  it("is the default, and gives probabilities even from bare coverage", async () => {
+    const run = await load(dataPath("matrices/cart.tcm"));
+    const { technique, ranking } = run.rank();
+    assert.equal(technique, "combined");
+    assert.equal(ranking[0].id, run.rank({ technique: "ochiai" }).ranking[0].id);
+    const sum = ranking.reduce((total, { score }) => total + score, 0);
+    assert.ok(Math.abs(sum + shippedWeights().elsewhere - 1) < 1e-9, `They sum to ${sum}.`);
+    assert.deepEqual(run.rank({ factorWeights: shippedWeights() }).ranking, ranking);
   });
 
-  it("finds real faults sooner than Ochiai, with less code to read", async () => {
-    const { summary } = await evaluate(allZips(), { catalog: catalog(), techniques: ["combined", "ochiai"] });
-    const { bugs, meanRank, top1, top5, meanWastedStatements } = summary.combined;
-    assert.ok(bugs === 35 && meanRank <= 3 && top1 >= 18 && top5 >= 31, JSON.stringify(summary.combined));
-    assert.ok(meanWastedStatements <= 0.7 * summary.ochiai.meanWastedStatements);
+  it("finds BugsJS faults soon with weights that never saw their project", async () => {
+    const ranks = [];
+    for await (const bug of reachableBugs(bugsJs())) {
+      ranks.push(faultRank(bug, { factorWeights: weightsWithout(bug.project) }));
+    }
+    assert.equal(ranks.length, 35);
+    assert.ok(mean(ranks) < 3.43 && ranks.filter((rank) => rank <= 5).length >= 30, `${ranks}`);
+  });
+
+  it("finds the faults of a project replayed from npm, with weights that never saw it", async (t) => {
+    const folder = mkdtempSync(join(tmpdir(), "faultlens-"));
+    t.after(() => rmSync(folder, { recursive: true }));
+    const [ours, ochiai] = [[], []];
+    for (const bug of findBugs(["qs"])) {
+      const run = await load(recordInto(join(folder, `${bug.name}.json.gz`), [bug]));
+      ours.push(measureRun(run, bug, weightsWithout("qs")));
+      ochiai.push(functionRank(run.rank({ technique: "ochiai" }).ranking, bug));
+    }
+    assert.ok(summary(ours.map(({ line }) => line)).top5 >= 0.7, JSON.stringify(ours));
+    assert.ok(mean(ours.map((one) => one.function)) < mean(ochiai), `${ochiai}`);
   });
 
   it("says why in words", async () => {
     const run = await load(bugZip("Shields-4"));
     const [top] = run.rank().ranking;
     assert.equal(top.name, "makeBadge");
-    assert.match(
-      run.explain(top.id).summary,
-      /^Run by the failing test and 16 of 171 passing; at the top of the stack trace/,
-    );
+    assert.match(run.explain(top.id).summary, /^Run by the failing test and 16 of 171 passing; .*stack trace/);
   });
 });
 

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::case::Analysis;
+use crate::case::{Analysis, Trial};
 use crate::source::paths::{extension, file_name};
 use crate::source::test_code::is_test_code;
 
@@ -13,9 +13,10 @@ pub fn about(analysis: &Analysis) -> Vec<String> {
     let (case, failing) = (analysis.case(), analysis.roles().failing());
     let Some(change) = case.change.as_ref().filter(|_| !failing.is_empty()) else { return Vec::new() };
     let trials = case.experiments.iter().flat_map(|experiments| &experiments.trials);
-    let healing =
-        trials.filter(|trial| trial.minimal && trial.passing.iter().any(|test| failing.contains(test)));
-    let undone = healing.flat_map(|trial| &trial.places).map(|place| place.file.as_str()).unique();
+    let helps = |trial: &&Trial| trial.is_undo() && trial.passing.iter().any(|test| failing.contains(test));
+    let is_mended = trials.clone().any(|trial| helps(&trial));
+    let fewest = trials.filter(helps).filter(|trial| trial.minimal);
+    let undone = fewest.flat_map(|trial| &trial.places).map(|place| place.file.as_str()).unique();
     let mut notes = undone.filter_map(unrecorded_cause).collect_vec();
 
     let is_blameless =
@@ -27,7 +28,7 @@ pub fn about(analysis: &Analysis) -> Vec<String> {
             file.path
         )),
         (true, None) => notes.push("The tests still fail with the whole change undone, so it is probably not to blame.".into()),
-        (false, Some(file)) if case.experiments.is_none() => {
+        (false, Some(file)) if !is_mended => {
             notes.push(format!("{} changed too, so a dependency may be the cause.", file.path));
         }
         _ => {}

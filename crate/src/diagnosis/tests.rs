@@ -1,1 +1,136 @@
+use super::*;
+use crate::case::{Call, Rerun, Trial, Values};
+use crate::evidence::example::{FILE, analysis, change_of, experiments, trial};
+use crate::run::Outcome::{Failed, Passed};
+use crate::testing::run_of;
 
+fn answer(analysis: &Analysis) -> Answer {
+    diagnose(analysis, &DiagnoseOptions { top: Some(100), ..DiagnoseOptions::default() }).unwrap()
+}
+
+fn first_suspect(analysis: &Analysis) -> SuspectLine {
+    answer(analysis).diagnoses[0].suspects[0].clone()
+}
+
+fn reason(suspect: &SuspectLine, kind: &str) -> String {
+    suspect.reasons.iter().find(|reason| reason.kind == kind).unwrap().text.clone()
+}
+
+#[test]
+fn the_line_of_the_telling_arm_comes_first_with_its_code_and_mark() {
+    let Diagnosis { tests, suspects, .. } = answer(&analysis(|_| {})).diagnoses.remove(0);
+    assert_eq!((tests[0].line, &*tests[0].error), (Some(5), "expected 100 to equal 90"));
+    let first = &suspects[0];
+    assert_eq!(
+        (first.line, &*first.function, first.code.trim()),
+        (Some(4), "rate", "return count > least ? RATES.bulk : 0;")
+    );
+    assert_eq!(first.mark, Some(Mark { line: 4, column: 9, end_column: 22 }));
+    assert_eq!(
+        reason(first, "branch"),
+        "At this line, the second arm of ?: is taken in the failing test and no passing test."
+    );
+    assert!(suspects.iter().all(|it| it.line != Some(1)), "no failing test read the table");
+    assert!(suspects.is_sorted_by(|a, b| a.probability >= b.probability));
+    assert!(suspects.iter().map(|it| it.probability).sum::<f64>() < 1.0);
+}
+
+#[test]
+fn only_a_confirmed_edit_that_breaks_nothing_is_a_repair() {
+    let repair_with =
+        |trial: Trial| first_suspect(&analysis(|case| case.experiments = experiments(vec![trial]))).repair;
+    let confirmed = Trial { patch: Some("diff".into()), ..trial("swap-operator", 4) };
+    assert_eq!(
+        repair_with(confirmed.clone()),
+        Some(Repair { diff: "diff".into(), fixes: 1, checked: 2, unchecked: 0 })
+    );
+    assert_eq!(repair_with(Trial { broken: 1, ..confirmed }), None);
+    assert_eq!(repair_with(trial("swap-operator", 4)), None);
+}
+
+#[test]
+fn an_undo_that_passes_outweighs_coverage() {
+    let first = first_suspect(&analysis(|case| {
+        case.change = change_of(FILE, 3);
+        case.experiments = experiments(vec![Trial { minimal: true, ..trial("undo", 3) }]);
+    }));
+    assert_eq!(first.line, Some(3));
+    assert_eq!(reason(&first, "change"), "You changed this line since main.");
+    assert_eq!(
+        reason(&first, "experiment"),
+        "With >= here, the failing test passes, and so do the 2 others that were checked."
+    );
+}
+
+#[test]
+fn the_call_that_differs_is_quoted_beside_a_passing_one() {
+    let call = |argument: &str, result: &str| Call {
+        arguments: vec![argument.into()],
+        result: Some(result.into()),
+        ..Call::default()
+    };
+    let first = first_suspect(&analysis(|case| {
+        case.experiments = experiments(Vec::new());
+        case.experiments.as_mut().unwrap().values = vec![
+            Values { test: 0, calls: vec![call("10", "0"), call("1", "0")], ..Values::default() },
+            Values {
+                test: 1,
+                like: Some(0),
+                calls: vec![call("11", "0.1"), call("1", "0")],
+                truncated: false,
+            },
+        ];
+    }));
+    assert_eq!(
+        reason(&first, "values"),
+        "The failing test called rate(10) and got 0. A passing one called rate(11) and got 0.1."
+    );
+}
+
+#[test]
+fn a_flaky_test_and_a_spoiled_one_say_so() {
+    let note = |rerun: Rerun| {
+        let analysis = analysis(|case| {
+            case.experiments = experiments(Vec::new());
+            case.experiments.as_mut().unwrap().reruns.push(rerun);
+        });
+        answer(&analysis).diagnoses[0].tests[0].note.clone().unwrap()
+    };
+    assert_eq!(
+        note(Rerun { passed: 1, failed: 2, ..Rerun::default() }),
+        "It is flaky: alone, it passed 1 of 3 attempts."
+    );
+    assert!(
+        note(Rerun { passed: 2, spoiled_by: Some(2), ..Rerun::default() })
+            .contains("fails after \"sums a big order\"")
+    );
+}
+
+#[test]
+fn a_changed_lock_file_is_named_unless_an_undo_helps() {
+    let notes = |trials| {
+        let lock = |case: &mut crate::case::Case| {
+            (case.change, case.experiments) = (change_of("yarn.lock", 1), experiments(trials))
+        };
+        answer(&analysis(lock)).notes
+    };
+    assert_eq!(notes(Vec::new()), ["yarn.lock changed too, so a dependency may be the cause."]);
+    assert_eq!(notes(vec![trial("undo", 3)]), [""; 0]);
+}
+
+#[test]
+fn a_wide_tie_of_functions_is_admitted() {
+    let analysis = Analysis::new(run_of(&[(Failed, &[1; 6]), (Passed, &[1; 6])])).unwrap();
+    let Diagnosis { suspects, doubts, .. } = answer(&analysis).diagnoses.remove(0);
+    assert_eq!((suspects.len(), suspects[0].confidence), (6, Confidence::Guess));
+    assert!(
+        doubts[0].starts_with("6 functions are run by as many")
+            && doubts[1].starts_with("Only one test fails")
+    );
+}
+
+#[test]
+fn a_green_run_has_an_empty_answer() {
+    let green = answer(&analysis(|case| case.run.tests[0].outcome = Passed));
+    assert_eq!((green.diagnoses.len(), green.tests.passed), (0, 4));
+}

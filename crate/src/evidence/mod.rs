@@ -4,6 +4,8 @@
 mod candidates;
 mod code;
 mod combined;
+#[cfg(test)]
+pub(crate) mod example;
 mod facts;
 pub mod groups;
 mod model;
