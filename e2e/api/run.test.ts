@@ -103,7 +103,8 @@ test("arguments of the wrong type are refused, not misread", async () => {
 });
 
 test("a misspelt option gets a warning that names it", async () => {
-  const named = ({ warnings }) => warnings.filter(({ code }) => code === "unknown-option").map(({ message }) => message);
+  const named = ({ warnings }) =>
+    warnings.filter(({ code }) => code === "unknown-option").map(({ message }) => message);
   const run = await load(SAMPLE);
   assert.deepEqual(named(run.rank({ technique: "ochiai" })), []);
   assert.match(named(run.rank({ tecnique: "ochiai" }))[0], /"tecnique"/);

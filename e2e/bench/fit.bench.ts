@@ -16,6 +16,7 @@ const JUDGED: Weights = {
   after: -1,
   undo: 2,
   "narrow-undo": 1,
+  "breaking-undo": -3,
   "clean-edit": 1,
   repair: 2.5,
   declaration: 2,

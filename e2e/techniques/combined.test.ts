@@ -48,7 +48,10 @@ describe("combined", needsData, () => {
     const run = await load(bugZip("Shields-4"));
     const [top] = run.rank().ranking;
     assert.equal(top.name, "makeBadge");
-    assert.match(run.explain(top.id).summary, /^Run by the failing test and 16 of 171 passing; .*stack trace/);
+    assert.match(
+      run.explain(top.id).summary,
+      /^Run by the failing test and 16 of 171 passing; .*stack trace/,
+    );
   });
 });
 

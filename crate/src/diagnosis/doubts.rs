@@ -46,7 +46,8 @@ pub fn about(model: &Model<'_>, lines: &[Line]) -> Vec<String> {
     }
     if facts.failing.len() == 1 {
         doubts.push(
-            "Only one test fails. A second that shows the same bug with other input would help.".into(),
+            "Only one test shows this. A second that fails for the same reason with other input would help."
+                .into(),
         );
     } else if doubts.is_empty() {
         doubts.push(format!(

@@ -125,7 +125,7 @@ fn a_wide_tie_of_functions_is_admitted() {
     assert_eq!((suspects.len(), suspects[0].confidence), (6, Confidence::Guess));
     assert!(
         doubts[0].starts_with("6 functions are run by as many")
-            && doubts[1].starts_with("Only one test fails")
+            && doubts[1].starts_with("Only one test shows")
     );
 }
 

@@ -36,5 +36,12 @@ pub fn quoted(facts: &Facts<'_>, function: ElementId) -> Option<String> {
 
 /// Latest first, since a test stops at its failure.
 fn calls_in(values: &Values, function: ElementId) -> impl Iterator<Item = &Call> {
-    values.calls.iter().rev().filter(move |call| call.function == function)
+    values.calls.iter().rev().filter(move |call| call.function == function && tells_something(call))
+}
+
+/// A call that takes and gives only functions, promises or nothing does not.
+fn tells_something(call: &Call) -> bool {
+    let is_opaque =
+        |value: &String| ["function", "Promise", "undefined"].iter().any(|kind| value.starts_with(kind));
+    call.threw.is_some() || !call.arguments.iter().chain(&call.result).all(is_opaque)
 }

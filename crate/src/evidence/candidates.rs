@@ -167,17 +167,21 @@ impl<'a> Candidates<'a> {
         if let Some(whole) =
             whole.filter(|whole| whole.statement.is_some() && self.on_line(path, position.0).is_empty())
         {
+            let text = code.lines(path, position.0, position.0).concat();
             self.push(Candidate {
                 kind: CandidateKind::Part,
-                start: Some(position),
+                start: Some((position.0, (text.len() - text.trim_start().len()) as i32)),
                 last_line: position.0,
                 ..whole
             });
         }
     }
 
-    /// Makes a candidate of changed lines, unless one of them has one.
-    pub fn add_unrecorded(&mut self, span: &'a Span, hits: Hits) {
+    /// Makes a candidate of changed lines, unless one of them has one or they lie in a recorded function.
+    pub fn add_unrecorded(&mut self, code: &Code<'a>, span: &'a Span, hits: Hits) {
+        if code.locator(Functions).around(&span.file, span.start()).is_some() {
+            return;
+        }
         let last_line = span.end_line.clamp(span.line, span.line.saturating_add(4));
         if (span.line..=last_line).all(|line| self.on_line(&span.file, line).is_empty()) {
             let (kind, path, start) = (CandidateKind::Unrecorded, span.file.as_str(), Some(span.start()));

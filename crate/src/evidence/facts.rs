@@ -165,7 +165,7 @@ impl<'a> Facts<'a> {
         for trial in healing.into_iter().filter(|trial| trial.is_undo() && trial.minimal) {
             let hits = self.hits_among(self.count_among(&trial.passing) as u32, 0);
             if self.altered_by(trial).is_empty() {
-                trial.places.iter().for_each(|place| self.candidates.add_unrecorded(place, hits));
+                trial.places.iter().for_each(|place| self.candidates.add_unrecorded(self.code, place, hits));
             }
         }
     }

@@ -99,9 +99,11 @@ proptest! {
     }
 
     #[test]
-    fn with_bare_coverage_combined_is_ochiai(table in tables(7)) {
+    fn with_bare_coverage_combined_shares_its_probability_among_what_ochiai_suspects(table in tables(7)) {
         let analysis = analysis_of(&table);
-        prop_assert_eq!(by_element(&analysis, "combined"), by_element(&analysis, "ochiai"));
+        let (combined, ochiai) = (by_element(&analysis, "combined"), by_element(&analysis, "ochiai"));
+        prop_assert!(combined.iter().zip(ochiai).all(|(ours, theirs)| (ours.score > 0.0) == (theirs.score > 0.0)));
+        prop_assert!(combined.iter().map(|row| row.score).sum::<f64>() < 1.0);
     }
 
     #[test]

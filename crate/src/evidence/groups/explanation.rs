@@ -9,6 +9,8 @@ use crate::run::{ElementId, Stretch, Test, TestId};
 
 /// How well one place must explain two groups together, as a share of how well the better one is explained alone.
 const NEARLY_AS_WELL: f64 = 0.8;
+/// A place that more than this share of the passing tests run explains no failure.
+const MOST_PASSING: f64 = 0.1;
 /// Only the largest groups are compared, since the work is cubic.
 const MOST_COMPARED: usize = 12;
 
@@ -32,7 +34,10 @@ impl Explained {
                 row.elements().filter(|id| !symptoms.contains(id)).for_each(|id| ran[id as usize] += 1);
             }
             let common = (0..).zip(ran).filter(|&(_, count)| count == tests.len());
-            places.extend(common.map(|(id, _)| ((layer, id), coverage.hits(id).ep)));
+            let passing = common.map(|(id, _)| ((layer, id), coverage.hits(id).ep));
+            places.extend(
+                passing.filter(|&(_, ep)| f64::from(ep) <= MOST_PASSING * coverage.passing().len() as f64),
+            );
         }
         Self { tests, places }
     }

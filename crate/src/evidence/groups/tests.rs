@@ -78,7 +78,8 @@ fn thousands_of_failures_are_all_grouped_even_a_rare_kind() {
 /// Two failures that have little in common but function 0, which this many passing tests run too.
 fn joined_by_one_function(passing: usize) -> Run {
     let rows: [&[u64]; 3] = [&[1, 1, 1, 1, 1, 1, 0, 0, 0, 0, 0], &[1, 0, 0, 0, 0, 0, 1, 1, 1, 1, 1], &[1]];
-    let mut tests = vec![(Failed, rows[0]), (Failed, rows[1]), (Passed, &[][..])];
+    let mut tests = vec![(Failed, rows[0]), (Failed, rows[1])];
+    tests.extend([(Passed, &[][..])].repeat(50));
     tests.extend([(Passed, rows[2])].repeat(passing));
     run_of(&tests)
 }

@@ -50,6 +50,17 @@ pub fn measure<'a>(facts: &'a Facts<'a>) -> Vec<Factor<'a>> {
     let those = |results: &[Option<Effect<'a>>], holds: fn(&Effect<'_>) -> bool| {
         results.iter().map(|it| it.filter(holds)).collect::<Vec<_>>()
     };
+    let breaking = |names, results: &[Option<Effect<'a>>]| {
+        let share =
+            |it: &Effect<'_>| f64::from(it.trial.broken) / f64::from(it.trial.checked.max(it.trial.broken));
+        Factor::new(
+            names,
+            those(results, |it| it.passing > 0 && it.trial.broken > 0),
+            |it| share(it).sqrt(),
+            words,
+        )
+        .unspoken()
+    };
     vec![
         Factor::new(("undo", "Undoing it helps"), those(&undos, |it| it.passing > 0), |it| it.share, words),
         Factor::new(
@@ -72,13 +83,8 @@ pub fn measure<'a>(facts: &'a Facts<'a>) -> Vec<Factor<'a>> {
             |it| it.share,
             words,
         ),
-        Factor::new(
-            ("breaking-edit", "The edit breaks other tests"),
-            those(&edits, |it| it.passing > 0 && it.trial.broken > 0),
-            |it| (f64::from(it.trial.broken) / f64::from(it.trial.checked.max(it.trial.broken))).sqrt(),
-            words,
-        )
-        .unspoken(),
+        breaking(("breaking-edit", "The edit breaks other tests"), &edits),
+        breaking(("breaking-undo", "Undoing it breaks other tests"), &undos),
         Factor::new(
             ("several-edits", "Several edits help"),
             helpful_edits.into_iter().map(|edits| (edits > 1).then_some(edits)),
