@@ -169,21 +169,22 @@ export async function confirm({ lab, suite }: Investigation, trial: Trial, goOn:
   const batches = [
     ...byEntry(lab, [...failure.samples, ...failure.tests, ...reach.all, ...suite.failing]).values(),
   ];
+  const files = [...(trial.alteration.files?.() ?? [])];
+  const patch = patchOf(files.map(([file, after]) => ({ file, before: suite.text(file) ?? "", after })));
   const confirmed = new Set<Test>();
   for (const [index, tests] of batches.entries()) {
     if (index > 0 && !goOn()) break;
-    const result = await runPlainly(lab, trial, tests, {
-      fresh: index === 0 ? "process" : "modules",
-      checkTypes: true,
-    });
-    const isOwn = (test: Test): boolean => failure.tests.includes(test);
-    if (!trial.isPromising || (result.report.strayError && tests.every((test) => result.passed(test))))
-      return;
-    if (tests.some((test) => isOwn(test) && !result.passed(test))) return;
+    const fresh = index === 0 ? "process" : "modules";
+    const result = await runPlainly(lab, trial, tests, { fresh, checkTypes: true });
+    const isRefuted =
+      !trial.isPromising ||
+      (result.report.strayError && tests.every((test) => result.passed(test))) ||
+      tests.some((test) => failure.tests.includes(test) && !result.passed(test));
     for (const test of tests) if (result.passed(test) || !result.isVoid) confirmed.add(test);
+    const isChecked = reach.direct.every((test) => confirmed.has(test)) || confirmed.size >= ENOUGH_CHECKED;
+    // After each batch, since the budget may end the next one.
+    trial.patch =
+      !isRefuted && isChecked && failure.tests.every((test) => confirmed.has(test)) ? patch : undefined;
+    if (isRefuted) return;
   }
-  const isChecked = reach.direct.every((test) => confirmed.has(test)) || confirmed.size >= ENOUGH_CHECKED;
-  if (!isChecked || !failure.tests.every((test) => confirmed.has(test))) return;
-  const files = [...(trial.alteration.files?.() ?? [])];
-  trial.patch = patchOf(files.map(([file, after]) => ({ file, before: suite.text(file) ?? "", after })));
 }
