@@ -3,7 +3,6 @@
 use std::fmt;
 
 use itertools::Itertools;
-use strum::VariantArray;
 
 use super::TechniqueError;
 use super::catalogue::every_id;
@@ -11,7 +10,7 @@ use super::flitsr::Rounds;
 use super::formula::{Formula, VARIABLES};
 use super::graph::GraphKind;
 use super::sequences::Aggregate;
-use super::variant::Variant;
+use super::variant::{Variant, variants_of};
 
 /// The Jaro-Winkler similarity from which an id is offered as what the user meant.
 const CLOSE_ENOUGH: f64 = 0.8;
@@ -81,11 +80,6 @@ impl fmt::Display for Technique {
             Self::Sequences(aggregate, formula) => write!(f, "{aggregate}:{}", formula.id()),
         }
     }
-}
-
-pub(super) fn variants_of(formula: &Formula) -> impl Iterator<Item = Variant> + use<> {
-    let has_numerator = formula.has_numerator();
-    Variant::VARIANTS.iter().copied().filter(move |&variant| variant != Variant::EfNum || has_numerator)
 }
 
 /// Whether text that is no formula was meant as a name, such as `russel-rao` but not `ef-`.

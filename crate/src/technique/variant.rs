@@ -1,5 +1,7 @@
 //! Scores elements with a formula, over hit values or with counts swapped in.
 
+use strum::VariantArray;
+
 use super::formula::{DStarAtZero, Formula, Operands, VARIABLES};
 use super::working::{figure, times};
 use super::{Scorer, Term, Working, quotient};
@@ -17,6 +19,11 @@ pub enum Variant {
     E,
     All,
     AllJss,
+}
+
+pub(super) fn variants_of(formula: &Formula) -> impl Iterator<Item = Variant> + use<> {
+    let has_numerator = formula.has_numerator();
+    Variant::VARIANTS.iter().copied().filter(move |&variant| variant != Variant::EfNum || has_numerator)
 }
 
 impl Variant {

@@ -3,6 +3,7 @@ import { html, type TemplateResult } from "lit";
 import { clearFile, clearSuspect } from "../state/edits.ts";
 import { LEVELS } from "../state/options.ts";
 import type { Store } from "../state/store.ts";
+import { keyOf } from "../ui/key.ts";
 import { showsSelection, tabsOf } from "../views/registry.ts";
 
 /** What shortcuts do outside the store. */
@@ -86,12 +87,6 @@ export function runShortcut(event: KeyboardEvent, store: Store, commands: Comman
   if (key === "Escape" && store.state.loading) store.loader.cancel();
   shortcut?.run?.(store, commands, key);
   return shortcut !== undefined;
-}
-
-/** The key as the table has it, or nothing for a combination that belongs to the browser. */
-export function keyOf({ key, ctrlKey, metaKey, altKey, shiftKey }: KeyboardEvent): string {
-  if (!ctrlKey && !metaKey && !altKey) return key;
-  return key.toLowerCase() === "z" && !altKey ? (shiftKey ? "U" : "u") : "";
 }
 
 export function toggleTheme(store: Store): void {

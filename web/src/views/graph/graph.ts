@@ -2,7 +2,7 @@ import { html, nothing, type TemplateResult } from "lit";
 import { customElement, state } from "lit/decorators.js";
 import { ref } from "lit/directives/ref.js";
 import type { TestId } from "../../../../pkg/generated/engine.js";
-import { keyOf } from "../../frame/keys.ts";
+import { keyOf } from "../../ui/key.ts";
 import { type Ranked, sliceOf, techniqueName } from "../../state/snapshot.ts";
 import { iconButton } from "../../ui/icons.ts";
 import { placeholder, prose, segmented } from "../../ui/parts.ts";

@@ -1,7 +1,7 @@
 import { html, nothing, type PropertyValues, type TemplateResult } from "lit";
 import { customElement, state } from "lit/decorators.js";
 import { ref } from "lit/directives/ref.js";
-import { keyOf } from "../../frame/keys.ts";
+import { keyOf } from "../../ui/key.ts";
 import { chooseGroup, markAs, resetTests, withGroupAsFocus } from "../../state/edits.ts";
 import type { Session } from "../../state/session.ts";
 import type { Snapshot } from "../../state/snapshot.ts";

@@ -3,7 +3,7 @@ import { customElement, state } from "lit/decorators.js";
 import { ref } from "lit/directives/ref.js";
 import type { Call, Diagnosis, Element, Values } from "../../../../pkg/generated/engine.js";
 import { answerOf } from "../../answer/ask.ts";
-import { keyOf } from "../../frame/keys.ts";
+import { keyOf } from "../../ui/key.ts";
 import { callStyles, callText, renderCall, type Trace, type Traces, tracesOf } from "../../ui/calls.ts";
 import { errorStyles, renderError } from "../../ui/error.ts";
 import { counted, grouped, location, matcher } from "../../ui/format.ts";
