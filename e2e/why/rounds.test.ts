@@ -108,6 +108,20 @@ describe("a round", { concurrency: 2 }, () => {
     });
   }
 
+  it("runs a fixed subtest without the others of its parent", async () => {
+    const tests = `it("lib", async (parent) => {
+      await parent.test("halves", () => assert.equal(lib.half(4), 2));
+      await parent.test("doubles", () => assert.equal(lib.twice(3), 6));
+    });`;
+    const source = "exports.twice = (n) => n + 2;\nexports.half = (n) => n / 2;";
+    const folder = project({ "src/lib.js": source, "test/a.js": testFile("node:test", tests) });
+    await why(folder, "--", "node", "test/a.js");
+    edit(folder, "src/lib.js", "n + 2", "n * 2");
+    const { status, answer } = await why(folder, "--again");
+    const nowPassing = [{ name: "lib doubles", file: "test/a.js" }];
+    assert.deepEqual([status, answer.round], [0, { ran: 2, carried: 1, nowPassing, newlyFailing: [] }]);
+  });
+
   it("is never green while the whole suite would fail", async () => {
     const source =
       "let on = false;\nexports.turnOn = () => (on = true);\nexports.isOn = () => on;\nexports.one = () => 0;";

@@ -26,6 +26,10 @@ type RecordedFunction = Element & { id: number };
 /** Its message says why, and follows "Running every test, since". */
 export class EveryTestNeeded extends Error {}
 
+/** A parent that only fails with its subtest is left out: it runs with that one, and would bring all its others. */
+export const failing = (tests: TestInfo[]): TestInfo[] =>
+  tests.filter(({ outcome, role }) => outcome === "failed" && role !== "secondary");
+
 class Search implements Affected {
   readonly tests = new Set<TestInfo>();
   readonly files = new Set<string>();
@@ -49,9 +53,10 @@ class Search implements Affected {
     const edited = changedSources(run, edits.root);
     for (const path of edits.paths) this.#addFile(path);
     for (const path of edited) this.#addSource(path);
-    const failing = this.#allTests.filter(({ outcome }) => outcome === "failed");
-    this.unreached = failing.filter((test) => !this.tests.has(test) && !this.files.has(test.file ?? ""));
-    for (const test of failing) this.#addTest(test);
+    const isReached = (test: TestInfo): boolean => this.tests.has(test) || this.files.has(test.file ?? "");
+    this.unreached = failing(this.#allTests).filter((test) => !isReached(test));
+    for (const test of failing(this.#allTests)) this.#addTest(test);
+    for (const test of this.#allTests) if (test.hook && test.outcome === "failed") this.#addTest(test);
     for (const path of edited) this.#ensureLoaded(path);
   }
 

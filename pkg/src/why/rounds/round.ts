@@ -15,7 +15,7 @@ import {
   runEveryTest,
 } from "../investigate.ts";
 import { changedSources } from "../on-disk.ts";
-import { type Affected, EveryTestNeeded, affectedTests } from "./affected-tests.ts";
+import { type Affected, EveryTestNeeded, affectedTests, failing } from "./affected-tests.ts";
 import { isFocused, mayStopEarly } from "./left-out-tests.ts";
 import { type Memory, methodOf, recall } from "./memory.ts";
 import { differences } from "./project-files.ts";
@@ -38,7 +38,6 @@ export interface Round {
 const INTERRUPTED: Refusal = { status: 130, refusal: "Interrupted. The stored run is as it was." };
 
 const keyOf = ({ file, name }: TestName): string => `${file}\n${name}`;
-const failing = (tests: TestInfo[]): TestInfo[] => tests.filter(({ outcome }) => outcome === "failed");
 const notSkipped = (tests: TestInfo[]): TestInfo[] => tests.filter(({ outcome }) => outcome !== "skipped");
 
 function without(tests: TestInfo[], others: TestInfo[]): TestInfo[] {
