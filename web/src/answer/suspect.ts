@@ -77,7 +77,8 @@ export class SuspectCard extends StoreElement {
   /** The suspect's last call, which is the nearest to the failure. */
   private async showCall({ functionId }: Suspect): Promise<void> {
     const { store } = this;
-    const { byTest } = await tracesOf(store.snapshot!.session);
+    if (!store.snapshot) return;
+    const { byTest } = await tracesOf(store.snapshot.session);
     for (const { id: test } of this.diagnosis.tests) {
       const call = byTest.get(test)?.failing.calls.findLast((call) => call.function === functionId);
       if (call) return store.set({ view: "trace", test, call });
