@@ -49,7 +49,8 @@ export function recordingEnvironment(
   { only, env, preloads = [] }: EnvironmentOptions,
   platform = process.platform,
 ): NodeJS.ProcessEnv {
-  const variables = new Variables({ ...process.env, ...env }, platform);
+  // If a node:test file started faultlens, every process of the command would pass for a test file.
+  const variables = new Variables({ ...process.env, NODE_TEST_CONTEXT: undefined, ...env }, platform);
   const options = [preload, ...preloads].map(requireOption).join(" ");
   const all = [options, variables.get("NODE_OPTIONS") ?? ""];
   // Under Plug'n'Play the recorder lies in a zip file, which only Yarn's own preload can open.
