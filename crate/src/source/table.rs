@@ -7,12 +7,12 @@ pub const SEPARATORS: [u8; 4] = *b",;\t|";
 /// Spreadsheets often have a title and notes above the header.
 pub const ROWS_SEARCHED: usize = 20;
 
-/// The rows that hold anything. Reading text from memory with rows of any length cannot fail.
+/// The rows that hold anything but a fence of Markdown. Reading rows of any length from memory cannot fail.
 pub fn filled_rows(text: &str, separator: u8) -> impl Iterator<Item = StringRecord> {
     let mut builder = csv::ReaderBuilder::new();
     builder.delimiter(separator).has_headers(false).flexible(true);
     let rows = builder.from_reader(text.as_bytes()).into_records().map_while(Result::ok);
-    rows.filter(|row| !row.as_slice().trim().is_empty())
+    rows.filter(|row| !(row.as_slice().trim().is_empty() || row.len() == 1 && row[0].starts_with("```")))
 }
 
 /// A table whose header is known by its names.
@@ -40,9 +40,9 @@ pub fn cell(row: &StringRecord, column: usize) -> &str {
     row.get(column).unwrap_or_default().trim()
 }
 
-/// The column with a name, in any case.
+/// The column with a name, in any case, and with or without spaces between its words.
 pub fn column_of(header: &StringRecord, name: &str) -> Option<usize> {
-    header.iter().position(|title| title.trim().eq_ignore_ascii_case(name))
+    header.iter().position(|title| title.trim().replace([' ', '_'], "").eq_ignore_ascii_case(name))
 }
 
 /// The line of the file on which a row starts.

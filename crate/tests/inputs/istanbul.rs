@@ -255,7 +255,7 @@ fn branch_arms_are_read_unless_their_counters_were_not_reset() {
         covered["/app/src/a.js"]["b"] = json!({"0": taken, "1": [1]});
         file(path, covered.to_string())
     };
-    let run = load(&[with_arms("a.json", &[2, 0], [2, 0]), with_arms("b.json", &[1, 1], [-1, 1])]);
+    let run = load(&[with_arms("a.json", &[2, 0], [2, 0]), with_arms("b.json", &[1, 1], [0, 1])]);
     let arms = &run.layers[Branches];
     let kinds: Vec<_> = arms.elements.iter().map(|arm| (arm.kind.unwrap(), arm.parent)).collect();
     assert_eq!(kinds, [(ElementKind::Then, Some(0)), (ElementKind::NoElse, Some(0))]);

@@ -69,6 +69,7 @@ fn one_column_of_the_long_form_may_have_any_name() {
 
 #[test]
 fn tables_from_r_and_markdown_are_read() {
+    assert_read("```csv\ntest,a,b,outcome\nt1,2,0,pass\nt2,0,1,fail\n```\n", &[]);
     assert_read(
         "\"\",\"a\",\"b\",\"outcome\"\n\"t1\",2,NA,\"pass\"\n\"t2\",0,1,\"fail\"\n",
         &[UnknownCounts],

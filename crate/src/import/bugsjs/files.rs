@@ -81,8 +81,15 @@ pub fn read_titles(text: Text<'_>) -> Result<Part, ReadError> {
 }
 
 pub fn is_any_metrics(text: Text<'_>) -> bool {
-    METRICS_COLUMNS.iter().any(|name| text.head_has(name))
-        && table::below_header(text.head(), is_header).is_some()
+    metrics_header(text).is_some()
+}
+
+/// Most files are spared the search, since they have no cell `ID` at the start of a line.
+fn metrics_header(text: Text<'_>) -> Option<StringRecord> {
+    let starts_with_id =
+        |line: &str| line.trim_start_matches('"').get(..2).is_some_and(|it| it.eq_ignore_ascii_case("id"));
+    text.first_lines(table::ROWS_SEARCHED).find(|line| starts_with_id(line))?;
+    table::below_header(text.head(), is_header).map(|found| found.header)
 }
 
 fn is_header(row: &StringRecord) -> bool {
@@ -92,7 +99,7 @@ fn is_header(row: &StringRecord) -> bool {
 
 /// Only functions have a number of parameters.
 pub fn is_metrics(text: Text<'_>) -> bool {
-    text.head_has("NUMPAR") && is_any_metrics(text)
+    metrics_header(text).is_some_and(|header| table::column_of(&header, "NUMPAR").is_some())
 }
 
 pub fn read_metrics(text: Text<'_>) -> Result<Part, ReadError> {

@@ -79,13 +79,8 @@ impl FileCoverage {
         }
         let mut taken = FxHashMap::from_iter(self.branch_counts.unwrap_or_default().0);
         for (id, branch) in self.branches.unwrap_or_default().0 {
-            // Vitest works an `else` out by subtraction, which can leave it negative.
-            let counts = taken
-                .remove(&id)
-                .flatten()
-                .unwrap_or_default()
-                .into_iter()
-                .map(|it| it.unwrap_or(0.0).max(0.0));
+            let counts =
+                taken.remove(&id).flatten().unwrap_or_default().into_iter().map(|it| it.unwrap_or(f64::NAN));
             let arms = counts
                 .enumerate()
                 .filter_map(|(index, count)| Some((Branches, branch.arm(index, &file)?, count)));
