@@ -28,7 +28,8 @@ export async function join(from: Step, added: Entries, read: Read): Promise<Move
   const fits = together.session || (!before.session && waits(together));
   if (!fits || !(conflicts.length > 0 || addsSomething(together, before))) {
     const alone = await read(added);
-    if (before.session || !alone.session) throw refusal(added, alone, together, before);
+    if (before.session || !alone.session || alone.session.lacksOutcomes)
+      throw refusal(added, alone, together, before);
     return alsoSaying(startRun(from, added), `Opened ${alone.session.name} without ${named(from.entries)}.`);
   }
 
