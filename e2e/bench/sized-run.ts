@@ -24,24 +24,40 @@ const pathOf = (file: number): string => `src/file${file}.js`;
 /** One gzipped run file for each shard. All embed the same code. */
 export function sizedRun(size: Size): Uint8Array[] {
   const functions = range(size.statements / STATEMENTS_IN_FUNCTION).map((id) => {
-    const [file, line] = [pathOf(Math.floor(id / FUNCTIONS_IN_FILE)), (id % FUNCTIONS_IN_FILE) * LINES_IN_FUNCTION + 1];
+    const [file, line] = [
+      pathOf(Math.floor(id / FUNCTIONS_IN_FILE)),
+      (id % FUNCTIONS_IN_FILE) * LINES_IN_FUNCTION + 1,
+    ];
     return { name: `f${id}`, file, line, column: 0, endLine: line + LINES_IN_FUNCTION - 1, endColumn: 1 };
   });
   const statements = functions.flatMap(({ file, line }, parent) =>
-    range(STATEMENTS_IN_FUNCTION).map((n) => ({ file, line: line + 1 + n, column: 2, endLine: line + 1 + n, endColumn: 42, parent })),
+    range(STATEMENTS_IN_FUNCTION).map((n) => ({
+      file,
+      line: line + 1 + n,
+      column: 2,
+      endLine: line + 1 + n,
+      endColumn: 42,
+      parent,
+    })),
   );
   const body = "  if (value > limit) total += step(value);\n".repeat(STATEMENTS_IN_FUNCTION);
   const sources = Object.fromEntries(
     [...new Set(functions.map(({ file }) => file))].map((file, index) => [
       file,
-      range(FUNCTIONS_IN_FILE).map((n) => `function f${index * FUNCTIONS_IN_FILE + n}(value) {\n${body}}\n`).join(""),
+      range(FUNCTIONS_IN_FILE)
+        .map((n) => `function f${index * FUNCTIONS_IN_FILE + n}(value) {\n${body}}\n`)
+        .join(""),
     ]),
   );
 
   const tests = range(size.tests).map((id) => {
-    const own = range(FUNCTIONS_RUN).map((n) => FUNCTIONS_RUN + ((id * 37 + n) % (functions.length - FUNCTIONS_RUN)));
+    const own = range(FUNCTIONS_RUN).map(
+      (n) => FUNCTIONS_RUN + ((id * 37 + n) % (functions.length - FUNCTIONS_RUN)),
+    );
     const called = [...range(FUNCTIONS_RUN), ...own];
-    const ran = called.flatMap((one) => range(STATEMENTS_IN_FUNCTION).map((n) => one * STATEMENTS_IN_FUNCTION + n));
+    const ran = called.flatMap((one) =>
+      range(STATEMENTS_IN_FUNCTION).map((n) => one * STATEMENTS_IN_FUNCTION + n),
+    );
     const test = {
       name: `does thing ${id}`,
       file: `test/part${id % 50}.js`,
@@ -51,16 +67,24 @@ export function sizedRun(size: Size): Uint8Array[] {
     };
     if (id >= size.failures) return test;
     const frames = range(size.trace).map((n) => functions[own[n % own.length]!]!);
-    const stack = frames.map(({ name, file, line }) => `    at ${name} (/app/${file}:${line + 1}:3)`).join("\n");
-    const stretches = range(size.trace).map((n) => ({ statements: range(10).map((k) => ran[(n * 10 + k) % ran.length]) }));
+    const stack = frames
+      .map(({ name, file, line }) => `    at ${name} (/app/${file}:${line + 1}:3)`)
+      .join("\n");
+    const stretches = range(size.trace).map((n) => ({
+      statements: range(10).map((k) => ran[(n * 10 + k) % ran.length]),
+    }));
     const error = { name: "Error", message: "expected 1 to equal 2", stack: `Error\n${stack}` };
     return { ...test, outcome: "failed", error, order: { stretches, failedAfter: size.trace } };
   });
 
-  const changed = range(size.changedLines).map((n) => statements[Math.floor((n * statements.length) / size.changedLines)]!);
+  const changed = range(size.changedLines).map(
+    (n) => statements[Math.floor((n * statements.length) / size.changedLines)]!,
+  );
   const files = Object.keys(sources).map((path) => ({
     path,
-    hunks: changed.filter(({ file }) => file === path).map(({ line }) => ({ line, added: 1, removed: ["  step();"] })),
+    hunks: changed
+      .filter(({ file }) => file === path)
+      .map(({ line }) => ({ line, added: 1, removed: ["  step();"] })),
   }));
   const change = { since: "main", files: files.filter(({ hunks }) => hunks.length > 0) };
   const trials = range(size.experiments).map((n) => ({
@@ -73,7 +97,16 @@ export function sizedRun(size: Size): Uint8Array[] {
   return range(size.shards).map((shard) => {
     const experiments = shard === 0 ? { tried: trials.length, seconds: 1, trials } : undefined;
     const own = tests.filter((_, id) => id % size.shards === shard);
-    const run = { format: "faultlens-run", version: 1, functions, statements, tests: own, sources, change, experiments };
+    const run = {
+      format: "faultlens-run",
+      version: 1,
+      functions,
+      statements,
+      tests: own,
+      sources,
+      change,
+      experiments,
+    };
     return gzipSync(JSON.stringify(run), { level: 1 });
   });
 }

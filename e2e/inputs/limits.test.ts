@@ -52,7 +52,13 @@ const CASES: Record<string, [RegExp, () => Uint8Array]> = {
   ],
   "frames in a run file": [
     /50,000,000 steps/,
-    () => repeated(`${RUN}"functions":[],"tests":[${TEST.slice(0, -1)},"error":{"stack":"`, "\\n".repeat(MIB), 48, '"}}]}'),
+    () =>
+      repeated(
+        `${RUN}"functions":[],"tests":[${TEST.slice(0, -1)},"error":{"stack":"`,
+        "\\n".repeat(MIB),
+        48,
+        '"}}]}',
+      ),
   ],
   "zips five deep": [
     /nested 4 deep/,

@@ -84,7 +84,18 @@ function fnMap(ids: number[]): object {
 }
 
 function metrics(): string {
-  const header = ["ID", "Name", "LongName", "Path", "Line", "Column", "EndLine", "EndColumn", "NOS", "NUMPAR"];
+  const header = [
+    "ID",
+    "Name",
+    "LongName",
+    "Path",
+    "Line",
+    "Column",
+    "EndLine",
+    "EndColumn",
+    "NOS",
+    "NUMPAR",
+  ];
   const rows = FUNCTIONS.map((f, id) => [
     id,
     f.name,

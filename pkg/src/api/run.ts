@@ -156,7 +156,11 @@ export class Run {
   }
 
   /** Hands the same bytes to `write` piece by piece, for a matrix that may not fit in memory. */
-  writeRun(write: (piece: Uint8Array<ArrayBuffer>) => void, format: RunFormat = "run", contents: Contents = {}): Warning[] {
+  writeRun(
+    write: (piece: Uint8Array<ArrayBuffer>) => void,
+    format: RunFormat = "run",
+    contents: Contents = {},
+  ): Warning[] {
     const warnings = guarded(() => this.handle.writeRun(write, format, withoutUndefined(contents)));
     return [...warnings, ...unknownOptions(contents, CONTENTS_KEYS)];
   }
