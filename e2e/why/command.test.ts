@@ -67,7 +67,7 @@ it("a green run has an empty answer, and is a baseline that the next run file ke
   await runFaultlens(withBug(folder), "record", "--", ...MOCHA);
   edit(folder, "src/cart.js", "= 5", "= 6");
   const { stdout } = await runFaultlens(folder, "record", "--baseline", RUN, "--", ...MOCHA);
-  assert.match(stdout, /^src\/cart\.js:3:/m);
+  assert.match(stdout, /^1 test fails[^]*^src\/cart\.js:/m);
   assert.ok(readRunFile(join(folder, RUN)).baseline);
   assert.deepEqual(codesOf((await why(folder, RUN)).answer), ["already-failing"]);
 });

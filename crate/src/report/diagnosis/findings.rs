@@ -9,7 +9,7 @@ use crate::wording::counted;
 
 pub struct Finding<'a> {
     pub diagnosis: &'a Diagnosis,
-    /// The first suspect, or else the first failing test.
+    /// The first suspect that has a file, or else the first such failing test.
     pub place: Option<Place>,
     /// Survives moved lines and other failing tests, and is unique in its answer.
     pub fingerprint: String,
@@ -49,9 +49,9 @@ impl Finding<'_> {
 }
 
 fn place(diagnosis: &Diagnosis) -> Option<Place> {
-    let suspect = diagnosis.suspects.iter().take(1).map(|it| (&it.file, it.line, it.end_line));
+    let suspects = diagnosis.suspects.iter().map(|it| (&it.file, it.line, it.end_line));
     let tests = diagnosis.tests.iter().map(|test| (&test.file, test.line, test.line));
-    suspect.chain(tests).find_map(|(file, line, end_line)| {
+    suspects.chain(tests).find_map(|(file, line, end_line)| {
         let line = line.filter(|&line| line > 0);
         Some(Place { file: file.clone()?, line, end_line: line.and(end_line) })
     })
