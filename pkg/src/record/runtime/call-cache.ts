@@ -100,7 +100,12 @@ export class CallCache {
 
   clear(): void {
     this.releaseReceivers();
-    while (this.#used.size > 0) this.#callees[this.#used.take()] = -1;
+    while (this.#used.size > 0) {
+      const entry = this.#used.take();
+      this.#callees[entry] = -1;
+      // It may be a global object, and Jest makes one for each test file.
+      this.#receivers[entry] = UNMATCHED;
+    }
   }
 }
 
