@@ -87,8 +87,11 @@ impl Analysis {
         Some(keys.iter().filter_map(|key| functions.find(key)).collect())
     }
 
-    /// Replaces the change.
+    /// Replaces the change. What came of undoing the old one says nothing about another.
     pub fn set_change(&mut self, change: Option<Change>) {
+        if change.as_ref().map(|it| &it.files) != self.case.change.as_ref().map(|it| &it.files) {
+            self.case.experiments.iter_mut().for_each(|it| it.trials.retain(|trial| !trial.is_undo()));
+        }
         self.case.change = change;
         self.kept.take();
     }

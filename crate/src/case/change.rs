@@ -1,5 +1,6 @@
 //! What was edited since the code last worked.
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
@@ -49,7 +50,11 @@ impl Change {
             }
             files => files?,
         };
-        Ok(Self { since, files: files.iter().filter_map(ChangedFile::of).collect() })
+        let files: Vec<_> = files.iter().filter_map(ChangedFile::of).collect();
+        if let Some(path) = files.iter().map(|file| &file.path).duplicates().next() {
+            return Err(DiffError::FileTwice(path.clone()));
+        }
+        Ok(Self { since, files })
     }
 }
 
@@ -92,6 +97,12 @@ impl ChangedLines {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_series_of_patches_to_one_file_is_refused() {
+        let text = "--- a/a.js\n+++ b/a.js\n@@ -1 +1 @@\n-a\n+b\n".repeat(2);
+        assert!(matches!(Change::parse(&text, None), Err(DiffError::FileTwice(path)) if path == "a.js"));
+    }
 
     #[test]
     fn hunks_are_placed_in_today_s_file_without_their_context() {

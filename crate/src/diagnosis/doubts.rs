@@ -17,6 +17,8 @@ pub fn about(model: &Model<'_>, lines: &[Line]) -> Vec<String> {
     let Some(best) = lines.first() else {
         return vec![if facts.candidates().is_empty() {
             "No recorded code ran here, so the fault may be in the test, its set-up or a dependency. To record more, use --include."
+        } else if model.probabilities.iter().any(|&probability| probability > 0.0) {
+            "So much code ran alike that none of it stands out. A smaller failing test, or more passing ones, would help."
         } else {
             "All the code that ran here is marked \"not the bug\". Restore some of it."
         }.into()];

@@ -1,9 +1,11 @@
 //! What undoing the change showed about it as a whole.
 
 use itertools::Itertools;
+use rustc_hash::FxHashSet;
 
-use crate::case::{Analysis, Trial};
-use crate::source::paths::{extension, file_name};
+use crate::case::{Analysis, Change, Trial};
+use crate::run::{Element, Level};
+use crate::source::paths::{extension, file_name, tails};
 use crate::source::test_code::is_test_code;
 
 const LOCK_FILES: [&str; 5] =
@@ -18,6 +20,8 @@ pub fn about(analysis: &Analysis) -> Vec<String> {
     let fewest = trials.filter(helps).filter(|trial| trial.minimal);
     let undone = fewest.flat_map(|trial| &trial.places).map(|place| place.file.as_str()).unique();
     let mut notes = undone.filter_map(unrecorded_cause).collect_vec();
+
+    notes.extend(misplaced(change, analysis));
 
     let is_blameless =
         case.experiments.as_ref().is_some_and(|experiments| experiments.clear_change_of(failing));
@@ -34,6 +38,19 @@ pub fn about(analysis: &Analysis) -> Vec<String> {
         _ => {}
     }
     notes
+}
+
+/// A diff that was made above the project's folder, as in a monorepo, has longer paths than the run.
+fn misplaced(change: &Change, analysis: &Analysis) -> Option<String> {
+    let known: FxHashSet<_> = analysis.elements(Level::File).iter().map(Element::path).collect();
+    let mut paths = change.files.iter().map(|file| file.path.as_str());
+    if change.since.is_some() || paths.clone().any(|path| known.contains(path)) {
+        return None;
+    }
+    let (path, own) = paths.find_map(|path| Some((path, tails(path).find(|tail| known.contains(tail))?)))?;
+    Some(format!(
+        "The change touches no recorded file. If its {path} is this run's {own}, make it in the project's folder with git diff --relative."
+    ))
 }
 
 fn unrecorded_cause(path: &str) -> Option<String> {

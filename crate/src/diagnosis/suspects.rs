@@ -104,7 +104,9 @@ fn mark_in(code: &[&str], first: u32, span: &Span) -> Option<Mark> {
 
 fn repair<'a>(facts: &'a Facts<'a>, candidates: &[usize]) -> Option<Repair> {
     let passes = |trial: &&Trial| {
-        trial.patch.is_some() && trial.broken == 0 && facts.count_among(&trial.passing) == facts.failing.len()
+        trial.patch.as_ref().is_some_and(|patch| !patch.is_empty())
+            && trial.broken == 0
+            && facts.count_among(&trial.passing) == facts.failing.len()
     };
     let here = facts
         .trials()

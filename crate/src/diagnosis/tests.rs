@@ -134,3 +134,29 @@ fn a_green_run_has_an_empty_answer() {
     let green = answer(&analysis(|case| case.run.tests[0].outcome = Passed));
     assert_eq!((green.diagnoses.len(), green.tests.passed), (0, 4));
 }
+
+#[test]
+fn a_tie_too_wide_for_any_suspect_is_not_called_cleared() {
+    let analysis = Analysis::new(run_of(&[(Failed, &[1; 12_000])])).unwrap();
+    let Diagnosis { suspects, doubts, .. } = answer(&analysis).diagnoses.remove(0);
+    assert!(suspects.is_empty() && doubts[0].starts_with("So much code ran alike"), "{doubts:?}");
+}
+
+#[test]
+fn undoing_one_change_does_not_clear_another() {
+    let mut analysis = analysis(|case| {
+        case.change = change_of(FILE, 7);
+        case.experiments = experiments(vec![Trial { passing: Vec::new(), ..trial("undo-all", 7) }]);
+    });
+    analysis.set_change(change_of(FILE, 7));
+    assert_eq!(answer(&analysis).notes.len(), 1);
+    analysis.set_change(change_of(FILE, 8));
+    assert_eq!(answer(&analysis).notes, [""; 0]);
+}
+
+#[test]
+fn a_diff_from_above_the_project_is_pointed_out() {
+    let change =
+        change_of("packages/shop/src/price.js", 7).map(|it| crate::case::Change { since: None, ..it });
+    assert!(answer(&analysis(|case| case.change = change)).notes[0].contains("git diff --relative"));
+}

@@ -9,6 +9,8 @@ use crate::run::{Element, ElementId, LayerKind, Locator, Run};
 
 /// The most lines of one suspect.
 const MOST_LINES: u32 = 5;
+/// In bytes. Longer lines are cut, since a minified file has all its statements on one.
+const LONGEST_LINE: usize = 500;
 
 /// A run's elements and source text by place.
 pub struct Code<'a> {
@@ -56,8 +58,14 @@ impl<'a> Code<'a> {
         let starts = starts.get_or_init(|| {
             std::iter::once(0).chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect()
         });
-        let start = (first as usize).checked_sub(1).and_then(|index| starts.get(index));
-        start.into_iter().flat_map(|&start| text[start..].lines()).take((first..=last).count()).collect()
+        let line = |number: u32| {
+            let index = (number as usize).checked_sub(1)?;
+            let start = *starts.get(index).filter(|&&start| start < text.len())?;
+            let end = starts.get(index + 1).map_or(text.len(), |next| next - 1).min(start + LONGEST_LINE);
+            let end = (start..=end).rev().find(|&end| text.is_char_boundary(end))?;
+            Some(text[start..end].trim_end_matches('\r'))
+        };
+        (first..=last).map_while(line).collect()
     }
 
     /// The last line of an element's own code from a line on: of a statement or function, the head that comes

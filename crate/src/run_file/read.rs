@@ -67,7 +67,7 @@ fn into_case(mut file: RunFile<RowList>) -> Result<Case, RunFileError> {
         layers,
         stacks,
         call_sets,
-        sources: file.sources,
+        sources: file.sources.into_iter().map(|(path, text)| (path.replace('\\', "/"), text)).collect(),
         warnings: file.warnings,
     };
 

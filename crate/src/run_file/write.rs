@@ -93,7 +93,8 @@ fn remove_sources<Rows>(file: &mut RunFile<Rows>) {
     let hunks = file.change.iter_mut().flat_map(|change| &mut change.files).flat_map(|file| &mut file.hunks);
     hunks.flat_map(|hunk| &mut hunk.removed).for_each(String::clear);
     for trial in file.experiments.iter_mut().flat_map(|experiments| &mut experiments.trials) {
-        trial.patch = None;
+        // An empty patch still says that the result was confirmed.
+        trial.patch.iter_mut().for_each(String::clear);
         if !trial.is_undo() {
             trial.text = "With a small edit here".into();
         }

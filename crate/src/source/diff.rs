@@ -18,6 +18,8 @@ pub enum DiffError {
     BadHunkHeader { line: usize },
     #[error("the hunk at line {line} has fewer lines than its header says")]
     ShortHunk { line: usize },
+    #[error("it changes {0} twice. Give one diff of the whole change, as `git diff BASE` writes it")]
+    FileTwice(String),
     #[error("it is {0}")]
     OverLimit(#[from] Limit),
 }

@@ -2,5 +2,5 @@ import type { Run } from "../api/index.ts";
 import { replaceFile } from "./replace-file.ts";
 
 /** Writes a run file, gzipped if its name ends in .gz. */
-export const saveRun = (run: Run, path: string): Promise<void> =>
-  replaceFile(path, run.exportRun(path.endsWith(".gz") ? "run" : "run-json").bytes);
+export const saveRun = (run: Run, path: string, contents?: Parameters<Run["exportRun"]>[1]): Promise<void> =>
+  replaceFile(path, run.exportRun(path.endsWith(".gz") ? "run" : "run-json", contents).bytes);

@@ -2,7 +2,7 @@
 import { relative, resolve, sep } from "node:path";
 import type { Run, Warning } from "../api/index.ts";
 import { readText } from "../node/disk.ts";
-import { outsideDiff, projectDiff } from "./diff.ts";
+import { DiffFailed, outsideDiff, projectDiff } from "./diff.ts";
 import { type Base, findBase } from "./since.ts";
 
 export interface ChangeOptions {
@@ -36,12 +36,18 @@ export function readChange(root: string, { since, change }: ChangeOptions, ownFi
     diffs.set(commit, diff);
     return diff;
   };
-  const base = findBase(root, since, (commit) => diffFrom(commit) !== "");
-  if ("commit" in base) return { diff: diffFrom(base.commit), base, warnings: [] };
-  return {
-    warnings: [{ code: "no-change", message: `The answer can't use what you changed: ${base.reason}` }],
-  };
+  try {
+    const base = findBase(root, since, (commit) => diffFrom(commit) !== "");
+    return "commit" in base ? { diff: diffFrom(base.commit), base, warnings: [] } : noChange(base.reason);
+  } catch (error) {
+    if (!(error instanceof DiffFailed)) throw error;
+    return noChange("git could not compare the files. Run `git diff` to see why.");
+  }
 }
+
+const noChange = (reason: string): Change => ({
+  warnings: [{ code: "no-change", message: `The answer can't use what you changed: ${reason}` }],
+});
 
 export function applyChange(run: Run, root: string, { diff, base }: Change): void {
   const outside = base ? outsideDiff(root, base.commit, recordedFiles(run)) : "";

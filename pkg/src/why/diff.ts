@@ -8,6 +8,9 @@ import { isOwnOutput } from "./own-output.ts";
 const LARGEST_NEW_FILE = 4 << 20;
 const NOT_INSTALLED = ":(exclude,glob)**/node_modules/**";
 
+/** Git could not compare, as with a damaged index or a partial clone that is offline. */
+export class DiffFailed extends Error {}
+
 /** Git quotes a path with these characters much as JSON does. */
 const quoted = (path: string): string => (/["\\\t\n\r]/.test(path) ? JSON.stringify(path) : path);
 
@@ -41,7 +44,8 @@ function diffFrom(root: string, up: string, commit: string, pathspecs: string[])
     `--dst-prefix=b/${up}`,
   ];
   // Unlike `git diff`, this neither refreshes the index nor follows the user's settings for display.
-  const tracked = git(cwd, "diff-index", "--patch", "--ignore-submodules", ...style, commit, ...paths) ?? "";
+  const tracked = git(cwd, "diff-index", "--patch", "--ignore-submodules", ...style, commit, ...paths);
+  if (tracked === undefined) throw new DiffFailed();
   const untracked = gitFiles(cwd, "--others", "--exclude-standard", ...paths) ?? [];
   return tracked + untracked.map((path) => newFileDiff(join(cwd, path), up + path)).join("");
 }
@@ -59,6 +63,7 @@ export function outsideDiff(root: string, commit: string, paths: string[]): stri
   const upOf = (path: string): string => /^(\.\.\/)*/.exec(path)?.[0] ?? "";
   const outside = paths.filter(isOutside);
   return [...new Set(outside.map(upOf))]
+    .filter((up) => git(join(root, up), "cat-file", "-e", commit) !== undefined)
     .map((up) => {
       const reached = outside.filter((path) => upOf(path) === up);
       return diffFrom(

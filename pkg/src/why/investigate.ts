@@ -88,11 +88,13 @@ export async function investigate(
     const written = writtenByTests(before, scan());
 
     applyChange(run, root, change);
-    if (request.select) run.select(request.select(run.selection));
+    const selection = request.select?.(run.selection);
+    // A green run has no groups, and its answer is empty whichever was asked for.
+    if (selection) run.select(run.summary().tests.failed > 0 ? selection : { ...selection, group: null });
     if (!cancelled) await experiments?.perform(run, controls);
 
     const hasGrown = run.change() ?? run.experiments() ?? request.baseline ?? request.select ?? round;
-    if (hasGrown) await saveRun(run, runFile);
+    if (hasGrown) await saveRun(run, runFile, { sources: request.sources !== false });
     const warnings = run.summary().tests.failed > 0 ? change.warnings : [];
     const finding = { ...recorded, root, files: refreshed(root, before, written), warnings };
     if (!cancelled) remember(request, finding);

@@ -51,8 +51,6 @@ fn logic<'a>(facts: &'a Facts<'a>) -> Factor<'a> {
 
 /// Runs of operator characters, opening brackets and a pattern's escapes.
 fn operators(line: &str) -> impl Iterator<Item = &str> {
-    const LONGEST_LINE: usize = 300;
-    let line = line.char_indices().nth(LONGEST_LINE).map_or(line, |(end, _)| &line[..end]);
     let runs = line.split(|c| !"&|=!<>+*/%-".contains(c)).filter(|run| !run.is_empty());
     runs.chain(line.matches(['(', '[', '\\', '?']))
 }

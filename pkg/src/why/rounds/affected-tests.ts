@@ -2,7 +2,7 @@
 import type { Element, Run, TestInfo } from "../../api/index.ts";
 import { type FunctionNode, endPlace, place, startPlace } from "../../record/instrument/syntax.ts";
 import { changedSources, recordedText, textOnDisk } from "../on-disk.ts";
-import { type Reach, reachOfEdit, reachOfName } from "./edited-code.ts";
+import { type Reach, reachOfEdit, reachOfName, usesModuleWhole } from "./edited-code.ts";
 import { type Fingerprints, isCode, isTestCode } from "./project-files.ts";
 
 export interface Affected {
@@ -111,20 +111,26 @@ class Search implements Affected {
     }
   }
 
-  /** Goes by the name alone, in every file, so it finds too many readers rather than too few. */
+  /** Goes by the name alone, in every file. Code that takes a module whole reads it without the name. */
   #addReaders(name: string): void {
     if (this.#followedNames.has(name)) return;
     this.#followedNames.add(name);
     const word = new RegExp(`(?<![\\w$])${name.replaceAll("$", "\\$")}(?![\\w$])`);
+    const refuseWholeUse = (path: string, text: string): void => {
+      if (usesModuleWhole(text)) throw new EveryTestNeeded(`${path} may read ${name} without naming it`);
+    };
     for (const path of this.#sources) {
       const text = recordedText(this.#run, path) ?? "";
+      refuseWholeUse(path, text);
       if (!word.test(text)) continue;
       this.#follow(path, reachOfName(path, text, name), `${path} uses ${name} while it loads`);
     }
     // What test code reads is not recorded.
     for (const path of this.#edits.before.keys()) {
       const belongsToTests = this.#testFiles.has(path) || (isCode(path) && isTestCode(path));
-      if (!belongsToTests || !word.test(textOnDisk(this.#edits.root, path) ?? "")) continue;
+      const text = (belongsToTests && textOnDisk(this.#edits.root, path)) || "";
+      refuseWholeUse(path, text);
+      if (!word.test(text)) continue;
       if (!this.#testFiles.has(path)) throw new EveryTestNeeded(`${path} uses ${name}`);
       this.files.add(path);
     }

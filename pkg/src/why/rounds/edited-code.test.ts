@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { type Reach, reachOfEdit, reachOfName } from "./edited-code.ts";
+import { type Reach, reachOfEdit, reachOfName, usesModuleWhole } from "./edited-code.ts";
 
 const TEXT = `const { TAX } = require("./tax.js");
 const RATE = 0.1;
@@ -41,4 +41,12 @@ test("a name reaches the functions and constants that read it, through imports a
 test("a name that is used while the file loads, or is renamed, may reach anything", () => {
   assert.equal(reachOfName("a.ts", TEXT, "DOUBLE"), undefined);
   assert.equal(reachOfName("a.js", 'import { RATE as rate } from "./a.js";', "RATE"), undefined);
+});
+test("a module that is indexed, spread or listed is read without its names", () => {
+  for (const binding of ['import * as c from "./c.js";', 'const c = require("../c");']) {
+    for (const use of ["c[key]", "({ ...c })", "Object.values(c)", "for (const key in c) {}"]) {
+      assert.ok(usesModuleWhole(`${binding} ${use}`), use);
+    }
+    assert.ok(!usesModuleWhole(`${binding} f(c.LOW, other.c[0])`));
+  }
 });

@@ -126,3 +126,16 @@ export function reachOfName(path: string, text: string, name: string): Reach | u
     names: users.flatMap(({ defines }) => defines ?? []),
   };
 }
+
+const MODULE_BINDING =
+  /(?:\*\s*as\s+([\w$]+)\s+from\s*|([\w$]+)\s*=\s*(?:require|await import)\(\s*)["'][./]/g;
+
+/** Whether code indexes, spreads or lists a module of the project, as `constants[key]` does. */
+export function usesModuleWhole(text: string): boolean {
+  return [...text.matchAll(MODULE_BINDING)].some(([, namespace, required]) => {
+    const name = (namespace ?? required ?? "").replaceAll("$", "\\$");
+    return new RegExp(
+      `(?<![\\w$.])${name}(\\?\\.)?\\[|(\\.\\.\\.|\\bin\\s+|[(,]\\s*)${name}\\s*[,)}\\]]`,
+    ).test(text);
+  });
+}

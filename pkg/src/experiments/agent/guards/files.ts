@@ -85,10 +85,11 @@ class FileGuard {
     return join(fs.mkdtempSync(join(this.session.paths.backups, "spare-")), "content");
   }
 
+  /** A copy, since a file that is opened to write may be read too. */
   #decoy(place: string): string {
     const decoy = this.#sparePath();
     if (fs.lstatSync(place).isDirectory()) fs.mkdirSync(decoy);
-    else fs.writeFileSync(decoy, "");
+    else fs.copyFileSync(place, decoy);
     return decoy;
   }
 

@@ -55,9 +55,10 @@ export function guardNetwork(session: Session): void {
   );
   intercept(dgram.Socket.prototype, "send", (proceed, [, ...rest]: unknown[]) => {
     // An offset and a length may come before the port. With only those, the socket is connected already.
-    const numbers = rest.filter((value) => typeof value === "number");
-    const host = rest.find((value) => typeof value === "string");
-    if (numbers.length % 2 === 1 || host) permitAddress({ port: numbers.at(-1), host });
+    const numbers = rest.filter((value) => typeof value !== "function" && Number(value) >= 0);
+    const host = rest.find((value) => typeof value === "string" && !numbers.includes(value));
+    if (numbers.length % 2 === 1 || host)
+      permitAddress({ port: Number(numbers.at(-1)), host: host as string | undefined });
     return proceed();
   });
 }
