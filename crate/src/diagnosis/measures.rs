@@ -12,8 +12,8 @@ use crate::run::ElementId;
 /// Every candidate for all the selected failures together, and each factor's value for it.
 #[derive(Debug, Clone, PartialEq, Serialize, Tsify)]
 pub struct Measures {
-    /// Each candidate's file, first and last line, function or module, and statement.
-    pub candidates: Vec<(String, u32, u32, Option<ElementId>, Option<ElementId>)>,
+    /// Each candidate's file, first and last line, and function or module.
+    pub candidates: Vec<(String, u32, u32, Option<ElementId>)>,
     /// By the factor's id, a value for each candidate.
     #[tsify(type = "Record<string, number[]>")]
     pub factors: BTreeMap<&'static str, Vec<f64>>,
@@ -25,7 +25,7 @@ pub fn measures(analysis: &Analysis) -> Measures {
     let facts = Facts::of(analysis, &code, analysis.roles().failing());
     let candidates = facts.candidates().iter().map(|it| {
         let function = it.function.or_else(|| analysis.module_of(it.path));
-        (it.path.into(), *it.lines().start(), it.last_line, function, it.statement)
+        (it.path.into(), *it.lines().start(), it.last_line, function)
     });
     let model = Model::of(&facts, &FactorWeights::new());
     Measures {

@@ -42,7 +42,7 @@ export async function writeSite(inputs: string[], options: SiteOptions): Promise
     weights: weights ?? undefined,
     dstarAtZero,
     tieBreak,
-  });
+  }) as Record<string, string>;
   const failuresOf = new Map<string, TestInfo[]>();
 
   const listed = (await study.gather(inputs.map(platform.entry))).flatMap((bug) => {
