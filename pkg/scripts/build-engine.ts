@@ -12,13 +12,22 @@ const BINDINGS_PROGRAM = [
   `--target-dir=${join(cache, "bindings")}`,
 ];
 
+/** Less inlining and unrolling of the engine's own code keeps the page within its budget, and reads as fast. */
+const LESS_COPYING = [
+  "-inline-threshold=50",
+  "-inlinehint-threshold=75",
+  "-unroll-threshold=50",
+  "-unroll-threshold-aggressive=50",
+];
+
 /** Compiles the crate to WebAssembly, and writes it with its bindings and types to pkg/generated. */
 export async function buildEngine({ quick }: { quick: boolean }): Promise<void> {
   ensureWasmTarget();
   const profile = quick ? "quick" : "release";
   // A release build spends its last minute on one core, which leaves another for the bindings program.
   const compiling = quick ? undefined : runInBackground("cargo", ["build", ...BINDINGS_PROGRAM]);
-  run("cargo", ["build", "--locked", "--target", WASM_TARGET, "--profile", profile]);
+  const engine = ["--locked", "--package=faultlens", "--lib", "--target", WASM_TARGET, "--profile", profile];
+  run("cargo", ["rustc", ...engine, "--", ...LESS_COPYING.map((flag) => `-Cllvm-args=${flag}`)]);
   await compiling;
 
   const target = resolve(root, process.env.CARGO_TARGET_DIR ?? "target");

@@ -25,13 +25,15 @@ pub struct Analysis {
     coverages: Coverages,
     /// The latest result of each type that a later stage asked to keep, with its key.
     kept: RefCell<Vec<Rc<dyn Any>>>,
+    /// The same for results that depend on the run alone.
+    kept_for_run: RefCell<Vec<Rc<dyn Any>>>,
 }
 
 impl Analysis {
     /// Starts with the selection that the case was saved with.
     pub fn new(case: impl Into<Case>) -> Result<Self, SelectError> {
-        let (derived, roles, coverages, kept) = Default::default();
-        let mut analysis = Self { case: case.into(), derived, roles, coverages, kept };
+        let (derived, roles, coverages, kept, kept_for_run) = Default::default();
+        let mut analysis = Self { case: case.into(), derived, roles, coverages, kept, kept_for_run };
         analysis.select(analysis.case.selection.clone())?;
         Ok(analysis)
     }
@@ -121,6 +123,16 @@ impl Analysis {
         kept.retain(|kept| !kept.is::<(K, Rc<T>)>());
         kept.push(Rc::new((key, made.clone())));
         made
+    }
+
+    /// Gives what `make` gave before, whatever has been chosen since.
+    pub fn of_run<T: 'static>(&self, make: impl FnOnce(&Run) -> T) -> Rc<T> {
+        let kept = self.kept_for_run.borrow().iter().find_map(|kept| kept.clone().downcast().ok());
+        kept.unwrap_or_else(|| {
+            let made = Rc::new(make(self.run()));
+            self.kept_for_run.borrow_mut().push(made.clone());
+            made
+        })
     }
 
     /// The case, whose selection is the current one.

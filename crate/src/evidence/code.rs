@@ -1,10 +1,9 @@
-//! Finds a run's code by place, and its tests by word. It is built once, whichever failures are weighed.
+//! Finds a run's code by place. It is built once, whichever failures are weighed.
 
 use std::cell::OnceCell;
 
 use rustc_hash::FxHashMap;
 
-use super::titles::Titles;
 use crate::run::{Element, ElementId, LayerKind, Locator, Run};
 
 /// The most lines of one suspect.
@@ -19,7 +18,6 @@ pub struct Code<'a> {
     locators: Vec<Locator<'a>>,
     /// Each file's text, and where its lines start.
     sources: FxHashMap<&'a str, (&'a str, OnceCell<Vec<usize>>)>,
-    titles: OnceCell<Titles>,
 }
 
 impl<'a> Code<'a> {
@@ -34,12 +32,7 @@ impl<'a> Code<'a> {
             run,
             locators: run.layers.values().map(|layer| Locator::of(&layer.elements)).collect(),
             sources,
-            titles: OnceCell::new(),
         }
-    }
-
-    pub(super) fn titles(&self) -> &Titles {
-        self.titles.get_or_init(|| Titles::of(&self.run.tests))
     }
 
     /// One element.

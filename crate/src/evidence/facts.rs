@@ -1,6 +1,7 @@
 //! What signals measure: some failing tests, and the code that they ran.
 
 use std::collections::BTreeMap;
+use std::rc::Rc;
 
 use enum_map::EnumMap;
 use itertools::Itertools;
@@ -8,6 +9,7 @@ use rustc_hash::FxHashSet;
 
 use super::candidates::{Candidate, Candidates};
 use super::code::Code;
+use super::titles::Titles;
 use super::trace::{self, TraceFrame};
 use super::words::telling_stems;
 use crate::case::{Analysis, Hits, Rerun, Trial};
@@ -97,8 +99,12 @@ impl<'a> Facts<'a> {
     /// The stems of their titles, each with that share times its rarity among all titles.
     pub(super) fn title_stems(&self) -> BTreeMap<String, f64> {
         let mut stems = self.stems(|test| Some(&test.name));
-        stems.iter_mut().for_each(|(stem, worth)| *worth *= self.code.titles().rarity(stem));
+        stems.iter_mut().for_each(|(stem, worth)| *worth *= self.titles().rarity(stem));
         stems
+    }
+
+    pub(super) fn titles(&self) -> Rc<Titles> {
+        self.analysis.of_run(|run| Titles::of(&run.tests))
     }
 
     /// Whether the run has statements. Without them, each candidate is a whole function.

@@ -46,7 +46,7 @@ pub fn measure<'a>(facts: &'a Facts<'a>) -> Vec<Factor<'a>> {
 fn alike_passing(facts: &Facts<'_>) -> Vec<(TestId, f64)> {
     let mut worths: FxHashMap<TestId, f64> = FxHashMap::default();
     for (stem, worth) in facts.title_stems() {
-        facts.code.titles().having(&stem).iter().for_each(|&test| *worths.entry(test).or_default() += worth);
+        facts.titles().having(&stem).iter().for_each(|&test| *worths.entry(test).or_default() += worth);
     }
     let roles = facts.analysis.roles().all();
     let passing =
