@@ -41,9 +41,11 @@ export function tookDiff(move: Move, diff: Entry): Move {
 }
 
 export function useDiffAs(from: Step, diff: Entry, role: DiffRole): Move {
+  // A run has one change, so this one replaces any other.
+  const kept = from.entries.filter((entry) => role !== "change" || entry.role !== "change");
   return {
     label: `Use it as the ${role}`,
-    step: { ...from, entries: withRole(from.entries, [diff], role) },
+    step: { ...from, entries: withRole(kept, [diff], role) },
     says: `${diff.name} is now ${DIFF_ROLES[role]}.`,
   };
 }
