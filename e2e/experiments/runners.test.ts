@@ -71,6 +71,7 @@ export const total = (gross: number, kind: string): number => gross - gross * RA
       [undo?.minimal, undo?.places.map(({ line, endLine }) => [line, endLine])],
       [true, [[2, 2]]],
     );
+    assert.deepEqual([result.suspects[0]?.line, result.suspects[0]?.endLine], [2, 2]);
     assert.equal(repaired(folder, result), wanted);
   });
 

@@ -143,6 +143,16 @@ impl<'a> Candidates<'a> {
         self.on_line.get(&(path, line)).map_or(&[], Vec::as_slice)
     }
 
+    /// The same, but a line that holds an entry of a table stands for that entry and not for the table.
+    pub fn innermost_on_line(&self, path: &'a str, line: u32) -> impl Iterator<Item = usize> {
+        let on_line = self.on_line(path, line);
+        let has_entry = on_line.iter().any(|&index| self.all[index].kind == CandidateKind::Entry);
+        let is_table = move |it: &Candidate<'_>| {
+            has_entry && it.kind == CandidateKind::Declaration && *it.lines().start() < line
+        };
+        on_line.iter().copied().filter(move |&index| !is_table(&self.all[index]))
+    }
+
     /// The candidate that owns a position.
     pub fn at(&self, code: &Code<'a>, path: &'a str, position: Position) -> Option<usize> {
         let on_line = self.on_line(path, position.0);

@@ -138,7 +138,7 @@ impl<'a> Facts<'a> {
             let lines =
                 (place.line..=place.end_line).take(if trial.is_undo() { MOST_UNDONE_LINES } else { 0 });
             let on_lines =
-                lines.flat_map(|line| self.candidates.on_line(&place.file, line)).copied().collect_vec();
+                lines.flat_map(|line| self.candidates.innermost_on_line(&place.file, line)).collect_vec();
             let owner = || self.candidates.at(self.code, &place.file, place.start()).into_iter().collect();
             if on_lines.is_empty() { owner() } else { on_lines }
         };

@@ -94,7 +94,10 @@ pub fn measure<'a>(facts: &'a Facts<'a>) -> Vec<Factor<'a>> {
         .unspoken(),
         Factor::new(
             ("repair", "Confirmed repair"),
-            those(&edits, |it| it.trial.patch.is_some()),
+            edits
+                .iter()
+                .zip(&undos)
+                .map(|(edit, undo)| edit.iter().chain(undo).copied().find(Effect::is_repair)),
             |it| it.share,
             words,
         ),
@@ -117,14 +120,12 @@ impl Effect<'_> {
         self.passing > 0 && self.trial.broken == 0 && (self.trial.checked > 0 || self.trial.unchecked == 0)
     }
 
+    fn is_repair(&self) -> bool {
+        self.trial.patch.is_some()
+    }
+
     fn merit(&self) -> impl PartialOrd {
-        (
-            self.passing,
-            self.is_clean(),
-            self.trial.patch.is_some(),
-            -(self.width as f64),
-            -f64::from(self.trial.broken),
-        )
+        (self.passing, self.is_clean(), self.is_repair(), -(self.width as f64), -f64::from(self.trial.broken))
     }
 
     fn finding(&self, failing: usize) -> Finding {
