@@ -114,7 +114,9 @@ for (const [kind, files, faults] of [
 
     const argumentsFor = (drops: Given[][]): string[] =>
       drops.flat().flatMap(([name, content]) => {
-        const path = join(scratchFolder({ [name]: content }), name);
+        // The page sees only a dropped file's name, but on disk a source lies in its project.
+        const place = content === CART[1] ? `src/${name}` : name;
+        const path = join(scratchFolder({ [place]: content }), place);
         return content === CHANGE_DIFF[1] ? ["--change", path] : [path];
       });
     for (const drops of fc.sample(anyDrops(files), { seed: 15, numRuns: 2 })) {

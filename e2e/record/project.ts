@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, symlinkSync } from "node:fs";
-import { join } from "node:path";
+import { delimiter, join } from "node:path";
 import { text } from "node:stream/consumers";
 import * as recorder from "../../pkg/src/record/run-tests.ts";
 import { cliPath, type Finished, root, scratchFolder } from "../support/cli.ts";
@@ -19,8 +19,14 @@ export const RUNNERS = {
 export type Runner = keyof typeof RUNNERS;
 
 process.env.FAULTLENS_CACHE = scratchFolder();
-// Runners behave differently when they believe that they are inside a test.
-export const environment = { ...process.env, NODE_TEST_CONTEXT: undefined, NO_COLOR: "1" };
+export const environment = {
+  ...process.env,
+  // Runners behave differently when they believe that they are inside a test.
+  NODE_TEST_CONTEXT: undefined,
+  NO_COLOR: "1",
+  // `npm test` puts this repository's runners first, which would hide a project's other versions.
+  PATH: process.env.PATH?.replaceAll(join(root, "node_modules", ".bin") + delimiter, ""),
+};
 
 const MODULES = process.env.FAULTLENS_RUNNERS ?? join(root, "node_modules");
 
