@@ -15,6 +15,19 @@ fn a_diff_marks_the_fault() {
 }
 
 #[test]
+fn a_fix_to_top_level_code_that_has_no_row_among_the_functions_says_where_to_look() {
+    let run = r#"{"format": "faultlens-run", "version": 1,
+        "functions": [{"name": "tax", "file": "a.js", "line": 2, "endLine": 4}],
+        "statements": [{"file": "a.js", "line": 1, "endLine": 1}],
+        "tests": [{"name": "taxes", "outcome": "failed", "counts": [[0, 1]], "statementCounts": [[0, 1]]}]}"#;
+    let fix = "--- a/a.js\n+++ b/a.js\n@@ -1 +1 @@\n-const RATE = 1;\n+const RATE = 2;\n";
+    let case = load_case(&[file("run.json", run), file("fix.diff", fix)]);
+    assert_eq!(case.faults.statements, [0].into());
+    let warning = case.run.warnings.iter().find(|warning| warning.code == UnmatchedFault).unwrap();
+    assert!(warning.message.contains("--level statement"), "{}", warning.message);
+}
+
+#[test]
 fn a_table_overrules_a_run_and_a_report_does_not() {
     let reported = load(&[fixture("run.json"), report("r", &[(TICKS, Failed), (PADS, Failed)])]);
     assert_eq!(

@@ -84,7 +84,7 @@ impl Patch {
         examples(self.files.iter().filter_map(|file| file.new_path.as_ref().or(file.old_path.as_ref())))
     }
 
-    /// Why [`Patch::faulty`] finds nothing in this run, as a sentence.
+    /// Why [`Patch::faulty`] finds no function in this run, as a sentence.
     pub fn why_no_fault(&self, run: &Run) -> String {
         let code = Code::of(run);
         let matched = self.matched(&code);
@@ -92,6 +92,9 @@ impl Patch {
             format!("The fix changes only files that have no coverage: {}.", self.paths())
         } else if matched.iter().all(|(diff, file)| edits::of(diff, file).is_empty()) {
             "The fix changes only comments and white space in the covered files.".into()
+        } else if !self.faulty(run).statements.is_empty() {
+            "The fix changes only top-level code. Rank with `--level statement` to see where that stands."
+                .into()
         } else if matched.iter().any(|(_, file)| file.has_ends) {
             "The fix changes only lines outside every function and every recorded statement.".into()
         } else {

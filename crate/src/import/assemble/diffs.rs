@@ -3,6 +3,7 @@
 use crate::case::Case;
 use crate::case::faults::{DiffSide, Patch};
 use crate::import::inventory::Found;
+use crate::run::LayerKind::{Declarations, Functions};
 use crate::warning::Warning;
 use crate::warning::WarningCode::UnmatchedFault;
 
@@ -19,8 +20,13 @@ pub fn mark_faults(Case { run, faults, .. }: &mut Case, patches: Vec<Found<Patch
         } else {
             (patch.faulty(run), patch.why_no_fault(run))
         };
-        let warning = Warning::new(UnmatchedFault, format!("{} marks no fault. {why_none}", file.path));
-        run.warnings.extend(found.is_empty().then_some(warning));
+        // Top-level code has a row among the functions only in a run that has declarations.
+        let lacks_row = run.layers[Declarations].is_empty() && !run.layers[Functions].is_empty();
+        if found.functions.is_empty() && (found.statements.is_empty() || lacks_row) {
+            let what = if found.is_empty() { "fault" } else { "function" };
+            run.warnings
+                .push(Warning::new(UnmatchedFault, format!("{} marks no {what}. {why_none}", file.path)));
+        }
         faults.extend(found);
     }
 }
