@@ -55,6 +55,18 @@ describe("experiments", { concurrency: 2 }, () => {
     });
   }
 
+  test("node:test: a test that waits for what never comes fails at once, as in the plain run", async () => {
+    const lib = `exports.flush = (items) => new Promise((done) => {\n  if (items.length >= 0) setImmediate(done);\n});\n`;
+    const tests = `describe("flush", () => {
+      it("takes one item", () => lib.flush([1]));
+      it("takes none", () => lib.flush([]));
+    });`;
+    const files = { "src/lib.js": lib.replace(">=", ">"), "test/a.test.js": testFile("node:test", tests) };
+    const { experiments, suspects } = await why(project(files), RUNNERS["node:test"], "--no-since");
+    assert.ok(experiments.reruns[0]!.failed > 1);
+    assert.deepEqual([suspects[0]!.line, suspects[0]!.repair?.fixes], [2, 1]);
+  });
+
   test("a regression in TypeScript is cut down to its line, at the top level too", async () => {
     const before = `export const RATES: Record<string, number> = {\n  bulk: 0.1,\n  staff: 0.3,\n};\n
 export const total = (gross: number, kind: string): number => gross - gross * RATES[kind]!;\n`;

@@ -25,7 +25,7 @@ export class Deadline {
       this.nextTest();
       const error = new Error("faultlens ended an experiment that waited too long.");
       for (const listener of this.#listeners.splice(0)) listener(error);
-    }, WATCH_EVERY_MS);
+    }, WATCH_EVERY_MS).unref();
   }
 
   /** Each test has the whole allowance. */

@@ -74,7 +74,9 @@ export async function serve(session: Session, driver: Driver, isUnderWay: boolea
     session.round = request;
     if (!isUnderWay) session.switchboard.reset(request.switch, request.limits?.steps);
     isUnderWay = false;
-    socket.write(`${plainJson(await runRound(request, driver, session))}\n`);
+    if (driver.endsStuckTests) socket.unref();
+    const report = await runRound(request, driver, session);
+    socket.ref().write(`${plainJson(report)}\n`);
   }
   socket.destroy();
 }

@@ -5,6 +5,8 @@ import type { Session } from "../session.ts";
 
 /** A runner's live process, which has been stopped before its first test. */
 export interface Driver {
+  /** Whether it fails a test once the event loop is empty, so that nothing else may keep the process alive. */
+  endsStuckTests?: boolean;
   /** Whether `load` can do what the round needs. Absent if it always can. */
   canLoad?(round: Round): boolean;
   /** Loads the round's test file and the project's modules afresh. Throws if the file fails to load. */

@@ -34,6 +34,8 @@ type Definition = [kind: unknown, name: unknown, options: unknown, body: unknown
 
 /** How long to wait for a test that the file has yet to define, as after a top-level `await`. */
 const DEFINITION_WAIT_MS = 1000;
+/** What node:test says of a test that can never end. */
+const STUCK = "Promise resolution is still pending but the event loop has already resolved";
 /** Flags that choose tests or write reports. The rest, such as those that allow module mocks, stay. */
 const RUNNER_FLAG = /^--(test(-(?!timeout)[a-z-]+)?|experimental-test-(coverage|isolation)|watch)(=|$)/;
 const TAKES_VALUE =
@@ -65,7 +67,15 @@ function nameIn([, ...values]: Definition): string {
 const standIn = (parent: Test): Test =>
   Object.assign(Object.create(parent) as Test, { start: async () => undefined });
 
+function cancel(test: Test, error: Error): void {
+  test.fail(error);
+  test.abortController.abort();
+}
+
 class NodeTestDriver implements Driver {
+  readonly endsStuckTests = true;
+  /** Tests of this round that have not ended, outermost first. */
+  readonly #unfinished = new Set<Test>();
   #definitions: Definition[] = [];
   /** Tests that run because they are wanted, with all that is within them. */
   readonly #wanted = new WeakSet<Test>();
@@ -112,12 +122,11 @@ class NodeTestDriver implements Driver {
       const isWanted = this.#wanted.has(test) || choice.reaches(`${name} ${nameIn(definition)}`);
       return isWanted && !deadline.isPast ? proceed() : standIn(test);
     });
-    deadline.whenPast((error) => {
-      test.fail(error);
-      test.abortController.abort();
-    });
+    deadline.whenPast((error) => cancel(test, error));
+    intercept(test, "run", (proceed) => (this.#unfinished.add(test), proceed()));
     intercept(test, "postRun", (proceed) => {
       proceed();
+      this.#unfinished.delete(test);
       deadline.nextTest();
       if (test.skipped || test.isTodo) return;
       const { error } = test;
@@ -134,6 +143,8 @@ class NodeTestDriver implements Driver {
     for (let waited = 0; wanted().length === 0 && waited < DEFINITION_WAIT_MS; waited += 10) await sleep(10);
     const outcomes: Outcome[] = [];
     this.#round = { choice, deadline, outcomes };
+    // node:test's own listener would end the whole file.
+    process.removeAllListeners("beforeExit").on("beforeExit", () => this.#cancelInnermost());
     for (const definition of wanted()) {
       if (deadline.isPast) break;
       this.#replaying = true;
@@ -143,6 +154,14 @@ class NodeTestDriver implements Driver {
     }
     this.#round = undefined;
     return outcomes;
+  }
+
+  #cancelInnermost(): void {
+    const test = [...this.#unfinished].at(-1);
+    if (!test) return;
+    this.#unfinished.delete(test);
+    // The extra turn makes Node look again, in case another test is stuck too.
+    void nextTurn().then(() => cancel(test, new Error(STUCK)));
   }
 }
 
