@@ -8,6 +8,7 @@ use crate::limits::Limit;
 pub const BYTES_SNIFFED: usize = 1 << 16;
 
 /// UTF-16 if a byte-order mark says so, else UTF-8. What is invalid becomes U+FFFD; the flag says if UTF-8 was.
+/// `encoding_rs` does the same, but its tables would take the page past its budget.
 pub fn decode(bytes: &[u8]) -> (Cow<'_, str>, bool) {
     let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
         let units: Vec<_> = bytes.as_chunks().0.iter().copied().map(unit).collect();

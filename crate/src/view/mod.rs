@@ -13,7 +13,7 @@ pub use compare::{Comparison, compare};
 pub use file_facts::{FileFacts, file_facts};
 pub use graph::{Graph, GraphRequest, graph};
 pub use matrix::{Grid, Slice, grid, unfolded};
-pub use standings::{Standing, Standings, standings};
+pub use standings::{StandingColumns, Standings, standings};
 
 #[cfg(test)]
 mod tests;

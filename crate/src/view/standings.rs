@@ -5,7 +5,7 @@ use tsify::Tsify;
 
 use crate::case::{Analysis, Weights};
 use crate::ranking::{RankOptions, RankedRow, rank};
-use crate::run::Level;
+use crate::run::{ElementId, Level};
 use crate::technique::TechniqueError;
 use crate::warning::Warning;
 
@@ -26,17 +26,39 @@ pub struct Standings {
     /// The technique's own warnings.
     pub warnings: Vec<Warning>,
     /// The elements.
-    pub entries: Vec<Standing>,
+    pub columns: StandingColumns,
 }
 
-/// One element's place.
-#[derive(Debug, Clone, PartialEq, Serialize, Tsify)]
-pub struct Standing {
-    /// Its rank, score and hit values.
-    #[serde(flatten)]
-    pub row: RankedRow,
+/// One list for each field of a row, since the page takes in lists of numbers several times as fast as objects.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Tsify)]
+#[allow(missing_docs, reason = "they are those of a `RankedRow`")]
+pub struct StandingColumns {
+    pub id: Vec<ElementId>,
+    pub rank: Vec<f64>,
+    pub score: Vec<f64>,
+    pub tied: Vec<usize>,
+    pub faulty: Vec<bool>,
+    pub ef: Vec<u32>,
+    pub ep: Vec<u32>,
+    pub nf: Vec<u32>,
+    pub np: Vec<u32>,
     /// The score on a scale from 0, for code that no failing test ran, to 1.
-    pub heat: f64,
+    pub heat: Vec<f64>,
+}
+
+impl StandingColumns {
+    fn push(&mut self, row: &RankedRow, heat: f64) {
+        self.id.push(row.id);
+        self.rank.push(row.rank);
+        self.score.push(row.score);
+        self.tied.push(row.tied);
+        self.faulty.push(row.faulty);
+        self.ef.push(row.hits.ef);
+        self.ep.push(row.hits.ep);
+        self.nf.push(row.hits.nf);
+        self.np.push(row.hits.np);
+        self.heat.push(heat);
+    }
 }
 
 /// Ranks the whole run, and lists all of it or only the elements of one file.
@@ -50,10 +72,11 @@ pub fn standings(
     let heat = heat_scale(&ranking.rows);
     let listed =
         ranking.rows.iter().filter(|row| file.is_none_or(|file| elements[row.id as usize].path() == file));
-    let entries = listed.map(|&row| Standing { row, heat: heat(&row) }).collect();
+    let mut columns = StandingColumns::default();
+    listed.for_each(|row| columns.push(row, heat(row)));
     let (technique, level, weights, warnings) =
         (ranking.technique.clone(), ranking.level, ranking.weights, ranking.warnings.clone());
-    Ok(Standings { technique, level, weights, warnings, entries })
+    Ok(Standings { technique, level, weights, warnings, columns })
 }
 
 /// Linear from zero, or from the lowest score if that is negative, to the highest.

@@ -39,12 +39,7 @@ fn members(bundles: &[Bundle]) -> Vec<Vec<u32>> {
 }
 
 fn heats(technique: &str) -> Vec<f64> {
-    standings(&analysis(TESTS), &using(technique), None)
-        .unwrap()
-        .entries
-        .iter()
-        .map(|entry| entry.heat)
-        .collect()
+    standings(&analysis(TESTS), &using(technique), None).unwrap().columns.heat
 }
 
 #[test]
@@ -56,11 +51,8 @@ fn heat_is_relative_to_the_best_score_and_zero_for_code_that_no_failing_test_ran
 
 #[test]
 fn one_file_keeps_the_ranks_and_ties_of_the_whole_run() {
-    let entries = standings(&analysis(TESTS), &using("ochiai"), Some("src/f2.js")).unwrap().entries;
-    assert_eq!(
-        entries.iter().map(|entry| (entry.row.id, entry.row.rank, entry.row.tied)).collect::<Vec<_>>(),
-        [(2, 2.5, 2)]
-    );
+    let columns = standings(&analysis(TESTS), &using("ochiai"), Some("src/f2.js")).unwrap().columns;
+    assert_eq!((columns.id, columns.rank, columns.tied), (vec![2], vec![2.5], vec![2]));
 }
 
 #[test]

@@ -3,16 +3,16 @@ import type {
   ElementId,
   RankOptions,
   Slice,
-  Standing,
+  StandingColumns,
   Standings,
 } from "../../../pkg/generated/engine.js";
 import type { CaseState } from "../engine/open-run.ts";
 import type { LevelInfo, Session } from "./session.ts";
 
 /** An element together with its place in a ranking. */
-export type Suspect = Element & Standing;
+export type Suspect = Element & { [Field in keyof StandingColumns]: StandingColumns[Field][number] };
 
-export interface Ranked extends Omit<Standings, "entries"> {
+export interface Ranked extends Omit<Standings, "columns"> {
   /** Best first. */
   suspects: Suspect[];
   /** Those of them that a failing test ran. */
@@ -42,8 +42,13 @@ export async function takeSnapshot(session: Session, options: RankOptions): Prom
   };
 }
 
-export function withElements({ entries, ...standings }: Standings, elements: Element[]): Ranked {
-  const suspects = entries.map((entry): Suspect => Object.assign(entry, elements[entry.id]));
+export function withElements({ columns, ...standings }: Standings, elements: Element[]): Ranked {
+  const fields = Object.entries<unknown[]>({ ...columns });
+  const suspects = columns.id.map((id, at) => {
+    const suspect: Record<string, unknown> = Object.assign({}, elements[id]);
+    for (const [field, values] of fields) suspect[field] = values[at];
+    return suspect as unknown as Suspect;
+  });
   const reached = suspects.filter((suspect) => suspect.ef > 0);
   return { ...standings, suspects, reached, byId: new Map(suspects.map((suspect) => [suspect.id, suspect])) };
 }
