@@ -134,6 +134,15 @@ fn gzoltars_names_and_traces_may_hold_commas() {
 }
 
 #[test]
+fn gzoltars_signatures_survive_a_spreadsheet() {
+    for separator in [";", "\t", "\",\""] {
+        let mut files = gzoltar();
+        files[1] = file("gzoltar/spectra.csv", text("gzoltar/spectra.csv").replace(',', separator));
+        assert_eq!(names(&load(&files)), ["tick(int)", "pad(int,char)", "zone()"]);
+    }
+}
+
+#[test]
 fn lcovs_branches_are_read_but_not_v8s_blocks() {
     let record =
         |name: &str, arms: &str| format!("TN:{name}\nSF:a.js\nDA:2,1\n{arms}BRDA:1,9,0,1\nend_of_record\n");

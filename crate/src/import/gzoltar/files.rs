@@ -1,5 +1,6 @@
 //! Recognises and reads each of GZoltar's files. Nothing in them is quoted, and names hold commas.
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use crate::case::Case;
@@ -107,7 +108,13 @@ fn element(text: &str) -> Option<(Element, Vec<&str>)> {
     let (package, classes) = class.split_once('$').filter(|_| method != class).unwrap_or(("", class));
     let outer = classes.split('$').next()?;
     let file = format!("{package}.{outer}").trim_start_matches('.').replace('.', "/") + ".java";
-    Some((Element { file: Some(file.into()), line, ..Element::named(method) }, fields.collect()))
+    Some((Element { file: Some(file.into()), line, ..Element::named(&rejoined(method)) }, fields.collect()))
+}
+
+/// A spreadsheet takes a method's parameters for cells, and saves them with its own separator and quotes.
+fn rejoined(method: &str) -> String {
+    let Some((name, parameters)) = method.split_once('(') else { return method.into() };
+    format!("{name}({}", parameters.split(is_padding).filter(|part| !part.is_empty()).join(","))
 }
 
 pub fn is_tests(text: Text<'_>) -> bool {
