@@ -18,6 +18,7 @@ const JUDGED: Weights = {
   "narrow-undo": 1,
   "breaking-undo": -3,
   "clean-edit": 1,
+  "breaking-edit": -1,
   repair: 2.5,
   declaration: 2,
   entry: 2,
