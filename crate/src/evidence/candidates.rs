@@ -61,7 +61,7 @@ impl Candidate<'_> {
 
     /// Its lines, or none.
     pub fn lines(&self) -> RangeInclusive<u32> {
-        self.start.map_or(self.last_line + 1, |(line, _)| line)..=self.last_line
+        self.start.map_or(RangeInclusive::new(1, 0), |(line, _)| line..=self.last_line)
     }
 }
 

@@ -1,6 +1,9 @@
 //! Each reader stops at the limits. e2e/inputs measures the memory that refusals take.
 
 use crate::support::*;
+use faultlens::case::Analysis;
+use faultlens::report::{AnswerFormat, export_answer};
+use faultlens::unpack::Input;
 
 const TESTS: usize = 500_001;
 
@@ -41,4 +44,22 @@ fn a_huge_diff_or_set_of_experiments_is_refused() {
         "over-limit",
         "100,000 experiments",
     );
+}
+
+#[test]
+fn no_number_in_a_run_with_evidence_is_too_large_to_answer_from() {
+    let seed = include_str!("../../fuzz/seeds/files/evidence.json");
+    let (mut answered, numbers) = (0, regex_lite::Regex::new(r"\d+").unwrap());
+    for number in numbers.find_iter(seed) {
+        for extreme in [0, i32::MAX as u32, u32::MAX] {
+            let altered = format!("{}{extreme}{}", &seed[..number.start()], &seed[number.end()..]);
+            let case = faultlens::import::load(vec![Input::from_bytes("run.json", altered)]);
+            let Some(analysis) = case.ok().and_then(|case| Analysis::new(case).ok()) else { continue };
+            for format in [AnswerFormat::Text, AnswerFormat::Sarif] {
+                answered +=
+                    export_answer(&analysis, &Default::default(), format, Default::default()).iter().count();
+            }
+        }
+    }
+    assert!(answered > 500, "{answered} answers");
 }
