@@ -108,7 +108,7 @@ fn element(text: &str) -> Option<(Element, Vec<&str>)> {
     let (package, classes) = class.split_once('$').filter(|_| method != class).unwrap_or(("", class));
     let outer = classes.split('$').next()?;
     let file = format!("{package}.{outer}").trim_start_matches('.').replace('.', "/") + ".java";
-    Some((Element { file: Some(file.into()), line, ..Element::named(&rejoined(method)) }, fields.collect()))
+    Some((Element { file: Some(file.into()), line, ..Element::named(rejoined(method)) }, fields.collect()))
 }
 
 /// A spreadsheet takes a method's parameters for cells, and saves them with its own separator and quotes.
