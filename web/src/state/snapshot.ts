@@ -45,7 +45,7 @@ export async function takeSnapshot(session: Session, options: RankOptions): Prom
 export function withElements({ columns, ...standings }: Standings, elements: Element[]): Ranked {
   const fields = Object.entries<unknown[]>({ ...columns });
   const suspects = columns.id.map((id, at) => {
-    const suspect: Record<string, unknown> = Object.assign({}, elements[id]);
+    const suspect = Object.assign<Record<string, unknown>, unknown>({}, elements[id]);
     for (const [field, values] of fields) suspect[field] = values[at];
     return suspect as unknown as Suspect;
   });
