@@ -21,8 +21,12 @@ interface Watcher {
 }
 
 const OWN_WATCHERS: Partial<Record<Suite["runner"], (test: string[]) => Watcher>> = {
-  // It runs the test files that import what differs from the last commit.
-  jest: (test) => ({ command: [...test, "--watch"], ready: /^No tests found/, done: /^Ran all test suites/ }),
+  // It runs the test files that import what differs from the last commit, and sees edits only under its roots.
+  jest: (test) => ({
+    command: [...test, "--watch", "--roots=src", "--roots=test"],
+    ready: /No tests found/,
+    done: /Ran all test suites/,
+  }),
   vitest: (test) => {
     const done = /Waiting for file changes|Watching for file changes/;
     return { command: test.map((word) => (word === "run" ? "watch" : word)), ready: done, done };
@@ -49,7 +53,7 @@ async function littleUsedEdit(home: string, runFile: string): Promise<() => () =
 
 async function timeAfterEdit(cwd: string, { command, ready, done }: Watcher, edit: () => () => void) {
   const env = { ...process.env, NO_COLOR: "1", CI: undefined };
-  const child = spawn("sh", ["-c", 'exec "$@" 2>&1', "sh", ...command], { cwd, env });
+  const child = spawn("sh", ["-c", 'exec "$@" 2>&1', "sh", ...command], { cwd, env, timeout: 300_000 });
   const lines = on(createInterface(child.stdout), "line", { close: ["close"] });
   async function until(pattern: RegExp): Promise<string> {
     for (let next = await lines.next(); !next.done; next = await lines.next()) {
