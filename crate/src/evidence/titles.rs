@@ -13,13 +13,16 @@ pub struct Titles {
 
 impl Titles {
     pub fn of(tests: &[Test]) -> Self {
-        let mut by_word: FxHashMap<&str, Vec<TestId>> = FxHashMap::default();
+        // Titles repeat themselves, so each distinct piece is cut into words only once.
+        let mut by_piece: FxHashMap<&str, Vec<TestId>> = FxHashMap::default();
         for (id, test) in (0..).zip(tests) {
-            words(&test.name).for_each(|word| by_word.entry(word).or_default().push(id));
+            test.name.split_ascii_whitespace().for_each(|piece| by_piece.entry(piece).or_default().push(id));
         }
         let mut having: FxHashMap<String, Vec<TestId>> = FxHashMap::default();
-        for (word, tests) in by_word.into_iter().filter(|(word, _)| !is_filler(word)) {
-            having.entry(stem(word)).or_default().extend(tests);
+        for (piece, tests) in by_piece {
+            for word in words(piece).filter(|word| !is_filler(word)) {
+                having.entry(stem(word)).or_default().extend(&tests);
+            }
         }
         for tests in having.values_mut() {
             tests.sort_unstable();

@@ -10,7 +10,10 @@ use crate::limits::Limit;
 use crate::run::Run;
 use crate::unpack::{Entry, Input, Unpacker, Visitor};
 
+/// Large batches save reads and messages.
 const BATCH_BYTES: u64 = 2 << 20;
+/// The last ones are smaller, so that threads finish together.
+const LAST_BATCH_BYTES: u64 = 512 << 10;
 const BATCH_ENTRIES: usize = 512;
 
 /// Splits inputs into batches and reads the ones it is asked to.
@@ -51,9 +54,11 @@ impl Loader {
         // Large entries first, so that no thread is left with one when the others have finished.
         entries.sort_by_key(|entry| entry.size < BATCH_BYTES / 2);
         let (mut batches, mut bytes) = (Vec::<Vec<Entry>>::new(), 0_u64);
+        let mut left = entries.iter().map(|entry| entry.size).fold(0, u64::saturating_add);
         for entry in entries {
-            bytes = bytes.saturating_add(entry.size);
-            match batches.last_mut().filter(|batch| bytes < BATCH_BYTES && batch.len() < BATCH_ENTRIES) {
+            (bytes, left) = (bytes.saturating_add(entry.size), left.saturating_sub(entry.size));
+            let most = (left / 8).clamp(LAST_BATCH_BYTES, BATCH_BYTES);
+            match batches.last_mut().filter(|batch| bytes < most && batch.len() < BATCH_ENTRIES) {
                 Some(batch) => batch.push(entry),
                 None => {
                     bytes = entry.size;

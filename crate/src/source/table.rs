@@ -42,7 +42,10 @@ pub fn cell(row: &StringRecord, column: usize) -> &str {
 
 /// The column with a name, in any case, and with or without spaces between its words.
 pub fn column_of(header: &StringRecord, name: &str) -> Option<usize> {
-    header.iter().position(|title| title.trim().replace([' ', '_'], "").eq_ignore_ascii_case(name))
+    header.iter().position(|title| {
+        let letters = title.trim().bytes().filter(|byte| !matches!(byte, b' ' | b'_'));
+        letters.map(|byte| byte.to_ascii_lowercase()).eq(name.bytes().map(|byte| byte.to_ascii_lowercase()))
+    })
 }
 
 /// The line of the file on which a row starts.
