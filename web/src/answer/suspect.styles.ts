@@ -26,7 +26,7 @@ export const suspectStyles = css`
 
   /* The function's name gives way before the place does. */
   h3 > span.clip {
-    flex-shrink: 100;
+    flex: 1 1 0;
     min-width: 40px;
   }
 
@@ -232,6 +232,10 @@ export const suspectStyles = css`
     h3 {
       width: 100%;
     }
+
+    h3 > span.clip {
+      flex-basis: auto;
+    }
   }
 
   @container viewer (width < 760px) {
@@ -241,7 +245,7 @@ export const suspectStyles = css`
 
     .listing > div,
     .diff > * {
-      padding: 0 6px 0 0;
+      padding: 0 6px 0 5px;
     }
   }
 `;
