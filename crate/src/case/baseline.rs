@@ -1,11 +1,9 @@
 //! What an earlier run showed, and which of today's failures it had already.
 
-use std::cell::LazyCell;
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
 use regex_lite::Regex;
-use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
@@ -13,7 +11,6 @@ use crate::run::LayerKind::Functions;
 use crate::run::{
     ElementKey, KeyedFunctions, KeyedTests, Outcome, Row, Run, Test, TestError, TestId, TestKey,
 };
-use crate::source::titles::plain_title;
 
 /// The parts of an error's message that differ between two runs of one failure.
 static INCIDENTAL: LazyLock<Option<Regex>> = LazyLock::new(|| {
@@ -81,10 +78,8 @@ impl Baseline {
 
     /// Today's tests that failed then, unless they now fail in another way.
     pub fn old_failures(&self, today: &Run) -> BTreeSet<TestId> {
-        let titles: FxHashSet<_> = self.titles.iter().map(|title| plain_title(title)).collect();
-        let by_title =
-            today.test_ids().filter(|&id| titles.contains(&plain_title(&today.tests[id as usize].name)));
-        let tests = LazyCell::new(|| KeyedTests::of(&today.tests));
+        let tests = KeyedTests::of(&today.tests);
+        let by_title = self.titles.iter().flat_map(|title| tests.titled(title)).copied();
         let by_key = self.failures.iter().filter_map(|failure| {
             let id = tests.find(&failure.test)?;
             let errors = failure.error.as_ref().zip(today.tests[id as usize].error.as_deref());

@@ -54,7 +54,7 @@ impl KeyedTests {
     }
 
     /// The tests with a title, however a reporter joins its parts.
-    fn titled(&self, title: &str) -> &[TestId] {
+    pub fn titled(&self, title: &str) -> &[TestId] {
         self.by_title.get(&plain_title(title)).map_or(&[], Vec::as_slice)
     }
 

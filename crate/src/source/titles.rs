@@ -4,8 +4,7 @@ use regex_lite::Regex;
 
 /// One spelling for a title: reporters join a test's suites with a space or with ` > `.
 pub fn plain_title(title: &str) -> String {
-    // Looking for one byte is several times quicker, and most titles have none.
-    if title.contains('>') { title.replace(" > ", " ") } else { title.to_owned() }
+    title.replace(" > ", " ")
 }
 
 /// Matches a title that contains the text as typed or, where it is one, as a regular expression.
