@@ -24,7 +24,7 @@ const LESS_COPYING = [
 export async function buildEngine({ quick }: { quick: boolean }): Promise<void> {
   ensureWasmTarget();
   const profile = quick ? "quick" : "release";
-  // A release build spends its last minute on one core, which leaves another for the bindings program.
+  // The bindings program compiles meanwhile, on whatever cores a release build leaves idle.
   const compiling = quick ? undefined : runInBackground("cargo", ["build", ...BINDINGS_PROGRAM]);
   const engine = ["--locked", "--package=faultlens", "--lib", "--target", WASM_TARGET, "--profile", profile];
   run("cargo", ["rustc", ...engine, "--", ...LESS_COPYING.map((flag) => `-Cllvm-args=${flag}`)]);
