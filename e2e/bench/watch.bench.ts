@@ -24,8 +24,8 @@ const OWN_WATCHERS: Partial<Record<Suite["runner"], (test: string[]) => Watcher>
   // It runs the test files that import what differs from the last commit, and sees edits only under its roots.
   jest: (test) => ({
     command: [...test, "--watch", "--roots=src", "--roots=test"],
-    ready: /No tests found/,
-    done: /Ran all test suites/,
+    ready: /^No tests found/,
+    done: /^Ran all test suites/,
   }),
   vitest: (test) => {
     const done = /Waiting for file changes|Watching for file changes/;
