@@ -14,9 +14,9 @@ import { makeWayForEnvTools, restartWithEnvFileOptions } from "./node/env-file.t
 import { nodeHost } from "./node/host.ts";
 import { FileJournal } from "./node/journal.ts";
 import { RUNTIME_GLOBAL } from "./probe-marks.ts";
-import { RUNNERS } from "./runners/index.ts";
-import type { Session } from "./runners/runner.ts";
-import { Selection } from "./runners/selection.ts";
+import { RUNNERS } from "../runners/index.ts";
+import type { Session } from "../runners/runner.ts";
+import { Selection } from "../runners/selection.ts";
 import { Runtime } from "./runtime/runtime.ts";
 import { ANCESTORS_VARIABLE, ONLY_VARIABLE, type Settings, SETTINGS_VARIABLE } from "./settings.ts";
 

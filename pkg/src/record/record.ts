@@ -4,7 +4,7 @@ import { basename, dirname, join } from "node:path";
 import type { Warning } from "../api/index.ts";
 import type { Outcome } from "./protocol.ts";
 import { RecordingError, type RunOptions, runTests, type TestRun } from "./run-tests.ts";
-import { RUNNERS } from "./runners/index.ts";
+import { RUNNERS } from "../runners/index.ts";
 import { acquitSlowedTests } from "./slow-tests.ts";
 
 export interface RecordOptions extends RunOptions {

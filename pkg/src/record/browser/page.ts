@@ -7,12 +7,12 @@ import {
   type VitestRealm,
   type VitestRunner,
   willRun,
-} from "../runners/vitest-tasks.ts";
+} from "../../runners/vitest/tasks.ts";
 import type { Host } from "../runtime/host.ts";
 import { intercept, whenAssigned } from "../runtime/intercept.ts";
 import type { Subject } from "../runtime/recorder.ts";
 import { CHECKPOINT_MS, Runtime } from "../runtime/runtime.ts";
-import { unhandledAfter } from "../runners/unhandled.ts";
+import { unhandledAfter } from "../../runners/unhandled.ts";
 import { PageJournal } from "./page-journal.ts";
 import { FRAME_URL, isTestQuery } from "./protocol.ts";
 

@@ -5,7 +5,7 @@ import { dirname, join, normalize, resolve } from "node:path";
 import { unescape } from "node:querystring";
 import { fileURLToPath } from "node:url";
 import type { Instrumenter } from "../hooks/instrumenter.ts";
-import { hasInSourceTests, isOtherThanScript } from "../runners/vitest-modules.ts";
+import { hasInSourceTests, isOtherThanScript } from "../../runners/vitest/modules.ts";
 import { FRAME_URL, isTestQuery, RECORDER_URL } from "./protocol.ts";
 
 const INLINE_MAP = /\n\/\/# sourceMappingURL=data:[^,]*,(\S*)\s*$/;

@@ -4,7 +4,7 @@ import type { IncomingMessage, Server, ServerResponse } from "node:http";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import { json } from "node:stream/consumers";
-import type { Session } from "../runners/runner.ts";
+import type { Session } from "../../runners/runner.ts";
 import { intercept } from "../runtime/intercept.ts";
 import { PageReports } from "./page-reports.ts";
 import { RECORDER_URL, type Report } from "./protocol.ts";

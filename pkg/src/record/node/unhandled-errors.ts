@@ -1,6 +1,6 @@
 // Uncaught exceptions and unhandled rejections, for runners that fail a run over them but blame no test.
 import { setImmediate } from "node:timers";
-import { UNHANDLED, unhandledAfter, type UnhandledKind } from "../runners/unhandled.ts";
+import { UNHANDLED, unhandledAfter, type UnhandledKind } from "../../runners/unhandled.ts";
 import { intercept } from "../runtime/intercept.ts";
 import type { Recorder, Subject } from "../runtime/recorder.ts";
 

@@ -2,11 +2,7 @@
 import { realpathSync } from "node:fs";
 import { createRequire } from "node:module";
 import { normalize, sep } from "node:path";
-import {
-  isVitestCommand,
-  narrowVitestFiles,
-  whenVitestRunnerIsMade,
-} from "../../../record/runners/vitest-parts.ts";
+import { isVitestCommand, narrowVitestFiles, whenVitestRunnerIsMade } from "../../../runners/vitest/parts.ts";
 import { intercept } from "../../../record/runtime/intercept.ts";
 import type { Outcome } from "../../protocol.ts";
 import type { Session } from "../session.ts";

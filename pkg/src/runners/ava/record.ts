@@ -1,10 +1,10 @@
 // AVA: joins the Runner that each test file's worker makes.
 import { parentPort, workerData } from "node:worker_threads";
-import { definitionPlace, type Place } from "../node/call-sites.ts";
-import { UnhandledErrors } from "../node/unhandled-errors.ts";
-import { intercept, whenConstructed } from "../runtime/intercept.ts";
-import type { Subject } from "../runtime/recorder.ts";
-import { fileSubject, type Runner, type Session } from "./runner.ts";
+import { definitionPlace, type Place } from "../../record/node/call-sites.ts";
+import { UnhandledErrors } from "../../record/node/unhandled-errors.ts";
+import { intercept, whenConstructed } from "../../record/runtime/intercept.ts";
+import type { Subject } from "../../record/runtime/recorder.ts";
+import { fileSubject, type Runner, type Session } from "../runner.ts";
 
 interface Task {
   title: string;

@@ -1,7 +1,7 @@
 // What a runner's adapter is, and what it is given.
-import type { Instrumenter } from "../hooks/instrumenter.ts";
-import type { Recorder, Subject } from "../runtime/recorder.ts";
-import { projectPath } from "../settings.ts";
+import type { Instrumenter } from "../record/hooks/instrumenter.ts";
+import type { Recorder, Subject } from "../record/runtime/recorder.ts";
+import { projectPath } from "../record/settings.ts";
 import type { Selection } from "./selection.ts";
 
 /** The recorder within one thread. */

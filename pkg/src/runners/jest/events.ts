@@ -1,9 +1,9 @@
 // Turns the events of jest-circus into calls of the recorder.
-import { definitionPlace, type Place } from "../node/call-sites.ts";
-import { intercept } from "../runtime/intercept.ts";
-import type { Subject } from "../runtime/recorder.ts";
-import { ancestry } from "./ancestry.ts";
-import { fileSubject, type Session } from "./runner.ts";
+import { definitionPlace, type Place } from "../../record/node/call-sites.ts";
+import { intercept } from "../../record/runtime/intercept.ts";
+import type { Subject } from "../../record/runtime/recorder.ts";
+import { ancestry } from "../ancestry.ts";
+import { fileSubject, type Session } from "../runner.ts";
 
 interface Block {
   type: "describeBlock";

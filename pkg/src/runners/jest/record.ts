@@ -1,10 +1,10 @@
 // Jest: joins each test file's Runtime, which has the transformer and the environment that gets test events.
-import type { Instrumenter } from "../hooks/instrumenter.ts";
-import { hideRecorderFrames } from "../node/call-sites.ts";
-import { endIfKeptAlive } from "../node/kept-alive.ts";
-import { intercept } from "../runtime/intercept.ts";
-import { type CircusEvent, type CircusState, circusListener, type Globals } from "./jest-events.ts";
-import { fileSubject, type Runner, type Session } from "./runner.ts";
+import type { Instrumenter } from "../../record/hooks/instrumenter.ts";
+import { hideRecorderFrames } from "../../record/node/call-sites.ts";
+import { endIfKeptAlive } from "../../record/node/kept-alive.ts";
+import { intercept } from "../../record/runtime/intercept.ts";
+import { type CircusEvent, type CircusState, circusListener, type Globals } from "./events.ts";
+import { fileSubject, type Runner, type Session } from "../runner.ts";
 
 interface Transformed {
   code: string;

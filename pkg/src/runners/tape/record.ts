@@ -1,11 +1,11 @@
 // tape: listens to the events of each Test.
 import { EventEmitter } from "node:events";
-import { definitionPlace } from "../node/call-sites.ts";
-import { intercept, whenAssigned } from "../runtime/intercept.ts";
-import type { Subject } from "../runtime/recorder.ts";
-import { ancestry } from "./ancestry.ts";
-import type { Runner, Session } from "./runner.ts";
-import { unhandledAfter } from "./unhandled.ts";
+import { definitionPlace } from "../../record/node/call-sites.ts";
+import { intercept, whenAssigned } from "../../record/runtime/intercept.ts";
+import type { Subject } from "../../record/runtime/recorder.ts";
+import { ancestry } from "../ancestry.ts";
+import type { Runner, Session } from "../runner.ts";
+import { unhandledAfter } from "../unhandled.ts";
 
 interface Test extends EventEmitter {
   name: string;

@@ -2,14 +2,14 @@
 import { AsyncResource, executionAsyncResource } from "node:async_hooks";
 import { resolve } from "node:path";
 import { isMainThread } from "node:worker_threads";
-import { definitionPlace, type Place } from "../node/call-sites.ts";
-import { UnhandledErrors } from "../node/unhandled-errors.ts";
-import type { Outcome } from "../protocol.ts";
-import { intercept, whenAssigned } from "../runtime/intercept.ts";
-import type { Subject } from "../runtime/recorder.ts";
-import { ancestry } from "./ancestry.ts";
-import { fileSubject, type Runner, type Session } from "./runner.ts";
-import type { Selection } from "./selection.ts";
+import { definitionPlace, type Place } from "../../record/node/call-sites.ts";
+import { UnhandledErrors } from "../../record/node/unhandled-errors.ts";
+import type { Outcome } from "../../record/protocol.ts";
+import { intercept, whenAssigned } from "../../record/runtime/intercept.ts";
+import type { Subject } from "../../record/runtime/recorder.ts";
+import { ancestry } from "../ancestry.ts";
+import { fileSubject, type Runner, type Session } from "../runner.ts";
+import type { Selection } from "../selection.ts";
 
 /** Tests, suites, hooks, files and the root are all of this class. */
 interface Test {

@@ -1,7 +1,7 @@
 // Which tests to run, when not all are wanted.
 import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
-import type { ChosenTest } from "../settings.ts";
+import type { ChosenTest } from "../record/settings.ts";
 
 /** A failed hook is recorded under the titles of its suites, followed by this. */
 const HOOK_TITLE = /"(before|after)[^"]*" hook.*/s;

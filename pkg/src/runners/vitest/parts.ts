@@ -1,6 +1,6 @@
 // Gets hold of the parts of Vitest that it does not hand out: its order of files, and each worker's runner.
 import vm from "node:vm";
-import { intercept, whenAssigned } from "../runtime/intercept.ts";
+import { intercept, whenAssigned } from "../../record/runtime/intercept.ts";
 
 /** Vitest gives this method to every runner as soon as it is constructed. */
 export const RUNNER_MARK = "onTaskUpdate";

@@ -1,4 +1,4 @@
-import type { Subject } from "../runtime/recorder.ts";
+import type { Subject } from "../record/runtime/recorder.ts";
 
 export const UNHANDLED = {
   uncaughtException: "Uncaught exception",

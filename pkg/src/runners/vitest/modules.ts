@@ -1,12 +1,12 @@
 // Vitest wraps each module that Vite has compiled in a function, and evaluates that with `node:vm`.
 import fs from "node:fs";
 import vm from "node:vm";
-import type { Instrumenter } from "../hooks/instrumenter.ts";
-import { interceptScripts } from "../hooks/vm.ts";
-import { hideRecorderFrames, scriptPath } from "../node/call-sites.ts";
-import { withRealFs } from "../node/real-fs.ts";
-import { columnWithoutProbes } from "../probe-marks.ts";
-import { intercept } from "../runtime/intercept.ts";
+import type { Instrumenter } from "../../record/hooks/instrumenter.ts";
+import { interceptScripts } from "../../record/hooks/vm.ts";
+import { hideRecorderFrames, scriptPath } from "../../record/node/call-sites.ts";
+import { withRealFs } from "../../record/node/real-fs.ts";
+import { columnWithoutProbes } from "../../record/probe-marks.ts";
+import { intercept } from "../../record/runtime/intercept.ts";
 
 const WRAPPER = /^('use strict';\s*async \([^)]*\)=>\{\{)([^]*)(\n\}\})$/;
 

@@ -1,6 +1,6 @@
 // A Vitest fixture whose scope is a file or a worker is set up in the first test that uses it, but counts for all.
-import { intercept } from "../runtime/intercept.ts";
-import type { Recorder, Subject } from "../runtime/recorder.ts";
+import { intercept } from "../../record/runtime/intercept.ts";
+import type { Recorder, Subject } from "../../record/runtime/recorder.ts";
 
 type SetUp = (context: unknown, use: unknown) => unknown;
 

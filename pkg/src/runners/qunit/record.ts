@@ -1,14 +1,14 @@
 // QUnit: uses its callbacks, and each Test object for what they leave out.
 import { resolve } from "node:path";
-import { definitionPlace, type Place } from "../node/call-sites.ts";
-import { endIfKeptAlive } from "../node/kept-alive.ts";
-import { messageOf } from "../runtime/failures.ts";
-import { intercept, whenConstructed } from "../runtime/intercept.ts";
-import type { Subject } from "../runtime/recorder.ts";
-import { ancestry } from "./ancestry.ts";
-import { fileSubject, type Runner, type Session } from "./runner.ts";
-import { setsUpOthers } from "./selection.ts";
-import { unhandledAfter } from "./unhandled.ts";
+import { definitionPlace, type Place } from "../../record/node/call-sites.ts";
+import { endIfKeptAlive } from "../../record/node/kept-alive.ts";
+import { messageOf } from "../../record/runtime/failures.ts";
+import { intercept, whenConstructed } from "../../record/runtime/intercept.ts";
+import type { Subject } from "../../record/runtime/recorder.ts";
+import { ancestry } from "../ancestry.ts";
+import { fileSubject, type Runner, type Session } from "../runner.ts";
+import { setsUpOthers } from "../selection.ts";
+import { unhandledAfter } from "../unhandled.ts";
 
 interface Module {
   /** With those of the modules around it, joined by " > ". */

@@ -1,13 +1,13 @@
 // Mocha: listens to the events of each Runner.
 import { EventEmitter } from "node:events";
-import { definitionPlace, type Place } from "../node/call-sites.ts";
-import { endIfKeptAlive } from "../node/kept-alive.ts";
-import type { Outcome } from "../protocol.ts";
-import { intercept, whenAssigned } from "../runtime/intercept.ts";
-import type { Subject } from "../runtime/recorder.ts";
-import { ancestry } from "./ancestry.ts";
-import { fileSubject, type Runner, type Session } from "./runner.ts";
-import { type Selection, setsUpOthers } from "./selection.ts";
+import { definitionPlace, type Place } from "../../record/node/call-sites.ts";
+import { endIfKeptAlive } from "../../record/node/kept-alive.ts";
+import type { Outcome } from "../../record/protocol.ts";
+import { intercept, whenAssigned } from "../../record/runtime/intercept.ts";
+import type { Subject } from "../../record/runtime/recorder.ts";
+import { ancestry } from "../ancestry.ts";
+import { fileSubject, type Runner, type Session } from "../runner.ts";
+import { type Selection, setsUpOthers } from "../selection.ts";
 
 interface Suite {
   parent?: Suite;

@@ -1,8 +1,8 @@
 // Turns the life cycle of Vitest's tasks into calls of the recorder. This runs in Node.js and in browsers.
-import { intercept } from "../runtime/intercept.ts";
-import type { Recorder, Subject } from "../runtime/recorder.ts";
-import { ancestry } from "./ancestry.ts";
-import { type Extensible, SharedFixtures } from "./vitest-fixtures.ts";
+import { intercept } from "../../record/runtime/intercept.ts";
+import type { Recorder, Subject } from "../../record/runtime/recorder.ts";
+import { ancestry } from "../ancestry.ts";
+import { type Extensible, SharedFixtures } from "./fixtures.ts";
 
 /** A test, a suite or a file. */
 export interface Task {

@@ -1,12 +1,12 @@
 // Jasmine: adds a reporter to its environment.
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import { definitionPlace, type Place } from "../node/call-sites.ts";
-import { intercept, whenConstructed } from "../runtime/intercept.ts";
-import type { Subject } from "../runtime/recorder.ts";
-import { fileSubject, type Runner, type Session } from "./runner.ts";
-import { setsUpOthers } from "./selection.ts";
-import { unhandledAfter } from "./unhandled.ts";
+import { definitionPlace, type Place } from "../../record/node/call-sites.ts";
+import { intercept, whenConstructed } from "../../record/runtime/intercept.ts";
+import type { Subject } from "../../record/runtime/recorder.ts";
+import { fileSubject, type Runner, type Session } from "../runner.ts";
+import { setsUpOthers } from "../selection.ts";
+import { unhandledAfter } from "../unhandled.ts";
 
 interface Spec {
   id: string;

@@ -1,14 +1,14 @@
 // Vitest: joins each worker's test runner, whichever configuration, project or custom runner made it.
 import { normalize } from "node:path";
 import vm from "node:vm";
-import { watchBrowserServers } from "../browser/vite-server.ts";
-import { definitionPlace, type Place } from "../node/call-sites.ts";
-import { UnhandledErrors } from "../node/unhandled-errors.ts";
-import { intercept, whenConstructed } from "../runtime/intercept.ts";
-import type { Runner, Session } from "./runner.ts";
-import type { Selection } from "./selection.ts";
-import { hasInSourceTests, hookViteModules } from "./vitest-modules.ts";
-import { isVitestCommand, narrowVitestFiles, RUNNER_MARK } from "./vitest-parts.ts";
+import { watchBrowserServers } from "../../record/browser/vite-server.ts";
+import { definitionPlace, type Place } from "../../record/node/call-sites.ts";
+import { UnhandledErrors } from "../../record/node/unhandled-errors.ts";
+import { intercept, whenConstructed } from "../../record/runtime/intercept.ts";
+import type { Runner, Session } from "../runner.ts";
+import type { Selection } from "../selection.ts";
+import { hasInSourceTests, hookViteModules } from "./modules.ts";
+import { isVitestCommand, narrowVitestFiles, RUNNER_MARK } from "./parts.ts";
 import {
   before,
   isOver,
@@ -19,7 +19,7 @@ import {
   type VitestRealm,
   type VitestRunner,
   willRun,
-} from "./vitest-tasks.ts";
+} from "./tasks.ts";
 
 /** Returns whether anything within the task is still to run. */
 function skipUnchosen(task: Task, selection: Selection): boolean {
