@@ -5,7 +5,7 @@ import { existsSync, mkdtempSync, renameSync, rmSync, writeFileSync } from "node
 import { join } from "node:path";
 import { cacheFolder } from "../support/data.ts";
 
-const dependencies = {
+const USUAL = {
   "@vitest/browser-playwright": "4.1.12",
   "@yarnpkg/cli-dist": "4.18.1",
   "dotenv-cli": "8.0.0",
@@ -20,7 +20,7 @@ const dependencies = {
 };
 
 /** Returns their `node_modules`. */
-export function otherVersions(): string {
+export function otherVersions(dependencies: Record<string, string> = USUAL): string {
   const manifest = JSON.stringify({ dependencies });
   const folder = join(
     cacheFolder(),

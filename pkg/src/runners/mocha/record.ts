@@ -24,7 +24,8 @@ interface Runnable extends EventEmitter {
   parent?: Suite;
   file?: string;
   fullTitle(): string;
-  currentRetry(): number;
+  /** From Mocha 2.4. */
+  currentRetry?(): number;
 }
 
 interface MochaRunner extends EventEmitter {
@@ -87,7 +88,7 @@ function observe(runner: MochaRunner, { recorder, selection }: Session): void {
 
   runner.on("test", (test: Runnable) => {
     if (test === active?.test) return;
-    if (active && test.currentRetry() > 0) firstAttempts.set(test, subject(active.test).key);
+    if (active && test.currentRetry?.()) firstAttempts.set(test, subject(active.test).key);
     settle();
     recorder.startTest(subject(test));
     active = { test, outcome: "skipped" };
@@ -174,6 +175,26 @@ function endAfterRun(prototype: Mocha, { recorder }: Session): void {
   });
 }
 
+interface MochaExports {
+  prototype?: Mocha;
+  Runnable?: { prototype: Runnable };
+  Runner?: { prototype: MochaRunner };
+}
+
+/**
+ * Before 2.4, lib/runnable.js has no `_currentRetry`, and before 2.3, lib/runner.js has no `_defaultGrep`. Their
+ * constructors set `timedOut` and `_invert`, names too common to watch on every EventEmitter.
+ */
+function watchOldMocha({ Runnable, Runner }: MochaExports, session: Session): void {
+  if (!Runnable || !Runner || Runnable.prototype.currentRetry) return;
+  whenAssigned<Runnable>(Runnable.prototype, "timedOut", (runnable) =>
+    places.set(runnable, definitionPlace(session.root)),
+  );
+  whenAssigned<MochaRunner>(Runner.prototype, "_invert", (runner) => {
+    if (!Object.hasOwn(runner, "_defaultGrep")) observe(runner, session);
+  });
+}
+
 export const mocha: Runner = {
   name: "Mocha",
   watch(session) {
@@ -186,8 +207,10 @@ export const mocha: Runner = {
       // With --parallel, the main process only replays what its workers have recorded.
       if (!runner.isParallelMode?.()) observe(runner, session);
     });
-    session.whenLoaded<{ prototype?: Mocha }>(/\/mocha\/lib\/mocha\.c?js$/, ({ prototype }) => {
+    session.whenLoaded<MochaExports>(/\/mocha\/lib\/mocha\.c?js$/, (exports) => {
+      const { prototype } = exports;
       if (!prototype) return;
+      watchOldMocha(exports, session);
       watchLoading(prototype, session);
       if ("runGlobalSetup" in prototype) watchGlobalSetUp(prototype, session);
       if (selection) loadChosenFiles(prototype, selection);

@@ -1,0 +1,27 @@
+import assert from "node:assert/strict";
+import { it } from "node:test";
+import { otherVersions } from "./installed.ts";
+import { LIBRARY, project, record, testFile } from "./project.ts";
+import { summaryOf } from "./run-file.ts";
+
+const TESTS = `describe("old", () => { before(() => lib.setUp()); afterEach(() => lib.tearDown());
+  it("passes", (done) => setTimeout(() => (lib.one(), done()), 1));
+  it("fails", () => lib.boom());
+  it("is pending"); });`;
+
+for (const mocha of ["1.13.0", "2.3.4"]) {
+  it(`Mocha ${mocha} gives each test's outcome, coverage and place`, async () => {
+    const folder = project(
+      { ...LIBRARY, "test/a.js": testFile("mocha", TESTS) },
+      {},
+      otherVersions({ mocha }),
+    );
+    const { run, test } = await record(folder, ["mocha", "-t", "60000"]);
+    assert.deepEqual(summaryOf(run), {
+      "old passes": "passed: one setUp tearDown",
+      "old fails": "failed: boom setUp tearDown",
+      "old is pending": "skipped:",
+    });
+    assert.deepEqual([test("fails").file, test("fails").line], ["test/a.js", 4]);
+  });
+}
