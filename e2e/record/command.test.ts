@@ -47,7 +47,8 @@ describe("record", { concurrency: 2 }, () => {
       it("works", () => void lib.total()); const { existsSync } = require("node:fs");`);
     await record(folder, mocha);
     writeFileSync(join(folder, "broken"), "");
-    const { stdout } = await record(folder, mocha, "--baseline", `./${OUT}`, "--technique=ochiai");
+    await record(folder, mocha, "--baseline", `./${OUT}`);
+    const { stdout } = await runFaultlens(folder, "rank");
     assert.match(stdout, /1 failing, 1 passing, 1 set aside/);
   });
 

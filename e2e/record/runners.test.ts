@@ -139,11 +139,8 @@ describe("the planted bug ranks first", { concurrency: 2 }, () => {
     it(title, async () => {
       const scripts = { test: script, ...(manifest as { scripts?: object }).scripts };
       const folder = project(files, { ...manifest, scripts });
-      const { run, test, status, stdout, warnings } = await record(
-        folder,
-        ["npm", "test"],
-        "--technique=ochiai",
-      );
+      const { run, test, status, warnings } = await record(folder, ["npm", "test"]);
+      const { stdout } = await runFaultlens(folder, "rank", "--technique=ochiai");
       const extension = "src/cart.ts" in files ? "ts" : "js";
 
       assert.equal(status, 1);

@@ -82,7 +82,7 @@ it("refuses a wrong request before any test runs", async () => {
     [["why", "--baseline", "notes.txt"], 1, /baseline/],
     [["why", RUN, "--", ...MOCHA], 2, /not both/],
     [["why", "npm", "test"], 1, /after two dashes/],
-    [["record", "-t", "ochai", "--", ...MOCHA], 2, /no technique "ochai"/],
+    [["record", "-t", "ochiai", "--", ...MOCHA], 2, /unknown option '-t'/],
     [["rank"], 2, /faultlens why/],
   ] as const) {
     const finished = await runFaultlens(folder, ...values);

@@ -1,12 +1,10 @@
 /** Refuses what is wrong with a request before the tests take their time. */
 import { readFileSync, statSync } from "node:fs";
-import { FaultlensError } from "../api/error.ts";
-import type { RankOptions } from "../api/index.ts";
 import { listFiles, readText } from "../node/disk.ts";
 import { type Input, load } from "../node/load.ts";
 import type { InputFlags } from "./options.ts";
 
-/** The engine judges a technique, a diff or a baseline only against a run, and this is the smallest one. */
+/** The engine checks a diff or a baseline only against a run, so this minimal run stands in. */
 const STAND_IN = {
   format: "faultlens-run",
   version: 1,
@@ -14,18 +12,10 @@ const STAND_IN = {
   tests: [{ name: "t", outcome: "failed", counts: [[0, 1]] }],
 };
 
-const BAD_TECHNIQUE = ["unknown-technique", "bad-formula"];
-
-export async function checkBeforeTests(flags: InputFlags & RankOptions, baseline?: Input): Promise<void> {
-  if ((flags.change ?? flags.technique ?? baseline) === undefined) return;
+export async function checkBeforeTests(flags: InputFlags, baseline?: Input): Promise<void> {
+  if ((flags.change ?? baseline) === undefined) return;
   const run = await load({ path: "run.json", data: Buffer.from(JSON.stringify(STAND_IN)) }, { baseline });
   if (flags.change !== undefined) run.setChange(readText(flags.change));
-  try {
-    run.rank({ technique: flags.technique });
-  } catch (error) {
-    // Any other refusal is about data that the stand-in lacks.
-    if (!(error instanceof FaultlensError) || BAD_TECHNIQUE.includes(error.code)) throw error;
-  }
   run.dispose();
 }
 

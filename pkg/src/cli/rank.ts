@@ -1,5 +1,5 @@
 import { type Command, Option } from "commander";
-import type { RankOptions, RankingFormat, Run } from "../api/index.ts";
+import type { RankOptions, RankingFormat } from "../api/index.ts";
 import { findProject, stalenessWarnings } from "../why/on-disk.ts";
 import {
   DEFAULT_RUN_FILE,
@@ -15,9 +15,9 @@ import {
 } from "./options.ts";
 import { print, printWarnings, withCausesShown } from "./output.ts";
 
-export interface RankFlags extends InputFlags, RankOptions {
+interface RankFlags extends InputFlags, RankOptions {
   top?: number;
-  format?: RankingFormat;
+  format: RankingFormat;
 }
 
 const FORMATS: RankingFormat[] = ["table", "json", "csv", "markdown", "sarif"];
@@ -34,16 +34,12 @@ export function addRankCommand(program: Command): void {
   addInputOptions(addScoringOptions(command)).action(rank);
 }
 
-export function printRanking(run: Run, flags: RankFlags): void {
-  const options = { ...rankOptionsOf(flags), top: flags.top };
-  const { text, warnings } = withCausesShown(run, () => run.exportRanking(flags.format ?? "table", options));
-  printWarnings(warnings);
-  print(text);
-}
-
 async function rank(named: string[], flags: RankFlags): Promise<void> {
   const inputs = inputsOrLastRun(named);
   const run = await loadSelected(inputs, flags);
   printWarnings(stalenessWarnings(run, findProject(run, inputs)));
-  printRanking(run, flags);
+  const options = { ...rankOptionsOf(flags), top: flags.top };
+  const { text, warnings } = withCausesShown(run, () => run.exportRanking(flags.format, options));
+  printWarnings(warnings);
+  print(text);
 }

@@ -1,22 +1,13 @@
 import type { Command } from "commander";
-import type { RankOptions } from "../api/index.ts";
 import type { RecordOptions } from "../record/record.ts";
 import type { ChangeOptions } from "../why/change.ts";
-import type { Finding } from "../why/investigate.ts";
 import { answered, printAnswer, shellWord } from "./answer.ts";
-import {
-  addRecordingOptions,
-  addScoringOptions,
-  positiveInteger,
-  rankOptionsOf,
-  repeated,
-} from "./options.ts";
+import { addRecordingOptions, positiveInteger, repeated } from "./options.ts";
 import { print, printError, printWarnings, printable } from "./output.ts";
 import { checkBeforeTests, holdBaseline } from "./preflight.ts";
-import { printRanking } from "./rank.ts";
 import { describeContents } from "./sharing.ts";
 
-interface RecordFlags extends RecordOptions, RankOptions, ChangeOptions {
+interface RecordFlags extends RecordOptions, ChangeOptions {
   top?: number;
   baseline?: string;
 }
@@ -31,21 +22,11 @@ export function addRecordCommand(program: Command): void {
   addRecordingOptions(command)
     .option("--exclude <glob>", "do not record matching paths (repeatable)", repeated)
     .option("--baseline <file>", "an earlier run; tests that already failed there are set aside")
-    .option("--top <n>", "how many suspects to list (default: 3, or 10 in a table)", positiveInteger)
-    .option("-t, --technique <id>", "print a table ranked this way, as any of the options below does");
-  addScoringOptions(command).action(recordAndAnswer);
+    .option("--top <n>", "suspects for each cause (default: 3)", positiveInteger)
+    .action(recordAndAnswer);
 }
 
 const paragraph = (text: string): void => print(`\n${printable(text)}\n`);
-
-function printSuspects(finding: Finding, flags: RecordFlags): void {
-  const wantsTable = Object.values(rankOptionsOf(flags)).some((option) => option !== undefined);
-  // Unlike `why`, `record` is often used where there is no change to speak of.
-  const warnings = flags.since ? finding.warnings : [];
-  if (!wantsTable) return printAnswer({ ...finding, warnings }, flags);
-  printWarnings(warnings);
-  printRanking(finding.run, flags);
-}
 
 async function recordAndAnswer(command: string[], flags: RecordFlags): Promise<void> {
   const baseline = holdBaseline(flags);
@@ -75,7 +56,9 @@ async function recordAndAnswer(command: string[], flags: RecordFlags): Promise<v
     advice = "Give it to a later run as --baseline.";
   } else {
     print("\n");
-    if (answered(() => printSuspects(finding, flags)))
+    // Unlike `why`, `record` is often used outside a repository, so a missing change needs no warning.
+    const warnings = flags.since ? finding.warnings : [];
+    if (answered(() => printAnswer({ ...finding, warnings }, flags)))
       advice = `To explore it: faultlens open ${shellWord(runFile)}`;
   }
   const contents = describeContents(run, { sources: flags.sources, values: true });
