@@ -10,7 +10,7 @@ use super::coverage::{Coverage, Coverages, Scope, Weights};
 use super::derived::Derived;
 use super::error::SelectError;
 use super::roles::Roles;
-use super::{Baseline, Case, Change, Experiments, Faults};
+use super::{Baseline, Case, Change, Circumstances, Experiments, Faults};
 use crate::run::LayerKind::{self, Functions, Statements};
 use crate::run::{Element, ElementId, KeyedFunctions, KeyedTests, Level, Run};
 use crate::source::globs::path_matches;
@@ -104,6 +104,12 @@ impl Analysis {
         self.case.experiments = experiments;
         self.kept.take();
         Ok(())
+    }
+
+    /// Replaces what is known of the project's files.
+    pub fn set_circumstances(&mut self, circumstances: Circumstances) {
+        self.case.circumstances = circumstances;
+        self.kept.take();
     }
 
     /// Replaces the known faults.

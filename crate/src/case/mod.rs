@@ -4,6 +4,7 @@ mod analysis;
 mod baseline;
 mod change;
 mod choices;
+mod circumstances;
 mod coverage;
 mod derived;
 mod error;
@@ -21,6 +22,9 @@ pub use analysis::Analysis;
 pub use baseline::{Baseline, EarlierFailure};
 pub use change::{Change, ChangedFile, ChangedLines};
 pub use choices::{Choices, KeyedChoices, Line, OutcomeOverride, Selection};
+pub use circumstances::{
+    AlteredState, Circumstances, Dependency, Excerpt, ImportedValue, LoadError, TestCode, Variable,
+};
 pub use coverage::{Coverage, Covering, Weights};
 pub use error::SelectError;
 pub use experiments::{AlsoRan, Call, Experiments, Rerun, Span, Trial, Values};
@@ -42,6 +46,8 @@ pub struct Case {
     pub change: Option<Change>,
     /// What came of running the failing tests again.
     pub experiments: Option<Experiments>,
+    /// What the project's files showed about the failures.
+    pub circumstances: Circumstances,
     /// Where the bug is known to be.
     pub faults: Faults,
     /// The user's choices.

@@ -86,7 +86,8 @@ fn into_case(mut file: RunFile<RowList>) -> Result<Case, RunFileError> {
         Baseline { titles, failures, newly_reached }
     });
     let (change, selection, view) = (file.change, file.selection.unwrap_or_default(), file.view);
-    let case = Case { run, baseline, change, experiments, faults, selection, view };
+    let circumstances = file.circumstances.unwrap_or_default();
+    let case = Case { run, baseline, change, experiments, circumstances, faults, selection, view };
     check_evidence(&case).map_err(RunFileError::OverLimit)?;
     Ok(case)
 }

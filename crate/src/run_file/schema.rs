@@ -8,7 +8,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 use tsify::Tsify;
 
 use super::bounded::{self, Counts};
-use crate::case::{Change, EarlierFailure, Experiments, Selection};
+use crate::case::{Change, Circumstances, EarlierFailure, Experiments, Selection};
 use crate::limits::Limit;
 use crate::run::{
     Element, ElementId, ElementKey, ElementKind, LayerKind, Order, Outcome, TestError, TraceKind,
@@ -52,6 +52,8 @@ pub struct RunFile<Rows> {
     pub change: Option<Change>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub experiments: Option<Experiments>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub circumstances: Option<Circumstances>,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     #[tsify(type = "Record<string, string>")]
     pub view: BTreeMap<String, String>,

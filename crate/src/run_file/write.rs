@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize, Serializer};
 use tsify::Tsify;
 
 use super::schema::{FORMAT_NAME, RowRecord, RunFile, VERSION};
-use crate::case::{Case, Selection};
+use crate::case::{Case, Circumstances, Selection};
 use crate::run::{LayerKind, PerRow, Run, Test, TestError};
 
 /// Nearly as small as the default level, in a third of the time.
@@ -70,6 +70,7 @@ fn write(case: &Case, contents: &Contents, memory: impl Write) {
         newly_reached: baseline.newly_reached,
         change: case.change.clone(),
         experiments: case.experiments.clone(),
+        circumstances: (case.circumstances != Circumstances::default()).then(|| case.circumstances.clone()),
         view: contents.view.as_ref().unwrap_or(&case.view).clone(),
         selection: (case.selection != Selection::default()).then(|| case.selection.clone()),
         faults: case.faults.functions.iter().copied().collect(),
@@ -79,6 +80,7 @@ fn write(case: &Case, contents: &Contents, memory: impl Write) {
     };
     if !contents.values {
         file.experiments.iter_mut().for_each(|experiments| experiments.values.clear());
+        file.circumstances.iter_mut().flat_map(|it| &mut it.variables).for_each(|it| it.value = None);
     }
     if !contents.sources {
         remove_sources(&mut file);
@@ -89,6 +91,7 @@ fn write(case: &Case, contents: &Contents, memory: impl Write) {
 
 fn remove_sources<Rows>(file: &mut RunFile<Rows>) {
     file.sources.clear();
+    file.circumstances.iter_mut().for_each(|it| it.excerpts.clear());
     file.baseline_failures.iter_mut().flat_map(|it| &mut it.error).for_each(|error| error.assertion = None);
     let hunks = file.change.iter_mut().flat_map(|change| &mut change.files).flat_map(|file| &mut file.hunks);
     hunks.flat_map(|hunk| &mut hunk.removed).for_each(String::clear);

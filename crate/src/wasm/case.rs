@@ -62,6 +62,16 @@ impl RunHandle {
         self.analysis.set_experiments(from_js(experiments)?).map_err(thrown)
     }
 
+    /// Replaces what is known of the project's files.
+    #[wasm_bindgen(js_name = setCircumstances)]
+    pub fn set_circumstances(
+        &mut self,
+        #[wasm_bindgen(unchecked_param_type = "Circumstances")] circumstances: JsValue,
+    ) -> Result<(), JsValue> {
+        self.analysis.set_circumstances(from_js(circumstances)?);
+        Ok(())
+    }
+
     /// Every element of a layer.
     #[wasm_bindgen(unchecked_return_type = "Element[]")]
     pub fn layer(

@@ -1,5 +1,6 @@
 import type {
   Change,
+  Circumstances,
   Contents,
   Covering,
   Diagnosability,
@@ -184,6 +185,11 @@ export class Run {
   setExperiments(experiments: Experiments | undefined): void {
     // Through JSON, since the engine gives a default to a missing field but not to one that is `undefined`.
     guarded(() => this.handle.setExperiments(experiments && JSON.parse(JSON.stringify(experiments))));
+  }
+
+  /** @internal */
+  setCircumstances(circumstances: Circumstances): void {
+    guarded(() => this.handle.setCircumstances(JSON.parse(JSON.stringify(circumstances))));
   }
 
   /**

@@ -33,7 +33,8 @@ impl Joiner {
         self.append_counts(&mut other.run, ids);
         self.append_traces(&other.run, &ids[Functions]);
 
-        let Case { run, baseline, change, experiments, faults, selection, .. } = &mut self.case;
+        let Case { run, baseline, change, experiments, circumstances, faults, selection, .. } =
+            &mut self.case;
         for mut test in other.run.tests {
             test.shared.iter_mut().for_each(|row| *row += run.shared_names.len() as u32);
             for stretch in test.order.iter_mut().flat_map(|order| &mut order.stretches) {
@@ -46,6 +47,7 @@ impl Joiner {
         run.warnings.extend(other.run.warnings);
         other.baseline.into_iter().for_each(|more| baseline.get_or_insert_default().extend(more));
         *change = change.take().or(other.change);
+        circumstances.extend(other.circumstances);
         if let Some(mut more) = other.experiments.filter(|_| !ids[Statements].is_empty()) {
             more.visit_ids(|layer, id| {
                 *id = layer.map_or(*id + first_test, |it| new_id(it, *id).unwrap_or(0))
