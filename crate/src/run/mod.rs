@@ -18,7 +18,7 @@ pub use keys::{ElementKey, KeyedFunctions, KeyedTests, TestKey};
 pub use layer::{Layer, LayerKind, Matrix, PerRow};
 pub use locator::{Locator, Position};
 pub use row::{Cells, Row, RowWriter};
-pub use test::{Order, Outcome, Stretch, Test, TestError, TestId, TraceKind};
+pub use test::{HiddenError, Order, Outcome, Stretch, Test, TestError, TestId, TraceKind};
 pub use traces::{CallSet, CallSets, StackNode, Stacks, TraceInterner};
 
 use crate::warning::Warning;

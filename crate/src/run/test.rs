@@ -42,6 +42,18 @@ pub struct TestError {
     pub assertion: Option<String>,
 }
 
+/// An error that occurred while a failing test ran, and that the runner may not show.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, Tsify)]
+#[serde(default)]
+pub struct HiddenError {
+    /// Such as `TypeError`, or nothing.
+    pub name: String,
+    pub message: String,
+    pub stack: String,
+    /// Whether nothing caught it. Otherwise the project's code did.
+    pub unhandled: bool,
+}
+
 /// The order in which a failing test ran its code.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, Tsify)]
 #[serde(rename_all = "camelCase")]
@@ -92,6 +104,8 @@ pub struct Test {
     pub line: Option<u32>,
     /// Why it failed.
     pub error: Option<Box<TestError>>,
+    /// Oldest first.
+    pub hidden_errors: Vec<HiddenError>,
     /// Whether retries differed.
     pub flaky: bool,
     /// Whether this is a failed hook rather than a test.

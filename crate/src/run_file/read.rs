@@ -185,6 +185,7 @@ fn test(
         file,
         line,
         error,
+        hidden_errors,
         flaky,
         hook,
         secondary,
@@ -203,7 +204,21 @@ fn test(
         all_checked::<Vec<_>>(layers, Branches, stretch.branches.iter().copied())?;
     }
     let (error, order) = (error.map(|error| Box::new(error.into())), order.map(Box::new));
-    Ok(Test { name, outcome, file, line, error, flaky, hook, secondary, carried, order, shared, truncated })
+    Ok(Test {
+        name,
+        outcome,
+        file,
+        line,
+        error,
+        hidden_errors,
+        flaky,
+        hook,
+        secondary,
+        carried,
+        order,
+        shared,
+        truncated,
+    })
 }
 
 /// Interns the plain and the compact forms together, so that a stack written both ways counts once.

@@ -11,7 +11,7 @@ use super::bounded::{self, Counts};
 use crate::case::{Change, Circumstances, EarlierFailure, Experiments, Selection};
 use crate::limits::Limit;
 use crate::run::{
-    Element, ElementId, ElementKey, ElementKind, LayerKind, Order, Outcome, TestError, TraceKind,
+    Element, ElementId, ElementKey, ElementKind, HiddenError, LayerKind, Order, Outcome, TestError, TraceKind,
 };
 use crate::warning::Warning;
 
@@ -106,6 +106,8 @@ pub struct RowRecord {
     pub line: Option<u32>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub error: Option<ErrorRecord>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub hidden_errors: Vec<HiddenError>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub flaky: bool,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]

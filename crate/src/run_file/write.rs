@@ -127,8 +127,21 @@ impl Serialize for Rows<'_> {
 }
 
 fn with_result(coverage: RowRecord, test: Test, contents: &Contents) -> RowRecord {
-    let Test { name, outcome, file, line, error, flaky, hook, secondary, carried, order, shared, truncated } =
-        test;
+    let Test {
+        name,
+        outcome,
+        file,
+        line,
+        error,
+        hidden_errors,
+        flaky,
+        hook,
+        secondary,
+        carried,
+        order,
+        shared,
+        truncated,
+    } = test;
     let error = error
         .map(|error| TestError { assertion: error.assertion.filter(|_| contents.sources), ..*error }.into());
     let (outcome, order) = (Some(outcome), order.map(|order| *order));
@@ -138,6 +151,7 @@ fn with_result(coverage: RowRecord, test: Test, contents: &Contents) -> RowRecor
         file,
         line,
         error,
+        hidden_errors,
         flaky,
         hook,
         secondary,
