@@ -7,35 +7,35 @@ use tsify::Tsify;
 use super::error::SelectError;
 use crate::run::{Element, ElementId, LayerKind, Position, Run, TestId};
 
-/// The results of all experiments.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, Tsify)]
 #[serde(default)]
 pub struct Experiments {
-    /// How many were run.
+    /// How many gave a result.
     pub tried: u32,
-    /// How long they took.
     pub seconds: f64,
-    /// Failing tests that were run alone.
     pub reruns: Vec<Rerun>,
-    /// Undone parts of the change, and small edits.
     pub trials: Vec<Trial>,
-    /// The calls that tests made, with their values.
     pub values: Vec<Values>,
+    pub obstacles: Vec<Obstacle>,
 }
 
-/// One failing test, run alone.
+/// One failing test, run alone in fresh processes.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 pub struct Rerun {
-    /// Which test.
     pub test: TestId,
     /// How many attempts passed.
     pub passed: u32,
-    /// How many failed.
     pub failed: u32,
     /// The earlier test that makes it fail.
     #[serde(default)]
     pub spoiled_by: Option<TestId>,
+    /// Other tests that must run too, if that one is not enough.
+    #[serde(default)]
+    pub spoiled_with: Vec<TestId>,
+    /// The test file that makes it fail just by loading.
+    #[serde(default)]
+    pub spoiled_by_file: Option<String>,
     /// What it ran alone but not in the suite, where an earlier test had done the work.
     #[serde(default)]
     pub also_ran: AlsoRan,
@@ -47,7 +47,6 @@ pub struct Rerun {
 /// Elements of each layer.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, Tsify)]
 #[serde(default)]
-#[allow(missing_docs, reason = "each is named after its layer")]
 pub struct AlsoRan {
     pub functions: Vec<ElementId>,
     pub statements: Vec<ElementId>,
@@ -55,10 +54,11 @@ pub struct AlsoRan {
     pub declarations: Vec<ElementId>,
 }
 
-/// One alteration of the code, and what the tests made of it.
+/// One alteration, and what the tests made of it.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, Tsify)]
+#[serde(rename_all = "camelCase")]
 pub struct Trial {
-    /// `undo`, `undo-all`, or the id of a kind of edit.
+    /// `undo`, `undo-all`, `variable`, or the id of a kind of edit.
     pub kind: String,
     /// What was edited or undone.
     pub places: Vec<Span>,
@@ -68,21 +68,83 @@ pub struct Trial {
     pub tests: Vec<TestId>,
     /// Those of them that then passed.
     pub passing: Vec<TestId>,
-    /// How many passing tests that reach the places were run.
+    /// How many passing tests were run.
     #[serde(default)]
     pub checked: u32,
     /// How many of those then failed.
     #[serde(default)]
     pub broken: u32,
-    /// How many were not run.
+    /// The first few that did.
+    #[serde(default)]
+    pub broken_tests: Vec<TestId>,
+    /// How many of the suite's tests were not run.
     #[serde(default)]
     pub unchecked: u32,
+    /// Whether the result comes from a search only. It is weighed, but no sentence may state it as a fact.
+    #[serde(default)]
+    pub unconfirmed: bool,
+    /// Whether the whole suite ran in fresh processes, and passed.
+    #[serde(default)]
+    pub passes_suite: bool,
     /// Whether this is an undo that was cut down to the fewest lines.
     #[serde(default)]
     pub minimal: bool,
+    /// For `undo-all`: the changed files that may matter to the tests, and whose undoing did not reach them.
+    #[serde(default)]
+    pub not_undone: Vec<String>,
+    /// For `variable`: what was altered.
+    #[serde(default)]
+    pub variable: Option<AlteredVariable>,
     /// The alteration for `git apply`, once a fresh process has confirmed its result.
     #[serde(default)]
     pub patch: Option<String>,
+}
+
+/// An environment variable as a trial gave it to the tests.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, Tsify)]
+pub struct AlteredVariable {
+    pub name: String,
+    /// The value of the last green run, or nothing if the variable was taken away.
+    #[serde(default)]
+    pub value: Option<String>,
+}
+
+/// Why something could not be tried.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Tsify)]
+#[serde(tag = "kind", rename_all = "kebab-case")]
+pub enum Obstacle {
+    /// Without any edit, the test does what altered code may not.
+    Refused { test: TestId, effects: Vec<Effect> },
+    /// In no way of running it did the test fail as it was recorded.
+    NotReproduced { test: TestId },
+    /// Changed sources reach the tests only in a built form.
+    Built { files: Vec<String> },
+    /// The runner, named with its version, could not repeat tests in a live process.
+    NoLiveProcess { runner: String },
+    /// The test command started no runner that can be started by itself.
+    NoRunner,
+    /// The budget ended before a failing test had run again.
+    NoTime,
+    /// A file was saved after the recording began.
+    Saved { file: String },
+}
+
+/// Something that would outlive an experiment.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize, Tsify)]
+pub struct Effect {
+    pub kind: EffectKind,
+    /// As `--allow` takes it: a host and port, a path, a program or a package.
+    pub target: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, Tsify)]
+#[serde(rename_all = "kebab-case")]
+pub enum EffectKind {
+    Write,
+    Connect,
+    Start,
+    Call,
+    Signal,
 }
 
 /// A stretch of a file.
@@ -133,8 +195,8 @@ impl Experiments {
     /// Calls `visit` with each id in the results and its layer, or no layer for a test's.
     pub fn visit_ids(&mut self, mut visit: impl FnMut(Option<LayerKind>, &mut u32)) {
         let mut all = |layer, ids: &mut dyn Iterator<Item = &mut u32>| ids.for_each(|id| visit(layer, id));
-        for Rerun { test, spoiled_by, also_ran, only_when_failing, .. } in &mut self.reruns {
-            all(None, &mut std::iter::once(test).chain(spoiled_by));
+        for Rerun { test, spoiled_by, spoiled_with, also_ran, only_when_failing, .. } in &mut self.reruns {
+            all(None, &mut std::iter::once(test).chain(spoiled_by).chain(spoiled_with));
             all(Some(LayerKind::Statements), &mut only_when_failing.iter_mut());
             let AlsoRan { functions, statements, branches, declarations } = also_ran;
             for (layer, ids) in
@@ -144,7 +206,12 @@ impl Experiments {
             }
         }
         for trial in &mut self.trials {
-            all(None, &mut trial.tests.iter_mut().chain(&mut trial.passing));
+            all(None, &mut trial.tests.iter_mut().chain(&mut trial.passing).chain(&mut trial.broken_tests));
+        }
+        for obstacle in &mut self.obstacles {
+            if let Obstacle::Refused { test, .. } | Obstacle::NotReproduced { test } = obstacle {
+                all(None, &mut std::iter::once(test));
+            }
         }
         for Values { test, like, calls, .. } in &mut self.values {
             all(None, &mut std::iter::once(test).chain(like));
@@ -185,6 +252,7 @@ impl Experiments {
         self.reruns.extend(more.reruns);
         self.trials.extend(more.trials);
         self.values.extend(more.values);
+        self.obstacles.extend(more.obstacles);
     }
 }
 
