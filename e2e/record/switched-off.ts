@@ -2,7 +2,7 @@
 import { findEdits } from "../../pkg/src/experiments/edits/find-edits.ts";
 import { withSwitches } from "../../pkg/src/experiments/edits/switches.ts";
 import { AGENT_GLOBAL } from "../../pkg/src/experiments/protocol.ts";
-import { parseSource } from "../../pkg/src/record/instrument/syntax.ts";
+import { parseSource } from "../../pkg/src/syntax/parse.ts";
 
 const AGENT = `;globalThis.${AGENT_GLOBAL} = { step() {}, isOn: () => false, pass: (value) => value };`;
 

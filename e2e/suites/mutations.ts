@@ -1,12 +1,8 @@
 /** One-line bugs of the kinds that people write: a wrong operator, a wrong constant, a negated condition. */
 import type { Node } from "@babel/types";
-import {
-  childrenOf,
-  endOf,
-  isFunction,
-  parseSource,
-  startOf,
-} from "../../pkg/src/record/instrument/syntax.ts";
+import { endOf, isFunction, startOf } from "../../pkg/src/syntax/nodes.ts";
+import { parseSource } from "../../pkg/src/syntax/parse.ts";
+import { childrenOf } from "../../pkg/src/syntax/walk.ts";
 
 export interface Mutation {
   line: number;

@@ -2,7 +2,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import MagicString from "magic-string";
-import { parseSource } from "../record/instrument/syntax.ts";
+import { parseSource } from "../syntax/parse.ts";
 
 /** Offsets into a text. */
 export interface Range {

@@ -1,12 +1,5 @@
 // What the processes under test leave on disk for the command line to assemble.
-
-/** A part of an original source. Lines count from 1 and columns from 0. */
-export interface Range {
-  line: number;
-  column: number;
-  endLine: number;
-  endColumn: number;
-}
+import type { Range } from "../syntax/places.ts";
 
 /** Where a function, statement or branch arm lies. */
 export interface Span extends Range {

@@ -1,6 +1,6 @@
 // What a kind of edit is, and the questions about syntax that several kinds ask.
 import type { Node } from "@babel/types";
-import { endOf, isTransparent, startOf } from "../../record/instrument/syntax.ts";
+import { endOf, isTransparent, startOf } from "../../syntax/nodes.ts";
 import type { Range } from "../source-text.ts";
 
 /** A node and the nodes around it. */

@@ -1,6 +1,8 @@
 // Lists the edits that can be made to the suspect lines of one file.
 import type { Node } from "@babel/types";
-import { childrenOf, isFunction, isTransparent, parseSource } from "../../record/instrument/syntax.ts";
+import { isFunction, isTransparent } from "../../syntax/nodes.ts";
+import { parseSource } from "../../syntax/parse.ts";
+import { childrenOf } from "../../syntax/walk.ts";
 import { locator } from "../source-text.ts";
 import type { EditKind, Path, Proposal } from "./edit-kind.ts";
 import { EDIT_KINDS } from "./kinds/index.ts";

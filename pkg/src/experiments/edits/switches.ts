@@ -1,13 +1,8 @@
 // Compiles many edits into one file, each behind a switch, so that trying the next one needs no reload.
 import type { Node } from "@babel/types";
-import {
-  childrenOf,
-  endOf,
-  isFunction,
-  parseSource,
-  startOf,
-  unwrapped,
-} from "../../record/instrument/syntax.ts";
+import { endOf, isFunction, startOf, unwrapped } from "../../syntax/nodes.ts";
+import { parseSource } from "../../syntax/parse.ts";
+import { childrenOf } from "../../syntax/walk.ts";
 import { AGENT_GLOBAL } from "../protocol.ts";
 import { type Range, wrapped, type Wrapper } from "../source-text.ts";
 import type { Path, Proposal } from "./edit-kind.ts";

@@ -1,13 +1,8 @@
 // Rewrites functions so that they report their arguments, results and throws.
 import type { Node } from "@babel/types";
-import {
-  childrenOf,
-  endOf,
-  type FunctionNode,
-  isFunction,
-  parseSource,
-  startOf,
-} from "../../record/instrument/syntax.ts";
+import { endOf, type FunctionNode, isFunction, startOf } from "../../syntax/nodes.ts";
+import { parseSource } from "../../syntax/parse.ts";
+import { childrenOf } from "../../syntax/walk.ts";
 import { textOf } from "../edits/edit-kind.ts";
 import { boundNames } from "../edits/kinds/other-variable.ts";
 import { AGENT_GLOBAL } from "../protocol.ts";

@@ -2,7 +2,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { LINE_END } from "../probe-marks.ts";
-import type { Range } from "../protocol.ts";
+import type { Range } from "../../syntax/places.ts";
 import type { Source } from "./elements.ts";
 
 export interface Frame {

@@ -1,6 +1,7 @@
 // Which top-level declarations a test read. It reads what the code that it ran mentions, and what that was made from.
 import type { ElementRecord } from "../../../generated/engine.js";
-import type { Accesses, Definition, Range, Reference, Statements, TableKey } from "../protocol.ts";
+import type { Accesses, Definition, Reference, Statements, TableKey } from "../protocol.ts";
+import type { Range } from "../../syntax/places.ts";
 import type { Elements, Source } from "./elements.ts";
 import { type Value, Values } from "./values.ts";
 

@@ -1,9 +1,10 @@
 // Pairs the decisions of compiled code with the original's. Within a statement, those of one shape keep their order.
 import type { Node } from "@babel/types";
+import { endOf, startOf, unwrapped } from "../../syntax/nodes.ts";
+import { startPlace } from "../../syntax/places.ts";
+import { spelling } from "../../syntax/spelling.ts";
 import type { Decision } from "./decisions.ts";
-import { spelling } from "./names.ts";
 import { type Home, homeAt, type Outline } from "./outline.ts";
-import { endOf, startOf, startPlace, unwrapped } from "./syntax.ts";
 
 export interface PairedDecision {
   compiled: Decision;

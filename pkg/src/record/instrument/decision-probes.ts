@@ -1,11 +1,11 @@
 // The probes that count the arms of branches, and note the keys of lookups.
 import type { AssignmentExpression, AssignmentPattern, Node, SwitchStatement } from "@babel/types";
+import { endOf, isForEach, isFunction, oneOf, startOf, unwrapped } from "../../syntax/nodes.ts";
+import type { Path } from "../../syntax/walk.ts";
+import { type AddWrap, around, atStartOf, inside } from "../../syntax/wrap.ts";
 import type { PairedDecision } from "./decision-pairing.ts";
-import type { Path } from "./names.ts";
-import { type AddWrap, around, atStartOf, inside } from "./probe-writer.ts";
 import { alwaysRunsIn, nextLink, quoterOf, wholeChain } from "./quoting.ts";
 import { beforeValue, statementProbe } from "./statement-probes.ts";
-import { endOf, isFunction, startOf, unwrapped } from "./syntax.ts";
 
 export interface DecisionProbe extends PairedDecision {
   /** The counter of its first arm, or of the lookup. */
@@ -42,12 +42,24 @@ function observe({ compiled: { subject }, probes, add }: DecisionProbe, call: st
   return !!whole;
 }
 
+/** These would take in a `?:` that was written after them. */
+const bindsLoosely = oneOf(
+  "AssignmentExpression",
+  "ConditionalExpression",
+  "SequenceExpression",
+  "YieldExpression",
+  "ArrowFunctionExpression",
+  "TSAsExpression",
+  "TSSatisfiesExpression",
+  "TSNonNullExpression",
+  "TSInstantiationExpression",
+);
+
 /** The probe follows the condition where it can, so that the condition's columns stay true. */
 function probeIf(probe: DecisionProbe, yes: number, no: number): boolean {
   const { compiled, probes, add } = probe;
   const { node } = compiled.subject;
-  if (/^(Assignment|Conditional|Sequence|Yield|ArrowFunction|TS\w+)Expression$/.test(node.type))
-    return observe(probe, `${probes}.truthy(${yes},${no},`);
+  if (bindsLoosely(node)) return observe(probe, `${probes}.truthy(${yes},${no},`);
   add(node, around(node, "", `?!${probes}.count(${yes}):${probes}.count(${no})`));
   return true;
 }
@@ -68,19 +80,23 @@ function probeSwitch(node: SwitchStatement, { slot, probes, add }: DecisionProbe
   return true;
 }
 
-const PATTERN_PART = /^(Object|Array|Assignment)Pattern$|^(ObjectProperty|RestElement|TSParameterProperty)$/;
+const isPartOfPattern = oneOf(
+  "ObjectPattern",
+  "ArrayPattern",
+  "AssignmentPattern",
+  "ObjectProperty",
+  "RestElement",
+  "TSParameterProperty",
+);
 
 /** Runs a probe once the pattern around a path has been unpacked. */
 function afterPattern(path: Path, call: string, add: AddWrap): boolean {
   let holder = path.parent;
-  while (holder && PATTERN_PART.test(holder.node.type)) holder = holder.parent;
+  while (holder && isPartOfPattern(holder.node)) holder = holder.parent;
   const loop = holder?.node.type === "VariableDeclarator" ? holder.parent?.parent?.node : holder?.node;
   const node = holder?.node;
   if (!holder || !node) return false;
-  if (
-    (loop?.type === "ForOfStatement" || loop?.type === "ForInStatement") &&
-    startOf(path.node) < endOf(loop.left)
-  ) {
+  if (isForEach(loop) && startOf(path.node) < endOf(loop.left)) {
     add(loop.body, atStartOf(loop.body, `${call}0);`));
   } else if (node.type === "VariableDeclarator") {
     add(node, around(node, "", `,{}=${call}0)`));

@@ -1,8 +1,10 @@
 // The places where code chooses: between the arms of a branch, or among the entries of a table.
 import type { Node } from "@babel/types";
+import { isCall, isMember } from "../../syntax/nodes.ts";
+import { endPlace, type Place, startPlace } from "../../syntax/places.ts";
+import { literalKey, spelling } from "../../syntax/spelling.ts";
+import type { Path } from "../../syntax/walk.ts";
 import type { ArmKind } from "../protocol.ts";
-import { type Path, spelling } from "./names.ts";
-import { endPlace, type Place, startPlace, unwrapped } from "./syntax.ts";
 
 export interface Arm {
   kind: ArmKind;
@@ -22,17 +24,10 @@ export interface Decision {
 
 const arm = (kind: ArmKind, node: Node): Arm => ({ kind, start: startPlace(node), end: endPlace(node) });
 
-/** The value of a literal that can be a property's name. */
-export function literalKey(wrapped: Node): string | undefined {
-  const node = unwrapped(wrapped);
-  return node.type === "StringLiteral" || node.type === "NumericLiteral" ? String(node.value) : undefined;
-}
-
 /** The key in `table[key]`, `table.get(key)` or `table.has(key)`. */
 export function keyOfLookup(node: Node): Node | undefined {
-  if (node.type === "MemberExpression" || node.type === "OptionalMemberExpression")
-    return node.computed ? node.property : undefined;
-  if (node.type !== "CallExpression" && node.type !== "OptionalCallExpression") return undefined;
+  if (isMember(node)) return node.computed ? node.property : undefined;
+  if (!isCall(node)) return undefined;
   const {
     callee,
     arguments: [key, second],

@@ -1,12 +1,12 @@
 // What a source's top-level code defines: constants, tables and their entries, functions, imports and exports.
 import type { Class, ExportNamedDeclaration, Node, TSEnumDeclaration } from "@babel/types";
+import { endOf, isClass, isFunction, startOf, unwrapped } from "../../syntax/nodes.ts";
+import { firstWhere, rangeOf, startPlace } from "../../syntax/places.ts";
+import { boundNames } from "../../syntax/scopes.ts";
+import { keyOf, literalKey, spelling } from "../../syntax/spelling.ts";
 import { type Definition, EXPORTS, IMPORTED, type Reference, type Statements } from "../protocol.ts";
-import { literalKey } from "./decisions.ts";
-import { spelling } from "./names.ts";
 import { homeAt, type Outline } from "./outline.ts";
-import { keyOf, type References } from "./references.ts";
-import { boundNames } from "./scopes.ts";
-import { endOf, firstWhere, isFunction, rangeOf, startOf, startPlace, unwrapped } from "./syntax.ts";
+import type { References } from "./references.ts";
 
 /** A larger table is one declaration, with no entries of its own. */
 const MAX_ENTRIES = 5_000;
@@ -62,8 +62,6 @@ function membersOf(node: Node): Member[] | undefined {
   });
 }
 
-const isClass = (node: Node): node is Class =>
-  node.type === "ClassDeclaration" || node.type === "ClassExpression";
 const isCode = (node: Node): boolean => isFunction(node) || isClass(node);
 const spansLines = ({ loc }: Node): boolean => loc?.start.line !== loc?.end.line;
 
@@ -205,11 +203,11 @@ export class Definitions {
     }
     const alias = this.references.of(node);
     const members = alias ? undefined : membersOf(node);
-    const isExport = target[0] === EXPORTS;
+    const isExported = target[0] === EXPORTS;
     const onlyPassesOn = alias
-      ? alias[0].startsWith(IMPORTED) || alias[0] === EXPORTS || (isExport && kind === "declaration")
+      ? alias[0].startsWith(IMPORTED) || alias[0] === EXPORTS || (isExported && kind === "declaration")
       : !!members &&
-        ((isExport && target.length === 1) ||
+        ((isExported && target.length === 1) ||
           (members.length > 0 && members.every(({ value }) => isCode(value))));
     const declaration = shown && !onlyPassesOn ? this.#declaration(target, shown, kind) : undefined;
     if (alias) return this.#alias(target, alias, declaration);

@@ -1,11 +1,11 @@
 // Describes a source without its syntax tree, as assembly needs it.
 import type { Node } from "@babel/types";
+import { endPlace, rangeBetween, rangeOf, startPlace } from "../../syntax/places.ts";
 import { type Accesses, IMPORTED, type Reference, type SourceOutline, type Span } from "../protocol.ts";
 import type { Decision } from "./decisions.ts";
 import { Definitions } from "./definitions.ts";
 import { homeAt, type Outline, type Site } from "./outline.ts";
 import { type Mention, References } from "./references.ts";
-import { endPlace, rangeBetween, rangeOf, startPlace } from "./syntax.ts";
 
 const spanOf = ({ path, owner }: Site): Span => ({ ...rangeOf(path.node), parent: owner?.index });
 

@@ -1,10 +1,12 @@
 // The probes that count a function's calls and keep the shadow stack in step with it.
 import type { Node } from "@babel/types";
-import { spelling, type Path } from "./names.ts";
-import { type AddWrap, around, FRAME, inside, PROBES } from "./probe-writer.ts";
-import { boundNames } from "./scopes.ts";
+import { endOf, type FunctionNode, isPause } from "../../syntax/nodes.ts";
+import { boundNames } from "../../syntax/scopes.ts";
+import { spelling } from "../../syntax/spelling.ts";
+import { ownCode, type Path } from "../../syntax/walk.ts";
+import { type AddWrap, around, inside } from "../../syntax/wrap.ts";
 import { withLabels } from "./statement-probes.ts";
-import { childrenOf, endOf, type FunctionNode, isFunction } from "./syntax.ts";
+import { FRAME, PROBES } from "./variables.ts";
 
 /** One function of the running code, and what it stands for. */
 export interface FunctionProbe {
@@ -19,15 +21,6 @@ export interface FunctionProbe {
 /** Error messages call an optional chain "(intermediate value)", as they do an `await` or a `yield`. */
 const RESUME = `${PROBES}?.resume(${FRAME}`;
 const SUSPEND = `${PROBES}.suspend(${FRAME}`;
-
-/** Everything in a function's body that is not inside another function. */
-function ownCode(owner: Path<FunctionNode>): Path[] {
-  const paths: Path[] = [{ node: owner.node.body, parent: owner }];
-  for (const parent of paths) {
-    if (!isFunction(parent.node)) for (const node of childrenOf(parent.node)) paths.push({ node, parent });
-  }
-  return paths;
-}
 
 /** In a `try` block, declaring a function's name twice means something else. Nor can it see `await using` pause. */
 function canWrapInTry({ body }: FunctionNode, code: Path[]): boolean {
@@ -55,7 +48,7 @@ function wrapBody({ body }: FunctionNode, before: string, after: string, add: Ad
 function probePause(path: Path, owner: FunctionNode, add: AddWrap): void {
   const { node } = path;
   const iterate = (async: boolean): string => `${PROBES}.iterate(${FRAME},${async},`;
-  if (node.type === "AwaitExpression" || node.type === "YieldExpression") {
+  if (isPause(node)) {
     add(node, around(node, `${RESUME},`, ")"));
     const delegates = node.type === "YieldExpression" && node.delegate;
     const pause = delegates ? iterate(!!owner.async) : `${SUSPEND},`;

@@ -5,6 +5,8 @@ import { pathToFileURL } from "node:url";
 import type { Node } from "@babel/types";
 import remapping, { type SourceMapInput } from "@jridgewell/remapping";
 import { AnyMap, decodedMap, decodedMappings, TraceMap } from "@jridgewell/trace-mapping";
+import { endOf, startOf } from "../../syntax/nodes.ts";
+import { parseCompiled, parseSource } from "../../syntax/parse.ts";
 import { plainJson } from "../plain-json.ts";
 import type { ScriptManifest } from "../protocol.ts";
 import { fileFilter, projectPath, type Settings } from "../settings.ts";
@@ -14,7 +16,6 @@ import { pairBySourceMap } from "./mapped-pairing.ts";
 import { type Outline, outlineOf } from "./outline.ts";
 import { pairByOrder, type Pairing, pairWithItself } from "./pairing.ts";
 import { insertProbes } from "./probes.ts";
-import { endOf, parseCompiled, parseSource, startOf } from "./syntax.ts";
 
 export interface SourceMapText {
   json: string;

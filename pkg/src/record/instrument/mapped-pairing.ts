@@ -1,10 +1,18 @@
 // Pairs compiled code with one of its original sources through a source map.
 import { decodedMappings, type TraceMap } from "@jridgewell/trace-mapping";
+import {
+  columnOf,
+  endPlace,
+  firstWhere,
+  lineOf,
+  type Place,
+  place,
+  startPlace,
+} from "../../syntax/places.ts";
+import type { Path } from "../../syntax/walk.ts";
 import { pairDecisions } from "./decision-pairing.ts";
-import type { Path } from "./names.ts";
 import { type FunctionSite, homeAt, type Outline, type Site, siteAt, siteEnd } from "./outline.ts";
 import type { Pairing } from "./pairing.ts";
-import { columnOf, endPlace, firstWhere, lineOf, type Place, place, startPlace } from "./syntax.ts";
 
 /**
  * The originals of the tokens in a stretch of compiled code, as far as they are in the given source.

@@ -1,48 +1,8 @@
 // Names for functions, as a developer would say them: `Cart.total`, `Cart.total > reduce callback`.
 import type { Node } from "@babel/types";
-import { type FunctionNode, isFunction, isTransparent, unwrapped } from "./syntax.ts";
-
-/** A node with the nodes around it. */
-export interface Path<Kind extends Node = Node> {
-  node: Kind;
-  parent?: Path;
-  /** The parent's child that comes before it. */
-  previous?: Node;
-  /** Present on the program. */
-  file?: string;
-}
-
-/** The text of an identifier, a key or a chain of members. */
-export function spelling(wrapped: Node): string | undefined {
-  const node = unwrapped(wrapped);
-  switch (node.type) {
-    case "Identifier":
-      return node.name;
-    case "PrivateName":
-      return `#${node.id.name}`;
-    case "StringLiteral":
-    case "NumericLiteral":
-      return String(node.value);
-    case "MemberExpression":
-    case "OptionalMemberExpression":
-      return joined(spelling(node.object), keyName(node.property, node.computed));
-    default:
-      return undefined;
-  }
-}
-
-function keyName(key: Node, computed?: boolean | null): string {
-  const name = spelling(key) ?? "computed";
-  return computed && key.type !== "StringLiteral" ? `[${name}]` : name;
-}
-
-function joined(owner: string | undefined, member: string): string {
-  return owner ? `${owner}${member.startsWith("[") ? "" : "."}${member}` : member;
-}
-
-function holderOf({ parent }: Path): Path | undefined {
-  return parent && isTransparent(parent.node) ? holderOf(parent) : parent;
-}
+import { type FunctionNode, isFunction, unwrapped } from "../../syntax/nodes.ts";
+import { dotted, keyName, spelling } from "../../syntax/spelling.ts";
+import { holderOf, type Path } from "../../syntax/walk.ts";
 
 const ownName = (node: Node): string | undefined => ("id" in node && node.id ? spelling(node.id) : undefined);
 
@@ -62,7 +22,7 @@ function memberName({ node, parent }: Path): string | undefined {
   const owner = parent?.node.type === "ClassBody" ? parent.parent : parent;
   const key = keyName(node.key, "computed" in node && node.computed);
   const className = owner && owner !== parent ? nameOfExport(owner) : undefined;
-  const name = joined(owner && (ownName(owner.node) ?? (boundName(owner) || className)), key);
+  const name = dotted(owner && (ownName(owner.node) ?? (boundName(owner) || className)), key);
   return "kind" in node && node.kind === "set" ? `${name} (setter)` : name;
 }
 

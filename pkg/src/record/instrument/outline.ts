@@ -1,17 +1,12 @@
 // Lists a program's functions, statements and decisions. What counts as a statement follows Istanbul.
 import type { Node, Program } from "@babel/types";
+import { type FunctionNode, isExport, isField, isFunction, isStatement } from "../../syntax/nodes.ts";
+import { endPlace, firstWhere, type Place, startPlace } from "../../syntax/places.ts";
+import { boundNames } from "../../syntax/scopes.ts";
+import { spelling } from "../../syntax/spelling.ts";
+import { childrenOf, type Path } from "../../syntax/walk.ts";
 import { addDecisions, type Decision } from "./decisions.ts";
-import { descriptiveName, givenName, type Path, spelling } from "./names.ts";
-import { boundNames } from "./scopes.ts";
-import {
-  childrenOf,
-  endPlace,
-  firstWhere,
-  type FunctionNode,
-  isFunction,
-  type Place,
-  startPlace,
-} from "./syntax.ts";
+import { descriptiveName, givenName } from "./names.ts";
 
 export interface Site<Kind extends Node = Node> {
   path: Path<Kind>;
@@ -42,8 +37,8 @@ export interface Outline {
   hasCoverageCounters: boolean;
 }
 
-const STATEMENT =
-  /^(Expression|Break|Continue|Debugger|Return|Throw|Try|If|For|ForIn|ForOf|While|DoWhile|Switch|With|Labeled)Statement$/;
+const isCountedStatement = (node: Node): boolean =>
+  isStatement(node) && node.type !== "BlockStatement" && node.type !== "EmptyStatement";
 
 /** Whether a node is the expression that a variable, a class field or a bodiless arrow evaluates. */
 function isCountedValue({ node, parent }: Path): boolean {
@@ -76,7 +71,9 @@ function leadOf({ node, parent }: Path): Place {
   if (!parent) return startPlace(node);
   const outer = parent.node;
   const introduces =
-    /^(VariableDeclarator|Class(Private)?Property|Export(Named|Default)Declaration)$/.test(outer.type) ||
+    outer.type === "VariableDeclarator" ||
+    isField(outer) ||
+    isExport(outer) ||
     (outer.type === "VariableDeclaration" && outer.declarations[0] === node);
   return introduces ? leadOf(parent) : startPlace(node);
 }
@@ -128,7 +125,7 @@ export function outlineOf(program: Program, file: string): Outline {
     }
     if (("declare" in node && node.declare) || (!outer && isTestCode(node, testFunctions))) return;
     let [owner, statement] = [outer, outerStatement];
-    if (STATEMENT.test(node.type) || isCountedValue(path)) {
+    if (isCountedStatement(node) || isCountedValue(path)) {
       statement = { path, index: statements.length, owner, outer: outerStatement, lead: leadOf(path) };
       statements.push(statement);
     }

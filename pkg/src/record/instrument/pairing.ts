@@ -1,10 +1,10 @@
 // Which function or statement of the running code stands for which of an original source.
 import diffSequences from "diff-sequences";
+import { startPlace } from "../../syntax/places.ts";
+import { spelling } from "../../syntax/spelling.ts";
 import { type PairedDecision, pairDecisions } from "./decision-pairing.ts";
 import type { Decision } from "./decisions.ts";
-import { spelling } from "./names.ts";
 import { type FunctionSite, homeAt, type Outline, type Site } from "./outline.ts";
-import { startPlace } from "./syntax.ts";
 
 /** From the original's sites to the running code's. Code that a compiler added has no original. */
 export interface Pairing {

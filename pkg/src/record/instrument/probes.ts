@@ -1,16 +1,17 @@
 // Puts all the probes into one file of running code.
 import type { Node } from "@babel/types";
 import type MagicString from "magic-string";
+import { endOf, isExport, startOf } from "../../syntax/nodes.ts";
+import type { Path } from "../../syntax/walk.ts";
+import { type Wrap, Wraps } from "../../syntax/wrap.ts";
 import { RUNTIME_GLOBAL } from "../probe-marks.ts";
 import { probeDecision } from "./decision-probes.ts";
 import type { SourceDescription } from "./describe.ts";
 import { countFunction, traceFunction } from "./function-probes.ts";
-import type { Path } from "./names.ts";
 import type { Outline, Site } from "./outline.ts";
 import type { Pairing } from "./pairing.ts";
-import { type AddWrap, INITIALISE, PROBES, ProbeWriter, type Wrap } from "./probe-writer.ts";
 import { catchProbe, loopProbe, opens, statementProbe } from "./statement-probes.ts";
-import { childrenOf, endOf, startOf } from "./syntax.ts";
+import { INITIALISE, markedProbe, PROBES } from "./variables.ts";
 
 export interface PairedSource {
   description: SourceDescription;
@@ -18,20 +19,19 @@ export interface PairedSource {
 }
 
 /** Ending with a declaration keeps the value of a script, which is that of its last expression. */
-function moduleWrap({ program: { body } }: Outline, key: string, slots: number): Wrap[] {
+function moduleWrap({ program: { body } }: Outline, key: string, slots: number): Wrap | undefined {
   const [first, last] = [body[0], body.at(-1)];
-  if (!first || !last) return [];
+  if (!first || !last) return undefined;
   const probes = `${RUNTIME_GLOBAL}(${JSON.stringify(key)},${slots},${INITIALISE})`;
   const before = `;var ${PROBES};function ${INITIALISE}(){return ${PROBES}||(${PROBES}=${probes})}${INITIALISE}().loading();`;
-  return [{ from: startOf(first), before, to: endOf(last), after: `;var{}=(${PROBES}.loaded(),0);` }];
+  return { from: startOf(first), before, to: endOf(last), after: `;var{}=(${PROBES}.loaded(),0);` };
 }
 
 class Prober {
-  readonly wraps = new Map<Node, Wrap[]>();
+  readonly wraps = new Wraps();
   slots = 0;
   /** The bodies of the functions that have a probe, with the original that each counts. */
   readonly #bodies = new Map<Node, Site>();
-  readonly #add: AddWrap = (node, wrap) => this.wraps.get(node)?.push(wrap) ?? this.wraps.set(node, [wrap]);
 
   constructor(private readonly traces: boolean) {}
 
@@ -44,7 +44,7 @@ class Prober {
   /** An import cycle can call a hoisted function before its module has run, so its first probe sets up the rest. */
   #probesAt(path: Path): string {
     let outer = path;
-    for (; outer.parent && !/^(Program|Export\w+)$/.test(outer.parent.node.type); outer = outer.parent) {
+    for (; outer.parent && outer.parent.parent && !isExport(outer.parent.node); outer = outer.parent) {
       if (this.#bodies.has(outer.node)) return PROBES;
     }
     return outer.node.type === "FunctionDeclaration" ? `${INITIALISE}()` : PROBES;
@@ -58,7 +58,7 @@ class Prober {
       // Here there is room for a parenthesis, which saves a call on every call.
       const probes = this.#probesAt(path) === PROBES ? PROBES : `(${PROBES}||${INITIALISE}())`;
       const probe = { path, original: site.path.node, slot: this.slots + site.index, probes, stepper };
-      (this.traces ? traceFunction : countFunction)(probe, this.#add);
+      (this.traces ? traceFunction : countFunction)(probe, this.wraps.add);
     }
     this.slots += outline.functions.length;
   }
@@ -75,7 +75,7 @@ class Prober {
         body && this.#bodies.get(body) === owner && !lap && !openings.has(owner) && opens(body, path);
       if (shares) openings.set(owner, site);
       const count = shares ? undefined : statementProbe(path, `${probes}.count(${slot})`);
-      for (const wrap of [count, lap, catchProbe(path, probes)]) if (wrap) this.#add(...wrap);
+      for (const wrap of [count, lap, catchProbe(path, probes)]) if (wrap) this.wraps.add(...wrap);
     }
     this.slots += outline.statements.length;
   }
@@ -88,7 +88,7 @@ class Prober {
       const pair = pairing.decisions.get(decision);
       if (
         pair &&
-        probeDecision({ ...pair, slot, probes: this.#probesAt(pair.compiled.path), add: this.#add })
+        probeDecision({ ...pair, slot, probes: this.#probesAt(pair.compiled.path), add: this.wraps.add })
       )
         probed.add(decision);
     }
@@ -105,14 +105,7 @@ export function insertProbes(
   for (const source of sources) prober.probe(source);
   const { wraps, slots } = prober;
   // A file that only passes on other modules' exports has no counter, but assembly must know it.
-  if (sources.length > 0) wraps.set(compiled.program, moduleWrap(compiled, key, slots));
-
-  const writer = new ProbeWriter(code, key);
-  const visit = (node: Node): void => {
-    const own = wraps.get(node);
-    if (own) writer.nest(own, () => childrenOf(node).forEach(visit));
-    else childrenOf(node).forEach(visit);
-  };
-  visit(compiled.program);
-  return writer.finish();
+  const around = sources.length > 0 && moduleWrap(compiled, key, slots);
+  if (around) wraps.add(compiled.program, around);
+  return wraps.applyTo(code, compiled.program, (text) => markedProbe(text, key));
 }

@@ -1,9 +1,7 @@
 // Engines quote code in some error messages: "(list || []).map is not a function". No probe may go inside such code.
 import type { Node } from "@babel/types";
-import type { Path } from "./names.ts";
-import { isTransparent } from "./syntax.ts";
-
-const isPattern = ({ type }: Node): boolean => type === "ObjectPattern" || type === "ArrayPattern";
+import { isDestructuring, isTransparent, oneOf } from "../../syntax/nodes.ts";
+import { holderOf, type Path } from "../../syntax/walk.ts";
 
 /** Whether a node's own error quotes this child. */
 function quotes({ node, parent }: Path, child: Node): boolean {
@@ -21,16 +19,25 @@ function quotes({ node, parent }: Path, child: Node): boolean {
     case "YieldExpression":
       return !!node.delegate;
     case "VariableDeclarator":
-      return node.init === child && isPattern(node.id);
+      return node.init === child && isDestructuring(node.id);
     case "AssignmentExpression":
-      return node.right === child && isPattern(node.left);
+      return node.right === child && isDestructuring(node.left);
     default:
       return false;
   }
 }
 
-const SPELLED_OUT =
-  /^((Optional)?Member|Binary|Logical|Unary|Update|Sequence|Array)Expression$|^TemplateLiteral$/;
+const isSpelledOut = oneOf(
+  "MemberExpression",
+  "OptionalMemberExpression",
+  "BinaryExpression",
+  "LogicalExpression",
+  "UnaryExpression",
+  "UpdateExpression",
+  "SequenceExpression",
+  "ArrayExpression",
+  "TemplateLiteral",
+);
 
 /** The outermost node whose error would quote an expression, if there is one. */
 export function quoterOf(path: Path): Path | undefined {
@@ -38,7 +45,7 @@ export function quoterOf(path: Path): Path | undefined {
   for (let inner = path; inner.parent; inner = inner.parent) {
     const outer = inner.parent;
     if (quotes(outer, inner.node)) quoter = outer;
-    else if (!SPELLED_OUT.test(outer.node.type) && !isTransparent(outer.node)) break;
+    else if (!isSpelledOut(outer.node) && !isTransparent(outer.node)) break;
   }
   return quoter;
 }
@@ -55,8 +62,7 @@ export function nextLink({ node, parent }: Path): Path | undefined {
 export function wholeChain(path: Path): Path | undefined {
   const next = nextLink(path);
   if (next) return wholeChain(next);
-  let holder = path.parent;
-  while (holder && isTransparent(holder.node)) holder = holder.parent;
+  const holder = holderOf(path);
   return holder?.node.type === "UnaryExpression" && holder.node.operator === "delete" ? undefined : path;
 }
 

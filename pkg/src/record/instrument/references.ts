@@ -1,11 +1,12 @@
 // Finds where a source mentions its top-level values and those of other modules.
 import type { Node, Program } from "@babel/types";
+import { isFunction, isTransparent, oneOf, unwrapped } from "../../syntax/nodes.ts";
+import { Scopes } from "../../syntax/scopes.ts";
+import { keyOf, literalKey, spelling } from "../../syntax/spelling.ts";
+import type { Path } from "../../syntax/walk.ts";
 import { EXPORTS, IMPORTED, type Reference } from "../protocol.ts";
-import { keyOfLookup, literalKey } from "./decisions.ts";
-import { type Path, spelling } from "./names.ts";
+import { keyOfLookup } from "./decisions.ts";
 import type { Outline } from "./outline.ts";
-import { Scopes } from "./scopes.ts";
-import { isFunction, isTransparent, unwrapped } from "./syntax.ts";
 
 export interface Mention {
   /** The name, `this` or `require` that the reference starts with. */
@@ -24,11 +25,6 @@ const SAME_OBJECT = new Set(["prototype", "constructor"]);
 /** Calls that leave their receiver as it is, though their result is not used. */
 const ONLY_READS = new Set(["forEach", "map", "some", "every"]);
 
-/** The name of a property, unless it is computed as the code runs. */
-export function keyOf(key: Node, computed?: boolean | null): string | undefined {
-  return computed ? literalKey(key) : spelling(key);
-}
-
 /** Not a property's name, a label, a type, or the name in a declaration. */
 function isValue({ node, parent }: Path): boolean {
   const outer = parent?.node;
@@ -42,17 +38,19 @@ function isValue({ node, parent }: Path): boolean {
   );
 }
 
+const isClassInitialiser = oneOf(
+  "ClassProperty",
+  "ClassPrivateProperty",
+  "ClassAccessorProperty",
+  "StaticBlock",
+);
+
 /** The top-level class or object that `this` stands for in one of its methods. */
 function ownerOfThis(path: Path): string | undefined {
   let [statement, methods] = [path, 0];
   for (; statement.parent?.parent; statement = statement.parent) {
     const { node } = statement;
-    if (
-      isFunction(node)
-        ? node.type !== "ArrowFunctionExpression"
-        : /^Class\w*Property$|^StaticBlock$/.test(node.type)
-    )
-      methods++;
+    if (isFunction(node) ? node.type !== "ArrowFunctionExpression" : isClassInitialiser(node)) methods++;
   }
   const node = ("declaration" in statement.node && statement.node.declaration) || statement.node;
   if (methods > 1) return undefined;
@@ -109,6 +107,8 @@ function follow(root: string, start: Path): { reference: Reference; end: Path; l
   return { reference, end };
 }
 
+const mayDropResult = oneOf("ExpressionStatement", "ArrowFunctionExpression");
+
 function mayAlter({ node, parent }: Path, reference: Reference): boolean {
   const outer = parent?.node;
   if (!parent || !outer) return false;
@@ -124,8 +124,7 @@ function mayAlter({ node, parent }: Path, reference: Reference): boolean {
       return outer.operator === "delete";
     case "CallExpression":
       // A call whose result is not used is made for its effect, most likely on its receiver or first argument.
-      if (!/^(ExpressionStatement|ArrowFunctionExpression)$/.test(parent.parent?.node.type ?? ""))
-        return false;
+      if (!mayDropResult(parent.parent?.node)) return false;
       if (outer.callee === node) return "object" in node && !ONLY_READS.has(reference.at(-1) ?? "");
       return outer.arguments[0] === node && /^(Object|Reflect)\./.test(spelling(outer.callee) ?? "");
     default:

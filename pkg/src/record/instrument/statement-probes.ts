@@ -1,26 +1,20 @@
 // Where the probes of statements go.
-import type { Loop, Node } from "@babel/types";
-import { type Path, spelling } from "./names.ts";
-import { around, atStartOf, inside, type Wrap } from "./probe-writer.ts";
-import { endOf, unwrapped } from "./syntax.ts";
+import type { Node } from "@babel/types";
+import { endOf, isLoop, oneOf, statementsOf, unwrapped } from "../../syntax/nodes.ts";
+import { spelling } from "../../syntax/spelling.ts";
+import type { Path } from "../../syntax/walk.ts";
+import { around, atStartOf, inside, type Wrap } from "../../syntax/wrap.ts";
 
-/** The statements that a node lists, if it is of a kind that does. */
-function statementsOf(node: Node): Node[] | undefined {
-  if (node.type === "SwitchCase") return node.consequent;
-  const isList = /^(Program|BlockStatement|StaticBlock|TSModuleBlock)$/.test(node.type);
-  return isList ? (node as { body: Node[] }).body : undefined;
-}
+const isPrefix = oneOf("LabeledStatement", "ExportNamedDeclaration");
 
 /** The outermost statement that starts with this one. A label must stay next to its loop. */
 export function withLabels(path: Path): Path {
   const { parent } = path;
-  return parent && /^(LabeledStatement|ExportNamedDeclaration)$/.test(parent.node.type)
-    ? withLabels(parent)
-    : path;
+  return parent && isPrefix(parent.node) ? withLabels(parent) : path;
 }
 
 /**
- * A counter clings to whatever comes before its statement, which is most often on an earlier line. So columns
+ * Inserts the counter at the end of the previous statement, which is most often on an earlier line. So columns
  * stay true, for stack traces and for `assert`, which quotes the file at its caller's column.
  */
 function beforeStatement(path: Path, count: string): [Node, Wrap] {
@@ -84,9 +78,7 @@ export function opens(body: Node, { node, parent }: Path): boolean {
 
 /** The wrap that runs `lap` on each turn of a loop. */
 export function loopProbe({ node }: Path, lap: string): [Node, Wrap] | undefined {
-  if (!/^(For|ForIn|ForOf|While|DoWhile)Statement$/.test(node.type)) return undefined;
-  const { body } = node as Loop;
-  return [body, atStartOf(body, `${lap};`)];
+  return isLoop(node) ? [node.body, atStartOf(node.body, `${lap};`)] : undefined;
 }
 
 /** The wrap that notes what a `try` catches, so that the code which handles an error is known to follow it. */

@@ -1,6 +1,7 @@
 /** Decides which tests an edit can affect. */
 import type { Element, Run, TestInfo } from "../../api/index.ts";
-import { type FunctionNode, endPlace, place, startPlace } from "../../record/instrument/syntax.ts";
+import type { FunctionNode } from "../../syntax/nodes.ts";
+import { endPlace, place, startPlace } from "../../syntax/places.ts";
 import { changedSources, recordedText, textOnDisk } from "../on-disk.ts";
 import { type Reach, reachOfEdit, reachOfName, usesModuleWhole } from "./edited-code.ts";
 import { type Fingerprints, isCode, isTestCode } from "./project-files.ts";

@@ -1,12 +1,7 @@
 /** Compares two versions of a file as syntax trees, so that comments and layout make no difference. */
 import type { Node, Statement } from "@babel/types";
-import {
-  type FunctionNode,
-  endOf,
-  isFunction,
-  parseSource,
-  startOf,
-} from "../../record/instrument/syntax.ts";
+import { endOf, type FunctionNode, isFunction, startOf } from "../../syntax/nodes.ts";
+import { parseSource } from "../../syntax/parse.ts";
 
 /** A piece of code without the insides of the functions that it holds. */
 interface OwnCode {

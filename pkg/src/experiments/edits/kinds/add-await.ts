@@ -1,4 +1,4 @@
-import { isFunction } from "../../../record/instrument/syntax.ts";
+import { isFunction } from "../../../syntax/nodes.ts";
 import { type EditKind, isResult, type Path, replace, textOf } from "../edit-kind.ts";
 
 /** Parameters can't wait, even in an async function. */

@@ -1,5 +1,5 @@
 // Shows where a function goes on when it should have ended, or drops a result or a promise.
-import { isFunction } from "../../../record/instrument/syntax.ts";
+import { isFunction } from "../../../syntax/nodes.ts";
 import { type EditKind, type Path, replace, textOf } from "../edit-kind.ts";
 
 function isInFunction(path: Path | undefined): boolean {

@@ -1,5 +1,5 @@
 // Empties a string, or takes one entry out of a table.
-import { endOf, startOf } from "../../../record/instrument/syntax.ts";
+import { endOf, startOf } from "../../../syntax/nodes.ts";
 import { type EditKind, type Path, replace } from "../edit-kind.ts";
 
 function isModuleName({ parent }: Path): boolean {

@@ -1,5 +1,5 @@
 // Loosens or tightens one part of a regular expression, also where it is put together from strings.
-import { endOf, startOf } from "../../../record/instrument/syntax.ts";
+import { endOf, startOf } from "../../../syntax/nodes.ts";
 import { brief, type EditKind, type Path, type Proposal, replace, textOf } from "../edit-kind.ts";
 
 /** An escape, a class, the opening of a group, a quantifier, or any other one character. */

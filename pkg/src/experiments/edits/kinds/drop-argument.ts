@@ -1,4 +1,4 @@
-import { endOf } from "../../../record/instrument/syntax.ts";
+import { endOf } from "../../../syntax/nodes.ts";
 import { brief, type EditKind, textOf } from "../edit-kind.ts";
 
 /** Leaves out the last of several arguments, which is often an option. */

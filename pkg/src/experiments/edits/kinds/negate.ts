@@ -1,5 +1,5 @@
 import type { Node } from "@babel/types";
-import { unwrapped } from "../../../record/instrument/syntax.ts";
+import { unwrapped } from "../../../syntax/nodes.ts";
 import {
   asOperand,
   type EditKind,

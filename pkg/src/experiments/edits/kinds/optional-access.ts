@@ -1,5 +1,5 @@
 // The smallest guard there is. It shows where a check for a missing value is lacking.
-import { endOf } from "../../../record/instrument/syntax.ts";
+import { endOf } from "../../../syntax/nodes.ts";
 import { type EditKind, isTarget, type Path, textOf } from "../edit-kind.ts";
 
 /** An optional chain can't be assigned to, constructed or used as a template's tag. */

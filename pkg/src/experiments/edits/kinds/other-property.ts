@@ -1,4 +1,4 @@
-import { endOf, startOf } from "../../../record/instrument/syntax.ts";
+import { endOf, startOf } from "../../../syntax/nodes.ts";
 import { type EditKind, replace, textOf } from "../edit-kind.ts";
 
 const MOST_PER_USE = 3;

@@ -1,5 +1,6 @@
 import type { Node } from "@babel/types";
-import { childrenOf, endOf, isFunction, startOf } from "../../../record/instrument/syntax.ts";
+import { endOf, isFunction, startOf } from "../../../syntax/nodes.ts";
+import { childrenOf } from "../../../syntax/walk.ts";
 import { type EditKind, isTarget, type Path, replace } from "../edit-kind.ts";
 
 const MOST_PER_USE = 4;

@@ -1,4 +1,4 @@
-import { endOf, startOf } from "../../../record/instrument/syntax.ts";
+import { endOf, startOf } from "../../../syntax/nodes.ts";
 import { brief, type EditKind, textOf } from "../edit-kind.ts";
 
 export const swapArguments: EditKind = {

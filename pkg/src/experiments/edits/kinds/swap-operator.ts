@@ -1,5 +1,5 @@
 import type { Node } from "@babel/types";
-import { endOf, startOf } from "../../../record/instrument/syntax.ts";
+import { endOf, startOf } from "../../../syntax/nodes.ts";
 import type { EditKind, Path } from "../edit-kind.ts";
 
 /** Each operator, then those that it is mistaken for, likeliest first. */

@@ -1,13 +1,14 @@
 // Which names a piece of code declares, so that a local variable is not taken for a top-level one.
 import type { Node } from "@babel/types";
-import type { Path } from "./names.ts";
-import { childrenOf, isFunction } from "./syntax.ts";
+import { isFunction, isStatement, oneOf } from "./nodes.ts";
+import { childrenOf, type Path } from "./walk.ts";
 
 /** The variables that a pattern binds. */
 export function boundNames(pattern: Node | null | undefined): string[] {
   switch (pattern?.type) {
     case "Identifier":
-      return [pattern.name];
+      // TypeScript declares the type of `this` as if it were a parameter.
+      return pattern.name === "this" ? [] : [pattern.name];
     case "ObjectPattern":
       return pattern.properties.flatMap(boundNames);
     case "ArrayPattern":
@@ -25,14 +26,19 @@ export function boundNames(pattern: Node | null | undefined): string[] {
   }
 }
 
+const declaresItsName = oneOf(
+  "FunctionDeclaration",
+  "ClassDeclaration",
+  "TSEnumDeclaration",
+  "TSImportEqualsDeclaration",
+);
+
 function declaredBy(node: Node): string[] {
   if (node.type === "VariableDeclaration") return node.declarations.flatMap(({ id }) => boundNames(id));
   if (node.type === "ImportDeclaration") return node.specifiers.map(({ local }) => local.name);
   if (node.type === "SwitchCase") return node.consequent.flatMap(declaredBy);
   if ("declaration" in node && node.declaration) return declaredBy(node.declaration);
-  return /^(Function|Class|TSEnum|TSImportEquals)Declaration$/.test(node.type) && "id" in node
-    ? boundNames(node.id)
-    : [];
+  return declaresItsName(node) ? boundNames(node.id) : [];
 }
 
 const isVar = (node: Node): boolean => node.type === "VariableDeclaration" && node.kind === "var";
@@ -40,11 +46,21 @@ const isVar = (node: Node): boolean => node.type === "VariableDeclaration" && no
 /** A `var` belongs to its function, however deep the block that it is in. */
 function varsIn(node: Node): string[] {
   if (isVar(node)) return declaredBy(node);
-  const holdsStatements = /^(?!Expression)\w+Statement$|^(Program|SwitchCase|CatchClause)$/.test(node.type);
+  const holdsStatements = isStatement(node)
+    ? node.type !== "ExpressionStatement"
+    : node.type === "Program" || node.type === "SwitchCase" || node.type === "CatchClause";
   return holdsStatements ? childrenOf(node).flatMap(varsIn) : [];
 }
 
-const BLOCK = /^(BlockStatement|StaticBlock|TSModuleBlock|For(In|Of)?Statement|SwitchStatement)$/;
+const isBlockScope = oneOf(
+  "BlockStatement",
+  "StaticBlock",
+  "TSModuleBlock",
+  "ForStatement",
+  "ForInStatement",
+  "ForOfStatement",
+  "SwitchStatement",
+);
 
 function namesOf(node: Node): string[] {
   if (node.type === "Program") return [...node.body.flatMap(declaredBy), ...varsIn(node)];
@@ -53,7 +69,7 @@ function namesOf(node: Node): string[] {
     const own = node.type === "FunctionExpression" ? boundNames(node.id) : [];
     return [...own, ...node.params.flatMap(boundNames), ...varsIn(node.body)];
   }
-  return BLOCK.test(node.type)
+  return isBlockScope(node)
     ? childrenOf(node)
         .filter((child) => !isVar(child))
         .flatMap(declaredBy)
@@ -72,9 +88,9 @@ export class Scopes {
   /** Whether anything between a path and the top level declares a name. */
   isLocal({ parent }: Path, name: string): boolean {
     for (let outer = parent; outer?.parent; outer = outer.parent) {
-      if (!/Expression$/.test(outer.node.type) || isFunction(outer.node)) {
-        if (this.declares(outer.node, name)) return true;
-      }
+      const { node } = outer;
+      const isScope = isFunction(node) || isBlockScope(node) || node.type === "CatchClause";
+      if (isScope && this.declares(node, name)) return true;
     }
     return false;
   }
