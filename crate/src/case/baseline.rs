@@ -1,9 +1,7 @@
 //! What an earlier run showed, and which of today's failures it had already.
 
 use std::collections::BTreeSet;
-use std::sync::LazyLock;
 
-use regex_lite::Regex;
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
@@ -11,13 +9,9 @@ use crate::run::LayerKind::Functions;
 use crate::run::{
     ElementKey, KeyedFunctions, KeyedTests, Outcome, Row, Run, Test, TestError, TestId, TestKey,
 };
-
-/// The parts of an error's message that differ between two runs of one failure.
-static INCIDENTAL: LazyLock<Option<Regex>> = LazyLock::new(|| {
-    let (colour, path) = (r"\x1b\[[\d;]*m", r"(\w+:)?([\w.@~-]*[/\\]+[\w.@~-]+){2,}|[\w./\\-]+\.\w+(:\d+)+");
-    let (time, id) = (r"\d+([-:.T]\d+){2,}Z?|[\d.]+ ?m?s\b", r"\d{4,}|\b[\da-f]{8,}\b");
-    Regex::new(&[colour, path, time, id].join("|")).ok()
-});
+use crate::source::failures::is_same_failure;
+use crate::source::frames::frames;
+use crate::source::paths::tails;
 
 /// What is kept of an earlier run.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -35,6 +29,9 @@ pub struct Baseline {
 pub struct EarlierFailure {
     /// Which test.
     pub test: TestKey,
+    /// Where it was defined in its file.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub line: Option<u32>,
     /// Why it failed.
     pub error: Option<TestError>,
 }
@@ -52,6 +49,7 @@ impl Baseline {
         let failed = keyed.filter(|(_, test)| test.outcome == Outcome::Failed);
         let failure = |(key, test): (TestKey, &Test)| EarlierFailure {
             test: key,
+            line: test.line,
             error: test.error.as_deref().cloned(),
         };
         let unknown = tests.iter().filter(|test| test.outcome == Outcome::Unknown).map(|test| &test.name);
@@ -82,35 +80,29 @@ impl Baseline {
         let by_title = self.titles.iter().flat_map(|title| tests.titled(title)).copied();
         let by_key = self.failures.iter().filter_map(|failure| {
             let id = tests.find(&failure.test)?;
-            let errors = failure.error.as_ref().zip(today.tests[id as usize].error.as_deref());
-            errors.is_none_or(|(then, now)| is_same_cause(then, now)).then_some(id)
+            failure.is_repeated_by(&today.tests[id as usize]).then_some(id)
         });
         by_title.chain(by_key).collect()
     }
 }
 
-/// Whether two errors are of one kind and come from one assertion, as far as both tell.
-fn is_same_cause(then: &TestError, now: &TestError) -> bool {
-    // Reporters put different things around one message, such as the error's name.
-    let alike = |a: &str, b: &str| {
-        let (a, b) = (lasting_words(a), lasting_words(b));
-        a.contains(&b) || b.contains(&a)
-    };
-    let agree = |part: fn(&TestError) -> &Option<String>| {
-        part(then).as_deref().zip(part(now).as_deref()).map(|(a, b)| lasting_words(a) == lasting_words(b))
-    };
-    let same_assertion = match agree(|error| &error.assertion) {
-        Some(same_code) => same_code && agree(|error| &error.expected) != Some(false),
-        None => alike(&then.message, &now.message),
-    };
-    same_assertion && agree(|error| &error.name) != Some(false)
+impl EarlierFailure {
+    /// Whether a test that fails today fails as it did then, as far as both runs tell.
+    fn is_repeated_by(&self, test: &Test) -> bool {
+        let Some((then, now)) = self.error.as_ref().zip(test.error.as_deref()) else { return true };
+        // One test may hold the same assertion twice.
+        let file = test.file.as_deref();
+        let steps = lines_into_test(then, file, self.line).zip(lines_into_test(now, file, test.line));
+        is_same_failure(then, now) && steps.is_none_or(|(then, now)| then == now)
+    }
 }
 
-/// A text's words and numbers, each between spaces.
-fn lasting_words(text: &str) -> String {
-    let text = INCIDENTAL.as_ref().map_or(text.into(), |pattern| pattern.replace_all(text, " "));
-    let words = text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
-    words.fold(" ".into(), |joined, word| joined + word + " ")
+/// How far below its first line a test failed, which stays the same when the test moves.
+fn lines_into_test(error: &TestError, file: Option<&str>, first_line: Option<u32>) -> Option<u32> {
+    let in_file = frames(&error.stack).filter(|frame| tails(&frame.path).any(|path| Some(path) == file));
+    let first_line = first_line?;
+    // A frame above the test is that of a helper, and an outer one is the test's own call of it.
+    in_file.filter_map(|frame| frame.position.0.checked_sub(first_line)).min()
 }
 
 fn newly_reached(earlier: &Run, today: &Run, old_failures: &BTreeSet<TestId>) -> Vec<ElementKey> {
@@ -141,34 +133,19 @@ mod tests {
     use crate::run::Outcome::{Failed, Passed};
     use crate::testing::run_of;
 
-    fn error(name: &str, message: &str, assertion: Option<&str>) -> TestError {
-        TestError {
-            name: Some(name.into()),
-            message: message.into(),
-            assertion: assertion.map(Into::into),
-            ..TestError::default()
-        }
-    }
-
     #[test]
-    fn paths_times_and_reporters_make_no_difference() {
-        for (then, now) in [
-            ("ENOENT: open '/tmp/a-x1Y/data.json'", r"ENOENT: open 'C:\Temp\b-9k\data.json'"),
-            ("took 212ms at 2026-01-02T10:11:12.131Z", "took 87ms at 2026-03-04T08:09:10.000Z"),
-            ("bad token at src/a.js:10:3 on port 40123", "bad token at src/a.js:14:3 on port 51000"),
-            ("Error: \u{1b}[31mexpected 5 to equal 6\u{1b}[39m", "expected 5 to equal 6"),
-        ] {
-            assert!(is_same_cause(&error("Error", then, None), &error("Error", now, None)), "{then}");
-        }
-    }
-
-    #[test]
-    fn another_assertion_or_kind_of_error_is_another_cause() {
-        let then = error("AssertionError", "5 == 6", Some("equal(area(2, 3), 6)"));
-        assert!(is_same_cause(&then, &error("AssertionError", "4 == 6", Some("equal(area(2,3), 6);"))));
-        assert!(!is_same_cause(&then, &error("AssertionError", "5 == 6", Some("equal(half(12), 6)"))));
-        assert!(!is_same_cause(&then, &error("TypeError", "5 == 6", Some("equal(area(2, 3), 6)"))));
-        assert!(!is_same_cause(&then, &error("AssertionError", "5 == 60", None)));
+    fn the_same_assertion_further_down_a_test_is_a_new_failure() {
+        let failing_at = |test_line, failed_line| {
+            let mut run = run_of(&[(Failed, &[1])]);
+            let stack = format!("Error\n    at check (a.test.js:1:9)\n    at a.test.js:{failed_line}:3");
+            let test = &mut run.tests[0];
+            (test.file, test.line) = (Some("a.test.js".into()), Some(test_line));
+            test.error = Some(TestError { stack, ..TestError::default() }.into());
+            run
+        };
+        let baseline = Baseline::of_tests(&failing_at(10, 14).tests);
+        assert_eq!(baseline.old_failures(&failing_at(30, 34)), [0].into());
+        assert_eq!(baseline.old_failures(&failing_at(10, 12)), [].into());
     }
 
     #[test]

@@ -2,6 +2,8 @@
 
 pub mod comments;
 pub mod diff;
+pub mod failures;
+pub mod file_kinds;
 pub mod frames;
 pub mod function_names;
 pub mod globs;

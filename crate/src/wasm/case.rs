@@ -47,6 +47,16 @@ impl RunHandle {
         Ok(())
     }
 
+    /// Replaces that by one that was read before.
+    #[wasm_bindgen(js_name = replaceChange)]
+    pub fn replace_change(
+        &mut self,
+        #[wasm_bindgen(unchecked_param_type = "Change")] change: JsValue,
+    ) -> Result<(), JsValue> {
+        self.analysis.set_change(Some(from_js(change)?));
+        Ok(())
+    }
+
     /// What came of running the failing tests again.
     #[wasm_bindgen(unchecked_return_type = "Experiments | null")]
     pub fn experiments(&self) -> Result<JsValue, JsValue> {

@@ -5,6 +5,7 @@ mod case;
 mod diagnosability;
 mod diagnosis;
 mod loader;
+mod rules;
 mod run;
 mod source;
 mod study;

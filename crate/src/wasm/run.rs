@@ -10,7 +10,6 @@ use crate::import::Inventory;
 use crate::ranking;
 use crate::report::{self, RankingReport, RunSummary, TestInfo};
 use crate::run::ElementId;
-use crate::source::test_code::TEST_CODE_GLOBS;
 
 /// Large enough that a call into JavaScript for each piece costs little.
 const PIECE_BYTES: usize = 1 << 20;
@@ -151,10 +150,4 @@ impl RunHandle {
 #[wasm_bindgen(unchecked_return_type = "TechniqueInfo[]")]
 pub fn techniques() -> Result<JsValue, JsValue> {
     to_js(&ranking::catalogue(None, Default::default()))
-}
-
-/// The paths that count as test code.
-#[wasm_bindgen(js_name = testCodeGlobs)]
-pub fn test_code_globs() -> Vec<String> {
-    TEST_CODE_GLOBS.map(String::from).into()
 }

@@ -176,6 +176,11 @@ export class Run {
     guarded(() => this.handle.setChange(optionalText("diff", diff), optionalText("since", since)));
   }
 
+  /** @internal */
+  replaceChange(change: Change): void {
+    guarded(() => this.handle.replaceChange(change));
+  }
+
   /** What came of running the failing tests again, if they were. */
   experiments(): Experiments | null {
     return guarded(() => this.handle.experiments());
