@@ -140,7 +140,10 @@ export async function loadSelected(inputs: string[], flags: InputFlags): Promise
     load(inputs, { baseline: flags.baseline || undefined, jobs: flags.jobs, onProgress }),
   );
   if (!flags.quiet) printInventory(run.inventory);
-  if (diff !== undefined) run.setChange(diff);
+  if (diff !== undefined) {
+    run.setChange(diff);
+    (await import("../why/conceal.ts")).conceal(run, ".");
+  }
   run.select(selectionOf(flags, run.selection));
   return run;
 }

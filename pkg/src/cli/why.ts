@@ -90,6 +90,7 @@ async function answerFromStored(inputs: string[], flags: WhyFlags, writes: boole
   if (flags.since !== undefined) {
     const change = readChange(root ?? ".", flags, inputs);
     if (change.warnings.length === 0) applyChange(run, root ?? ".", change);
+    (await import("../why/conceal.ts")).conceal(run, root ?? ".");
     warnings.push(...change.warnings);
   }
   if (!flags.sources || !flags.values) {

@@ -1,4 +1,5 @@
 // The questions that experiments ask of the recorded run.
+import { isMaskOf } from "../secrets/index.ts";
 import type { Element, LayerKind, Span } from "../../generated/engine.js";
 import type { Run } from "../api/run.ts";
 import type { Test } from "./lab/result.ts";
@@ -67,7 +68,10 @@ export class Suite {
     if (!this.#texts.has(file)) {
       const [text, recorded] = [readText(this.root, file), this.run.source(file)];
       const plain = (source?: string): string | undefined => source?.replace(/^\uFEFF/, "");
-      this.#texts.set(file, recorded === undefined || plain(recorded) === plain(text) ? text : undefined);
+      this.#texts.set(
+        file,
+        recorded === undefined || isMaskOf(plain(recorded) ?? "", plain(text) ?? "") ? text : undefined,
+      );
     }
     return this.#texts.get(file);
   }

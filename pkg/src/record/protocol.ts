@@ -54,6 +54,7 @@ export interface Definition {
 
 export interface SourceOutline {
   path: string;
+  /** With secrets masked. It is empty if git ignores the file, and the run then has no text of it. */
   text: string;
   /** The statement that a function `opensWith` runs whenever it does, and so shares its counter. */
   functions: (Span & Accesses & { name: string; parameters?: Range; opensWith?: number })[];

@@ -3,7 +3,9 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { resolve } from "node:path";
 import { recorderBundle } from "../recorder-bundle.ts";
+import { mask } from "../secrets/index.ts";
 import { Recording } from "./assemble/recording.ts";
+import { listGitFiles } from "./ignored-files.ts";
 import { openCache } from "./launch/cache.ts";
 import { type CommandOptions, type Exit, runCommand } from "./launch/command.ts";
 import { type EnvironmentOptions, recordingEnvironment } from "./launch/environment.ts";
@@ -45,7 +47,7 @@ function notStarted(error: NodeJS.ErrnoException, [program = ""]: string[]): Rec
   const advice = `. No shell reads it: leave out the quotes, set variables before faultlens, or use sh -c "..."`;
   const missing = `there is no such command${/[\s=]/.test(program) ? advice : ""}`;
   return new RecordingError(
-    `Can't run "${program}": ${error.code === "ENOENT" ? missing : error.message}.`,
+    `Can't run "${mask(program)}": ${error.code === "ENOENT" ? missing : error.message}.`,
     127,
   );
 }
@@ -83,6 +85,7 @@ export async function runTests(command: string[], options: RunOptions = {}): Pro
     };
     const env = inTemporaryFolder(() => {
       expectTrouble(journalFolder);
+      listGitFiles(settings);
       return recordingEnvironment(settings, recorderBundle("preload.cjs"), options);
     });
     const ended = new AbortController();

@@ -2,6 +2,7 @@
 import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import type { ChosenTest } from "../record/settings.ts";
+import { isMaskOf, MASK, mask } from "../secrets/index.ts";
 
 /** A failed hook is recorded under the titles of its suites, followed by this. */
 const HOOK_TITLE = /"(before|after)[^"]*" hook.*/s;
@@ -26,8 +27,10 @@ export function setsUpOthers(file: string): boolean {
 export class Selection {
   /** By absolute path. Tests that belong to no file, such as Mocha's root hooks, are under "". */
   readonly #choices = new Map<string, Choice>();
+  readonly #maskedTitles: string[];
 
   constructor(root: string, chosen: ChosenTest[]) {
+    this.#maskedTitles = chosen.flatMap(({ name }) => (name?.includes(MASK) ? name : []));
     for (const { file, name } of chosen) {
       const path = file ? resolve(root, file) : "";
       const choice = this.#choices.get(path) ?? { names: new Set(), prefixes: [] };
@@ -40,9 +43,14 @@ export class Selection {
   }
 
   has({ file, name }: { file?: string; name: string }): boolean {
+    const masked = mask(name);
     return [file && this.#choices.get(resolve(file)), this.#choices.get("")].some(
       (choice) =>
-        !!choice && (choice.names.has(name) || choice.prefixes.some((prefix) => name.startsWith(prefix))),
+        !!choice &&
+        (choice.names.has(masked) ||
+          choice.prefixes.some((prefix) => masked.startsWith(prefix)) ||
+          // The recording may have known of a secret that this process does not.
+          this.#maskedTitles.some((title) => choice.names.has(title) && isMaskOf(title, name))),
     );
   }
 
@@ -53,7 +61,7 @@ export class Selection {
   mayBeWithin(name: string, siblings: () => string[]): boolean {
     return [...this.#choices.values()]
       .flatMap(({ names, prefixes }) => [...names, ...prefixes])
-      .some((title) => title.startsWith(`${name} `) && !siblings().includes(title));
+      .some((title) => title.startsWith(`${mask(name)} `) && !siblings().map(mask).includes(title));
   }
 
   /**

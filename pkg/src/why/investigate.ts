@@ -5,6 +5,7 @@ import { saveRun } from "../node/save-run.ts";
 import { projectRoot } from "../record/launch/project.ts";
 import { type RecordOptions, record } from "../record/record.ts";
 import { type ChangeOptions, applyChange, pathIn, readChange } from "./change.ts";
+import { conceal } from "./conceal.ts";
 import { prepareExperiments } from "./experiment.ts";
 import { remember } from "./rounds/memory.ts";
 import { type Fingerprints, refreshed, scanProject, writtenByTests } from "./rounds/project-files.ts";
@@ -92,6 +93,7 @@ export async function investigate(
     // A green run has no groups, and its answer is empty whichever was asked for.
     if (selection) run.select(run.summary().tests.failed > 0 ? selection : { ...selection, group: null });
     if (!cancelled) await experiments?.perform(run, controls);
+    conceal(run, root);
 
     const hasGrown = run.change() ?? run.experiments() ?? request.baseline ?? request.select ?? round;
     if (hasGrown) await saveRun(run, runFile, { sources: request.sources !== false });

@@ -2,6 +2,7 @@
 import { readFileSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import type { Run, Warning } from "../api/index.ts";
+import { isMaskOf } from "../secrets/find.ts";
 import { gitFiles } from "./git.ts";
 
 const SAMPLED_FILES = 20;
@@ -25,9 +26,15 @@ export function recordedText(run: Run, path: string): string | undefined {
   return text && normalized(text);
 }
 
+/** Whether a file's text is what the run holds, but for the secrets that were masked. */
+function isAsRecorded(run: Run, path: string, text: string | undefined): boolean {
+  const recorded = recordedText(run, path);
+  return recorded !== undefined && text !== undefined && isMaskOf(recorded, text);
+}
+
 /** The files whose text is no longer what the run holds. */
 export const changedSources = (run: Run, root: string): string[] =>
-  run.summary().sources.filter((path) => textOnDisk(root, path) !== recordedText(run, path));
+  run.summary().sources.filter((path) => !isAsRecorded(run, path, textOnDisk(root, path)));
 
 /** The folders below the working directory that hold one of these paths, as a monorepo's packages do. */
 function packagesWith(paths: string[]): string[] {
@@ -45,7 +52,7 @@ export function findProject(run: Run, inputs: string[]): string | undefined {
   const likeness = (folder: string): number =>
     paths.reduce((sum, path) => {
       const text = textOnDisk(folder, path);
-      return text === undefined ? sum : sum + (text === recordedText(run, path) ? 2 : 1);
+      return text === undefined ? sum : sum + (isAsRecorded(run, path, text) ? 2 : 1);
     }, 0);
   const best = (folders: string[]): string | undefined =>
     [...new Set(folders.map((folder) => resolve(folder)))]

@@ -1,5 +1,6 @@
 // Short descriptions of values. They run no getter, proxy trap or `toString` of the user's.
 import { types } from "node:util";
+import { addSecret, isSecretProperty, MASK, mask } from "../../secrets/index.ts";
 
 export const LONGEST_PREVIEW = 100;
 const MOST_ITEMS = 6;
@@ -32,13 +33,25 @@ function textOf(owner: unknown, name: string): string {
   return typeof text === "string" ? text : "";
 }
 
+/** Enough is masked for a secret that starts in the part that is kept to be recognised. */
+const maskedStart = (text: string): string => mask(text.slice(0, 2000));
+
 /** Never ends in half of a surrogate pair. */
 const cut = (text: string, length: number): string =>
   text.length > length ? `${text.slice(0, length - 3).replace(/[\ud800-\udbff]$/, "")}...` : text;
 
+/** The code may go on to pass the value alone, so it is remembered. */
+function isSecretUnder(name: unknown, value: unknown): boolean {
+  const isSecret = typeof name === "string" && typeof value === "string" && isSecretProperty(name, value);
+  if (isSecret) addSecret(value);
+  return isSecret;
+}
+
 function property(owner: object, key: string, depth: number): string {
   const found = getOwnPropertyDescriptor(owner, key);
-  return found?.get || found?.set ? "(getter)" : describe(found?.value, depth + 1);
+  if (found?.get || found?.set) return "(getter)";
+  if (!isSecretUnder(key, found?.value)) return describe(found?.value, depth + 1);
+  return stringify(MASK.repeat(3));
 }
 
 function listed(count: number, depth: number, item: (index: number) => string): string {
@@ -51,8 +64,14 @@ function listed(count: number, depth: number, item: (index: number) => string): 
 function describeObject(value: object, depth: number): string {
   if (types.isProxy(value)) return "Proxy";
   if (typeof value === "function") return `function ${textOf(value, "name")}`.trim();
-  if (Array.isArray(value))
-    return `[${listed(value.length, depth, (index) => property(value, `${index}`, depth))}]`;
+  if (Array.isArray(value)) {
+    // Headers also come as a list of names and values.
+    const item = (index: number): string =>
+      isSecretUnder(dataOf(value, `${index - 1}`), dataOf(value, `${index}`))
+        ? stringify(MASK.repeat(3))
+        : property(value, `${index}`, depth);
+    return `[${listed(value.length, depth, item)}]`;
+  }
   if (types.isDate(value)) return new NativeDate(timeOf(value) as number).toJSON() ?? "Invalid Date";
   if (types.isRegExp(value)) return `/${patternOf(value) as string}/`;
   if (types.isModuleNamespaceObject(value)) return "Module";
@@ -69,11 +88,11 @@ function describeObject(value: object, depth: number): string {
 }
 
 function describe(value: unknown, depth: number): string {
-  if (typeof value === "string") return stringify(cut(value, LONGEST_STRING));
+  if (typeof value === "string") return stringify(cut(maskedStart(value), LONGEST_STRING));
   if (typeof value === "bigint") return `${value}n`;
   if (value === null || (typeof value !== "object" && typeof value !== "function"))
     return is(value, -0) ? "-0" : String(value);
   return describeObject(value, depth);
 }
 
-export const preview = (value: unknown): string => cut(describe(value, 0), LONGEST_PREVIEW);
+export const preview = (value: unknown): string => cut(mask(describe(value, 0)), LONGEST_PREVIEW);

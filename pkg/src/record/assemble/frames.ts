@@ -1,6 +1,7 @@
 // What a failing test's stack trace adds to its record.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { maskCode } from "../../secrets/index.ts";
 import { LINE_END } from "../probe-marks.ts";
 import type { Range } from "../../syntax/places.ts";
 import type { Source } from "./elements.ts";
@@ -75,7 +76,7 @@ export class Assertions {
       text = `${text} ${line.trim()}`.trim();
       if (text.split("(").length <= text.split(")").length) break;
     }
-    return text.slice(0, MAX_ASSERTION.length) || undefined;
+    return maskCode(text).slice(0, MAX_ASSERTION.length) || undefined;
   }
 
   #linesOf(file: string): string[] {

@@ -139,7 +139,7 @@ export class Recording {
     if (sources)
       yield field(
         "sources",
-        Object.fromEntries(Array.from(elements.sources, ([path, { text }]) => [path, text])),
+        Object.fromEntries([...elements.sources].flatMap(([path, { text }]) => (text ? [[path, text]] : []))),
       );
     yield "}\n";
   }

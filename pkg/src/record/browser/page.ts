@@ -8,6 +8,7 @@ import {
   type VitestRunner,
   willRun,
 } from "../../runners/vitest/tasks.ts";
+import { covered, recognisedSecrets } from "../../secrets/find.ts";
 import type { Host } from "../runtime/host.ts";
 import { intercept, whenAssigned } from "../runtime/intercept.ts";
 import type { Subject } from "../runtime/recorder.ts";
@@ -22,6 +23,8 @@ const host: Host = {
   journal,
   now: () => Math.round(clock() * 1000),
   inspect: (value) => (typeof value === "string" ? value : (JSON.stringify(value) ?? String(value))),
+  // The server masks the secrets that only it knows.
+  mask: (text) => covered(text, recognisedSecrets(text, "data"), "data"),
   // The server has the source maps.
   correctStack: (stack) => stack,
   // A browser does not say what caused a callback.

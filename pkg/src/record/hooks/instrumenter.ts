@@ -2,9 +2,12 @@
 import fs from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
+import { maskCode } from "../../secrets/index.ts";
+import { ignoredByGit } from "../ignored-files.ts";
 import type { instrument, Job } from "../instrument/instrument.ts";
 import { plainJson } from "../plain-json.ts";
 import { PROBE_START } from "../probe-marks.ts";
+import type { ScriptManifest } from "../protocol.ts";
 import { type FileJournal, now } from "../node/journal.ts";
 import { withRealFs } from "../node/real-fs.ts";
 import { reportTrouble } from "../node/trouble.ts";
@@ -26,6 +29,14 @@ const withoutMark = (text: string): string => text.replace(/^\uFEFF/, "");
 const readText = (file: string): string | undefined =>
   fs.existsSync(file) ? withoutMark(fs.readFileSync(file, "utf8")) : undefined;
 
+/** Names are masked too, since they quote the strings of the code. */
+function concealed(manifest: ScriptManifest, isIgnored: (path: string) => boolean): ScriptManifest {
+  const sources = manifest.map((source) => (isIgnored(source.path) ? { ...source, text: "" } : source));
+  return JSON.parse(plainJson(sources), (key, value: unknown) =>
+    typeof value === "string" && key !== "path" ? maskCode(value) : value,
+  ) as ScriptManifest;
+}
+
 export class Instrumenter {
   /** Files that a runner has named as tests or set-up. */
   readonly testFiles = new Set<string>();
@@ -33,6 +44,7 @@ export class Instrumenter {
   readonly #loaded = new Set<string>();
   readonly #chosen: (file: string) => boolean;
   readonly #mayBeBuilt: (file: string) => boolean;
+  #isIgnored?: (path: string) => boolean;
 
   constructor(
     private readonly settings: Settings,
@@ -99,29 +111,47 @@ export class Instrumenter {
     const map = json ? { json, file } : mapInComment(code, file, readText);
     if (!map && !this.#chosen(file)) return undefined;
     const { root, traces, files, cacheFolder, journalFolder } = this.settings;
+    const isIgnored = (this.#isIgnored ??= ignoredByGit(this.settings));
     const hash = (load("node:crypto") as typeof import("node:crypto")).createHash("sha1");
-    for (const part of [plainJson([root, traces, files, file]), code, text, map?.json ?? ""]) {
+    for (const part of [
+      plainJson([root, traces, files, file, isIgnored(projectPath(root, file))]),
+      code,
+      text,
+      map?.json ?? "",
+    ]) {
       hash.update(part).update("\0");
     }
     const key = hash.digest("hex");
     const cached = [cacheFolder, journalFolder].map((folder) => join(folder, key));
-    const entry =
-      cached.find((path) => fs.existsSync(`${path}.js`)) ?? this.#create({ key, file, code, text, map });
-    return { code: fs.readFileSync(`${entry}.js`, "utf8"), mapFile: `${entry}.map`, hadMap: !!map };
+    const found = cached.find((path) => fs.existsSync(`${path}.js`));
+    const [entry, output] = found
+      ? [found, fs.readFileSync(`${found}.js`, "utf8")]
+      : this.#create({ key, file, code, text, map }, isIgnored);
+    return { code: output, mapFile: `${entry}.map`, hadMap: !!map };
   }
 
-  /** Returns the path of the new entry, without its extensions. */
-  #create(job: Job): string {
+  /** Returns the path of the new entry, without its extensions, and the code. */
+  #create(job: Job, isIgnored: (path: string) => boolean): [entry: string, code: string] {
     const startedAt = now();
     const bundle = load("./instrument.cjs") as { instrument: typeof instrument };
     const { code, map, manifest } = bundle.instrument(job, this.settings);
+    const texts = new Set([job.code, ...manifest.map(({ text }) => text)]);
+    const isPrivate =
+      manifest.some(({ path }) => isIgnored(path)) || [...texts].some((text) => maskCode(text) !== text);
+    // Code with secrets stays in memory, so each process instruments it anew.
+    const contents = isPrivate
+      ? {
+          json: plainJson(concealed(manifest, isIgnored)),
+          map: plainJson({ ...JSON.parse(map), sourcesContent: undefined }),
+        }
+      : { json: plainJson(manifest), map, js: code };
     this.journal.write({ type: "instrumented", took: now() - startedAt });
     const store = (folder: string): string => {
       const entry = join(folder, job.key);
       const draft = `${entry}.${this.journal.id}`;
       try {
         // Other processes read the cache meanwhile: each file appears whole, and the code last.
-        for (const [extension, content] of Object.entries({ json: plainJson(manifest), map, js: code })) {
+        for (const [extension, content] of Object.entries(contents)) {
           fs.writeFileSync(draft, content);
           fs.renameSync(draft, `${entry}.${extension}`);
         }
@@ -134,6 +164,6 @@ export class Instrumenter {
         throw error;
       }
     };
-    return store(this.settings.cacheFolder);
+    return [store(isPrivate ? this.settings.journalFolder : this.settings.cacheFolder), code];
   }
 }

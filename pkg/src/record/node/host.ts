@@ -2,6 +2,7 @@
 import { createHook, executionAsyncResource } from "node:async_hooks";
 import { createRequire } from "node:module";
 import { inspect } from "node:util";
+import { mask } from "../../secrets/index.ts";
 import type { CallbackFollower, Host, Journal } from "../runtime/host.ts";
 import { whenAssigned } from "../runtime/intercept.ts";
 import { now } from "./journal.ts";
@@ -24,5 +25,5 @@ function watchAssertions(onMade: (error: unknown) => void): void {
 }
 
 export function nodeHost(journal: Journal, correctStack: Host["correctStack"]): Host {
-  return { journal, now, inspect, correctStack, followCallbacks, watchAssertions };
+  return { journal, now, inspect, mask, correctStack, followCallbacks, watchAssertions };
 }

@@ -5,6 +5,7 @@ import { threadId } from "node:worker_threads";
 import { plainJson } from "../plain-json.ts";
 import { CHUNKS_EXTENSION, type CoverageChunk, EVENTS_EXTENSION, type JournalEvent } from "../protocol.ts";
 import type { Journal } from "../runtime/host.ts";
+import { maskedChunk, maskedEvent } from "./masked-events.ts";
 import { withRealFs, withRealWrites } from "./real-fs.ts";
 import { reportTrouble } from "./trouble.ts";
 
@@ -43,7 +44,7 @@ export class FileJournal implements Journal {
 
   write(event: JournalEvent): void {
     for (const callback of this.#waiting.get(event.type)?.splice(0) ?? []) callback();
-    this.#unwritten += `${plainJson(event)}\n`;
+    this.#unwritten += `${plainJson(maskedEvent(event))}\n`;
     // Another event follows these at once, so one write serves both.
     if (event.type === "open" || event.type === "tree") return;
     const text = this.#unwritten;
@@ -51,7 +52,8 @@ export class FileJournal implements Journal {
     this.#append("events", text);
   }
 
-  writeCoverage(row: number, chunk: CoverageChunk): void {
+  writeCoverage(row: number, coverage: CoverageChunk): void {
+    const chunk = maskedChunk(coverage);
     const text = plainJson(chunk);
     if (text.length <= SHORT_CHUNK) return this.write({ type: "coverage", row, place: chunk });
     this.#append("chunks", text);

@@ -4,7 +4,7 @@ import { describeFailure } from "./failures.ts";
 import type { Host } from "./host.ts";
 
 it("keeps the place where two long values first differ", () => {
-  const host = { inspect: String } as Host;
+  const host = { inspect: String, mask: String } as Host;
   for (const common of [0, 150, 195, 5000]) {
     const [expected, actual] = ["left", "right"].map(
       (middle) => "a".repeat(common) + middle + "z".repeat(300),

@@ -32,7 +32,9 @@ function comparedValue(error: Thrown, side: keyof Comparison, host: Host): strin
   return textFrom(() => {
     const { [side]: value, expected, actual } = error.matcherResult ?? error;
     if (expected === actual) return undefined;
-    return typeof error.diff === "string" && /\n/.test(error.diff) ? value : host.inspect(value);
+    const isText = typeof error.diff === "string" && /\n/.test(error.diff);
+    // Once it is cut, a secret may have lost the name or the prefix that gives it away.
+    return host.mask(isText ? (value as string) : host.inspect(value));
   })?.replace(/\s*\n\s*/g, " ");
 }
 

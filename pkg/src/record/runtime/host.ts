@@ -18,6 +18,8 @@ export interface Host {
   now(): number;
   /** Any value as text, for a message. */
   inspect(value: unknown): string;
+  /** Takes secrets out of a text. */
+  mask(text: string): string;
   /** Moves a stack trace's frames to where they are without probes. */
   correctStack(stack: string): string;
   /** Calls back as the host's own assertions make an error, if they do not use `Error.captureStackTrace`. */

@@ -3,6 +3,7 @@ import type { Instrumenter } from "../../record/hooks/instrumenter.ts";
 import { hideRecorderFrames } from "../../record/node/call-sites.ts";
 import { endIfKeptAlive } from "../../record/node/kept-alive.ts";
 import { intercept } from "../../record/runtime/intercept.ts";
+import { addEnvironment } from "../../secrets/index.ts";
 import { type CircusEvent, type CircusState, circusListener, type Globals } from "./events.ts";
 import { fileSubject, type Runner, type Session } from "../runner.ts";
 
@@ -17,7 +18,7 @@ interface Transformer {
 }
 
 interface Environment {
-  global: Globals & { Error: ErrorConstructor };
+  global: Globals & { Error: ErrorConstructor; process: NodeJS.Process };
   handleTestEvent?(event: CircusEvent, state: CircusState): unknown;
 }
 
@@ -93,6 +94,7 @@ function join(runtime: Runtime, values: RuntimeArguments, session: Session): voi
   for (const file of [testFile, ...config.setupFiles, ...config.setupFilesAfterEnv])
     instrumenter.testFiles.add(file);
   session.exposeTo(environment.global);
+  addEnvironment(environment.global.process.env);
   instrumentAfter(transformer, instrumenter);
 
   const loaded = watchLoading(runtime, testFile, session);

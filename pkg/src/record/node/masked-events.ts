@@ -1,0 +1,45 @@
+// Takes secrets out of what a journal is about to write.
+import { stripVTControlCharacters } from "node:util";
+import { addEnvironment, mask } from "../../secrets/index.ts";
+import type { CoverageChunk, Failure, JournalEvent } from "../protocol.ts";
+
+const FRAME = /(\n\s+at .*:\d+:\d+\)?)/;
+
+/** Colours may split a secret. Frames stay whole, since a password may be the name of the project's folder. */
+const maskedError = (text: string): string =>
+  stripVTControlCharacters(text)
+    .split(FRAME)
+    .map((piece, index) => (index % 2 === 0 ? mask(piece) : piece))
+    .join("");
+
+function maskedFailure(failure: Failure): Failure {
+  addEnvironment();
+  const fields = Object.entries(failure) as [string, string | undefined][];
+  return { ...failure, ...Object.fromEntries(fields.map(([key, text]) => [key, text && maskedError(text)])) };
+}
+
+export function maskedEvent(event: JournalEvent): JournalEvent {
+  switch (event.type) {
+    case "open":
+      return { ...event, name: mask(event.name) };
+    case "leak":
+      return { ...event, test: mask(event.test) };
+    case "problem":
+      return { ...event, subject: mask(event.subject) };
+    case "result": {
+      const error = event.result.error && maskedFailure(event.result.error);
+      return { ...event, result: { ...event.result, name: mask(event.result.name), error } };
+    }
+    default:
+      return event;
+  }
+}
+
+/** A table that is looked up by a secret counts as read whole. */
+export function maskedChunk(chunk: CoverageChunk): CoverageChunk {
+  const lookups = chunk.lookups?.map(({ slot, keys }) => ({
+    slot,
+    keys: keys.map((key) => (typeof key === "string" && mask(key) !== key ? null : key)),
+  }));
+  return { ...chunk, lookups };
+}
