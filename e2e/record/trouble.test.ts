@@ -91,6 +91,26 @@ describe("a runner that an open server keeps alive", () => {
   }
 });
 
+describe("a runner that ends by itself, seconds after its last test", { concurrency: true }, () => {
+  const server = `const server = require("node:net").createServer().listen(0, "127.0.0.1");`;
+  for (const [what, late] of Object.entries({
+    "a timer": "setTimeout(lib.fail, 4500)",
+    "an interval": "let laps = 0; setInterval(() => ++laps === 9 && lib.fail(), 500)",
+    "a child process": `require("node:child_process").exec("sleep 4.5", lib.fail)`,
+    "a timer that keeps nothing alive": `${server} setTimeout(() => server.close(lib.fail), 4500).unref()`,
+  })) {
+    it(`is left to fail in ${what}`, async () => {
+      const { status, stdout, warnings } = await record(
+        suite(`it("starts work", () => { ${late}; });`),
+        mocha,
+      );
+      assert.notEqual(status, 0);
+      assert.ok(!warnings.includes("kept-alive"));
+      assert.match(stdout, /Uncaught exception after "starts work"[^]*src\/lib\.js:6/);
+    });
+  }
+});
+
 describe("the recorder's own trouble", () => {
   it("fails a run whose journal can't be written, and keeps the older run file", async () => {
     const folder = suite(`for (let n = 0; n < 400; n++) it("passes " + n, () => void lib.fine());`, {

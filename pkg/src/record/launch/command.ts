@@ -7,6 +7,7 @@ import spawn from "cross-spawn";
 import { ProcessTree } from "./process-tree.ts";
 
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT"] as const;
+const INTERRUPTED = 128 + constants.signals.SIGINT;
 
 export interface CommandOptions {
   cwd?: string;
@@ -36,7 +37,9 @@ async function supervise(child: ChildProcess, tree: ProcessTree, abort?: AbortSi
   try {
     const [code, signal] = (await once(child, "exit")) as [number | null, NodeJS.Signals];
     await stopping;
-    return { status: code ?? 128 + constants.signals[signal], cancelled: !!stopping };
+    const status = code ?? 128 + constants.signals[signal];
+    // Some runners exit with 0 when they are interrupted, though tests have yet to run.
+    return stopping ? { status: status || INTERRUPTED, cancelled: true } : { status, cancelled: false };
   } finally {
     for (const signal of SIGNALS) process.off(signal, stop);
     abort?.removeEventListener("abort", kill);

@@ -1,7 +1,7 @@
 // Jest: joins each test file's Runtime, which has the transformer and the environment that gets test events.
 import type { Instrumenter } from "../../record/hooks/instrumenter.ts";
 import { hideRecorderFrames } from "../../record/node/call-sites.ts";
-import { endIfKeptAlive } from "../../record/node/kept-alive.ts";
+import { prepareToEnd } from "../../record/node/kept-alive.ts";
 import { intercept } from "../../record/runtime/intercept.ts";
 import { addEnvironment } from "../../secrets/index.ts";
 import { type CircusEvent, type CircusState, circusListener, type Globals } from "./events.ts";
@@ -109,8 +109,9 @@ function join(runtime: Runtime, values: RuntimeArguments, session: Session): voi
 
 /** Jest's command says so when it has finished and still can't exit. */
 function endWhenJestStays({ recorder }: Session): void {
+  const endIfKeptAlive = prepareToEnd(recorder);
   intercept(console, "warn", (proceed, [text]) => {
-    if (typeof text === "string" && text.includes("Jest did not exit ")) endIfKeptAlive(recorder);
+    if (typeof text === "string" && text.includes("Jest did not exit ")) endIfKeptAlive();
     return proceed();
   });
 }

@@ -1,13 +1,14 @@
 // Mocha: listens to the events of each Runner.
 import { EventEmitter } from "node:events";
 import { definitionPlace, type Place } from "../../record/node/call-sites.ts";
-import { endIfKeptAlive } from "../../record/node/kept-alive.ts";
+import { prepareToEnd } from "../../record/node/kept-alive.ts";
 import type { Outcome } from "../../record/protocol.ts";
 import { intercept, whenAssigned } from "../../record/runtime/intercept.ts";
 import type { Subject } from "../../record/runtime/recorder.ts";
 import { ancestry } from "../ancestry.ts";
 import { fileSubject, type Runner, type Session } from "../runner.ts";
 import { type Selection, setsUpOthers } from "../selection.ts";
+import { unhandledAfter } from "../unhandled.ts";
 
 interface Suite {
   parent?: Suite;
@@ -48,6 +49,8 @@ interface Mocha {
 /** With --fail-hook-affected-tests, the error of each test that a failed hook keeps from running. */
 const BLOCKED = /^Test skipped due to failure in hook/;
 
+/** The last test of a run that has ended. */
+let lastTest: Subject | undefined;
 const places = new WeakMap<object, Place>();
 
 function observe(runner: MochaRunner, { recorder, selection }: Session): void {
@@ -69,7 +72,7 @@ function observe(runner: MochaRunner, { recorder, selection }: Session): void {
 
   // A test's `afterEach` hooks run after its outcome is announced, so it lasts until something else starts.
   let active: { test: Runnable; outcome: Outcome; error?: unknown } | undefined;
-  let suiteHook: Subject | undefined;
+  let [suiteHook, latest]: (Subject | undefined)[] = [];
   const settle = (): void => {
     if (suiteHook) recorder.stopHook(suiteHook);
     if (active) {
@@ -90,7 +93,7 @@ function observe(runner: MochaRunner, { recorder, selection }: Session): void {
     if (test === active?.test) return;
     if (active && test.currentRetry?.()) firstAttempts.set(test, subject(active.test).key);
     settle();
-    recorder.startTest(subject(test));
+    recorder.startTest((latest = subject(test)));
     active = { test, outcome: "skipped" };
   });
   runner.on("pass", (test: Runnable) => {
@@ -114,6 +117,7 @@ function observe(runner: MochaRunner, { recorder, selection }: Session): void {
   runner.on("suite", settle).on("suite end", settle);
   runner.on("end", () => {
     settle();
+    lastTest = latest;
     root.eachTest((test) => {
       const chosen = test.fullTitle().search(runner._grep) >= 0 !== !!runner._invert;
       if (chosen && !recorder.hasOutcome(subject(test).key)) decide(test, "skipped");
@@ -169,9 +173,15 @@ function watchGlobalSetUp(prototype: Mocha, { recorder }: Session): void {
 }
 
 function endAfterRun(prototype: Mocha, { recorder }: Session): void {
+  const endIfKeptAlive = prepareToEnd(recorder);
+  // Once its run has ended, Mocha blames no test for an error, and lets it end the process.
+  process.on("uncaughtExceptionMonitor", (error, kind) => {
+    if (lastTest && !recorder.hasFailure())
+      recorder.failUnhandled(unhandledAfter(lastTest, kind), error, [lastTest]);
+  });
   intercept(prototype, "run", (proceed, [done], { options }) => {
     if (options.watch) return proceed();
-    return proceed((...values: unknown[]) => (endIfKeptAlive(recorder), done?.(...values)));
+    return proceed((...values: unknown[]) => (endIfKeptAlive(), done?.(...values)));
   });
 }
 

@@ -1,7 +1,7 @@
 // QUnit: uses its callbacks, and each Test object for what they leave out.
 import { resolve } from "node:path";
 import { definitionPlace, type Place } from "../../record/node/call-sites.ts";
-import { endIfKeptAlive } from "../../record/node/kept-alive.ts";
+import { prepareToEnd } from "../../record/node/kept-alive.ts";
 import { messageOf } from "../../record/runtime/failures.ts";
 import { intercept, whenConstructed } from "../../record/runtime/intercept.ts";
 import type { Subject } from "../../record/runtime/recorder.ts";
@@ -100,7 +100,7 @@ function observe(qunit: QUnit, { root, recorder, selection }: Session): void {
   });
   const isCommand = /[\\/]qunit(\.js)?$/.test(process.argv[1] ?? "");
   if (isCommand && !process.argv.some((word) => /^(-w|--watch)$/.test(word)))
-    qunit.on("runEnd", () => endIfKeptAlive(recorder));
+    qunit.on("runEnd", prepareToEnd(recorder));
 }
 
 export const qunit: Runner = {
