@@ -46,13 +46,14 @@ test("faultlens's own output and installed packages are no change", () => {
     "out.json": "anything",
     "faultlens-run.json.gz": gzipSync("{}"),
     "before.json": '{"format":"faultlens-run","version":1}',
-    "answer.json": '{\n  "diagnoses": []}',
+    "answer.json": '{\n  "diagnoses": [], "notes": [], "warnings": []}',
+    "codes.json": '{ "diagnoses": [{ "code": "J10" }] }',
     "answer.txt": "2 tests fail, probably for one reason.\n",
     "summary.md": "## 1 test fails\n",
     "report.html": "<!doctype html>\n<title>faultlens</title>",
     "node_modules/x/index.js": "1\n",
   });
-  assert.deepEqual(changeIn(folder), ["HEAD~1", ".gitignore", "a.js"]);
+  assert.deepEqual(changeIn(folder), ["HEAD", "codes.json"]);
 });
 
 test("in a monorepo, paths are the package's, and other packages count only if the tests ran them", () => {

@@ -47,6 +47,7 @@ describe("a round", { concurrency: 2 }, () => {
     const folder = shop({ "test/letters.js": failing });
     await why(folder, "--", ...MOCHA);
     const made = new Set<(typeof EDITS)[number]>();
+    let carried = 0;
     const seed = Number(process.env.SEED ?? 18);
     for (const chosen of fc.sample(fc.subarray([...EDITS], { minLength: 1, maxLength: 3 }), {
       seed,
@@ -58,7 +59,7 @@ describe("a round", { concurrency: 2 }, () => {
         else if (made.add(one)) edit(folder, path, from, to);
       }
       const { answer } = await why(folder, "--again");
-      assert.equal(answer.round.reason, undefined);
+      carried += answer.round.carried;
       const fresh = join(folder, "../fresh.json");
       await why(folder, "--out", fresh, "--", ...MOCHA);
       assert.deepEqual(
@@ -67,23 +68,24 @@ describe("a round", { concurrency: 2 }, () => {
         chosen.join("\n"),
       );
     }
+    assert.ok(carried > 0);
   });
 
-  it("runs only what an edit can affect, and everything when it can't tell", async () => {
+  it("answers from the affected tests while one fails, and from the whole command once they pass", async () => {
     const folder = withBug(shop());
     await why(folder, "--", ...MOCHA);
     testsRun(folder);
 
-    edit(folder, "src/discount.js", "> 10", ">= 10");
-    const fixed = await why(folder, "--again");
-    assert.deepEqual([fixed.status, fixed.answer.diagnoses, testsRun(folder).length], [0, [], 3]);
-    assert.deepEqual(namesOf(fixed.answer.round.nowPassing), ["gives 10% off from 10 items"]);
+    edit(folder, "src/discount.js", "> 10", "> 11");
+    const failed = await why(folder, "--again");
+    assert.deepEqual([failed.status, testsRun(folder).length], [1, 3]);
     const carried = readRunFile(join(folder, RUN)).tests.filter((test) => test.carried);
     assert.deepEqual(namesOf(carried), ["posts by weight"]);
 
-    write(folder, { ".mocharc.json": "{}" });
-    assert.match((await why(folder, "--again")).answer.round.reason, /\.mocharc\.json changed/);
-    assert.equal(testsRun(folder).length, 4);
+    edit(folder, "src/discount.js", "> 11", ">= 10");
+    const { status, answer } = await why(folder, "--again");
+    assert.deepEqual([status, answer.diagnoses, answer.round.ran, answer.round.carried], [0, [], 4, 0]);
+    assert.deepEqual(namesOf(answer.round.nowPassing), ["gives 10% off from 10 items"]);
   });
 
   for (const runner of ["jest", "vitest", "node:test"] as const) {
@@ -108,42 +110,42 @@ describe("a round", { concurrency: 2 }, () => {
     });
   }
 
-  it("runs a fixed subtest without the others of its parent", async () => {
+  it("runs a failing subtest without the later ones of its parent", async () => {
     const tests = `it("lib", async (parent) => {
-      await parent.test("halves", () => assert.equal(lib.half(4), 2));
       await parent.test("doubles", () => assert.equal(lib.twice(3), 6));
+      await parent.test("halves", () => assert.equal(lib.half(4), 2));
     });`;
     const source = "exports.twice = (n) => n + 2;\nexports.half = (n) => n / 2;";
     const folder = project({ "src/lib.js": source, "test/a.js": testFile("node:test", tests) });
     await why(folder, "--", "node", "test/a.js");
-    edit(folder, "src/lib.js", "n + 2", "n * 2");
+    edit(folder, "src/lib.js", "n + 2", "n + 1");
     const { status, answer } = await why(folder, "--again");
-    const nowPassing = [{ name: "lib doubles", file: "test/a.js" }];
-    assert.deepEqual([status, answer.round], [0, { ran: 2, carried: 1, nowPassing, newlyFailing: [] }]);
+    assert.deepEqual([status, answer.round], [1, { ran: 2, carried: 1, nowPassing: [], newlyFailing: [] }]);
   });
 
   it("is never green while the whole suite would fail", async () => {
-    const source =
-      "let on = false;\nexports.turnOn = () => (on = true);\nexports.isOn = () => on;\nexports.one = () => 0;";
-    const isOff = `it("is off", () => assert.equal(lib.isOn(), false));`;
-    const [turnsOn, fails] = [
-      `it("turns on", () => { lib.turnOn(); });`,
-      `it("fails", () => assert.fail());`,
-    ];
-    const counts = `it("counts", () => assert.equal(lib.one(), 1));`;
-    for (const [tests, flag, [path, from, to], reason] of [
-      [turnsOn + isOff + counts, "--exit", ["src/lib.js", "=> 0", "=> 1"], /"is off" passes by itself/],
-      [counts, "--bail", ["src/lib.js", "=> 0", "=> 1"], /stopped at its first failure/],
-      [turnsOn.replace("it", "it.only"), "--exit", ["test/a.js", "it.only", "it"], /lost an \.only/],
+    const source = "let kept;\nconst make = () => 1;\nexports.get = () => (kept ??= make());";
+    const tests = `it("fills the cache", () => void lib.get());
+      it("uses it", () => assert.equal(lib.get() + require("../../outside.js"), 1));`;
+    for (const [path, from, to] of [
+      ["src/lib.js", "=> 1", "=> 2"],
+      ["../outside.js", "0", "1"],
     ] as const) {
-      const files = { "src/lib.js": source, "test/a.js": testFile("mocha", tests) };
-      const folder = project({ ...files, "test/b.js": testFile("mocha", fails) });
-      await why(folder, "--", ...MOCHA, flag);
+      const folder = project({ "src/lib.js": source, "test/a.js": testFile("mocha", tests) });
+      write(folder, { "../outside.js": "module.exports = 0;" });
+      assert.equal((await why(folder, "--", ...MOCHA)).status, 0);
       edit(folder, path, from, to);
       const { status, answer } = await why(folder, "--again");
-      assert.match(answer.round.reason, reason);
-      assert.notEqual(status, 0);
+      assert.deepEqual([status, namesOf(answer.round.newlyFailing)], [1, ["uses it"]]);
     }
+  });
+
+  it("has the status of the whole command, whatever that makes of a part of the suite", async () => {
+    const folder = withBug(shop());
+    const needsEveryTest = `rm -f ran.txt; ${MOCHA.join(" ")} && test $(wc -l < ran.txt) -eq 4`;
+    await why(folder, "--", "sh", "-c", needsEveryTest);
+    edit(folder, "src/discount.js", "> 10", ">= 10");
+    assert.equal((await why(folder, "--again")).status, 0);
   });
 
   it("tells a file that the tests wrote from the user's edit of it", async () => {
@@ -153,7 +155,7 @@ describe("a round", { concurrency: 2 }, () => {
       "test/a.js": testFile("mocha", tests),
     });
     await why(folder, "--", ...MOCHA);
-    assert.equal((await why(folder, "--again")).answer.round.ran, 0);
+    assert.match((await why(folder, "--again")).answer.round.reason, /no edit/);
     write(folder, { "kept.txt": "" });
     assert.match((await why(folder, "--again")).answer.round.reason, /kept\.txt changed/);
   });
@@ -168,6 +170,24 @@ describe("a round", { concurrency: 2 }, () => {
     edit(folder, "src/lib.js", "text.to", "text.trim().to");
     const { status, stdout } = await runFaultlens(folder, "why", "--again");
     assert.equal(status, 0, stdout);
+  });
+
+  it("corrects a partial answer under --watch", { timeout: 300_000 }, async () => {
+    const source = "let kept;\nconst make = () => 1;\nexports.get = () => (kept ??= make());";
+    const tests = `it("fills", () => assert.equal(lib.get(), 1)); it("uses", () => assert.equal(lib.get(), 1));`;
+    const folder = project({ "src/lib.js": source, "test/a.js": testFile("mocha", tests) });
+    const flags = ["--watch", "--budget=0", "--format=json"];
+    const { child, finished } = startFaultlens(folder, ["why", ...flags, "--", ...MOCHA]);
+    const lines = on(createInterface(child.stdout), "line");
+    const newlyFailing = async () => namesOf(JSON.parse((await lines.next()).value[0]).round.newlyFailing);
+    try {
+      await lines.next();
+      edit(folder, "src/lib.js", "=> 1", "=> 2");
+      assert.deepEqual([await newlyFailing(), await newlyFailing()], [["fills"], ["uses"]]);
+    } finally {
+      child.kill("SIGINT");
+      await finished;
+    }
   });
 
   it("follows each edit under --watch, and is cancelled by the next", { timeout: 300_000 }, async () => {
@@ -195,7 +215,7 @@ describe("a round", { concurrency: 2 }, () => {
       rmSync(join(folder, "../hold"));
       edit(folder, "src/discount.js", "> 10", ">= 10");
       const { diagnoses, round } = await nextAnswer();
-      assert.deepEqual([diagnoses, round.ran, round.carried], [[], 4, 1]);
+      assert.deepEqual([diagnoses, round.ran, round.carried], [[], 5, 0]);
     } finally {
       child.kill("SIGINT");
     }

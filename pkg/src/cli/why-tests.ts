@@ -2,11 +2,12 @@
 import { basename } from "node:path";
 import { FaultlensError } from "../api/error.ts";
 import { projectRoot } from "../record/launch/project.ts";
+import { MASK } from "../secrets/index.ts";
 import { pathIn, recordedFiles } from "../why/change.ts";
 import { untilInterrupted } from "../why/interruption.ts";
-import { type Finding, type Request, investigate } from "../why/investigate.ts";
+import { type Finding, type Request, type RunTests, investigate } from "../why/investigate.ts";
 import { recall } from "../why/rounds/memory.ts";
-import { runRound } from "../why/rounds/round.ts";
+import { checkRound, CONFIRMED, runRound } from "../why/rounds/round.ts";
 import { type PageServer, servePage } from "../why/rounds/serve.ts";
 import { OVERTAKEN, type Reached, watchProject } from "../why/rounds/watch.ts";
 import { testScript } from "../why/test-script.ts";
@@ -23,6 +24,11 @@ const CONTROLS = { onProgress: showProgress, onNote: say };
 async function requestOf(command: string[], flags: WhyFlags): Promise<Request> {
   // `--again` by itself means: as last time.
   const memory = flags.again && command.length === 0 ? recall(flags.out) : undefined;
+  if (memory?.method.command.some((word) => word.includes(MASK))) {
+    const message =
+      "The last command held a secret, and so was not kept. Give it again: faultlens why --again -- COMMAND";
+    throw new FaultlensError(message, { code: "invalid-argument", usage: true });
+  }
   const selects = flags.excludeTest ?? flags.failing ?? flags.group ?? flags.baseline === false;
   return {
     since: memory?.since,
@@ -77,9 +83,7 @@ async function answerAfterEachEdit(request: Request, flags: WhyFlags): Promise<v
   const page = flags.open ? await followingPage(root) : undefined;
   let hasAnswered = false;
 
-  async function round(signal: AbortSignal): Promise<Reached> {
-    say("Running the tests.");
-    const runTests = hasAnswered || flags.again ? runRound : undefined;
+  async function answerFrom(runTests: RunTests | undefined, signal: AbortSignal): Promise<Reached> {
     const finding = await investigate(request, { ...CONTROLS, signal }, runTests).catch((error: unknown) => {
       // What was wrong from the start ends the watch. What goes wrong later, such as a ref in mid-rebase, may pass.
       if (!hasAnswered || !(error instanceof FaultlensError)) throw error;
@@ -87,6 +91,7 @@ async function answerAfterEachEdit(request: Request, flags: WhyFlags): Promise<v
     });
     const isOvertaken = signal.reason === OVERTAKEN;
     if (isOvertaken) say("A file changed, so this round is cancelled.");
+    else if (finding === CONFIRMED) say(CONFIRMED.refusal);
     else if ("refusal" in finding && !signal.aborted) printError(finding.refusal);
     if ("refusal" in finding) return { outside: [] };
 
@@ -98,7 +103,15 @@ async function answerAfterEachEdit(request: Request, flags: WhyFlags): Promise<v
       page?.show(finding.run.exportRun("run").bytes);
     }
     finding.run.dispose();
-    return { outside, files: finding.files };
+    if (!finding.round?.carried || signal.aborted) return { outside, files: finding.files };
+    say("Running the other tests too.");
+    const checked = await answerFrom(checkRound, signal);
+    return checked.files ? checked : { outside };
+  }
+
+  function round(signal: AbortSignal): Promise<Reached> {
+    say("Running the tests.");
+    return answerFrom(hasAnswered || flags.again ? runRound : undefined, signal);
   }
 
   const onIdle = (): void => say("Watching for edits. Ctrl-C ends.");

@@ -48,7 +48,10 @@ export function addWhyCommand(program: Command): void {
     .option("--budget <seconds>", "time for experiments (default: 10, or the suite's own time)", seconds)
     .option("--top <n>", "suspects for each cause (default: 3)", positiveInteger)
     .addOption(new Option("--format <format>", "how to print the answer").choices(FORMATS).default("text"))
-    .option("--again", "run only the tests that edits since the stored run can affect")
+    .option(
+      "--again",
+      "run first the tests that edits since the stored run affect, and the rest if those pass",
+    )
     .option("--watch", "stay, and answer again after each edit")
     .option("--open", "show the answer on the page too; with --watch, the page follows")
     .option("--no-values", "keep no values from the tests");

@@ -21,7 +21,7 @@ export interface Request extends RecordOptions, ChangeOptions {
   /** Whether to keep the values that the tests passed around. */
   values: boolean;
   /** Where the tests' own output goes. */
-  output: "inherit" | "stderr";
+  output: "inherit" | "stderr" | "ignore";
 }
 
 export interface Controls {
@@ -99,7 +99,7 @@ export async function investigate(
     if (hasGrown) await saveRun(run, runFile, { sources: request.sources !== false });
     const warnings = run.summary().tests.failed > 0 ? change.warnings : [];
     const finding = { ...recorded, root, files: refreshed(root, before, written), warnings };
-    if (!cancelled) remember(request, finding);
+    if (!cancelled) remember(request, finding.files);
     return finding;
   } finally {
     experiments?.dispose();

@@ -5,7 +5,8 @@ const NAMED = /^(partial-)?faultlens([.-].+)?\.(gz|json|html|sarif|tmp)$/;
 /** How a run file, an answer or a ranking in each format, and a report begin. */
 const BEGINNINGS = [
   /^\{\s*"format":\s*"faultlens-run"/,
-  /^\{\s*"(diagnoses|technique)":/,
+  /^\{\s*"diagnoses":\s*\[\s*(\],\s*"\w+":[^]*"warnings":|\{[^]*"(tests|cause)":\s*[[{])/,
+  /^\{\s*"technique":[^]*"setAside":/,
   /^(## )?([\d,]+ tests? fails?(, probably for |\.?\n)|No test failed, so )|^Ran [\d,]+ tests?[.,]|^Ranked by /,
   /^::error [^\n]*title=faultlens/,
   /^\[[^]*"check_name":\s*"faultlens"/,

@@ -6,22 +6,21 @@ import { createHash } from "node:crypto";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { cacheHome } from "../../record/launch/cache.ts";
-import type { Finding, Request } from "../investigate.ts";
-import { isFocused } from "./left-out-tests.ts";
+import type { RecordOptions } from "../../record/record.ts";
+import { isSecretProperty, MASK, mask } from "../../secrets/index.ts";
+import type { Fingerprints } from "./project-files.ts";
 
 /** What decides which tests run and what is recorded of them. */
-export type Method = Pick<Request, "command" | "include" | "exclude" | "countsOnly" | "sources">;
+export type Method = Pick<RecordOptions, "include" | "exclude" | "countsOnly" | "sources"> & {
+  command: string[];
+};
 
 export interface Memory {
   method: Method;
   since?: string | false;
   values: boolean;
-  /** The command's exit status. */
-  status: number;
   /** The project that the run stands for. */
   files: [path: string, fingerprint: string][];
-  /** The test files with `.only`. */
-  focused: string[];
   runFileHash: string;
 }
 
@@ -30,21 +29,29 @@ const hash = (data: string | Buffer): string => createHash("sha1").update(data).
 const memoryPath = (runFile: string): string =>
   join(cacheHome(), "rounds", `${hash(`${process.cwd()}\n${resolve(runFile)}`)}.json`);
 
-export function methodOf({ command, include, exclude, countsOnly, sources }: Method): Method {
-  return { command, include, exclude, countsOnly, sources };
+/** `--token abc` is two words, so the word before each is looked at too. */
+function maskedWord(word: string, at: number, words: string[]): string {
+  const option = words[at - 1] ?? "";
+  return /^--[\w-]+$/.test(option) && !word.startsWith("-") && isSecretProperty(option, word)
+    ? MASK.repeat(3)
+    : mask(word);
 }
 
-export function remember(request: Request, { run, root, files, status }: Finding): void {
-  const testFiles = new Set(run.tests().flatMap(({ file }) => file ?? []));
+export function methodOf({ command, include, exclude, countsOnly, sources }: Method): Method {
+  return { command: command.map(maskedWord), include, exclude, countsOnly, sources };
+}
+
+export function remember(
+  request: Method & Pick<Memory, "since" | "values"> & { out: string },
+  files: Fingerprints,
+): void {
   const path = memoryPath(request.out);
   try {
     const memory: Memory = {
       method: methodOf(request),
       since: request.since,
       values: request.values,
-      status,
       files: [...files],
-      focused: [...testFiles].filter((file) => isFocused(root, file)),
       runFileHash: hash(readFileSync(request.out)),
     };
     mkdirSync(dirname(path), { recursive: true, mode: 0o700 });

@@ -1,10 +1,8 @@
 /** The project's files as fingerprints, which tell what was edited between two rounds. */
 import { createHash } from "node:crypto";
 import { type Dirent, type Stats, fstatSync, readFileSync, readdirSync, statSync } from "node:fs";
-import { join } from "node:path";
-import picomatch from "picomatch";
-import { testCodeGlobs } from "../../../generated/engine.js";
-import { startEngine } from "../../node/engine.ts";
+import { extname, join } from "node:path";
+import { isScript, listsPackages } from "../../node/rules.ts";
 import { gitFiles } from "../git.ts";
 import { isOwnOutput } from "../own-output.ts";
 
@@ -14,29 +12,16 @@ export type Fingerprints = Map<string, string>;
 const NOT_THE_PROJECT = /(^|\/)(node_modules|\.git)(\/|$)/;
 /** Logs, and what editors leave while they save. */
 const LITTER = /\.(log|tmp|sw[a-p])$|~$|(^|\/)(\.#[^/]*|\.DS_Store|4913)$/;
-const PROSE = /\.md$|(^|\/)LICEN[CS]E$/;
-const CODE = /\.([cm]?[jt]sx?|vue|svelte)$/;
-const CONFIGURATION =
-  /(^|\/)(package(-lock)?\.json|[jt]sconfig[^/]*|yarn\.lock|pnpm-[^/]*|\.env[^/]*|\.[^/]*rc(\.\w+)?|[^/]*\.config\.\w+)$/;
+const CONFIGURATION = /(^|\/)([jt]sconfig[^/]*|\.env[^/]*|\.[^/]*rc(\.\w+)?|[^/]*\.config\.\w+)$/;
 const LARGEST_READ = 1 << 20;
 /** Reading more than this many files would hold up every run. */
 const MOST_READ = 5000;
 
-export const isCode = (path: string): boolean => CODE.test(path);
-
-let matchesTestCode: picomatch.Matcher | undefined;
-
-export function isTestCode(path: string): boolean {
-  startEngine();
-  matchesTestCode ??= picomatch(testCodeGlobs(), { dot: true });
-  return matchesTestCode(path);
-}
-
 /** Tests write logs, reports and snapshots, but only people write these. */
-export const isWrittenByPeople = (path: string): boolean => isCode(path) || CONFIGURATION.test(path);
+export const isWrittenByPeople = (path: string): boolean =>
+  (isScript(path) && extname(path) !== "") || listsPackages(path) || CONFIGURATION.test(path);
 
-export const isIrrelevant = (path: string): boolean =>
-  NOT_THE_PROJECT.test(path) || LITTER.test(path) || (PROSE.test(path) && !isTestCode(path));
+export const isIrrelevant = (path: string): boolean => NOT_THE_PROJECT.test(path) || LITTER.test(path);
 
 function entriesOf(folder: string): Dirent[] {
   try {

@@ -1,11 +1,13 @@
-/** One round: runs the tests that the edits since the stored run can affect, and carries the others over. */
+/** One round: runs the affected tests first and answers at once if any fails. Otherwise it runs the whole command. */
 import { existsSync } from "node:fs";
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Run, TestInfo } from "../../api/index.ts";
 import { load } from "../../node/load.ts";
+import { isScript, isTestCode } from "../../node/rules.ts";
 import { record } from "../../record/record.ts";
+import type { ChosenTest } from "../../record/settings.ts";
 import {
   type Recorded,
   type Refusal,
@@ -15,9 +17,8 @@ import {
   runEveryTest,
 } from "../investigate.ts";
 import { changedSources } from "../on-disk.ts";
-import { type Affected, EveryTestNeeded, affectedTests, failing } from "./affected-tests.ts";
-import { isFocused, mayStopEarly } from "./left-out-tests.ts";
-import { type Memory, methodOf, recall } from "./memory.ts";
+import { testsThatRanEdits, withEarlierTests } from "./affected-tests.ts";
+import { methodOf, recall } from "./memory.ts";
 import { differences } from "./project-files.ts";
 
 export interface TestName {
@@ -37,6 +38,22 @@ export interface Round {
 
 const INTERRUPTED: Refusal = { status: 130, refusal: "Interrupted. The stored run is as it was." };
 
+/** The whole suite agrees with the stored run, which stands with its experiments. */
+export const CONFIRMED: Refusal = { status: 1, refusal: "The other tests ran too, and change nothing." };
+
+/** Its message says why, and follows "Running every test, since". */
+class EveryTestNeeded extends Error {}
+
+/** What to run first. */
+interface Choice {
+  tests: TestInfo[];
+  /** Test files to run whole, and to carry nothing over from. They may be new or deleted. */
+  files: string[];
+}
+
+/** A parent that only fails with its subtest is left out: it runs with that one, and would bring all its others. */
+const failing = (tests: TestInfo[]): TestInfo[] =>
+  tests.filter(({ outcome, role }) => outcome === "failed" && role !== "secondary");
 const keyOf = ({ file, name }: TestName): string => `${file}\n${name}`;
 const notSkipped = (tests: TestInfo[]): TestInfo[] => tests.filter(({ outcome }) => outcome !== "skipped");
 
@@ -59,77 +76,87 @@ function compare(before: TestInfo[], after: TestInfo[], ran: number): Round {
   };
 }
 
-async function runOnly(
-  { tests, files }: Affected,
-  request: Request,
-  { root, signal }: Setting,
-): Promise<Recorded | Refusal> {
-  const only = [
-    ...[...files].filter((file) => existsSync(join(root, file))).map((file) => ({ file })),
-    ...[...tests].flatMap(({ file, name }) => (file === null || files.has(file) ? [] : { file, name })),
-  ];
-  if (only.length === 0) throw new EveryTestNeeded("no recorded test runs what changed");
+/** Records without touching the stored run. */
+async function recordAside(request: Request, { signal }: Setting, only?: ChosenTest[]): ReturnType<RunTests> {
   const folder = await mkdtemp(join(tmpdir(), "faultlens-round-"));
   try {
     const out = join(folder, "run.json");
     const result = await record(request.command, { ...request, out, only, signal });
     if (result.cancelled) return INTERRUPTED;
-    if ("refusal" in result) throw new EveryTestNeeded("the affected tests did not run by themselves");
+    if ("refusal" in result) return result;
     return { ...result, runFile: request.out, run: await load(out, { baseline: request.baseline }) };
   } finally {
     await rm(folder, { recursive: true, force: true });
   }
 }
 
-/** A test that newly fails may only have missed what the skipped tests before it set up. */
-function filesToConfirm(before: TestInfo[], fresh: TestInfo[], { files }: Affected): string[] {
-  const skipped = without(notSkipped(before), fresh);
-  const placeOf = new Map(before.map((test) => [keyOf(test), test.id]));
-  return without(failing(fresh), failing(before)).flatMap((test) => {
-    const place = placeOf.get(keyOf(test)) ?? Infinity;
-    const followsSkipped = skipped.some(({ file, id }) => file === test.file && id < place);
-    return test.file !== null && followsSkipped && !files.has(test.file) ? test.file : [];
-  });
+function choose(earlier: Run, request: Request, { root, files: now }: Setting): Choice {
+  const memory = recall(request.out);
+  if (!memory) throw new EveryTestNeeded(`${request.out} was not recorded from this folder`);
+  if (JSON.stringify(memory.method) !== JSON.stringify(methodOf(request)))
+    throw new EveryTestNeeded("the command or its options differ from the stored run's");
+  const { sources, warnings } = earlier.summary();
+  if (warnings.some(({ code }) => code === "interrupted"))
+    throw new EveryTestNeeded("the stored run stopped before its last test");
+
+  earlier.select({ ignoreBaseline: true });
+  const [all, before] = [earlier.tests(), new Map(memory.files)];
+  const testFiles = new Set(all.map(({ file }) => file));
+  const edited = differences(before, now);
+  const files = edited.filter(
+    (path) => testFiles.has(path) || (!before.has(path) && isScript(path) && isTestCode(path)),
+  );
+  const other = edited.find((path) => !files.includes(path) && !sources.includes(path));
+  if (other) throw new EveryTestNeeded(`${other} changed, and any test may depend on it`);
+  const reached = testsThatRanEdits(earlier, root);
+  if (files.length + reached.size === 0) throw new EveryTestNeeded("no edit reaches a recorded test");
+
+  const needed = new Set(withEarlierTests(failing(all), all));
+  // A failed hook kept other tests of its file from running.
+  files.push(...all.flatMap(({ hook, file, outcome }) => (hook && outcome === "failed" ? (file ?? []) : [])));
+  return { files, tests: all.filter((test) => needed.has(test) || reached.has(test.id)) };
 }
 
-/** Throws if the tests that ran by themselves may have fared otherwise in the whole suite, or may hide others. */
-function checkTrusted(before: TestInfo[], fresh: TestInfo[], affected: Affected, stopsEarly: boolean): void {
-  const wanted = [...affected.tests].filter(({ file }) => !affected.files.has(file ?? ""));
-  const [missing] = without(wanted, fresh);
-  if (missing) throw new EveryTestNeeded(`"${missing.name}" did not run by itself`);
-  const [healed] = without(affected.unreached, failing(fresh));
-  if (healed) throw new EveryTestNeeded(`"${healed.name}" passes by itself, though no edit reaches it`);
-  if (stopsEarly && without(failing(before), failing(fresh)).length > 0) {
-    throw new EveryTestNeeded("the stored run may have stopped at its first failure");
-  }
-}
-
-async function runAffected(
+async function runChosen(
   earlier: Run,
-  affected: Affected,
+  { tests, files }: Choice,
   request: Request,
   setting: Setting,
 ): Promise<Recorded | Refusal> {
-  const recorded = await runOnly(affected, request, setting);
-  if ("refusal" in recorded) return recorded;
-  const { run } = recorded;
+  const before = earlier.tests();
+  const isInFiles = ({ file }: TestInfo): boolean => files.includes(file ?? "");
+  const left = without(notSkipped(before), tests).filter((test) => !isInFiles(test));
+  if (left.length === 0) throw new EveryTestNeeded("the edits reach all of them");
+  const only = [
+    ...files.filter((file) => existsSync(join(setting.root, file))).map((file) => ({ file })),
+    // A parent would bring all its subtests, and runs anyway with those that are chosen.
+    ...tests.flatMap(({ file, name, role }) =>
+      role === "secondary" ? [] : { file: file ?? undefined, name },
+    ),
+  ];
+  const recorded = await recordAside(request, setting, only);
+  if (recorded === INTERRUPTED) return recorded;
+  if ("refusal" in recorded) throw new EveryTestNeeded("the affected tests did not run by themselves");
+
+  const { run, status } = recorded;
   let isKept = false;
   try {
-    const [before, fresh] = [earlier.tests(), notSkipped(run.tests())];
-    const doubtful = filesToConfirm(before, fresh, affected);
-    if (doubtful.length > 0) {
-      setting.onNote?.("Checking the new failures together with the other tests of their files.");
-      const files = new Set([...affected.files, ...doubtful]);
-      return await runAffected(earlier, { ...affected, files }, request, setting);
-    }
-    checkTrusted(
+    const fresh = notSkipped(run.tests());
+    // The status alone says nothing: a coverage threshold fails any part of a suite.
+    if (failing(fresh).length === 0 || status === 0) throw new EveryTestNeeded("the affected ones pass");
+    const stillFailing = new Set(failing(fresh).map(keyOf));
+    const needed = withEarlierTests(
+      before.filter((test) => stillFailing.has(keyOf(test))),
       before,
-      fresh,
-      affected,
-      mayStopEarly(setting.root, request.command, [...setting.files.keys()]),
     );
-
-    run.carryOver(earlier, [...affected.files]);
+    const missed = without(without(notSkipped(needed), tests), fresh).filter((test) => !isInFiles(test));
+    if (missed.length > 0) {
+      setting.onNote?.("Checking the new failures after the earlier tests of their files.");
+      return await runChosen(earlier, { tests: [...tests, ...missed], files }, request, setting);
+    }
+    run.carryOver(earlier, files);
+    const unchecked = failing(run.tests()).find(({ carried }) => carried);
+    if (unchecked) throw new EveryTestNeeded(`"${unchecked.name}" did not run by itself`);
     const [stale] = changedSources(run, setting.root);
     if (stale) throw new EveryTestNeeded(`the affected tests did not load ${stale}`);
     isKept = true;
@@ -139,57 +166,39 @@ async function runAffected(
   }
 }
 
-function checkUsable(earlier: Run, memory: Memory, request: Request): void {
-  if (JSON.stringify(memory.method) !== JSON.stringify(methodOf(request))) {
-    throw new EveryTestNeeded("the command or its options differ from the stored run's");
-  }
-  const { sources, warnings } = earlier.summary();
-  if (sources.length === 0) throw new EveryTestNeeded("the stored run has no source text to compare with");
-  if (warnings.some(({ code }) => code === "interrupted")) {
-    throw new EveryTestNeeded("the stored run stopped before its last test");
-  }
-  const tests = earlier.tests();
-  const passedAlone = earlier.experiments()?.reruns?.find(({ passed }) => passed > 0);
-  if (passedAlone) throw new EveryTestNeeded(`"${tests[passedAlone.test]?.name}" passes when it runs alone`);
-}
-
-async function runPart(earlier: Run | undefined, request: Request, setting: Setting): ReturnType<RunTests> {
-  const memory = recall(request.out);
-  if (!earlier || !memory) throw new EveryTestNeeded(`${request.out} was not recorded from this folder`);
-  checkUsable(earlier, memory, request);
-
-  const before = new Map(memory.files);
-  const paths = differences(before, setting.files);
-  earlier.select({ ignoreBaseline: true });
-  const affected = affectedTests(earlier, { root: setting.root, paths, before });
-  const refocused = [...affected.files].find(
-    (file) => isFocused(setting.root, file) !== memory.focused.includes(file),
-  );
-  if (refocused) throw new EveryTestNeeded(`${refocused} has gained or lost an .only`);
-  if (paths.length + affected.tests.size + affected.files.size === 0 && memory.status === 0) {
-    const run = await load(request.out, { baseline: request.baseline });
-    const round = compare(run.tests(), run.tests(), 0);
-    return { status: 0, run, runFile: request.out, cancelled: false, round };
-  }
-  return runAffected(earlier, affected, request, setting);
+function asRound(recorded: Recorded | Refusal, earlier: Run | undefined, reason: string): Recorded | Refusal {
+  if ("refusal" in recorded) return recorded;
+  const tests = recorded.run.tests();
+  const round = compare(earlier?.tests() ?? tests, tests, notSkipped(tests).length);
+  return { ...recorded, round: { ...round, reason } };
 }
 
 export const runRound: RunTests = async (request, setting) => {
   const earlier = await load(request.out).catch(() => undefined);
   try {
-    return await runPart(earlier, request, setting);
+    if (!earlier) throw new EveryTestNeeded("there is no stored run");
+    return await runChosen(earlier, choose(earlier, request, setting), request, setting);
   } catch (error) {
     if (!(error instanceof EveryTestNeeded)) throw error;
-    const reason = earlier ? error.message : "there is no stored run";
-    setting.onNote?.(`Running every test, since ${reason}.`);
-    const recorded = await runEveryTest(request, setting);
-    if ("refusal" in recorded) return recorded;
-    const tests = recorded.run.tests();
-    return {
-      ...recorded,
-      round: { ...compare(earlier?.tests() ?? tests, tests, notSkipped(tests).length), reason },
-    };
+    setting.onNote?.(`Running every test, since ${error.message}.`);
+    return asRound(await runEveryTest(request, setting), earlier, error.message);
   } finally {
     earlier?.dispose();
+  }
+};
+
+/** Runs the whole command after a round that carried results over. Gives `CONFIRMED` if the same tests fail. */
+export const checkRound: RunTests = async (request, setting) => {
+  const earlier = await load(request.out);
+  try {
+    const recorded = await recordAside({ ...request, output: "ignore" }, setting);
+    const checked = asRound(recorded, earlier, "the last round ran only some");
+    if ("refusal" in checked) return checked;
+    const [before, after] = [failing(earlier.tests()), failing(checked.run.tests())];
+    if (without(before, after).length + without(after, before).length > 0) return checked;
+    checked.run.dispose();
+    return CONFIRMED;
+  } finally {
+    earlier.dispose();
   }
 };
