@@ -10,6 +10,7 @@ pub mod diagnosability;
 pub mod diagnosis;
 pub mod evidence;
 pub mod import;
+pub mod journal;
 pub mod limits;
 pub mod ranking;
 pub mod refusal;

@@ -17,7 +17,7 @@ pub use element::{Element, ElementId, ElementKind, Level};
 pub use keys::{ElementKey, KeyedFunctions, KeyedTests, TestKey};
 pub use layer::{Layer, LayerKind, Matrix, PerRow};
 pub use locator::{Locator, Position};
-pub use row::{Cells, Row, RowWriter};
+pub use row::{Cells, Row, RowWriter, read_varint};
 pub use test::{HiddenError, Order, Outcome, Stretch, Test, TestError, TestId, TraceKind};
 pub use traces::{CallSet, CallSets, StackNode, Stacks, TraceInterner};
 

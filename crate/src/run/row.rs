@@ -145,19 +145,17 @@ pub struct Cells<'a> {
     element: ElementId,
 }
 
-impl Cells<'_> {
-    #[inline(always)]
-    fn read(&mut self) -> Option<u64> {
-        let (mut value, mut shift) = (0, 0);
-        loop {
-            let (&byte, rest) = self.bytes.split_first()?;
-            self.bytes = rest;
-            value |= u64::from(byte & !MORE).wrapping_shl(shift);
-            if byte < MORE {
-                return Some(value);
-            }
-            shift += 7;
+/// Takes an integer off the front: seven bits to a byte, the lowest first.
+#[inline(always)]
+pub fn read_varint(bytes: &mut &[u8]) -> Option<u64> {
+    let (mut value, mut shift) = (0, 0_u32);
+    loop {
+        let byte = *bytes.split_off_first()?;
+        value |= u64::from(byte & !MORE).wrapping_shl(shift);
+        if byte < MORE {
+            return Some(value);
         }
+        shift = shift.wrapping_add(7);
     }
 }
 
@@ -171,7 +169,7 @@ impl Iterator for Cells<'_> {
                 self.bytes = rest;
                 (u64::from(gap), u64::from(count))
             }
-            _ => (self.read()?, self.read()?),
+            _ => (read_varint(&mut self.bytes)?, read_varint(&mut self.bytes)?),
         };
         self.element = self.element.wrapping_add(gap as ElementId);
         Some((self.element, count))

@@ -8,5 +8,5 @@ mod write;
 
 pub use count::Count;
 pub use read::{RunFileError, read};
-pub use schema::FORMAT_NAME;
+pub use schema::{ErrorRecord, FORMAT_NAME};
 pub use write::{Contents, gzipped, plain};

@@ -1,4 +1,4 @@
-//! The run file's JSON. The recorder writes it through the TypeScript types that are generated from these.
+//! The run file's JSON.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -140,7 +140,7 @@ pub struct RowRecord {
 }
 
 /// Why a test failed.
-#[derive(Serialize, Deserialize, Tsify)]
+#[derive(Debug, Clone, Serialize, Deserialize, Tsify)]
 pub struct ErrorRecord {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub message: Option<String>,

@@ -13,7 +13,7 @@ mod zip;
 pub use entry::{Entry, Input};
 pub use error::UnpackError;
 pub use file::File;
-pub use source::Source;
+pub use source::{Source, reader as sequential};
 pub use walk::{Unpacker, Visitor};
 
 #[cfg(test)]

@@ -4,6 +4,7 @@ mod allocator;
 mod case;
 mod diagnosability;
 mod diagnosis;
+mod journal;
 mod loader;
 mod rules;
 mod run;

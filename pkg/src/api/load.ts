@@ -34,16 +34,19 @@ export async function loadRun(files: InputFile[], options: LoadRunOptions = {}):
     unknownOptions(reading, LOAD_KEYS),
   );
   try {
-    if (options.baseline) {
-      const baseline = await readFiles(options.baseline, { signal: options.signal });
-      guarded(() => baseline.finishAsBaselineOf(run.handle));
-    }
+    if (options.baseline) await loadBaseline(run, options.baseline, options.signal);
     if (options.change !== undefined) run.setChange(options.change);
     return run;
   } catch (error) {
     run.dispose();
     throw error;
   }
+}
+
+/** Makes the results of an earlier run the baseline of `run`. */
+export async function loadBaseline(run: Run, files: InputFile[], signal?: AbortSignal): Promise<void> {
+  const baseline = await readFiles(files, { signal });
+  guarded(() => baseline.finishAsBaselineOf(run.handle));
 }
 
 async function readFiles(files: InputFile[], options: LoadRunOptions): Promise<LoaderHandle> {

@@ -28,7 +28,11 @@ async function recordAlone(
   const run = await lab.record([test], options);
   try {
     if (run.cancelled) return undefined;
-    const file = JSON.parse([...run.recording.text({ sources: false })].join("")) as RunFile<RowRecord[]>;
+    const alone = run.recording.intoRun({ sources: false });
+    const file = JSON.parse(new TextDecoder().decode(alone.exportRun("run-json").bytes)) as RunFile<
+      RowRecord[]
+    >;
+    alone.dispose();
     const row = file.tests.find(({ name, outcome }) => name === test.name && outcome !== "skipped");
     const keyOf = (element: {
       line?: number | null;

@@ -1,7 +1,7 @@
 import { availableParallelism } from "node:os";
 import { isUint8Array } from "node:util/types";
 import { invalidArgument } from "../api/error.ts";
-import { type ReadOptions, loadRun } from "../api/load.ts";
+import { type ReadOptions, loadBaseline, loadRun } from "../api/load.ts";
 import type { Run } from "../api/run.ts";
 import { Disk, type ListedFile, listFiles } from "./disk.ts";
 import { startEngine } from "./engine.ts";
@@ -36,6 +36,12 @@ export async function load(inputs: Input | Input[], options: LoadOptions = {}): 
   } finally {
     disk.close();
   }
+}
+
+/** For a run that was recorded rather than loaded. */
+export async function addBaseline(run: Run, baseline: Input | Input[]): Promise<void> {
+  const disk = new Disk();
+  await loadBaseline(run, disk.inputs(list(baseline))).finally(() => disk.close());
 }
 
 function list(inputs: Input | Input[]): ListedFile[] {

@@ -1,16 +1,12 @@
-import { closeSync, createWriteStream, openSync, writeFileSync } from "node:fs";
+import { closeSync, openSync, writeFileSync } from "node:fs";
 import { mkdir, rename, rm, stat } from "node:fs/promises";
 import { dirname } from "node:path";
-import { Readable } from "node:stream";
-import { pipeline } from "node:stream/promises";
 
 /** Makes a file's content, piece by piece. */
 type Producer = (write: (piece: Uint8Array) => void) => void;
-type Content = string | Uint8Array | Readable | Producer;
+type Content = string | Uint8Array | Producer;
 
-async function writeTo(path: string, content: Content): Promise<void> {
-  // Under Yarn's Plug'n'Play, `writeFile` takes no stream.
-  if (content instanceof Readable) return pipeline(content, createWriteStream(path));
+function writeTo(path: string, content: Content): void {
   const descriptor = openSync(path, "w");
   try {
     if (typeof content === "function") content((piece) => writeFileSync(descriptor, piece));
@@ -29,7 +25,7 @@ export async function replaceFile(path: string, content: Content): Promise<void>
   const unfinished = `${path}.${process.pid}.tmp`;
   await mkdir(dirname(path), { recursive: true });
   try {
-    await writeTo(unfinished, content);
+    writeTo(unfinished, content);
     await rename(unfinished, path);
   } finally {
     await rm(unfinished, { force: true });

@@ -1,4 +1,4 @@
-// What the processes under test leave on disk for the command line to assemble.
+// What the processes under test leave on disk for the engine. crate/src/journal has the reader's side.
 import type { Range } from "../syntax/places.ts";
 
 /** Where a function, statement or branch arm lies. */
@@ -52,30 +52,32 @@ export interface Definition {
   code?: Statements;
 }
 
+/** Its slots are those of its functions, statements, branches and lookups, in that order. */
 export interface SourceOutline {
   path: string;
   /** With secrets masked. It is empty if git ignores the file, and the run then has no text of it. */
   text: string;
-  /** The statement that a function `opensWith` runs whenever it does, and so shares its counter. */
-  functions: (Span & Accesses & { name: string; parameters?: Range; opensWith?: number })[];
+  functions: (Span & Accesses & { name: string; parameters?: Range })[];
   statements: (Span & Accesses)[];
   /** An arm is not `counted` if a probe would change the program, or if a compiler has done away with it. */
   branches: (Span & { kind: ArmKind; counted: boolean })[];
   /** The table of each lookup by key. */
   lookups: Reference[];
+  /** The second slot has no probe of its own, since it runs exactly when the first does. */
+  sharedCounters: [counter: number, slot: number][];
   definitions: Definition[];
   /** Top-level code that defines nothing, and so runs for what it alters. */
   effects: Statements[];
 }
 
-/** The lists of a source whose items have counters, in the order of those counters. */
-export const COUNTED = ["functions", "statements", "branches", "lookups"] as const;
-
 /** The sources that one instrumented file was made from, in the order of their counters. */
 export type ScriptManifest = SourceOutline[];
 
 /** `null` stands for keys that were too many or of another type. */
-export type TableKey = string | number | null;
+export type TableKey = string | null;
+
+/** What can reach a cap. */
+export const TRUNCATED = { stacks: 0, calls: 1 };
 
 /** What ran while one row was charged. A slot is the number of a counter among those of its thread. */
 export interface CoverageChunk {
@@ -85,9 +87,10 @@ export interface CoverageChunk {
   traces?: {
     /** Nodes of the thread's stack tree. */
     stacks: number[];
-    /** A caller, followed by its callees on one receiver. */
-    callSets: number[][];
-    truncated: ("stacks" | "calls")[];
+    /** For each set: its length, a caller, and its callees on one receiver. */
+    callSets: number[];
+    /** Values of `TRUNCATED`. */
+    truncated: number[];
   };
 }
 
@@ -147,11 +150,10 @@ export const NO_FRAME = -1;
 /** Times are microseconds on the machine's monotonic clock, which all processes share. */
 export type JournalEvent =
   | { type: "start"; at: number; ancestors: string[] }
-  | { type: "script"; key: string; base: number }
+  | { type: "script"; key: string }
   | { type: "tree"; nodes: number[] }
   | { type: "open"; row: number; at: number; name: string; sharedWith?: number }
   | { type: "close"; row: number; at: number }
-  | { type: "coverage"; row: number; place: CoverageChunk | { offset: number; length: number } }
   | { type: "loop"; row: number; slot: number }
   /** The thread has just saved what it ran, and is about to tell another something. */
   | { type: "message"; at: number; toClient: boolean }
@@ -162,5 +164,4 @@ export type JournalEvent =
   | { type: "result"; result: Result }
   | { type: "problem"; problem: Problem; subject: string };
 
-export const EVENTS_EXTENSION = ".events";
-export const CHUNKS_EXTENSION = ".chunks";
+export const JOURNAL_EXTENSION = ".journal";

@@ -1,17 +1,23 @@
 // Runs a test command once under the recorder, and writes its run file.
 import { accessSync, constants, existsSync, mkdirSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import type { Warning } from "../api/index.ts";
-import type { Outcome } from "./protocol.ts";
+import type { Run } from "../api/index.ts";
+import { addBaseline, type Input } from "../node/load.ts";
+import { saveRun } from "../node/save-run.ts";
 import { RecordingError, type RunOptions, runTests, type TestRun } from "./run-tests.ts";
 import { RUNNERS } from "../runners/index.ts";
-import { acquitSlowedTests } from "./slow-tests.ts";
+import { rerunTimeoutsWithoutProbes } from "./slow-tests.ts";
 
 export interface RecordOptions extends RunOptions {
   out: string;
   sources: boolean;
   /** Whether tests that recording may have made too slow are run again without it. */
   mayRunAgain?: boolean;
+}
+
+export interface RecordRequest extends RecordOptions {
+  /** An earlier run, which the new one is held against. */
+  baseline?: Input;
 }
 
 export type RecordResult =
@@ -21,8 +27,7 @@ export type RecordResult =
       cancelled: boolean;
       root: string;
       runFile: string;
-      tests: Record<Outcome, number>;
-      warnings: Warning[];
+      run: Run;
     };
 
 /** Asked before the tests run, so that a long run is not lost to a mistyped path. */
@@ -51,28 +56,28 @@ function whyEmpty({ tests, recording, root }: TestRun): string | undefined {
       "If the runner stopped with an error, that is shown above."
     );
   }
-  if (recording.elements.sources.size > 0) return undefined;
+  if (recording.hasCode) return undefined;
   const advice = `the tests loaded none of the chosen code in ${root}. Test files and node_modules are left out unless --include names them.`;
   return [advice, ...warnings].join(" ");
 }
 
-async function save(run: TestRun, { out, sources }: RecordOptions): Promise<RecordResult> {
-  const { status, cancelled, root, recording } = run;
-  const reason = whyEmpty(run);
+async function save(ran: TestRun, { out, sources, baseline }: RecordRequest): Promise<RecordResult> {
+  const { status, cancelled, root, recording } = ran;
+  const reason = whyEmpty(ran);
   if (reason) throw new RecordingError(`Nothing was recorded: ${reason}`, status || 1);
 
   const runFile = cancelled && existsSync(out) ? join(dirname(out), `partial-${basename(out)}`) : out;
-  await recording.write(runFile, { sources }).catch((error: NodeJS.ErrnoException) => {
+  const run = recording.intoRun({ sources });
+  await saveRun(run, runFile).catch((error: NodeJS.ErrnoException) => {
     throw error.syscall
       ? new RecordingError(`Can't write ${runFile}: ${error.message}.`, status || 1)
       : error;
   });
-  const tests = { passed: 0, failed: 0, skipped: 0 };
-  for (const { outcome } of run.tests) tests[outcome]++;
-  return { status, cancelled, root, runFile, tests, warnings: recording.warnings };
+  if (baseline) await addBaseline(run, baseline);
+  return { status, cancelled, root, runFile, run };
 }
 
-export async function record(command: string[], options: RecordOptions): Promise<RecordResult> {
+export async function record(command: string[], options: RecordRequest): Promise<RecordResult> {
   const obstacle = whyUnwritable(options.out);
   if (obstacle) return { status: 1, cancelled: false, refusal: `Can't write ${options.out}: ${obstacle}.` };
 
@@ -81,7 +86,7 @@ export async function record(command: string[], options: RecordOptions): Promise
     run = await runTests(command, options);
     if (options.signal?.aborted)
       return { status: run.status, cancelled: true, refusal: "The run was cancelled." };
-    await acquitSlowedTests(run, command, options);
+    if (options.mayRunAgain && !run.cancelled) await rerunTimeoutsWithoutProbes(run, command, options);
     return await save(run, options);
   } catch (error) {
     if (!(error instanceof RecordingError)) throw error;

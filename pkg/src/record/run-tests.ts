@@ -4,7 +4,6 @@ import { tmpdir } from "node:os";
 import { resolve } from "node:path";
 import { recorderBundle } from "../recorder-bundle.ts";
 import { mask } from "../secrets/index.ts";
-import { Recording } from "./assemble/recording.ts";
 import { listGitFiles } from "./ignored-files.ts";
 import { openCache } from "./launch/cache.ts";
 import { type CommandOptions, type Exit, runCommand } from "./launch/command.ts";
@@ -13,6 +12,7 @@ import { type CodeChoice, filePatterns } from "./launch/file-patterns.ts";
 import { projectRoot, siblingFolders } from "./launch/project.ts";
 import { STALL_SECONDS, untilStalled } from "./launch/stalls.ts";
 import { expectTrouble, reportedTrouble } from "./node/trouble.ts";
+import { type RecordedTest, Recording } from "./recording.ts";
 import type { Settings } from "./settings.ts";
 
 export type { ChosenTest } from "./settings.ts";
@@ -26,7 +26,7 @@ export interface TestRun extends Exit {
   /** The folder that paths are relative to. */
   root: string;
   /** Each test's name, file, outcome and error. */
-  tests: Recording["tests"];
+  tests: RecordedTest[];
   /** Reads coverage from temporary files, and so works only until `dispose`. */
   recording: Recording;
   dispose(): void;
@@ -74,7 +74,11 @@ function inTemporaryFolder<T>(write: () => T): T {
 export async function runTests(command: string[], options: RunOptions = {}): Promise<TestRun> {
   const root = projectRoot(command, options.cwd);
   const journalFolder = inTemporaryFolder(() => mkdtempSync(resolve(tmpdir(), "faultlens-record-")));
-  const dispose = (): void => rmSync(journalFolder, { recursive: true, force: true, maxRetries: 3 });
+  let recording: Recording | undefined;
+  const dispose = (): void => {
+    recording?.dispose();
+    rmSync(journalFolder, { recursive: true, force: true, maxRetries: 3 });
+  };
   try {
     const settings: Settings = {
       root,
@@ -98,8 +102,8 @@ export async function runTests(command: string[], options: RunOptions = {}): Pro
       .finally(() => ended.abort());
     const trouble = reportedTrouble(journalFolder);
     if (trouble) throw notWritten(trouble, exit.status);
-    const recording = inTemporaryFolder(() => new Recording(settings, exit.status !== 0));
-    return { ...exit, root, tests: recording.tests, recording, dispose };
+    recording = inTemporaryFolder(() => new Recording(settings, exit.status !== 0));
+    return { ...exit, root, tests: recording.tests(), recording, dispose };
   } catch (error) {
     dispose();
     throw error;

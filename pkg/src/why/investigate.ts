@@ -1,9 +1,8 @@
 /** Runs the tests, holds the run against the change, experiments on it, and stores all that was found. */
 import type { Run, Selection, Warning } from "../api/index.ts";
-import { type Input, load } from "../node/load.ts";
 import { saveRun } from "../node/save-run.ts";
 import { projectRoot } from "../record/launch/project.ts";
-import { type RecordOptions, record } from "../record/record.ts";
+import { type RecordRequest, record } from "../record/record.ts";
 import { type ChangeOptions, applyChange, pathIn, readChange } from "./change.ts";
 import { conceal } from "./conceal.ts";
 import { prepareExperiments } from "./experiment.ts";
@@ -11,9 +10,8 @@ import { remember } from "./rounds/memory.ts";
 import { type Fingerprints, refreshed, scanProject, writtenByTests } from "./rounds/project-files.ts";
 import type { Round } from "./rounds/round.ts";
 
-export interface Request extends RecordOptions, ChangeOptions {
+export interface Request extends RecordRequest, ChangeOptions {
   command: string[];
-  baseline?: Input;
   /** Which tests and code to ask about. */
   select?: (saved: Selection) => Selection;
   /** Seconds for experiments. */
@@ -63,11 +61,8 @@ export interface Finding extends Recorded {
 
 export type RunTests = (request: Request, setting: Setting) => Promise<Recorded | Refusal>;
 
-export const runEveryTest: RunTests = async (request, { signal }) => {
-  const result = await record(request.command, { ...request, signal });
-  if ("refusal" in result) return result;
-  return { ...result, run: await load(result.runFile, { baseline: request.baseline }) };
-};
+export const runEveryTest: RunTests = (request, { signal }) =>
+  record(request.command, { ...request, signal });
 
 export async function investigate(
   request: Request,

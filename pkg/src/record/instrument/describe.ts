@@ -1,4 +1,4 @@
-// Describes a source without its syntax tree, as assembly needs it.
+// Describes a source without its syntax tree, as the engine needs it.
 import type { Node } from "@babel/types";
 import { endPlace, rangeBetween, rangeOf, startPlace } from "../../syntax/places.ts";
 import { type Accesses, IMPORTED, type Reference, type SourceOutline, type Span } from "../protocol.ts";
@@ -58,7 +58,7 @@ export class SourceDescription {
       const start = "key" in node ? (node.computed ? endPlace : startPlace)(node.key) : startPlace(node);
       const last = node.params.at(-1);
       const parameters = last && rangeBetween(start, endPlace(last));
-      return { name: site.name, ...spanOf(site), parameters, opensWith: this.openings.get(site)?.index };
+      return { name: site.name, ...spanOf(site), parameters };
     });
     const statements = outline.statements.map(spanOf);
     this.#addAccesses(functions, statements);
@@ -80,6 +80,10 @@ export class SourceDescription {
       statements,
       branches,
       lookups: [...this.lookups.values()],
+      sharedCounters: Array.from(this.openings, ([owner, first]) => [
+        owner.index,
+        functions.length + first.index,
+      ]),
       definitions,
       effects,
     };

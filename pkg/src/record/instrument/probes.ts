@@ -104,7 +104,7 @@ export function insertProbes(
   const prober = new Prober(traces);
   for (const source of sources) prober.probe(source);
   const { wraps, slots } = prober;
-  // A file that only passes on other modules' exports has no counter, but assembly must know it.
+  // A file that only passes on other modules' exports has no counter, but the engine must know it.
   const around = sources.length > 0 && moduleWrap(compiled, key, slots);
   if (around) wraps.add(compiled.program, around);
   return wraps.applyTo(code, compiled.program, (text) => markedProbe(text, key));

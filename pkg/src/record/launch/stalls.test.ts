@@ -5,7 +5,7 @@ import { plainJson } from "../plain-json.ts";
 import type { JournalEvent } from "../protocol.ts";
 import { untilStalled } from "./stalls.ts";
 
-const journalOf = (event: JournalEvent): string => scratchFolder({ "a.events": `${plainJson(event)}\n` });
+const journalOf = (event: JournalEvent): string => scratchFolder({ "a.journal": `${plainJson(event)}\n` });
 
 describe("a stall", () => {
   it("is noticed once a test has begun and no other follows", async () => {
@@ -14,7 +14,7 @@ describe("a stall", () => {
   });
 
   it("is not seen in a build that comes before the tests", async () => {
-    const folder = journalOf({ type: "script", key: "build", base: 0 });
+    const folder = journalOf({ type: "script", key: "build" });
     await assert.rejects(untilStalled(folder, AbortSignal.timeout(200), 0.01), { name: "AbortError" });
   });
 });

@@ -2,9 +2,9 @@
 import { createReadStream } from "node:fs";
 import { readdir } from "node:fs/promises";
 import { join } from "node:path";
-import { text } from "node:stream/consumers";
+import { buffer } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
-import { EVENTS_EXTENSION } from "../protocol.ts";
+import { JOURNAL_EXTENSION } from "../protocol.ts";
 
 export const STALL_SECONDS = 10;
 const POLLS = 5;
@@ -19,13 +19,13 @@ export async function untilStalled(
   const hasNewTest = async (name: string): Promise<boolean> => {
     const start = bytesRead.get(name) ?? 0;
     const stream = createReadStream(join(journalFolder, name), { start });
-    const events = await text(stream);
+    const events = await buffer(stream);
     bytesRead.set(name, start + stream.bytesRead);
     return events.includes('"type":"open"');
   };
   for (let quietPolls = -Infinity; quietPolls < POLLS; quietPolls++) {
     await sleep((seconds * 1000) / POLLS, undefined, { signal });
     for (const name of await readdir(journalFolder))
-      if (name.endsWith(EVENTS_EXTENSION) && (await hasNewTest(name))) quietPolls = -1;
+      if (name.endsWith(JOURNAL_EXTENSION) && (await hasNewTest(name))) quietPolls = -1;
   }
 }

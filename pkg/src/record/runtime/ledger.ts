@@ -32,7 +32,7 @@ export class Ledger {
     let block = this.#blocks.get(key);
     if (!block) {
       this.#blocks.set(key, (block = this.counters.allocate(size)));
-      this.journal.write({ type: "script", key, base: block.base });
+      this.journal.write({ type: "script", key });
     }
     return block;
   }

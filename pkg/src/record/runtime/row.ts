@@ -6,6 +6,8 @@ import { Trail } from "./trail.ts";
 /** A lookup that uses more keys than this in one test counts as reading its whole table. */
 const MAX_KEYS = 256;
 
+type UsedKey = TableKey | number;
+
 export class Row {
   readonly counts = new Map<number, number>();
   traces?: Traces;
@@ -13,12 +15,12 @@ export class Row {
   trail? = new Trail();
   /** Set once a test has ended, so that whatever it still does is known to have leaked. */
   endedTest?: string;
-  #keys?: Map<number, Set<TableKey>>;
+  #keys?: Map<number, Set<UsedKey>>;
 
   constructor(public id: number) {}
 
-  addKey(lookup: number, key: TableKey): void {
-    let keys = (this.#keys ??= new Map()).get(lookup) as Set<TableKey> | undefined;
+  addKey(lookup: number, key: UsedKey): void {
+    let keys = (this.#keys ??= new Map()).get(lookup) as Set<UsedKey> | undefined;
     if (!keys) this.#keys.set(lookup, (keys = new Set()));
     keys.add(keys.size < MAX_KEYS ? key : null);
   }
@@ -28,7 +30,12 @@ export class Row {
     if (this.counts.size === 0) return undefined;
     const counts: number[] = [];
     this.counts.forEach((count, slot) => counts.push(slot, count));
-    const keys = this.#keys && Array.from(this.#keys, ([slot, used]) => ({ slot, keys: [...used] }));
+    const keys =
+      this.#keys &&
+      Array.from(this.#keys, ([slot, used]) => ({
+        slot,
+        keys: Array.from(used, (key) => (key === null ? key : `${key}`)),
+      }));
     this.counts.clear();
     this.#keys = undefined;
     return { counts, lookups: keys };

@@ -1,5 +1,5 @@
 // The stack of recorded functions. Each distinct stack is one node of a prefix tree that all rows share.
-import { NO_FRAME } from "../protocol.ts";
+import { NO_FRAME, TRUNCATED } from "../protocol.ts";
 import { CallCache, type Top } from "./call-cache.ts";
 import type { Row } from "./row.ts";
 import { Traces } from "./traces.ts";
@@ -157,7 +157,7 @@ export class ShadowStack {
     const treeIsFull = this.#tree.size >= MAX_TREE_FRAMES && traces.newFrames >= FRAMES_BEYOND_TREE_CAP;
     const beyondCap = lost || rowIsFull || (known < 0 && treeIsFull);
     const node = this.#tree.intern(beyondCap ? BEYOND_CAP : parent, callee, 0);
-    if (beyondCap) traces.truncated.add("stacks");
+    if (beyondCap) traces.truncated.add(TRUNCATED.stacks);
     else traces.frames.add(node);
     if (known < 0 && !beyondCap) traces.newFrames++;
     this.#stamps[node] = beyondCap ? 0 : this.#turn;

@@ -1,9 +1,9 @@
 // The stacks and calls of one row.
-import type { CoverageChunk } from "../protocol.ts";
+import { type CoverageChunk, TRUNCATED } from "../protocol.ts";
 import { TripleTable } from "./triple-table.ts";
 
 /** The most distinct (receiver, caller, callee) triples in one test. Calls without a receiver are always kept. */
-export const MAX_CALLS = 50_000;
+const MAX_CALLS = 50_000;
 
 const NO_RECEIVER = -1;
 
@@ -13,7 +13,7 @@ export class Traces {
   readonly deepest = new Set<number>();
   /** How many nodes this row has added to the stack tree. */
   newFrames = 0;
-  readonly truncated = new Set<"stacks" | "calls">();
+  readonly truncated = new Set<number>();
   #calls?: TripleTable;
   #receivers?: WeakMap<object, number>;
 
@@ -27,7 +27,7 @@ export class Traces {
     let id = receivers.get(receiver);
     if (id !== undefined && calls.find(id, caller, callee) >= 0) return;
     if (calls.size >= MAX_CALLS) {
-      this.truncated.add("calls");
+      this.truncated.add(TRUNCATED.calls);
       return;
     }
     // A receiver is known by the number of the first call on it.
@@ -42,7 +42,7 @@ export class Traces {
     return { stacks, callSets: this.#callSets(), truncated: [...this.truncated] };
   }
 
-  #callSets(): number[][] {
+  #callSets(): number[] {
     const calls = this.#calls;
     if (!calls) return [];
     const groups = new TripleTable();
@@ -51,6 +51,6 @@ export class Traces {
       const caller = calls.part(call, 1);
       (sets[groups.intern(calls.part(call, 0), caller, 0)] ??= [caller]).push(calls.part(call, 2));
     }
-    return [...new Map(sets.map((set) => [set.join(), set])).values()];
+    return [...new Map(sets.map((set) => [set.join(), set])).values()].flatMap((set) => [set.length, ...set]);
   }
 }

@@ -84,7 +84,7 @@ async function recordAside(request: Request, { signal }: Setting, only?: ChosenT
     const result = await record(request.command, { ...request, out, only, signal });
     if (result.cancelled) return INTERRUPTED;
     if ("refusal" in result) return result;
-    return { ...result, runFile: request.out, run: await load(out, { baseline: request.baseline }) };
+    return { ...result, runFile: request.out };
   } finally {
     await rm(folder, { recursive: true, force: true });
   }
