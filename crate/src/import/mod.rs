@@ -32,4 +32,3 @@ pub(crate) use formats::label;
 pub use inventory::{FileKind, Finding, Inventory, RefusedFile};
 pub(crate) use json::without_lone_surrogates;
 pub use loader::{Loaded, Loader, load};
-pub use text::decode;

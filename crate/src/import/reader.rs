@@ -7,10 +7,11 @@ use super::error::{ImportError, ReadError};
 use super::formats::{FORMATS, run_file, table, unrecognised};
 use super::inventory::InputFile;
 use super::partial::PartialLoad;
-use super::text::{Text, decode};
+use super::text::Text;
 use super::{bugsjs, gzoltar, json, junk};
 use crate::run::{Element, Run, Test};
 use crate::source::paths::is_workbook;
+use crate::source::text::decode;
 use crate::unpack::{Entry, File, Visitor};
 
 /// Reads files into a partial load.
@@ -42,7 +43,7 @@ impl Reader {
         if !file.is_whole() && unrecognised::is_binary(file.head) && !is_workbook(file.path) {
             return Ok(("".into(), unrecognised::binary(file.head)));
         }
-        let (content, has_invalid_bytes) = decode(&bytes);
+        let content = decode(&bytes);
         let text = Text { path: file.path, content: &content };
         let Some(&(format, _, read)) = FORMATS.iter().find(|(_, detect, _)| detect(text)) else {
             return Ok(("".into(), unrecognised::content(text, &bytes)));
@@ -50,7 +51,8 @@ impl Reader {
         let mended =
             |error| read(Text { content: &json::without_lone_surrogates(&content).ok_or(error)?, ..text });
         let mut read = read(text).or_else(mended).map_err(|error| error.in_file(file.path, format))?;
-        if has_invalid_bytes && has_garbled_name(&read) {
+        // Only valid UTF-8 is decoded without a copy.
+        if matches!(content, Cow::Owned(_)) && has_garbled_name(&read) {
             return Err(ImportError::WrongEncoding { path: file.path.into() });
         }
         if let Content::BugsJs(bugsjs::Part::Test(counters) | bugsjs::Part::StartUp(counters)) = &mut read {

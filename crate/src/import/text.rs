@@ -1,28 +1,11 @@
 //! A file's text, with the ways in which formats look at it.
 
-use std::borrow::Cow;
-
 use crate::limits::Limit;
+use crate::source::text::lines;
 
 /// How far into a file its first sign of a format is looked for. Banners and logs may come before it.
 pub const BYTES_SNIFFED: usize = 1 << 16;
 
-/// UTF-16 if a byte-order mark says so, else UTF-8. What is invalid becomes U+FFFD; the flag says if UTF-8 was.
-/// `encoding_rs` does the same, but its tables would take the page past its budget.
-pub fn decode(bytes: &[u8]) -> (Cow<'_, str>, bool) {
-    let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
-        let units: Vec<_> = bytes.as_chunks().0.iter().copied().map(unit).collect();
-        (String::from_utf16_lossy(&units).into(), false)
-    };
-    match bytes {
-        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
-        [0xef, 0xbb, 0xbf, rest @ ..] | rest => str::from_utf8(rest)
-            .map_or_else(|_| (String::from_utf8_lossy(rest), true), |text| (text.into(), false)),
-    }
-}
-
-/// A file's text.
 #[derive(Clone, Copy)]
 pub struct Text<'a> {
     pub path: &'a str,
@@ -51,7 +34,7 @@ impl<'a> Text<'a> {
 
     /// Each line with its number and without white space around it, whichever way lines end.
     pub fn lines(self) -> impl Iterator<Item = (usize, &'a str)> {
-        (1..).zip(self.content.split_terminator(if self.has("\n") { '\n' } else { '\r' }).map(str::trim))
+        (1..).zip(lines(self.content).map(str::trim))
     }
 
     pub fn filled_lines(self) -> impl Iterator<Item = (usize, &'a str)> {

@@ -80,9 +80,12 @@ fn into_case(mut file: RunFile<RowList>) -> Result<Case, RunFileError> {
         ))
     })?;
     let (failures, newly_reached) = (file.baseline_failures, file.newly_reached);
-    let baseline = file.baseline.map(|mut titles| {
-        // The titles of failures are also listed plainly, for readers that know no more.
-        titles.truncate(titles.len().saturating_sub(failures.len()));
+    let baseline = file.baseline.or_else(|| (!failures.is_empty()).then(Vec::new)).map(|mut titles| {
+        // Stored files may end this list with the title of each failure.
+        let repeated: Vec<_> = failures.iter().map(|failure| failure.test.name.clone()).collect();
+        if titles.ends_with(&repeated) {
+            titles.truncate(titles.len() - repeated.len());
+        }
         Baseline { titles, failures, newly_reached }
     });
     let (change, selection, view) = (file.change, file.selection.unwrap_or_default(), file.view);

@@ -52,7 +52,6 @@ fn write(case: &Case, contents: &Contents, memory: impl Write) {
     let (run, baseline) = (&case.run, case.baseline.clone().unwrap_or_default());
     let records = |layer: LayerKind| run.layers[layer].elements.iter().map(Into::into).collect();
     let tree = run.stacks.iter().flat_map(|stacks| &stacks.tree);
-    let titles = baseline.titles.into_iter().chain(baseline.failures.iter().map(|it| it.test.name.clone()));
     let mut file = RunFile {
         format: FORMAT_NAME.into(),
         version: VERSION,
@@ -65,7 +64,7 @@ fn write(case: &Case, contents: &Contents, memory: impl Write) {
         shared: Some(Rows::Shared(run)),
         tests: Rows::Tests(run, contents),
         sources: run.sources.clone(),
-        baseline: case.baseline.is_some().then(|| titles.collect()),
+        baseline: case.baseline.is_some().then_some(baseline.titles),
         baseline_failures: baseline.failures,
         newly_reached: baseline.newly_reached,
         change: case.change.clone(),

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
+use super::text::{decode, line_count, lines};
 use crate::limits::Limit;
 
 /// The lines that diffs show after a change.
@@ -67,9 +68,11 @@ pub struct DiffLine {
 
 /// Reads a diff. Whatever lies between hunks, such as a commit message, is passed over.
 pub fn parse(text: &str) -> Result<Vec<FileDiff>, DiffError> {
-    Limit::DiffLines.check(memchr::memchr_iter(b'\n', text.as_bytes()).count() as u64)?;
+    Limit::DiffLines.check(line_count(text))?;
     let mut files: Vec<FileDiff> = Vec::new();
-    let mut lines = (1..).zip(text.trim_start_matches('\u{feff}').lines()).peekable();
+    // Text from the API may still start with a byte-order mark.
+    let text = decode(text.as_bytes());
+    let mut lines = (1..).zip(lines(&text)).peekable();
     while let Some((number, line)) = lines.next() {
         if let Some(old) = line.strip_prefix("--- ")
             && let Some((_, new)) = lines.next_if(|(_, next)| next.starts_with("+++ "))

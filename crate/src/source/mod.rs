@@ -10,4 +10,5 @@ pub mod globs;
 pub mod paths;
 pub mod table;
 pub mod test_code;
+pub mod text;
 pub mod titles;

@@ -1,12 +1,12 @@
 //! The tables of the BugsJS dataset: `Projects.csv`, and each project's bugs and commands.
 
 use super::names;
-use crate::import::decode;
 use crate::source::table::filled_rows;
+use crate::source::text::decode;
 
 /// The row whose first cell is this project's name or this bug's number, with its headings. Empty cells are left out.
 pub fn dataset_row(bytes: &[u8], wanted: &str) -> Option<Vec<(String, String)>> {
-    let text = decode(bytes).0;
+    let text = decode(bytes);
     // The dataset uses semicolons, and a spreadsheet that saves it again may not.
     let separator = text.bytes().find(|byte| b";,\t".contains(byte))?;
     let mut records = filled_rows(&text, separator);

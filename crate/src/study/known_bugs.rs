@@ -10,8 +10,8 @@ use super::error::StudyError;
 use super::names::{self, BugKey};
 use crate::case::Analysis;
 use crate::case::faults::{FaultTable, Faults, FaultsError, Patch};
-use crate::import::decode;
 use crate::run::Run;
+use crate::source::text::decode;
 use crate::wording::examples;
 
 /// A kind of file that tells about bugs.
@@ -32,10 +32,10 @@ pub enum ReferenceKind {
 impl ReferenceKind {
     /// What a file is, judged by how it begins.
     pub fn of(beginning: &[u8]) -> Option<Self> {
-        let text = decode(beginning).0;
+        let text = decode(beginning);
         if catalog::looks_like(&text) {
             Some(Self::Catalog)
-        } else if Patch::looks_like(text.as_bytes()) {
+        } else if Patch::looks_like(&text) {
             Some(Self::Patch)
         } else {
             (FaultTable::parse(&text) != Err(FaultsError::NoHeader)).then_some(Self::Faults)
@@ -73,7 +73,7 @@ impl KnownBugs {
         bytes: &[u8],
         bug: Option<&str>,
     ) -> Result<(), StudyError> {
-        let text = decode(bytes).0;
+        let text = decode(bytes);
         let malformed = |cause: &dyn ToString| StudyError::MalformedFile {
             path: path.into(),
             kind: kind.to_string(),

@@ -143,6 +143,37 @@ fn gzoltars_signatures_survive_a_spreadsheet() {
 }
 
 #[test]
+fn gzoltars_tables_may_have_titles_and_other_columns() {
+    let expected = load(&gzoltar());
+    let spectra = "Clock, run 2;;\n;;\nid;Name;checked\n1;org.time$Clock#tick(int):2;yes\n\
+        2;\"org.time$Clock$Face#pad(int,char):6\";\n3;org.time$Clock#zone():7;no\n";
+    let tests = "Clock, run 2\nstacktrace,id,outcome,runtime,name\n,1,PASS,10,ClockTest#ticks\n\
+        AssertionError: expected 1,1 at ClockTest.pads(ClockTest.java:4),2,FAIL,12,ClockTest#pads[1,PASS,x]\n\
+        ,3,PASS,9,ClockTest#zones\n";
+    let files = [gzoltar().remove(0), file("gzoltar/spectra.csv", spectra), file("gzoltar/tests.csv", tests)];
+    assert_eq!(load(&files), expected);
+}
+
+#[test]
+fn gzoltars_own_reports_are_ignored_without_a_warning() {
+    let mut files = gzoltar();
+    files
+        .push(file("gzoltar/ochiai.ranking.csv", "name;suspiciousness_value\norg.time$Clock#zone():7;0.0\n"));
+    files.push(file("gzoltar/statistics.csv", "formula,metric_name,metric_value\nochiai,rho,0.5\n"));
+    assert_eq!(load(&files), load(&gzoltar()));
+    assert!(reason(&files, "gzoltar/statistics.csv").contains("own scores"));
+}
+
+#[test]
+fn tcm_groups_change_nothing() {
+    let tcm = text("clock.tcm");
+    let groups = "#groups\n0\n1 2\n\n";
+    for grouped in [tcm.replace("#matrix", &format!("{groups}#matrix")), format!("{tcm}\n{groups}")] {
+        assert_eq!(load(&[file("t", grouped)]), load(&[file("t", &tcm)]));
+    }
+}
+
+#[test]
 fn lcovs_branches_are_read_but_not_v8s_blocks() {
     let record =
         |name: &str, arms: &str| format!("TN:{name}\nSF:a.js\nDA:2,1\n{arms}BRDA:1,9,0,1\nend_of_record\n");

@@ -217,3 +217,27 @@ fn when_the_only_failure_is_set_aside_the_error_says_why() {
     let error = analysis.roles().why_no_failure(analysis.run()).to_string();
     assert!(error.contains("results that differ in outcome: \"x_1\""), "{error}");
 }
+
+#[test]
+fn ctrf_gives_outcomes_whether_or_not_a_name_has_its_suites() {
+    let tests = serde_json::json!([
+        {"name": "clock ticks", "status": "passed", "suite": "clock.test.js > clock", "flaky": true},
+        {"name": "pads <1> & \"2\"", "status": "failed", "suite": ["test/clock.js", "clock"], "message": "no",
+         "trace": "    at pad (src/clock.js:6:1)"},
+        {"name": ZONES, "status": "passed", "message": null},
+        {"name": "clock chimes", "status": "other"},
+    ]);
+    let results = serde_json::json!({"tool": {"name": "any"}, "summary": {}, "tests": tests});
+    for report in [
+        serde_json::json!({"reportFormat": "CTRF", "results": results}),
+        serde_json::json!({"results": results}),
+    ] {
+        let report = format!("{report:#}");
+        let run = load(&[fixture("lcov.info"), file("ctrf.json", &report)]);
+        assert_eq!(crate::support::tests(&run)[..3], [(TICKS, Passed), (PADS, Failed), (ZONES, Passed)]);
+        let error = run.tests[1].error.as_ref().unwrap();
+        assert_eq!((&*error.message, &*error.stack), ("no", "at pad (src/clock.js:6:1)"));
+        assert!(run.tests[0].flaky);
+        assert_refused(&[file("ctrf.json", &report[..report.len() - 9])], "malformed-file", "CTRF");
+    }
+}

@@ -11,10 +11,9 @@ use super::locate::{Code, Site, SourceFile};
 use super::{Faults, FaultsError};
 use crate::run::Run;
 use crate::source::diff::{self, FileDiff};
+use crate::source::text::lines;
 use crate::wording::examples;
 
-/// Leaves room for a long commit message before the first hunk.
-const BYTES_SNIFFED: usize = 1 << 16;
 /// Bounds the work on a diff of thousands of folders.
 const ROOTS_TRIED: usize = 200;
 
@@ -26,12 +25,11 @@ pub struct Patch {
 }
 
 impl Patch {
-    /// Whether these bytes begin as a diff does. A test report that merely quotes one does not.
-    pub fn looks_like(bytes: &[u8]) -> bool {
-        let head = String::from_utf8_lossy(&bytes[..bytes.len().min(BYTES_SNIFFED)]);
-        let head = head.trim_start_matches('\u{feff}').trim_start();
+    /// Whether a file begins as a diff does. A test report that only quotes one does not.
+    pub fn looks_like(beginning: &str) -> bool {
+        let head = beginning.trim_start();
         !head.starts_with(['{', '[', '<'])
-            && head.lines().tuple_windows().any(|(old, new, hunk)| {
+            && lines(head).tuple_windows().any(|(old, new, hunk)| {
                 old.starts_with("--- ") && new.starts_with("+++ ") && hunk.starts_with("@@")
             })
     }

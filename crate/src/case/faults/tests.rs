@@ -1,6 +1,7 @@
 use super::*;
 use crate::run::LayerKind::{Functions, Statements};
 use crate::run::{Element, Run};
+use crate::source::text::decode;
 
 impl Faults {
     fn lists(self) -> (Vec<u32>, Vec<u32>) {
@@ -98,6 +99,7 @@ fn a_diff_reads_the_same_however_it_was_made_or_saved() {
     let clean = diff("lib/a.js", hunk);
     let variants = [
         clean.replace('\n', "\r\n"),
+        clean.replace('\n', "\r"),
         clean.replace("\n \n", "\n\n"),
         clean.trim_end().to_owned(),
         clean.replace("+++ c", "\\ No newline at end of file\n+++ c"),
@@ -108,7 +110,7 @@ fn a_diff_reads_the_same_however_it_was_made_or_saved() {
         clean,
     ];
     for variant in variants {
-        assert!(Patch::looks_like(variant.as_bytes()), "{variant}");
+        assert!(Patch::looks_like(&decode(variant.as_bytes())), "{variant}");
         assert_eq!(faulty(&variant), (vec![1], vec![2]), "{variant}");
     }
 }
@@ -131,7 +133,7 @@ fn damaged_diffs_are_refused() {
     assert_eq!(error("@@ -1,3 +1,4 @@\n a\n"), DiffError::ShortHunk { line: 4 }.into());
     assert_eq!(error("@@ -1,9 +1,9 @@\n-a\n+b\n"), DiffError::ShortHunk { line: 4 }.into());
     assert_eq!(error("@@ -4294967295,9 +1 @@\n"), DiffError::BadHunkHeader { line: 4 }.into());
-    assert!(!Patch::looks_like(b"<testsuite>\n--- a\n+++ b\n@@ -1 +1 @@\n"));
+    assert!(!Patch::looks_like("<testsuite>\n--- a\n+++ b\n@@ -1 +1 @@\n"));
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! One module per input format. To add one, write its `detect` and `read`, and list them in [`FORMATS`].
 
+mod ctrf;
 mod istanbul;
 mod jest;
 mod json_reports;
@@ -48,6 +49,7 @@ pub const FORMATS: &[(&str, Detect, Read)] = &[
         |text| unusable::advice(text).is_some(),
         |text| Ok(Unusable(unusable::advice(text).unwrap_or("").into())),
     ),
+    ("CTRF results", ctrf::detect, |text| ctrf::read(text).map(Results)),
     ("Jest or Vitest results", jest::detect, json_reports::read),
     (
         "solidity-coverage's test matrix",
@@ -59,8 +61,9 @@ pub const FORMATS: &[(&str, Detect, Read)] = &[
     ("Mocha json-stream results", mocha_stream::detect, json_reports::read),
     ("Mocha results", mocha::detect, json_reports::read),
     (gzoltar::MATRIX, gzoltar::is_matrix, |text| gzoltar::read_matrix(text).map(GZoltar)),
-    ("GZoltar's spectra", gzoltar::is_spectra, |text| gzoltar::read_spectra(text).map(GZoltar)),
+    ("", gzoltar::is_own_report, |_| Ok(Ignored("GZoltar's own scores, not coverage".into()))),
     (gzoltar::TESTS, gzoltar::is_tests, |text| gzoltar::read_tests(text).map(Results)),
+    ("GZoltar's spectra", gzoltar::is_spectra, |text| gzoltar::read_spectra(text).map(GZoltar)),
     ("a table of outcomes", table::has_outcomes, |text| table::outcomes(text).map(Results)),
     (table::COUNTS, table::has_counts, |text| Ok(Case::from(table::counts(text)?).into())),
 ];
@@ -71,7 +74,7 @@ fn is_source(text: Text<'_>) -> bool {
 }
 
 fn is_diff(text: Text<'_>) -> bool {
-    Patch::looks_like(text.head().as_bytes()) && !text.has("\"fullTitle\": \"")
+    Patch::looks_like(text.head()) && !text.has("\"fullTitle\": \"")
 }
 
 fn read_diff(text: Text<'_>) -> Result<Content, ReadError> {

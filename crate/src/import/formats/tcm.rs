@@ -12,10 +12,12 @@ use crate::run::{ElementId, Outcome, Row, RowWriter, Test};
 use crate::source::paths::is_one_of;
 use crate::wording::counted;
 
+/// The last two are skipped. FLITSR lists elements with equal coverage in `#groups`, but rows still name elements.
 const SECTIONS: [&str; 5] = ["#tests", "#uuts", "#matrix", "#metadata", "#groups"];
 
 pub fn detect(text: Text<'_>) -> bool {
-    text.first_lines(5).any(|line| is_one_of(line, "#tests #uuts #metadata")) && !text.path.ends_with(".md")
+    text.first_lines(5).any(|line| is_one_of(line, "#tests #uuts #metadata #groups"))
+        && !text.path.ends_with(".md")
 }
 
 pub fn read(text: Text<'_>) -> Result<Case, ReadError> {
@@ -36,7 +38,6 @@ pub fn read(text: Text<'_>) -> Result<Case, ReadError> {
             }
             _ if line.is_empty() => {}
             "#matrix" => return Err(problem("is a row of the matrix beyond the last test")),
-            "#groups" => return Err(problem("groups elements, which is not supported")),
             "#tests" => run.tests.push(test(line).ok_or_else(|| problem("has no PASSED, FAILED or ERROR"))?),
             "#uuts" => {
                 let (label, marks) =

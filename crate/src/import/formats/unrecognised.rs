@@ -3,15 +3,16 @@
 use serde::de::IgnoredAny;
 
 use crate::import::content::Content;
-use crate::import::text::{Text, decode};
+use crate::import::text::Text;
 use crate::source::paths::{extension, file_name, is_one_of};
+use crate::source::text::decode;
 
 const BYTES_SNIFFED: usize = 4096;
 const CONFIGURATION: &str = "package.json package-lock.json jsconfig.json jest.config.json babel.config.json";
 
 /// Whether a file is plainly not text, so that decoding all of it would be a waste.
 pub fn is_binary(head: &[u8]) -> bool {
-    let (start, _) = decode(&head[..head.len().min(BYTES_SNIFFED)]);
+    let start = decode(&head[..head.len().min(BYTES_SNIFFED)]);
     start.matches(['\0', char::REPLACEMENT_CHARACTER]).count() > BYTES_SNIFFED / 8
 }
 

@@ -1,6 +1,11 @@
 //! GZoltar's folder: `matrix.txt`, `spectra.csv`, which names its columns, and `tests.csv`, which names its rows.
 
-mod files;
+mod matrix;
+mod spectra;
+mod table;
+mod test_list;
+
+use serde::{Deserialize, Serialize};
 
 use super::error::ImportError;
 use super::inventory::{Found, InputFile};
@@ -11,10 +16,22 @@ use crate::run::Run;
 use crate::source::paths::{base_name, folder};
 use crate::warning::{Warning, WarningCode};
 use crate::wording::counted;
-pub use files::*;
+pub use matrix::{is_matrix, read_matrix};
+pub use spectra::{is_spectra, read_spectra};
+pub use table::is_own_report;
+pub use test_list::{is_tests, read_tests};
 
 pub const MATRIX: &str = "GZoltar's matrix";
 pub const TESTS: &str = "GZoltar's tests";
+
+/// What the matrix or the spectra hold. The tests are ordinary results.
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+pub enum Part {
+    /// Numbered tests with their outcomes and counts, but no elements.
+    Matrix { run: Box<Run>, columns: usize },
+    /// Elements and known faults, with no tests.
+    Spectra(Box<Case>),
+}
 
 /// Makes a case of each matrix, and takes its `tests.csv` out of `results`.
 pub fn assemble(

@@ -56,7 +56,8 @@ fn result(finding: &Finding<'_>) -> Option<Value> {
         "message": {"text": text},
         "locations": [location],
         "relatedLocations": related.collect_vec(),
-        "partialFingerprints": {"primaryLocationLineHash": finding.fingerprint},
+        // GitHub's upload adds its own `primaryLocationLineHash`, and warns of any other value under that key.
+        "partialFingerprints": {"suspectCode/v1": finding.fingerprint},
         "properties": {"probability": first.map(|suspect| suspect.probability)},
     }))
 }

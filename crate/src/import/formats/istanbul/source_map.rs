@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
+use oxc_sourcemap::JSONSourceMap;
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 
 use crate::import::coverage::CountedFile;
 use crate::run::Element;
@@ -16,6 +18,8 @@ pub struct SourceMap {
     #[serde(default)]
     sources: Vec<Option<String>>,
     sources_content: Option<Vec<Option<String>>>,
+    #[serde(default)]
+    names: Vec<IgnoredAny>,
     mappings: Option<String>,
     sections: Option<Vec<Section>>,
 }
@@ -78,23 +82,28 @@ impl Mapper {
             .extend(map.sources.iter().map(|it| resolve(compiled_path, &root, it.as_deref().unwrap_or(""))));
         self.texts.extend(map.sources_content.unwrap_or_default());
         self.texts.resize(self.paths.len(), None);
-        // Compiled column, source, line, column and name, each written as the change from the segment before.
-        let mut fields = [0_i32; 5];
-        for (line, segments) in (0..).zip(map.mappings?.split(';')) {
-            fields[0] = 0;
-            for segment in segments.split(',').filter(|segment| !segment.is_empty()) {
-                let origin = match add_changes(segment, &mut fields)? {
-                    1 => None,
-                    4 | 5 => {
-                        let source = usize::try_from(fields[1]).ok().filter(|&it| it < map.sources.len())?;
-                        Some((first_source + source, (u32::try_from(fields[2]).ok()? + 1, fields[3])))
-                    }
-                    _ => return None,
-                };
-                let Offset { line, column } = start.plus(Offset { line, column: fields[0] })?;
-                self.segments.push(((line.checked_add(1)?, column), origin));
-                self.origins.extend(origin);
-            }
+        // The library refuses the null sources and numeric names that real maps have, and needs only their number.
+        let decoded = oxc_sourcemap::SourceMap::from_json(JSONSourceMap {
+            version: 3,
+            mappings: map.mappings?,
+            sources: vec![String::new(); map.sources.len()],
+            names: vec![String::new(); map.names.len()],
+            file: None,
+            source_root: None,
+            sources_content: None,
+            debug_id: None,
+            x_google_ignore_list: None,
+        });
+        for token in decoded.ok()?.get_tokens() {
+            let origin = token.get_source_id().and_then(|source| {
+                let point = (token.get_src_line().checked_add(1)?, token.get_src_col().try_into().ok()?);
+                Some((first_source + source as usize, point))
+            });
+            let in_section =
+                Offset { line: token.get_dst_line(), column: token.get_dst_col().try_into().ok()? };
+            let Offset { line, column } = start.plus(in_section)?;
+            self.segments.push(((line.checked_add(1)?, column), origin));
+            self.origins.extend(origin);
         }
         Some(())
     }
@@ -127,17 +136,6 @@ impl Mapper {
         let on_line = |index: usize| self.segments.get(index).filter(|segment| segment.0.0 == point.0)?.1;
         on_line(after.wrapping_sub(1)).or_else(|| on_line(after))
     }
-}
-
-/// Adds a segment's base-64 variable-length numbers to `fields`, and says how many there were.
-fn add_changes(segment: &str, fields: &mut [i32]) -> Option<usize> {
-    let (mut bytes, mut count) = (segment.bytes(), 0);
-    while bytes.len() > 0 {
-        let field = fields.get_mut(count)?;
-        *field = field.checked_add(vlq::decode(&mut bytes).ok()?.try_into().ok()?)?;
-        count += 1;
-    }
-    Some(count)
 }
 
 fn resolve(compiled_path: &str, root: &str, source: &str) -> Arc<str> {
