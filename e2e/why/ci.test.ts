@@ -86,8 +86,13 @@ test("the GitLab pipeline reports the suspect line", () => {
     runScript(shards, jobs.test.script.join("\n"), { CI_NODE_INDEX, CI_NODE_TOTAL: "2" });
   }
   const folder = withArtifacts(shards, Number(jobs.why.variables.GIT_DEPTH));
-  const branches = { CI_DEFAULT_BRANCH: "main", CI_COMMIT_BRANCH: "feature" };
-  assert.match(succeed(folder, jobs.why.script.join("\n"), branches), /since origin\/main/);
+  const [CI_COMMIT_SHA, parent] = git(folder, "rev-list", "HEAD").split("\n");
+  cpSync(join(folder, "baseline.json.gz"), join(folder, `baselines/${parent}.json.gz`));
+  const branches = { CI_DEFAULT_BRANCH: "main", CI_COMMIT_BRANCH: "feature", CI_COMMIT_SHA };
+  // The second attempt finds the run of the first among the baselines, and must pass over it.
+  for (const attempt of ["first", "second"]) {
+    assert.match(succeed(folder, jobs.why.script.join("\n"), branches), /since origin\/main/, attempt);
+  }
   const report = JSON.parse(readFileSync(join(folder, jobs.why.artifacts.reports.codequality), "utf8"));
   assert.deepEqual(
     report.map(({ location }) => location),

@@ -21,6 +21,11 @@ const commitOf = (root: string, ref: string): string | undefined =>
 
 const isShallow = (root: string): boolean => gitLine(root, "rev-parse", "--is-shallow-repository") === "true";
 
+/** `origin` first, since CI may have its refs without its settings. */
+const remotesOf = (root: string): string[] => [
+  ...new Set(["origin", ...(gitLine(root, "remote")?.split("\n").filter(Boolean) ?? [])]),
+];
+
 function mergeBase(root: string, name: string, commits: string[]): Base | NoBase {
   const commit = gitLine(root, "merge-base", "HEAD", ...commits);
   if (commit) return { commit, name };
@@ -31,18 +36,24 @@ function mergeBase(root: string, name: string, commits: string[]): Base | NoBase
 
 function namedBase(root: string, ref: string): Base | NoBase {
   // A clone in CI often has a branch only as the remote's.
-  const commit = commitOf(root, ref) ?? commitOf(root, `origin/${ref}`);
+  const commit =
+    commitOf(root, ref) ?? remotesOf(root).flatMap((remote) => commitOf(root, `${remote}/${ref}`) ?? [])[0];
   if (commit) return mergeBase(root, ref, [commit]);
   if (isShallow(root)) return { reason: `this clone is shallow, and lacks ${ref}. ${DEEPEN}` };
   const message = `--since ${ref}: git knows no such branch, tag or commit here.`;
   throw new FaultlensError(message, { code: "unknown-ref", usage: true });
 }
 
-/** Its commits are the local branch's and the remote's, since either may be behind the other. */
+/** Its commits are the local branch's and the remotes', since any may be behind the others. */
 function defaultBranch(root: string): { name: string; commits: string[] } | undefined {
-  const remote = gitLine(root, "symbolic-ref", "--quiet", "--short", "refs/remotes/origin/HEAD");
-  for (const name of remote ? [remote.slice("origin/".length)] : USUAL_DEFAULT_BRANCHES) {
-    const refs = [`refs/heads/${name}`, `refs/remotes/origin/${name}`];
+  const prefixes = remotesOf(root).map((remote) => `refs/remotes/${remote}/`);
+  // After a rename, a remote's HEAD may name a branch that no longer exists.
+  const heads = prefixes.flatMap((prefix) => {
+    const target = gitLine(root, "symbolic-ref", "--quiet", `${prefix}HEAD`);
+    return target && commitOf(root, target) ? target.slice(prefix.length) : [];
+  });
+  for (const name of [...heads, ...USUAL_DEFAULT_BRANCHES]) {
+    const refs = ["refs/heads/", ...prefixes].map((prefix) => prefix + name);
     const commits = refs.flatMap((ref) => commitOf(root, ref) ?? []);
     if (commits.length > 0) return { name, commits };
   }

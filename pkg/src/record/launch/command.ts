@@ -4,6 +4,7 @@ import { once } from "node:events";
 import { constants } from "node:os";
 import { isatty } from "node:tty";
 import spawn from "cross-spawn";
+import { deferAnnotations, isGitHubActions } from "./annotations.ts";
 import { ProcessTree } from "./process-tree.ts";
 
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT"] as const;
@@ -55,9 +56,11 @@ export async function runCommand(
 ): Promise<Exit> {
   // Without a terminal to read from, runners that would watch for changes run once.
   const input = output === "ignore" || isatty(0) ? "ignore" : "inherit";
-  const [stdout, stderr] = output === "stderr" ? [2, 2] : [output, output];
+  const defers = output === "stderr" && isGitHubActions();
+  const sink = defers ? "pipe" : output === "stderr" ? 2 : output;
   const detached = ProcessTree.needsOwnGroup;
-  const child = spawn(program, values, { cwd, env, detached, stdio: [input, stdout, stderr] });
+  const child = spawn(program, values, { cwd, env, detached, stdio: [input, sink, sink] });
   if (child.pid === undefined) throw (await once(child, "error"))[0];
+  if (defers) deferAnnotations(child);
   return supervise(child, new ProcessTree(child.pid), signal);
 }

@@ -1,9 +1,9 @@
 /** Starts a round after each edit, and cancels the round that an edit overtakes. */
-import { once } from "node:events";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { pathIn } from "../change.ts";
 import { gitFiles } from "../git.ts";
+import { watchFiles } from "./file-events.ts";
 import {
   type Fingerprints,
   differences,
@@ -39,20 +39,16 @@ const SETTLE_MS = 55;
 export const OVERTAKEN = Symbol("overtaken");
 
 function ignoredBy(root: string): (file: string) => boolean {
-  const ignored = new Set(gitFiles(root, "--others", "--ignored", "--exclude-standard", "--directory"));
+  const ignored = gitFiles(root, "--others", "--ignored", "--exclude-standard", "--directory") ?? [];
+  const folders = ignored.filter((path) => path.endsWith("/"));
   return (file) => {
     const path = pathIn(root, file);
-    return isIrrelevant(path) || ignored.has(`${path}/`);
+    return isIrrelevant(path) || folders.some((folder) => `${path}/`.startsWith(folder));
   };
 }
 
 export async function watchProject({ root, runFile, signal, round, onIdle }: WatchOptions): Promise<void> {
-  const { watch } = await import("chokidar");
-  const watcher = watch(root, {
-    ignored: ignoredBy(root),
-    ignoreInitial: true,
-    ignorePermissionErrors: true,
-  });
+  const watcher = await watchFiles(root, ignoredBy(root));
   let outside: string[] = [];
   const scan = (): Fingerprints => new Map([...scanProject(root, runFile), ...fingerprintsOf(root, outside)]);
 
@@ -64,7 +60,7 @@ export async function watchProject({ root, runFile, signal, round, onIdle }: Wat
   ): Promise<void> {
     try {
       for (let now = scan(); !differences(before, now).some((path) => counts(path, now)); now = scan()) {
-        await once(watcher, "all", { signal: stop });
+        await watcher.next(stop);
         await setTimeout(SETTLE_MS, undefined, { signal: stop });
       }
     } catch (error) {
@@ -84,7 +80,6 @@ export async function watchProject({ root, runFile, signal, round, onIdle }: Wat
   }
 
   try {
-    await once(watcher, "ready");
     while (!signal.aborted) {
       const before = scan();
       const reached = await roundUntilEdit(before);
