@@ -9,7 +9,9 @@ export async function rerunTimeoutsWithoutProbes(
 ): Promise<void> {
   const ids = new Set(run.recording.slowedTests);
   if (ids.size === 0) return;
-  const only = run.tests.filter((_, id) => ids.has(id));
+  // If nothing else failed, the status is at stake, and only the whole command can give that.
+  const isRedAnyway = run.tests.some(({ outcome }, id) => outcome === "failed" && !ids.has(id));
+  const only = isRedAnyway ? run.tests.filter((_, id) => ids.has(id)) : options.only;
   const again = await runTests(command, {
     ...options,
     only,
@@ -28,5 +30,5 @@ export async function rerunTimeoutsWithoutProbes(
   };
   run.recording.confirmSlowed([...ids].filter(passes));
   run.tests = run.recording.tests();
-  if (run.tests.every(({ outcome }) => outcome !== "failed")) run.status = again.status;
+  if (!isRedAnyway) run.status = again.status;
 }
