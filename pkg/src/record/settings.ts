@@ -20,11 +20,10 @@ export interface ChosenTest {
 /** Matches any project path that doesn't leave the project. */
 export const INSIDE_PROJECT = String.raw`^(?!\.\./|\w:)`;
 
-/** Runners also compile styles, images and data into modules. Executables often have no extension. */
-const SCRIPT = /(\.([cm]?[jt]sx?|es6|coffee|vue|svelte)|[\\/][^.\\/]+)$/;
-
 /** Sources of regular expressions over project paths. */
 export interface FilePatterns {
+  /** Runners also compile styles, images and data into modules. */
+  script: string;
   /** The user's own code: the project and its siblings. */
   own: string[];
   /** If there are none, all of the user's own code is included. */
@@ -57,17 +56,18 @@ export function projectPath(root: string, file: string): string {
 /** Returns a test of whether a file's functions are to be recorded. */
 export function fileFilter({ root, files }: Pick<Settings, "root" | "files">): (file: string) => boolean {
   const anyOf = (sources: string[]): ((path: string) => boolean) => {
-    const patterns = sources.map((source) => new RegExp(source, "u"));
+    const patterns = sources.map((source) => new RegExp(source));
     return (path) => patterns.some((pattern) => plainMatch(pattern, path));
   };
   const [own, insisted] = [anyOf([...files.own, ...files.reach]), anyOf(files.insist)];
   const included = files.include.length > 0 ? anyOf(files.include) : own;
   const [excluded, notByDefault] = [anyOf(files.exclude), anyOf(files.notByDefault)];
+  const isScript = anyOf([files.script]);
   // Most files that load are dependencies, so they are turned away before any path arithmetic.
   const dependencies = files.insist.length === 0 && !root.includes("node_modules");
   return (file) => {
     if (dependencies && file.includes(`${sep}node_modules${sep}`)) return false;
-    if (!plainMatch(SCRIPT, file)) return false;
+    if (!isScript(file)) return false;
     const path = projectPath(root, file);
     return (insisted(path) || (own(path) && included(path) && !notByDefault(path))) && !excluded(path);
   };

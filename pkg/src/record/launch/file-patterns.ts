@@ -1,9 +1,8 @@
 // Turns --include and --exclude into patterns that the processes under test can match without a library.
 import path from "node:path";
-import { testCodeGlobs } from "../../../generated/engine.js";
-import { startEngine } from "../../node/engine.ts";
+import picomatch from "picomatch";
+import { scriptExtensions, testCodeGlobs } from "../../node/rules.ts";
 import { type FilePatterns, INSIDE_PROJECT, projectPath } from "../settings.ts";
-import { escaped, globPattern, wholePathPattern } from "./glob.ts";
 
 const TOOLS = [
   "{node_modules,bower_components,.yarn}",
@@ -15,6 +14,29 @@ const TOOLS = [
 export interface CodeChoice {
   include?: string[];
   exclude?: string[];
+}
+
+const escaped = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+
+/** How picomatch keeps wildcards from matching "..", with which paths to a workspace's other packages start. */
+const NOT_DOTS = /\(\?!(\(\?:\^\|\\\/\))?\\\.\{1,2\}\(\?:\\\/\|\$\)\)/g;
+
+function wholePathPattern(glob: string): string {
+  // Picomatch takes these signs as a regular expression would, and a single choice in braces as text.
+  const plain = glob.replace(/[()+|]/g, "[$&]").replace(/\{([^,{}]*)\}/g, "$1");
+  const options = { dot: true, nonegate: true, posix: true, literalBrackets: false, strictSlashes: true };
+  return picomatch.makeRe(plain, options).source.replace(NOT_DOTS, "");
+}
+
+/** The engine's rule, in crate/src/source/globs.rs. A test holds the two against each other. */
+export function globPattern(text: string): string {
+  const trimmed = text.replaceAll("\\", "/").replace(/\/+$/, "");
+  const glob = trimmed.replace(/^(\.\/)*\/*/, "");
+  const anchored = trimmed.includes("/") ? glob : `**/${glob}`;
+  // A path such as pages/[id].js matches itself.
+  return [`^${escaped(glob)}$`, ...[anchored, `${anchored}/**`].filter(Boolean).map(wholePathPattern)].join(
+    "|",
+  );
 }
 
 /** A full path into the project is made relative. Any other leading slash stands for the project's folder. */
@@ -36,17 +58,15 @@ export function filePatterns(
   siblings: string[],
   { include = [], exclude = [] }: CodeChoice,
 ): FilePatterns {
-  startEngine();
   const included = include.map((glob) => relativeGlob(root, glob));
   const notByDefault = [...testCodeGlobs().map(wholePathPattern), ...TOOLS.map(globPattern)];
   // Naming something that is left out by default, such as node_modules/x, overrides the default.
   const namesDefault = (glob: string): boolean => {
     const name = glob.replaceAll("\\", "/").replace(/^\.?\//, "");
-    return notByDefault.some((source) =>
-      [name, `${name}/x`].some((text) => new RegExp(source, "u").test(text)),
-    );
+    return notByDefault.some((source) => [name, `${name}/x`].some((text) => new RegExp(source).test(text)));
   };
   return {
+    script: String.raw`(\.(${scriptExtensions().join("|")})|[\\/][^.\\/]+)$`,
     own: [INSIDE_PROJECT, ...siblings.map((folder) => siblingPattern(root, folder))],
     include: included.map(globPattern),
     reach: included.filter((glob) => /^(\.\/)?\.\.([\\/]|$)/.test(glob)).map(globPattern),

@@ -11,8 +11,7 @@ import { restored } from "../hooks/child-processes.ts";
 import { requireOption, Variables } from "../node/variables.ts";
 import { fileFilter, PRELOADS_VARIABLE, type Settings } from "../settings.ts";
 import { recordingEnvironment } from "./environment.ts";
-import { type CodeChoice, filePatterns, relativeGlob } from "./file-patterns.ts";
-import { globPattern } from "./glob.ts";
+import { type CodeChoice, filePatterns, globPattern, relativeGlob } from "./file-patterns.ts";
 import { groupsUnder, windowsKillCommand } from "./process-tree.ts";
 import { projectRoot, siblingFolders } from "./project.ts";
 
@@ -45,7 +44,7 @@ describe("the choice of files", () => {
       )
       .map(([start, names, separator, end]) => start + names.join(separator) + end);
     const property = fc.property(globs, (glob) => {
-      const pattern = new RegExp(globPattern(glob), "u");
+      const pattern = new RegExp(globPattern(glob));
       const kept = paths.filter((path) => !pattern.test(path));
       fc.pre(kept.length > 0);
       run.select({ exclude: [glob] });
