@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { it } from "node:test";
 import { BROWSERS, executableOf } from "../../pkg/scripts/browsers.ts";
-import { otherVersions } from "./installed.ts";
+import { NEWEST, otherVersions } from "./installed.ts";
 import { project, record } from "./project.ts";
 import { stacksOf, summaryOf } from "./run-file.ts";
 
@@ -24,9 +24,9 @@ const config = (provider: string, instance = {}) => `export default {
 
 it("records each test in the browser under Vitest 3", () => check(config('"playwright"', { launch })));
 
-it("records each test in the browser under Vitest 4", () => {
+it("records each test in the browser under the newest Vitest", () => {
   const provider = `(await import("@vitest/browser-playwright")).playwright(${JSON.stringify({ launchOptions: launch })})`;
-  return check(config(provider), otherVersions());
+  return check(config(provider), otherVersions(NEWEST));
 });
 
 async function check(configuration: string, modules?: string): Promise<void> {
@@ -60,10 +60,10 @@ it("adds in a worker", async () => {
   expect((await new Promise((done) => (worker.onmessage = done))).data).toBe(3);
 });`,
     },
-    { type: "module" },
+    { type: "module", scripts: { test: "vitest run" } },
     modules,
   );
-  const { run, test, warnings } = await record(folder, ["vitest", "run"]);
+  const { run, test, warnings } = await record(folder, ["npm", "test"]);
   assert.deepEqual(summaryOf(run), {
     "a label shows cents": "failed: label money setUp",
     "a label takes debts": "failed: label setUp",

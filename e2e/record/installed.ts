@@ -5,14 +5,25 @@ import { existsSync, mkdtempSync, renameSync, rmSync, writeFileSync } from "node
 import { join } from "node:path";
 import { cacheFolder } from "../support/data.ts";
 
+const NODE = `node-${process.platform === "darwin" && process.arch === "arm64" ? "bin-" : ""}${process.platform}-${process.arch}`;
+
+/** The newest releases, where they are not this repository's own. Within a script, `node` is then the newest too. */
+export const NEWEST = {
+  [NODE]: "26.15.1",
+  "@vitest/browser-playwright": "5.1.2",
+  ava: "8.6.0",
+  jasmine: "7.1.0",
+  playwright: "1.66.1",
+  qunit: "3.0.0",
+  tape: "5.12.0",
+  vitest: "5.1.2",
+};
+
 const USUAL = {
-  "@vitest/browser-playwright": "4.1.12",
   "@yarnpkg/cli-dist": "4.18.1",
   "dotenv-cli": "8.0.0",
   jest: "27.5.1",
-  [`node-${process.platform === "darwin" && process.arch === "arm64" ? "bin-" : ""}${process.platform}-${process.arch}`]:
-    "24.24.0",
-  playwright: "1.66.1",
+  [NODE]: "24.24.0",
   pnpm: "9.15.9",
   vite: "6.4.6",
   vitest: "4.1.12",

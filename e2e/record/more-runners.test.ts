@@ -1,6 +1,7 @@
 // Jasmine, AVA, tape and QUnit, each with the features that its manual describes.
 import assert from "node:assert/strict";
 import { describe, it } from "node:test";
+import { NEWEST, otherVersions } from "./installed.ts";
 import { project, record, runTests } from "./project.ts";
 import { summaryOf } from "./run-file.ts";
 
@@ -52,7 +53,7 @@ const CASES: Record<string, Case> = {
   },
   AVA: {
     command: ["ava", "--timeout=2m"],
-    head: `const test = require("ava"), { execFile } = require("node:child_process");`,
+    head: `const { default: test = require("ava") } = require("ava"), { execFile } = require("node:child_process");`,
     body: `test.before(() => void lib.setUp()); test.beforeEach(() => void lib.each());
       let meet; const met = new Promise((done) => { meet = done; });
       test("passes", async (t) => { await met; t.is(lib.one(), 1); });
@@ -127,13 +128,18 @@ for (const [runner, { command, head, body, expected, failure, chosen }] of Objec
   describe(runner, () => {
     const files = { ...SOURCES, "test/a.js": `${head} ${LIB} ${body}` };
 
-    it("gives each test its outcome, place and coverage", async () => {
-      const { run, test, status } = await record(project(files), command);
-      assert.notEqual(status, 0);
-      assert.deepEqual(summaryOf(run), expected);
-      assert.match(test(chosen).error!.message, failure[1]);
-      assert.match(test(chosen).error!.stack!, new RegExp(`test/a\\.js:${failure[0]}:`));
-    });
+    for (const version of ["oldest", "newest"]) {
+      it(`gives each test its outcome, place and coverage, in the ${version} version`, async () => {
+        const script = command.map((word) => `'${word}'`).join(" ");
+        const modules = version === "newest" ? otherVersions(NEWEST) : undefined;
+        const folder = project(files, { scripts: { test: script } }, modules);
+        const { run, test, status } = await record(folder, ["npm", "test"]);
+        assert.notEqual(status, 0);
+        assert.deepEqual(summaryOf(run), expected);
+        assert.match(test(chosen).error!.message, failure[1]);
+        assert.match(test(chosen).error!.stack!, new RegExp(`test/a\\.js:${failure[0]}:`));
+      });
+    }
 
     it("runs a chosen test alone", async () => {
       const only = [{ file: "test/a.js", name: chosen }];
@@ -170,7 +176,7 @@ describe("in other processes", () => {
   });
 
   it("AVA blames an uncaught error on the test that it came from", async () => {
-    const body = `${LIB} const test = require("ava"), forever = () => new Promise((wake) => setTimeout(wake, 6e4));
+    const body = `${LIB} const { default: test = require("ava") } = require("ava"), forever = () => new Promise((wake) => setTimeout(wake, 6e4));
       test("crashes", () => { setTimeout(lib.boom); return forever(); }); test("waits", forever);`;
     const folder = project({ ...SOURCES, "test/a.js": body });
     const { run } = await record(folder, ["ava", "--timeout=2m", "--no-worker-threads"]);

@@ -6,6 +6,7 @@ import { addBaseline, type Input } from "../node/load.ts";
 import { saveRun } from "../node/save-run.ts";
 import { RecordingError, type RunOptions, runTests, type TestRun } from "./run-tests.ts";
 import { RUNNERS } from "../runners/index.ts";
+import { unsupportedTests } from "../runners/unsupported.ts";
 import { rerunTimeoutsWithoutProbes } from "./slow-tests.ts";
 
 export interface RecordOptions extends RunOptions {
@@ -42,7 +43,7 @@ function whyUnwritable(out: string): string | undefined {
   }
 }
 
-function whyEmpty({ tests, recording, root }: TestRun): string | undefined {
+function whyEmpty({ tests, recording, root }: TestRun, command: string[]): string | undefined {
   const warnings = recording.warnings.map(({ message }) => message);
   if (tests.length > 0 && tests.every(({ outcome }) => outcome === "skipped"))
     return ["every test was skipped, or was expected to fail.", ...warnings].join(" ");
@@ -51,6 +52,8 @@ function whyEmpty({ tests, recording, root }: TestRun): string | undefined {
     const runners = new Intl.ListFormat("en-GB", { type: "disjunction" }).format(
       RUNNERS.map(({ name }) => name),
     );
+    const unsupported = unsupportedTests(command, root);
+    if (unsupported) return `${unsupported} It records ${runners}, under Node.js.`;
     return (
       `no test ran. The command must run ${runners} on this machine, and pass its environment on. ` +
       "If the runner stopped with an error, that is shown above."
@@ -61,9 +64,13 @@ function whyEmpty({ tests, recording, root }: TestRun): string | undefined {
   return [advice, ...warnings].join(" ");
 }
 
-async function save(ran: TestRun, { out, sources, baseline }: RecordRequest): Promise<RecordResult> {
+async function save(
+  ran: TestRun,
+  command: string[],
+  { out, sources, baseline }: RecordRequest,
+): Promise<RecordResult> {
   const { status, cancelled, root, recording } = ran;
-  const reason = whyEmpty(ran);
+  const reason = whyEmpty(ran, command);
   if (reason) throw new RecordingError(`Nothing was recorded: ${reason}`, status || 1);
 
   const runFile = cancelled && existsSync(out) ? join(dirname(out), `partial-${basename(out)}`) : out;
@@ -87,7 +94,7 @@ export async function record(command: string[], options: RecordRequest): Promise
     if (options.signal?.aborted)
       return { status: run.status, cancelled: true, refusal: "The run was cancelled." };
     if (options.mayRunAgain && !run.cancelled) await rerunTimeoutsWithoutProbes(run, command, options);
-    return await save(run, options);
+    return await save(run, command, options);
   } catch (error) {
     if (!(error instanceof RecordingError)) throw error;
     return { status: error.status, cancelled: !!run?.cancelled, refusal: error.message };

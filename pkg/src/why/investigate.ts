@@ -3,6 +3,7 @@ import type { Run, Selection, Warning } from "../api/index.ts";
 import { saveRun } from "../node/save-run.ts";
 import { projectRoot } from "../record/launch/project.ts";
 import { type RecordRequest, record } from "../record/record.ts";
+import { unsupportedTests } from "../runners/unsupported.ts";
 import { type ChangeOptions, applyChange, pathIn, readChange } from "./change.ts";
 import { conceal } from "./conceal.ts";
 import { prepareExperiments } from "./experiment.ts";
@@ -93,6 +94,8 @@ export async function investigate(
     const hasGrown = run.change() ?? run.experiments() ?? request.baseline ?? request.select ?? round;
     if (hasGrown) await saveRun(run, runFile, { sources: request.sources !== false });
     const warnings = run.summary().tests.failed > 0 ? change.warnings : [];
+    const unsupported = unsupportedTests(request.command, root);
+    if (unsupported) warnings.push({ code: "unrecorded-tests", message: unsupported });
     const finding = { ...recorded, root, files: refreshed(root, before, written), warnings };
     if (!cancelled) remember(request, finding.files);
     return finding;

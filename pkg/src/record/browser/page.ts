@@ -1,14 +1,7 @@
 // The recorder within a page of Vitest's browser mode. The entry of a bundle.
-import {
-  before,
-  observeRunner,
-  places,
-  subjectOf,
-  type VitestRealm,
-  type VitestRunner,
-  willRun,
-} from "../../runners/vitest/tasks.ts";
+import { before, observeRunner, places, subjectOf, willRun } from "../../runners/vitest/tasks.ts";
 import { covered, recognisedSecrets } from "../../secrets/find.ts";
+import type { VitestRealm, VitestRunner } from "../../runners/vitest/internals.ts";
 import type { Host } from "../runtime/host.ts";
 import { intercept, whenAssigned } from "../runtime/intercept.ts";
 import type { Subject } from "../runtime/recorder.ts";

@@ -3,6 +3,7 @@ import { existsSync, readFileSync, realpathSync } from "node:fs";
 import { dirname, join, resolve, win32 } from "node:path";
 
 interface Manifest {
+  scripts?: Record<string, unknown>;
   workspaces?: unknown;
   dependencies?: Record<string, unknown>;
   devDependencies?: Record<string, unknown>;
@@ -13,7 +14,7 @@ const foldersFrom = (folder: string): string[] =>
   folder === dirname(folder) ? [folder] : [folder, ...foldersFrom(dirname(folder))];
 
 /** A missing or broken manifest is for the package manager to report. */
-function manifestIn(folder: string): Manifest {
+export function manifestIn(folder: string): Manifest {
   try {
     return { ...JSON.parse(readFileSync(join(folder, "package.json"), "utf8").replace(/^\uFEFF/, "")) };
   } catch {

@@ -5,33 +5,7 @@ import { UnhandledErrors } from "../../record/node/unhandled-errors.ts";
 import { intercept, whenConstructed } from "../../record/runtime/intercept.ts";
 import type { Subject } from "../../record/runtime/recorder.ts";
 import { fileSubject, type Runner, type Session } from "../runner.ts";
-
-interface Task {
-  title: string;
-  metadata: { type: string; serial: boolean; skipped: boolean; failing: boolean };
-}
-
-/** A test or hook that is being run. A test's hooks share its context. */
-interface Runnable extends Task {
-  contextRef: object;
-}
-
-interface AvaError extends Error {
-  assertionStack?: string;
-  savedError?: Error;
-  formattedDetails?: { label: string; formatted: string }[];
-}
-
-interface AvaRunner {
-  file: string;
-  serial: boolean;
-  tasks: Record<"serial" | "concurrent", Task[]>;
-  registerUniqueTitle(title: string): boolean;
-  on(event: "finish", listener: () => void): unknown;
-  start(): unknown;
-  runTest(task: Task, context: object): Promise<boolean>;
-  runSingle(runnable: Runnable): Promise<{ passed: boolean; error?: AvaError }>;
-}
+import { type AvaError, type AvaRunner, checkRunner, RUNNER_MARK, type Task } from "./internals.ts";
 
 /** AVA wraps what a test threw, and keeps an assertion's values and place beside an empty message. */
 function errorOf(error: AvaError | undefined): unknown {
@@ -57,6 +31,7 @@ function observe(
   { root, recorder, selection }: Session,
   unhandled: UnhandledErrors,
 ): void {
+  checkRunner(runner, recorder);
   const entry = runner.file;
   const places = new Map<string, Place>();
   const subject = (key: Task, name = key.title): Subject => ({
@@ -124,8 +99,7 @@ export const ava: Runner = {
     const isThread = (workerData as { options?: { projectDir?: string } } | null)?.options?.projectDir;
     if (!isThread && !/[\\/]ava[\\/]lib[\\/]worker[\\/]/.test(process.argv[1] ?? "")) return;
     const unhandled = new UnhandledErrors(session.recorder);
-    // By this property, the runner has all that is used here.
-    whenConstructed<AvaRunner>(Object.prototype, "chain", "runTest", (runner) =>
+    whenConstructed<AvaRunner>(Object.prototype, RUNNER_MARK, "runTest", (runner) =>
       observe(runner, session, unhandled),
     );
   },

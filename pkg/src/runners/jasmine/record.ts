@@ -7,11 +7,16 @@ import type { Subject } from "../../record/runtime/recorder.ts";
 import { fileSubject, type Runner, type Session } from "../runner.ts";
 import { setsUpOthers } from "../selection.ts";
 import { unhandledAfter } from "../unhandled.ts";
-
-interface Spec {
-  id: string;
-  getFullName(): string;
-}
+import {
+  checkCommand,
+  checkLoader,
+  type Command,
+  type CoreModule,
+  type Environment,
+  type Loader,
+  type Spec,
+  SPEC_MARK,
+} from "./internals.ts";
 
 /** What reporters are told of a spec, a suite or the whole run. */
 interface Report {
@@ -19,18 +24,6 @@ interface Report {
   fullName: string;
   status: string;
   failedExpectations: { message: string }[];
-}
-
-interface Environment {
-  addReporter(reporter: object): void;
-  configure(changes: object): void;
-  configuration(): { specFilter(spec: Spec): boolean };
-}
-
-/** From Jasmine 7 the module makes its environment as it loads. Before, it is given one to make `it` for. */
-interface CoreModule {
-  jasmine?: { getEnv(): Environment };
-  interface(jasmine: unknown, environment: Environment): unknown;
 }
 
 interface Suite {
@@ -111,7 +104,7 @@ function observe(environment: Environment, session: Session): void {
   };
   // Helpers often clear the reporters, so ours is added with the first spec. A parallel worker allows neither.
   if (process.send) join();
-  whenConstructed<Spec>(Object.prototype, "queueableFn", "getFullName", (spec) => {
+  whenConstructed<Spec>(Object.prototype, SPEC_MARK, "getFullName", (spec) => {
     places.set(spec.id, definitionPlace(root));
     join();
   });
@@ -130,25 +123,25 @@ export const jasmine: Runner = {
         );
     });
 
-    type Loader = { load(file: string): Promise<unknown> };
-    session.whenLoaded<{ prototype: Loader }>(/\/jasmine\/lib\/loader\.js$/, ({ prototype }) =>
+    session.whenLoaded<{ prototype: Loader }>(/\/jasmine\/lib\/loader\.js$/, ({ prototype }) => {
+      checkLoader(prototype, session.recorder);
       intercept(prototype, "load", (proceed, [file]) =>
         proceed().catch((error: unknown) => {
           // Jasmine also tries names at which a configuration file might be.
           if (existsSync(file)) session.recorder.failHook(fileSubject(session.root, resolve(file)), error);
           throw error;
         }),
-      ),
-    );
+      );
+    });
 
     const { selection } = session;
     if (!selection) return;
-    type Command = { specFiles: string[]; loadSpecs(): unknown };
-    session.whenLoaded<{ prototype: Command }>(/\/jasmine\/lib\/jasmine\.js$/, ({ prototype }) =>
+    session.whenLoaded<{ prototype: Command }>(/\/jasmine\/lib\/jasmine\.js$/, ({ prototype }) => {
+      checkCommand(prototype, session.recorder);
       intercept(prototype, "loadSpecs", (proceed, _, self) => {
         self.specFiles = selection.narrow(self.specFiles, String, setsUpOthers);
         return proceed();
-      }),
-    );
+      });
+    });
   },
 };

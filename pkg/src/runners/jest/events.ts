@@ -4,52 +4,15 @@ import { intercept } from "../../record/runtime/intercept.ts";
 import type { Subject } from "../../record/runtime/recorder.ts";
 import { ancestry } from "../ancestry.ts";
 import { fileSubject, type Session } from "../runner.ts";
-
-interface Block {
-  type: "describeBlock";
-  name: string;
-  parent?: Block;
-  children: (Block | Test)[];
-}
-
-interface Test {
-  type: "test";
-  name: string;
-  parent: Block;
-  mode?: string;
-  concurrent?: boolean;
-  failing?: boolean;
-  /** Made where the test is defined. */
-  asyncError: object;
-  errors: unknown[];
-  fn?: () => unknown;
-}
-
-interface Hook {
-  type: string;
-  parent: Block;
-  asyncError: object;
-}
-
-export interface CircusEvent {
-  name: string;
-  test?: Test;
-  hook?: Hook;
-  error?: unknown;
-  asyncError?: object;
-}
-
-export interface CircusState {
-  rootDescribeBlock: Block;
-  currentDescribeBlock: Block;
-  unhandledErrors: unknown[];
-}
-
-type Define = (name: string, body: () => unknown, timeout?: number) => void;
-
-export interface Globals {
-  test?: { concurrent: Define & { only: Define } };
-}
+import {
+  type Block,
+  type CircusEvent,
+  type CircusState,
+  type Define,
+  type Globals,
+  type Hook,
+  type Test,
+} from "./internals.ts";
 
 const testsIn = (block: Block): Test[] =>
   block.children.flatMap((c) => (c.type === "test" ? [c] : testsIn(c)));

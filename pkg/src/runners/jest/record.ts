@@ -4,43 +4,16 @@ import { hideRecorderFrames } from "../../record/node/call-sites.ts";
 import { prepareToEnd } from "../../record/node/kept-alive.ts";
 import { intercept } from "../../record/runtime/intercept.ts";
 import { addEnvironment } from "../../secrets/index.ts";
-import { type CircusEvent, type CircusState, circusListener, type Globals } from "./events.ts";
+import { circusListener } from "./events.ts";
 import { fileSubject, type Runner, type Session } from "../runner.ts";
-
-interface Transformed {
-  code: string;
-  sourceMapPath?: string | null;
-}
-
-interface Transformer {
-  transform(file: string): Transformed;
-  transformAsync(file: string): Promise<Transformed>;
-}
-
-interface Environment {
-  global: Globals & { Error: ErrorConstructor; process: NodeJS.Process };
-  handleTestEvent?(event: CircusEvent, state: CircusState): unknown;
-}
-
-interface Runtime {
-  requireModule(from: string, name?: string): unknown;
-  unstable_importModule(from: string, name?: string): Promise<unknown>;
-  teardown(): void;
-}
-
-interface Sequencer {
-  sort(files: { path: string }[]): unknown;
-}
-
-type RuntimeArguments = [
-  config: { setupFiles: string[]; setupFilesAfterEnv: string[]; testRunner: string },
-  environment: Environment,
-  resolver: unknown,
-  transformer: Transformer,
-  cacheFs: unknown,
-  coverageOptions: unknown,
-  testFile: string,
-];
+import {
+  checkRuntime,
+  type Runtime,
+  type RuntimeArguments,
+  type Sequencer,
+  type Transformed,
+  type Transformer,
+} from "./internals.ts";
 
 /** Jest keeps each file's transform for the life of a worker. */
 const instrumented = new WeakMap<Transformed, Transformed>();
@@ -93,6 +66,7 @@ function join(runtime: Runtime, values: RuntimeArguments, session: Session): voi
     return recorder.note("unrecorded-tests", "jest-jasmine2: run Jest with --testRunner=jest-circus/runner");
   for (const file of [testFile, ...config.setupFiles, ...config.setupFilesAfterEnv])
     instrumenter.testFiles.add(file);
+  checkRuntime(runtime, recorder);
   session.exposeTo(environment.global);
   addEnvironment(environment.global.process.env);
   instrumentAfter(transformer, instrumenter);

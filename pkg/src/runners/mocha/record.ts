@@ -9,42 +9,18 @@ import { ancestry } from "../ancestry.ts";
 import { fileSubject, type Runner, type Session } from "../runner.ts";
 import { type Selection, setsUpOthers } from "../selection.ts";
 import { unhandledAfter } from "../unhandled.ts";
-
-interface Suite {
-  parent?: Suite;
-  file?: string;
-  tests: Runnable[];
-  suites: Suite[];
-  _beforeAll: Runnable[];
-  _afterAll: Runnable[];
-  eachTest(visit: (test: Runnable) => void): void;
-}
-
-interface Runnable extends EventEmitter {
-  type?: string;
-  parent?: Suite;
-  file?: string;
-  fullTitle(): string;
-  /** From Mocha 2.4. */
-  currentRetry?(): number;
-}
-
-interface MochaRunner extends EventEmitter {
-  suite: Suite;
-  _grep: RegExp;
-  _invert?: boolean;
-  _opts?: { dryRun?: boolean };
-  isParallelMode?(): boolean;
-}
-
-interface Mocha {
-  files: string[];
-  suite: EventEmitter;
-  options: { watch?: boolean; parallel?: boolean };
-  runGlobalSetup?(): Promise<unknown>;
-  loadFilesAsync(): Promise<void>;
-  run(done?: (...values: unknown[]) => void): unknown;
-}
+import {
+  checkSuite,
+  type Mocha,
+  type MochaExports,
+  type MochaRunner,
+  OLD_RUNNABLE_MARK,
+  OLD_RUNNER_MARK,
+  type Runnable,
+  RUNNABLE_MARK,
+  RUNNER_MARK,
+  type Suite,
+} from "./internals.ts";
 
 /** With --fail-hook-affected-tests, the error of each test that a failed hook keeps from running. */
 const BLOCKED = /^Test skipped due to failure in hook/;
@@ -55,6 +31,7 @@ const places = new WeakMap<object, Place>();
 
 function observe(runner: MochaRunner, { recorder, selection }: Session): void {
   const root = runner.suite;
+  checkSuite(root, recorder);
   /** A retry is a clone of its first attempt. */
   const firstAttempts = new WeakMap<Runnable, object>();
   const subject = (runnable: Runnable): Subject => {
@@ -185,23 +162,13 @@ function endAfterRun(prototype: Mocha, { recorder }: Session): void {
   });
 }
 
-interface MochaExports {
-  prototype?: Mocha;
-  Runnable?: { prototype: Runnable };
-  Runner?: { prototype: MochaRunner };
-}
-
-/**
- * Before 2.4, lib/runnable.js has no `_currentRetry`, and before 2.3, lib/runner.js has no `_defaultGrep`. Their
- * constructors set `timedOut` and `_invert`, names too common to watch on every EventEmitter.
- */
 function watchOldMocha({ Runnable, Runner }: MochaExports, session: Session): void {
   if (!Runnable || !Runner || Runnable.prototype.currentRetry) return;
-  whenAssigned<Runnable>(Runnable.prototype, "timedOut", (runnable) =>
+  whenAssigned<Runnable>(Runnable.prototype, OLD_RUNNABLE_MARK, (runnable) =>
     places.set(runnable, definitionPlace(session.root)),
   );
-  whenAssigned<MochaRunner>(Runner.prototype, "_invert", (runner) => {
-    if (!Object.hasOwn(runner, "_defaultGrep")) observe(runner, session);
+  whenAssigned<MochaRunner>(Runner.prototype, OLD_RUNNER_MARK, (runner) => {
+    if (!Object.hasOwn(runner, RUNNER_MARK)) observe(runner, session);
   });
 }
 
@@ -210,10 +177,10 @@ export const mocha: Runner = {
   watch(session) {
     const { root, selection } = session;
     // Tests, hooks and runners are known as they are constructed, whichever module system loaded Mocha.
-    whenAssigned<Runnable>(EventEmitter.prototype, "_currentRetry", (runnable) =>
+    whenAssigned<Runnable>(EventEmitter.prototype, RUNNABLE_MARK, (runnable) =>
       places.set(runnable, definitionPlace(root)),
     );
-    whenAssigned<MochaRunner>(EventEmitter.prototype, "_defaultGrep", (runner) => {
+    whenAssigned<MochaRunner>(EventEmitter.prototype, RUNNER_MARK, (runner) => {
       // With --parallel, the main process only replays what its workers have recorded.
       if (!runner.isParallelMode?.()) observe(runner, session);
     });

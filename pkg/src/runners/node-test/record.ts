@@ -10,32 +10,7 @@ import type { Subject } from "../../record/runtime/recorder.ts";
 import { ancestry } from "../ancestry.ts";
 import { fileSubject, type Runner, type Session } from "../runner.ts";
 import type { Selection } from "../selection.ts";
-
-/** Tests, suites, hooks, files and the root are all of this class. */
-interface Test {
-  name: string;
-  parent: Test | null;
-  subtests: Test[];
-  hooks: Record<"before" | "after", unknown[]>;
-  /** With no isolation, the file that the root is loading. */
-  entryFile?: string | null;
-  reportedType?: string;
-  hookType?: string;
-  parentTest?: Test | null;
-  concurrency: number;
-  passed: boolean;
-  skipped: boolean;
-  isTodo: boolean;
-  expectFailure?: unknown;
-  /** With --test-rerun-failures, set if the test passed before and is not run again. */
-  passedAttempt?: number;
-  error: (Error & { code?: string; failureType?: string }) | null;
-  fn(context: unknown): unknown;
-  run(): Promise<void>;
-  fail(error: unknown): void;
-  postRun(): void;
-  finalize(): void;
-}
+import { checkTest, type Test, TEST_MARK } from "./internals.ts";
 
 /** Stands for the test file, around all its tests. */
 const FILE = {};
@@ -190,13 +165,14 @@ export const nodeTest: Runner = {
     if (process.env.NODE_TEST_CONTEXT && isMainThread && file) watchOwnProcess(session, file);
     // With no isolation, the root is made first, and loads the recorder.
     const loader = executionAsyncResource();
-    if ("waitingOn" in loader) shared.watch(loader as unknown as Test);
-    whenAssigned<Test>(AsyncResource.prototype, "waitingOn", (test) => {
+    if (TEST_MARK in loader) shared.watch(loader as unknown as Test);
+    whenAssigned<Test>(AsyncResource.prototype, TEST_MARK, (test) => {
       if (test.constructor.name === "FileTest")
         return session.selection && startChosenFiles(test, session.selection);
       if (shared.takes(test)) return;
       if (test.parent || test.constructor.name === "TestHook") observer.onDefined(test);
       else shared.watch(test);
+      if (!test.parent) checkTest(test, session.recorder);
       intercept(test, "fail", (proceed, [error]) => (observer.onFailure(error), proceed()));
       intercept(test, "run", (proceed) => (observer.onRun(test), proceed()));
       intercept(test, "postRun", (proceed) => {

@@ -9,19 +9,7 @@ import { ancestry } from "../ancestry.ts";
 import { fileSubject, type Runner, type Session } from "../runner.ts";
 import { setsUpOthers } from "../selection.ts";
 import { unhandledAfter } from "../unhandled.ts";
-
-interface Module {
-  /** With those of the modules around it, joined by " > ". */
-  name: string;
-  parentModule?: Module | null;
-}
-
-interface Test {
-  testName: string;
-  module: Module;
-  valid(): boolean;
-  queueHook(hook: () => unknown, kind: string, owner: Module): unknown;
-}
+import { checkTest, type Module, type Test, TEST_MARK } from "./internals.ts";
 
 interface Assertion {
   result: boolean;
@@ -69,7 +57,7 @@ function observe(qunit: QUnit, { root, recorder, selection }: Session): void {
       }
     };
 
-  whenConstructed<Test>(Object.prototype, "steps", "queueHook", (test) => {
+  whenConstructed<Test>(Object.prototype, TEST_MARK, "queueHook", (test) => {
     places.set(test, definitionPlace(root));
     if (selection) intercept(test, "valid", (proceed) => proceed() && selection.has(subject(test)));
     intercept(test, "queueHook", (proceed, [hook, kind, owner]) =>
@@ -79,6 +67,7 @@ function observe(qunit: QUnit, { root, recorder, selection }: Session): void {
 
   let [running, failure]: [Subject?, object?] = [];
   qunit.testStart(() => {
+    if (!running) checkTest(qunit.config.current, recorder);
     [running, failure] = [subject(qunit.config.current), undefined];
     recorder.startTest(running);
   });

@@ -6,13 +6,7 @@ import type { Subject } from "../../record/runtime/recorder.ts";
 import { ancestry } from "../ancestry.ts";
 import type { Runner, Session } from "../runner.ts";
 import { unhandledAfter } from "../unhandled.ts";
-
-interface Test extends EventEmitter {
-  name: string;
-  _skip: unknown;
-  _todo?: unknown;
-  run(): void;
-}
+import { checkTest, type Test, TEST_MARK } from "./internals.ts";
 
 interface Assertion {
   ok: boolean;
@@ -94,6 +88,7 @@ class Observer {
     const { test, subject, parent } = state;
     state.isChosen = !selection || parent?.isChosen || selection.has(subject);
     const siblings = (): string[] => (parent?.children ?? this.#topLevel).map((other) => other.subject.name);
+    checkTest(test, recorder);
     test._skip ||= !state.isChosen && !selection?.mayBeWithin(subject.name, siblings);
     if (test._skip) return recorder.report(subject, "skipped");
     recorder.startTest(subject);
@@ -132,7 +127,7 @@ export const tape: Runner = {
   name: "tape",
   watch(session) {
     const observer = new Observer(session);
-    whenAssigned<Test>(EventEmitter.prototype, "_progeny", (test) => observer.watch(test));
+    whenAssigned<Test>(EventEmitter.prototype, TEST_MARK, (test) => observer.watch(test));
     session.whenLoaded(/\/tape\/lib\/test\.js$/, () =>
       process.on("uncaughtExceptionMonitor", (error) => {
         if (process.listenerCount("uncaughtException") === 0) observer.crash(error);

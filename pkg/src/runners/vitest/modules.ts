@@ -7,8 +7,7 @@ import { hideRecorderFrames, scriptPath } from "../../record/node/call-sites.ts"
 import { withRealFs } from "../../record/node/real-fs.ts";
 import { columnWithoutProbes } from "../../record/probe-marks.ts";
 import { intercept } from "../../record/runtime/intercept.ts";
-
-const WRAPPER = /^('use strict';\s*async \([^)]*\)=>\{\{)([^]*)(\n\}\})$/;
+import { MODULE_WRAPPER } from "./internals.ts";
 
 /** Some queries, such as ?raw, make something else of a file. */
 export const isOtherThanScript = (id: string): boolean =>
@@ -46,7 +45,7 @@ export function hookViteModules(instrumenter: Instrumenter): void {
     rewrite(wrapped, id) {
       const file = id && scriptPath(id);
       if (!file || isOtherThanScript(id) || !instrumenter.wants(file)) return wrapped;
-      const [, head, code, tail] = WRAPPER.exec(wrapped) ?? [];
+      const [, head, code, tail] = MODULE_WRAPPER.exec(wrapped) ?? [];
       const output = code && instrumenter.instrument(code, file);
       if (!output) return wrapped;
       modules.set(id, output.code);

@@ -1,9 +1,7 @@
 // Gets hold of the parts of Vitest that it does not hand out: its order of files, and each worker's runner.
 import vm from "node:vm";
 import { intercept, whenAssigned } from "../../record/runtime/intercept.ts";
-
-/** Vitest gives this method to every runner as soon as it is constructed. */
-export const RUNNER_MARK = "onTaskUpdate";
+import { RUNNER_MARK } from "./internals.ts";
 
 /** A file to run. Before Vitest 2.1 it is a pair of a project and a path. */
 type Specification = { moduleId?: string; 1: string };

@@ -8,18 +8,9 @@ import { intercept, whenConstructed } from "../../record/runtime/intercept.ts";
 import type { Runner, Session } from "../runner.ts";
 import type { Selection } from "../selection.ts";
 import { hasInSourceTests, hookViteModules } from "./modules.ts";
-import { isVitestCommand, narrowVitestFiles, RUNNER_MARK } from "./parts.ts";
-import {
-  before,
-  isOver,
-  observeRunner,
-  places,
-  subjectOf,
-  type Task,
-  type VitestRealm,
-  type VitestRunner,
-  willRun,
-} from "./tasks.ts";
+import { isVitestCommand, narrowVitestFiles } from "./parts.ts";
+import { before, isOver, observeRunner, places, subjectOf, willRun } from "./tasks.ts";
+import { RUNNER_MARK, type Task, type VitestRealm, type VitestRunner } from "./internals.ts";
 
 /** Returns whether anything within the task is still to run. */
 function skipUnchosen(task: Task, selection: Selection): boolean {

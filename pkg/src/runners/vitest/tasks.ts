@@ -2,40 +2,8 @@
 import { intercept } from "../../record/runtime/intercept.ts";
 import type { Recorder, Subject } from "../../record/runtime/recorder.ts";
 import { ancestry } from "../ancestry.ts";
-import { type Extensible, SharedFixtures } from "./fixtures.ts";
-
-/** A test, a suite or a file. */
-export interface Task {
-  name: string;
-  suite?: Task;
-  file?: Task;
-  filepath?: string;
-  mode: string;
-  concurrent?: boolean;
-  /** Whether it is expected to fail. */
-  fails?: boolean;
-  context?: object;
-  tasks?: Task[];
-  result?: { state: string; errors?: unknown[] };
-}
-
-export interface VitestRunner {
-  importFile(file: string, purpose: string): unknown;
-  extendTaskContext?(context: { task: Task }): unknown;
-  onCollectStart?(file: Task): unknown;
-  onCollected?(files: Task[]): unknown;
-  onBeforeRunSuite?(suite: Task): unknown;
-  onAfterRunSuite?(suite: Task): unknown;
-  onBeforeRunTask?(test: Task): unknown;
-  onBeforeTryTask?(test: Task): unknown;
-  onAfterRunTask?(test: Task): unknown;
-  onAfterRunFiles?(files: Task[]): unknown;
-}
-
-/** The global object of the realm in which tests run. */
-export interface VitestRealm {
-  __vitest_index__?: Record<"test" | "it", Extensible>;
-}
+import { SharedFixtures } from "./fixtures.ts";
+import { type Task, type VitestRealm, type VitestRunner } from "./internals.ts";
 
 /** Where tests are defined, if the host can tell. */
 export const places = new WeakMap<Task, Pick<Subject, "file" | "line">>();
