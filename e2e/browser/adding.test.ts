@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { readFileSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { it } from "node:test";
 import fc from "fast-check";
 import { zipSync } from "fflate";
@@ -7,7 +7,6 @@ import { CATALOG, fixAt } from "../study/small-bugs.ts";
 import { inBothBrowsers } from "../support/both-browsers.ts";
 import { find } from "../support/browser.ts";
 import { bugsJsArchive } from "../support/bugsjs-archive.ts";
-import { dataPath, needsData } from "../support/data.ts";
 import type { Viewer } from "../support/viewer.ts";
 import { drop, dropEach, emptied, type Given, held, pick } from "./giving.ts";
 import {
@@ -91,10 +90,14 @@ inBothBrowsers((show) => {
     await drop(viewer, CHANGE_DIFF);
     await viewer.shows("[role=status]", "Took change.diff for the change");
     await viewer.shows("fl-answer fl-suspect *", /changed/i);
+    await viewer.click("[role=tab]", "Files");
+    await viewer.click("fl-file-list button", "Change");
+    await viewer.lists("fl-file-list .name", ["run.json", "change.diff"]);
     await drop(viewer, FIX_DIFF);
     await viewer.shows("[role=status]", "Took fix.diff for the fix");
     await viewer.shows("fl-rank-bar .fault", "Known fault");
     await viewer.click("button", "Use it as the change");
+    await viewer.shows("[role=status]", "in place of change.diff");
     await viewer.lists("fl-rank-bar .fault", []);
     await viewer.press("u");
     await viewer.shows("fl-rank-bar .fault", "Known fault");
@@ -120,7 +123,8 @@ inBothBrowsers((show) => {
     const viewer = await show(shopRun(), OCHIAI);
     await drop(viewer, ["corrected.csv", "test,outcome\nmail sends a receipt,passed\n"]);
     await viewer.shows(".totals", /2 failing 18 passing$/);
-    await viewer.shows("[role=status]", /Added corrected\.csv.*mail sends a receipt/);
+    await viewer.shows("[role=status]", "Added corrected.csv");
+    await viewer.shows(".notice", /corrected\.csv overrules.*mail sends a receipt/);
     await viewer.press("u");
     await viewer.shows(".totals", "3 failing 17 passing");
   });
@@ -150,20 +154,6 @@ inBothBrowsers((show) => {
     assert.deepEqual([names.includes("send"), names.includes("header")], [true, false]);
   });
 
-  it("a chosen group keeps its tests when another failure is set aside", needsData, async () => {
-    const viewer = await show(readFileSync(dataPath("worked/thesis-table-1.json"), "utf8"));
-    await viewer.click("button", "Failures:");
-    await viewer.click(".item", "Group 1");
-    await viewer.click("[role=tab]", "Tests");
-    await viewer.click("fl-tests [role=row]", "t4");
-    await viewer.press("a");
-    const failing = (await viewer.texts("fl-tests .rows [role=row]")).filter((row) => /Failing/.test(row));
-    assert.deepEqual(
-      failing.map((row) => /t\d/.exec(row)?.[0]),
-      ["t6"],
-    );
-  });
-
   it("a file is read once, so a later change on disk does not matter", async () => {
     const viewer = await show(shopRun({ sources: false }), OCHIAI);
     const path = saved("cart.js", CART[1]);
@@ -176,23 +166,55 @@ inBothBrowsers((show) => {
     await viewer.shows("fl-code code", "items.length > 10");
   });
 
-  it("an earlier run becomes the baseline, and a newer one replaces the open run", async () => {
+  it("about another run of the same tests the page asks once, and changes nothing until then", async () => {
     const fewer = runWith((test) => (test.name.startsWith("cart") ? { ...test, outcome: "passed" } : test));
-    const viewer = await empty();
-    await dropEach(viewer, [["shop.json", shopRun(), 2000]], [["before.json", fewer, 1000]]);
-    await viewer.shows(
-      "[role=status]",
-      /before\.json for an earlier run\. 2 new failures: “cart gives a bulk/,
-    );
-    await viewer.shows(".totals", "2 failing 17 passing 1 set aside");
-    await drop(viewer, ["after.json", fewer, 3000]);
-    await viewer.shows("[role=status]", "Opened after in place of shop.");
+    const viewer = await show(shopRun(), OCHIAI);
+    for (const [answer, totals] of [
+      ["Cancel", /3 failing 17 passing$/],
+      ["Replace run", /1 failing 19 passing$/],
+      ["Use as the earlier run", /2 failing 17 passing 1 set aside$/],
+      ["Add anyway", /1 failing 19 passing$/],
+    ] as const) {
+      await drop(viewer, ["other.json", fewer]);
+      await viewer.shows(".question", "run.json and other.json disagree about the outcome of 2 tests");
+      await viewer.shows(".totals", /3 failing 17 passing$/);
+      await viewer.click(".question button", answer);
+      await viewer.shows(".totals", totals);
+      await viewer.lists(".question", []);
+      if (answer !== "Cancel") await viewer.click("button", "Undo:");
+    }
   });
 
-  it("another run replaces the open one, and Undo brings that back with its choices", async () => {
+  it("a baseline of another suite is refused, and the good one stays", async () => {
+    const viewer = await show(shopRun(), { view: "files" });
+    const add = async (name: string, title: string): Promise<void> => {
+      await viewer.page.$eval(viewer.deep("#files"), (input) =>
+        input.addEventListener("click", (event) => event.preventDefault(), { once: true }),
+      );
+      await viewer.click("button", "Add a baseline");
+      await pick(viewer, saved(name, junit([{ name: title, outcome: "failed" }])));
+    };
+    await add("before.xml", "mail sends a receipt");
+    await add("birds.xml", "flies");
+    await viewer.shows("[role=alert]", "birds.xml is of another suite");
+    await viewer.lists("fl-file-list .name", ["run.json", "before.xml"]);
+  });
+
+  it("tests that were marked by hand stay marked when corrected counts replace theirs", async () => {
+    const viewer = await show("test,parse,print\nreads,1,0\nwrites,0,1\n", OCHIAI);
+    await viewer.click("fl-tests [role=row]", "reads");
+    await viewer.click("button", "Mark as failed");
+    await drop(viewer, ["corrected.csv", "test,parse,print\nreads,0,1\nwrites,1,0\n"]);
+    await viewer.click(".question button", "Replace run");
+    await viewer.click("[role=tab]", "Ranking");
+    await viewer.ranks("print", "parse");
+  });
+
+  it("another run can replace the open one, and Undo brings that back with its choices", async () => {
     const viewer = await show(shopRun(), OCHIAI);
     await viewer.press("x");
     await drop(viewer, diary(1));
+    await viewer.click(".question button", "Replace run");
     await viewer.shows("[role=status]", "Opened Diary-1 in place of run.");
     await viewer.ranks("parseDate");
     await viewer.press("u");

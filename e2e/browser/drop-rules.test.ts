@@ -9,9 +9,10 @@ import { asFailure } from "../../web/src/engine/failure.ts";
 import { OpenRun } from "../../web/src/engine/open-run.ts";
 import { type Entries, inputsOf } from "../../web/src/files/entries.ts";
 import { moveForDrop } from "../../web/src/state/loading/drop.ts";
+import { diffsTaken } from "../../web/src/state/loading/moves.ts";
 import type { Read } from "../../web/src/state/loading/reading.ts";
 import { Session } from "../../web/src/state/session.ts";
-import { EMPTY, type Step } from "../../web/src/state/step.ts";
+import { EMPTY, type Move, type Step } from "../../web/src/state/step.ts";
 import { DIST } from "../support/browser.ts";
 import { bugsJsArchive } from "../support/bugsjs-archive.ts";
 import { faultlens, scratchFolder } from "../support/cli.ts";
@@ -21,6 +22,7 @@ import {
   anyDrops,
   CART,
   CHANGE_DIFF,
+  coverageOf,
   FIX_DIFF,
   junit,
   PER_TEST,
@@ -44,26 +46,45 @@ const read: Read = async (entries) => {
 };
 
 function entriesOf(files: Given[]): Entries {
-  return files.map(([name, content, modified]) => ({
+  return files.map(([name, content]) => ({
     name,
-    modified,
     files: [{ path: name, data: Buffer.from(content) }],
   }));
 }
 
-/** What the page holds after some drops, and what it said of the last. */
-async function after(...drops: Given[][]) {
-  let [step, says, offers]: [Step, string, string[]] = [EMPTY, "", []];
-  for (const files of drops) {
+/** What the page holds after some drops and answers, and what it said of the last. */
+async function after(...actions: (Given[] | string)[]) {
+  let [step, says, offered]: [Step, string, Move[]] = [EMPTY, "", []];
+  for (const action of actions) {
     try {
-      const move = await moveForDrop(step, entriesOf(files), read, "ranking");
-      [step, says, offers] = [move.step, move.says ?? "", (move.offers ?? []).map(({ label }) => label)];
+      const move =
+        typeof action === "string"
+          ? offered.find(({ label }) => label === action)!
+          : await moveForDrop(step, entriesOf(action), read, "ranking");
+      if ("answers" in move) [says, offered] = [`Asked: ${move.reason.message}`, move.answers];
+      else {
+        const diffs = diffsTaken(
+          move.step,
+          (await read(move.step.entries)).session,
+          (await read(step.entries)).session,
+        );
+        [step, says, offered] = [
+          move.step,
+          [move.says, diffs.says].filter(Boolean).join(" "),
+          diffs.offers ?? [],
+        ];
+      }
     } catch (error) {
-      [says, offers] = [`Refused: ${asFailure(error).message}`, []];
+      [says, offered] = [`Refused: ${asFailure(error).message}`, []];
     }
   }
   const { session } = await read(step.entries);
-  return { session, says, offers, names: step.entries.map(({ name }) => name) };
+  return {
+    session,
+    says,
+    offers: offered.map(({ label }) => label),
+    names: step.entries.map(({ name }) => name),
+  };
 }
 
 /** A ranking's JSON without what only breaks ties or numbers things. */
@@ -89,6 +110,7 @@ async function caseAfter(...drops: Given[][]) {
 
 const SHOP: Given = ["shop.json", shopRun()];
 const BARE_SHOP: Given = ["shop.json", shopRun({ sources: false })];
+const DIARY: Given = ["Diary-1.zip", bugsJsArchive()];
 const SENDS = PER_TEST.filter(([name]) => name.startsWith("mail"));
 
 for (const [kind, files, faults] of [
@@ -117,7 +139,7 @@ for (const [kind, files, faults] of [
         // The page sees only a dropped file's name, but on disk a source lies in its project.
         const place = content === CART[1] ? `src/${name}` : name;
         const path = join(scratchFolder({ [place]: content }), place);
-        return content === CHANGE_DIFF[1] ? ["--change", path] : [path];
+        return [path];
       });
     for (const drops of fc.sample(anyDrops(files), { seed: 15, numRuns: 2 })) {
       const { stdout, stderr } = faultlens(["rank", ...argumentsFor(drops), "--format", "json"]);
@@ -193,27 +215,155 @@ test("Express-7's fix is refused for Express-1, and its own is taken", needsData
   assert.match(says, /Took fix-1\.diff for the fix/);
 });
 
-test("a source that is given again replaces its older text, each time", async () => {
-  const edited = (note: string): Given => ["cart.js", `${SOURCES["src/cart.js"]}// ${note}\n`];
-  const { session, says } = await after([BARE_SHOP], [CART], [edited("second")], [edited("third")]);
-  assert.match(says, /^Added cart\.js to shop\. Used the later text/);
-  assert.match((await session?.run.source("src/cart.js")) ?? "", /third/);
-});
+test(
+  "a fix that is named for another bug is asked about, and gives way to the right one",
+  needsData,
+  async () => {
+    const catalog = JSON.parse(readFileSync(dataPath("bugsjs/bugsjs-bugs.json"), "utf8"));
+    const fixOf = (id: number): Given[] => [
+      [
+        `Express-${id}.diff`,
+        catalog.find(({ project, bugId }) => project === "Express" && bugId === id).diff,
+      ],
+    ];
+    const wrong: Given[][] = [[["Express-1.zip", readFileSync(bugZip("Express-1"))]], fixOf(3)];
+    assert.equal(
+      (await after(...wrong)).says,
+      "Asked: Express-3.diff is named for another bug than Express-1.",
+    );
+    const { names } = await after(...wrong, "Add anyway", fixOf(1), "Replace Express-3.diff");
+    assert.deepEqual(names, ["Express-1.zip", "Express-1.diff"]);
+  },
+);
 
 test("the page says what it took a diff for, whenever it can first tell", async () => {
-  assert.match((await after([FIX_DIFF], [SHOP])).says, /^Took fix\.diff for the fix/);
-  const { says, offers } = await after([BARE_SHOP], [CHANGE_DIFF], [CART]);
-  assert.match(says, /Took change\.diff for the change/);
-  assert.deepEqual(offers, ["Use it as the fix"]);
+  const { says, offers } = await after([FIX_DIFF], [SHOP]);
+  assert.deepEqual(
+    [says, offers],
+    ["Took fix.diff for the fix, which marks the known faults.", ["Use it as the change"]],
+  );
+  assert.match((await after([BARE_SHOP], [CHANGE_DIFF], [CART])).says, /Took change\.diff for the change/);
+  const replaced = await after([DIARY], [SHOP, CHANGE_DIFF], "Replace Diary-1");
+  assert.match(replaced.says, /^Opened shop in place of Diary-1\. Took change\.diff for the change/);
 });
 
-test("a run in which nothing fails is the earlier one, even in a newer file", async () => {
-  const green = runWith((one) => ({ ...one, outcome: "passed", error: undefined }));
-  const { says } = await after([["shop.json", shopRun(), 1000]], [["main.json", green, 2000]]);
-  assert.equal(says, "Took main.json for an earlier run.");
+const GREEN: Given = ["main.json", runWith((one) => ({ ...one, outcome: "passed", error: undefined }))];
+const AGAIN = PER_TEST.map(([name, coverage], index): Given => [
+  `${index}.json`,
+  JSON.stringify({
+    [name.replace(".json", "")]: JSON.parse(index === 0 ? coverageOf([[2, 1]]) : `${coverage}`),
+  }),
+]);
+const table = (count: number): Given => ["counts.csv", `test,parse,print\nreads,${count},0\nwrites,0,1\n`];
+const cart = (above: string, below = ""): Given => ["cart.js", `${above}${SOURCES["src/cart.js"]}${below}`];
+
+for (const [what, held, dropped, reason, answers] of [
+  [
+    "per-test files of a second run",
+    [...PER_TEST, RESULTS],
+    AGAIN,
+    /both have coverage/,
+    ["Replace merged run", "Add anyway"],
+  ],
+  [
+    "a corrected table",
+    [table(1)],
+    [table(2)],
+    /Two files named counts\.csv/,
+    ["Replace counts", "Use as the earlier run", "Add anyway"],
+  ],
+  [
+    "another day's run",
+    [SHOP],
+    [GREEN],
+    /disagree/,
+    ["Replace shop", "Use as the earlier run", "Add anyway"],
+  ],
+  [
+    "two days' runs at once",
+    [],
+    [SHOP, GREEN],
+    /disagree/,
+    ["Use shop.json as the earlier run", "Use main.json as the earlier run", "Open anyway"],
+  ],
+  [
+    "other results",
+    [...PER_TEST, RESULTS],
+    [["results.xml", `${RESULTS[1]}`.replace("<failure/>", "")]],
+    /disagree/,
+    ["Replace results.xml", "Use as the earlier run", "Add anyway"],
+  ],
+  [
+    "a source that was edited since",
+    [BARE_SHOP],
+    [cart("// 1\n// 2\n// 3\n")],
+    /edited after the tests ran/,
+    ["Add anyway"],
+  ],
+  [
+    "a second text of a source",
+    [BARE_SHOP, CART],
+    [cart("", "// more\n")],
+    /different texts/,
+    ["Replace cart.js", "Add anyway"],
+  ],
+  ["another project's run", [SHOP], [table(1)], /no code in common/, ["Replace shop", "Add anyway"]],
+  [
+    "another project's coverage",
+    [DIARY],
+    PER_TEST.slice(0, 2),
+    /not a part of the BugsJS bug/,
+    ["Replace Diary-1"],
+  ],
+] as [string, Given[], Given[], RegExp, string[]][]) {
+  test(`the page asks about ${what}, and the command line refuses it`, async () => {
+    const { says, offers, names } = await after(...(held.length > 0 ? [held] : []), dropped);
+    assert.match(says, /^Asked: /);
+    assert.match(says, reason);
+    assert.deepEqual([offers, names], [answers, held.map(([name]) => name)]);
+
+    const paths = [...held, ...dropped].map(([name, content]) => {
+      const place = name === "cart.js" ? `src/${name}` : name;
+      return join(scratchFolder({ [place]: content }), place);
+    });
+    const { status, stderr } = faultlens(["export", ...paths, "--out", join(scratchFolder(), "run.json")]);
+    assert.equal(status, 1);
+    assert.match(stderr, /--force/);
+  });
+}
+
+test("--force joins what conflicts, with a warning", () => {
+  const cwd = scratchFolder(Object.fromEntries([GREEN, SHOP]));
+  const { stdout } = faultlens(["rank", "main.json", "shop.json", "--force", "--format", "json"], { cwd });
+  const { tests, warnings } = JSON.parse(stdout);
+  assert.deepEqual([tests.failed, warnings[0].code], [3, "conflicting-outcome"]);
 });
 
-test("another project's coverage replaces the open run, even before its results have come", async () => {
-  const { names } = await after([["Diary-1.zip", bugsJsArchive()]], PER_TEST.slice(0, 2), [RESULTS]);
-  assert.deepEqual(names, [PER_TEST[0]![0], PER_TEST[1]![0], "results.xml"]);
-});
+for (const [what, drops, message] of [
+  [
+    "JSON that is cut off",
+    [[SHOP], [["b.json", shopRun().slice(0, 300)]]],
+    /ends in the middle of its JSON\. Write it again/,
+  ],
+  [
+    "the same diff twice",
+    [[SHOP, FIX_DIFF], [["copy.diff", FIX_DIFF[1]]]],
+    /Left out copy\.diff\. It is the same diff/,
+  ],
+  [
+    "one per-test file",
+    [[SHOP], [PER_TEST[0]]],
+    /If it is one test's, give it with.*If it is a whole suite's/,
+  ],
+  ["one per-test file twice", [[PER_TEST[0]], [PER_TEST[0]]], /nothing new/],
+  ["{}", [[SHOP], [["a.json", "{}"]]], /^Refused: Left out a\.json\. It is empty/],
+  [
+    "two files of one name",
+    [[["t.json", PER_TEST[0]![1]]], [["t.json", PER_TEST[2]![1]]]],
+    /Two files named t\.json.*name each after its test/,
+  ],
+  ["a source that the run has another text of", [[SHOP], [cart("// 1\n")]], /differs from the text that ran/],
+] as [string, Given[][], RegExp][]) {
+  test(`what the page says of ${what} is true`, async () =>
+    assert.match((await after(...drops)).says, message));
+}

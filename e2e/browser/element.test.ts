@@ -10,6 +10,7 @@ import { gzipSync } from "node:zlib";
 import { buildSync } from "esbuild";
 import type { Browser, Page } from "puppeteer-core";
 import { servePage } from "../../pkg/src/why/rounds/serve.ts";
+import { BOTH_BROWSERS } from "../support/both-browsers.ts";
 import { DIST, eventually, launch, visit } from "../support/browser.ts";
 import { bugsJsArchive } from "../support/bugsjs-archive.ts";
 import { root } from "../support/cli.ts";
@@ -17,6 +18,7 @@ import { Viewer } from "../support/viewer.ts";
 import { drop, pick, save } from "./giving.ts";
 import { runWith } from "./pieces.ts";
 import { saved, shopRun } from "./shop.ts";
+import { storyWithLinesAbove } from "./story.ts";
 
 const HOST_SCRIPT = `import "faultlens/viewer";
   window.errors = [];
@@ -51,7 +53,7 @@ await once(server.listen(0, "127.0.0.1"), "listening");
 after(() => server.close().closeAllConnections());
 const origin = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
 
-for (const name of ["chromium", "firefox"] as const) {
+for (const name of BOTH_BROWSERS) {
   describe(`in ${name}`, () => {
     let browser: Browser;
     before(async () => void (browser = await launch(name)));
@@ -158,6 +160,7 @@ for (const name of ["chromium", "firefox"] as const) {
         const runFile = await save(viewer, /^Run file/, "shop.json.gz");
         assert.equal(await asksBeforeLeaving(), false);
         await viewer.click("fl-save-menu button", "Save");
+        await viewer.shows("fl-save-menu fieldset", "titles and errors always stay");
         await viewer.click("fl-save-menu label", "Source text of 3 files");
         await viewer.press("Escape");
         const report = await save(viewer, /^HTML report/, "shop.html");
@@ -169,6 +172,7 @@ for (const name of ["chromium", "firefox"] as const) {
           await page.evaluate(`location.hash = "src=Diary-1.zip&technique=dstar"`);
           await viewer.shows(".brand", "Diary-1");
           await pick(viewer, path);
+          await viewer.click(".question button", "Replace Diary-1");
           await viewer.lists("fl-ranking .rows [role=row]", ranking);
           await viewer.shows("button", "Technique: Ochiai");
           await viewer.click("[role=tab]", "Files");
@@ -213,7 +217,43 @@ for (const name of ["chromium", "firefox"] as const) {
         await viewer.ranks("discount", "send", "header");
         await viewer.shows(".totals", "2 failing");
         watch.close();
-        await viewer.shows("[role=status]", "The watch has ended");
+        await viewer.shows("[role=alert]", "Disconnected.");
+      });
+
+      it("says how a round goes, and keeps a ruled-out line, the search and the zoom through it", async (t) => {
+        const watch = await servePage(`${FILES["/index.html"]}`, "story");
+        t.after(watch.close);
+        const showWithComments = (count: number) =>
+          watch.show(gzipSync(JSON.stringify(storyWithLinesAbove(count))));
+        const zoom = () =>
+          page.$eval(
+            viewer.deep("fl-graph [style*=scale]"),
+            (graph) => /scale\(.*/.exec(graph.style.transform)![0],
+          );
+        showWithComments(1);
+        await page.goto(`${watch.url}&level=statement&line=src/discount.js:3`);
+        await viewer.shows("fl-why .place", "src/discount.js:3");
+        await viewer.click("fl-why button", "Not the bug");
+        await viewer.press("/");
+        await page.keyboard.type("discount");
+        await viewer.press("Enter", "4", "+");
+        const zoomed = await zoom();
+
+        watch.tell({ state: "running" });
+        await viewer.shows(
+          "[role=status]",
+          "Running the tests. What is shown is from before your last edit.",
+        );
+        watch.tell({ state: "failed", reason: "SyntaxError in src/cart.js." });
+        await viewer.shows("[role=alert]", "The tests failed to run. SyntaxError in src/cart.js.");
+        // Without the comment, the bug is on the line whose number was ruled out.
+        showWithComments(0);
+        await viewer.lists(".notice.watch", []);
+        await viewer.idle();
+        assert.equal(await zoom(), zoomed);
+        await viewer.press("1");
+        await viewer.lists("fl-ranking .rows .location", ["src/discount.js:3", "src/discount.js:4"]);
+        await viewer.shows("fl-ranking [role=status]", "2 of 7 statements");
       });
     });
   });

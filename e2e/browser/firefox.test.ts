@@ -27,6 +27,7 @@ test("in Firefox, the example goes through every view, and a zip is ranked", asy
   await viewer.press("1");
   const input = (await find(viewer.page, viewer.deep("#files"))) as ElementHandle<HTMLInputElement>;
   await input.uploadFile(saved("Diary-1.zip", bugsJsArchive()));
+  await viewer.click(".question button", "Replace");
   await viewer.ranks("parseDate");
   await viewer.click("button", "Not the bug");
   await viewer.ranks("addEntry");

@@ -7,20 +7,19 @@ import { downloads, eventually, find } from "../support/browser.ts";
 import { scratchFolder } from "../support/cli.ts";
 import type { Viewer } from "../support/viewer.ts";
 
-export type Given = [name: string, content: string | Uint8Array, modified?: number];
+export type Given = [name: string, content: string | Uint8Array];
 
 /** Makes each list of files one drop, without waiting for the viewer in between. */
 export async function dropEach(viewer: Viewer, ...drops: Given[][]): Promise<void> {
   const encoded = drops.map((files) =>
-    files.map(([name, content, modified = 0]) => ({ name, bytes: [...Buffer.from(content)], modified })),
+    files.map(([name, content]) => ({ name, bytes: [...Buffer.from(content)] })),
   );
   await viewer.page.$eval(
     viewer.deep(".app"),
     (app, drops) => {
       for (const files of drops) {
         const dataTransfer = new DataTransfer();
-        for (const { name, bytes, modified } of files)
-          dataTransfer.items.add(new File([Uint8Array.from(bytes)], name, { lastModified: modified }));
+        for (const { name, bytes } of files) dataTransfer.items.add(new File([Uint8Array.from(bytes)], name));
         // Firefox copies a DragEvent's transfer, without its files.
         app.dispatchEvent(Object.assign(new Event("drop"), { dataTransfer }));
       }

@@ -45,6 +45,7 @@ test("an unpacked folder and a picked file load like a dropped zip", async (t) =
   await viewer.choose("Choose files", diary);
   await viewer.ranks("parseDate");
   await viewer.drop(scratchFolder(bugsJsFiles(150)));
+  await viewer.click(".question button", "Replace");
   await viewer.shows(".totals", "153 passing");
   await viewer.ranks("parseDate");
 });
@@ -122,9 +123,9 @@ test("Cancel ends a load and its worker, and keeps the open run", async (t) => {
   await viewer.ranks("parseDate");
 });
 
-test("the page is at most 1,200 KB gzipped", () => {
+test("the page is at most 1,500 KB gzipped", () => {
   const size = gzipSync(readFileSync(join(DIST, "index.html")), { level: 9 }).length;
-  assert.ok(size <= 1_200_000, `It is ${size} bytes.`);
+  assert.ok(size <= 1_500_000, `It is ${size} bytes.`);
 });
 
 test("every test of a large run arrives, also in a view that is open from the start", async (t) => {

@@ -116,10 +116,10 @@ test("a function or file is ruled out, and undo and redo take that back and fort
 
 test("each failure group has its own ranking", async (t) => {
   const viewer = await withShop(open(t));
-  await viewer.click("button", "all failures (2 groups)");
-  await viewer.click("#groups .item", "Group 2 · 1 failing test");
+  await viewer.click("button", "all failures (2 causes)");
+  await viewer.click("#groups .item", "Cause 2 · 1 failing test");
   await viewer.ranks("send", "header", "format");
-  await viewer.press("u");
+  await viewer.press("c");
   await viewer.ranks("discount");
 });
 

@@ -35,6 +35,7 @@ test("a saved run file and a saved report both reopen with the user's choices", 
   await viewer.press("u");
   await viewer.ranks("discount");
   await viewer.drop(runFile);
+  await viewer.click(".question button", "Replace shop");
   await viewer.ranks("send");
   await (await open(t, `${pathToFileURL(report)}#technique=ochiai`)).ranks("send");
 });

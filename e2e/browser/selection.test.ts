@@ -86,13 +86,9 @@ inBothBrowsers((show) => {
     await viewer.shows(".totals", /3 failing 17 passing$/);
   });
 
-  test("a test joins a chosen group, and a focus stays when its test is set aside", async () => {
+  test("a focus stays when its test is set aside", async () => {
     const viewer = await show(SHOP, { ...OCHIAI, view: "tests" });
-    await viewer.click("button", "all failures");
-    await viewer.click("#groups .item", "Group 2");
-    await viewer.click("fl-tests [role=row]", /a gift.*Out of focus/);
-    await viewer.press("a");
-    await viewer.lists("fl-tests .rows [role=gridcell]:last-child", ["Out of focus", "Failing", "Failing"]);
+    await viewer.click("fl-tests [role=row]", "a gift");
     await viewer.press("f", "a");
     await viewer.shows("fl-tests .notice", "No test in focus counts as failing");
     await viewer.click("fl-tests button", "Rank all failures");
@@ -119,7 +115,7 @@ inBothBrowsers((show) => {
     await viewer.press("x", "x", "u", "u");
     await viewer.explains("total");
     await viewer.click("button", "all failures");
-    await viewer.click("#groups .item", "Group 2");
+    await viewer.click("#groups .item", "Cause 2");
     await viewer.explains("send");
   });
 

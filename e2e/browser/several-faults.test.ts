@@ -16,6 +16,7 @@ inBothBrowsers((show) => {
     await viewer.ranks("format", "pad", "parse", "helper");
     await viewer.shows("fl-why .working li", "parse explains 3 of 4 failing tests");
     await viewer.shows("fl-why .working [aria-current=true]", "format and 1 with the same tests");
+    await viewer.shows("fl-why p", /gives an order and no scores.*the formula scores it 0\.354/);
     await isAccessible(viewer);
     await viewer.click("[role=tab]", "Compare");
     await viewer.shows("fl-compare tr", "FLITSR* over Ochiai");

@@ -123,10 +123,13 @@ inBothBrowsers((show) => {
         : one,
     );
     await drop(viewer, ["earlier.json", JSON.stringify({ ...STORY, tests, experiments: undefined })]);
+    await isAccessible(viewer);
+    await viewer.click(".question button", "Use as the earlier run");
     await viewer.shows("fl-answer .news", /2 new failures \(1 failed before\)\. Newly reached: bulkRate$/);
     await isAccessible(viewer);
 
     await drop(viewer, ["Diary-1.zip", bugsJsArchive()]);
+    await viewer.click(".question button", "Replace run");
     await viewer.shows("fl-suspect h3", "parseDate");
     await viewer.shows("fl-suspect .reasons li", /failing test/);
     await viewer.lists("fl-suspect .code", []);
@@ -161,7 +164,7 @@ inBothBrowsers((show) => {
     await enter(viewer, "fl-line-details .values button", "bulkRate(10)");
     await viewer.shows("fl-trace [aria-selected=true]", "bulkRate(10) → 0");
     await viewer.click("[role=tab]", "Code");
-    await (await find(viewer.page, viewer.deep("fl-code select"))).select("src/mail.js");
+    await viewer.press("c");
     await viewer.lists("fl-code mark", ["user.name.trim()"]);
   });
 

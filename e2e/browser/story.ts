@@ -160,3 +160,13 @@ export const STORY = {
     ],
   },
 };
+
+/** The same run after comments were added at the top of every file. */
+export function storyWithLinesAbove(count: number): typeof STORY {
+  const { tests, ...rest } = STORY;
+  const moved = JSON.parse(JSON.stringify(rest), (key, value) =>
+    key === "line" || key === "endLine" ? value + count : value,
+  );
+  for (const path in moved.sources) moved.sources[path] = "// A note\n".repeat(count) + moved.sources[path];
+  return { ...moved, tests };
+}

@@ -4,6 +4,7 @@ import { createServer } from "node:http";
 import { join } from "node:path";
 import { after, before, describe, it } from "node:test";
 import { pathToFileURL } from "node:url";
+import { BOTH_BROWSERS } from "../support/both-browsers.ts";
 import { click, eventually, find, launch, texts, visit } from "../support/browser.ts";
 import { faultlens, scratchFolder } from "../support/cli.ts";
 import { bugZip, needsData } from "../support/data.ts";
@@ -30,7 +31,10 @@ const markedRow = (page, name: string) => find(page, ">>> fl-ranking >>> [role=r
 
 describe("the site of the BugsJS catalogue, opened from disk", needsData, () => {
   let site;
-  before(() => (site = generate(bugZip("Hexo-3"), bugZip("Express-15"), "--catalog", catalog())));
+  before(
+    () =>
+      (site = generate(bugZip("Hexo-3"), bugZip("Express-15"), bugZip("Shields-3"), "--catalog", catalog())),
+  );
 
   it("filters, opens Hexo-3 and marks its faulty function in the viewer", async () => {
     const entries = JSON.parse(readFileSync(catalog(), "utf8"));
@@ -76,9 +80,14 @@ describe("the site of the BugsJS catalogue, opened from disk", needsData, () => 
 
   it("has a page for every bug, and says why one has no viewer", async () => {
     assert.equal(readdirSync(join(site, "bugs")).length, 453);
-    const { page } = await visit(browser, fileUrl(site, "bugs/Express-15.html"));
-    await find(page, ".notice", "no coverage");
-    assert.equal(await page.$("faultlens-viewer"), null);
+    for (const [bug, reason] of [
+      ["Express-15", "no coverage"],
+      ["Shields-3", "No failing test has coverage"],
+    ]) {
+      const { page } = await visit(browser, fileUrl(site, `bugs/${bug}.html`));
+      await find(page, ".notice", reason);
+      assert.equal(await page.$("faultlens-viewer"), null);
+    }
   });
 });
 
@@ -99,7 +108,7 @@ describe("the site of a small catalogue", () => {
     );
   });
 
-  for (const name of ["chromium", "firefox"] as const) {
+  for (const name of BOTH_BROWSERS) {
     describe(`its list, in ${name}`, () => {
       let own;
       before(async () => (own = name === "chromium" ? browser : await launch(name)));
@@ -122,9 +131,22 @@ describe("the site of a small catalogue", () => {
         assert.deepEqual(await listed(page), ["Diary-2", "Diary-1"]);
       });
 
-      it("asks for one class of each group, except by an address that does not say so", async () => {
+      it("reads an address in any case, and says what in it means nothing", async () => {
+        const { page } = await visit(
+          own,
+          `${fileUrl(site, "index.html")}#project=diary&sort=-Rank&match=ALL`,
+        );
+        assert.deepEqual(await listed(page), ["Diary-2", "Diary-1"]);
+        assert.deepEqual(await texts(page, "#unknown:not([hidden]), label:has([type=radio]:checked)"), [
+          "Match all",
+        ]);
+        await page.evaluate(`location.hash = "project=dairy&sort=size"`);
+        await find(page, "#unknown:not([hidden])", "no project=dairy and no sort=size");
+      });
+
+      it("asks for one class of each group", async () => {
         const { page } = await visit(own, `${fileUrl(site, "index.html")}#project=Diary&fix=IF`);
-        assert.equal((await listed(page)).length, 3);
+        assert.deepEqual(await listed(page), ["Diary-1"]);
         await click(page, "#clear");
         for (const label of ["Diary", "If-related"]) await click(page, ".choice", label);
         await page.reload();

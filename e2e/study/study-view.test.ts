@@ -44,6 +44,18 @@ test("a dropped folder of bugs gives the tables that the command line gives", as
   assert.deepEqual([errors, requests], [[], []]);
 });
 
+test("a study that is cancelled says so, shows no figures of other files, and can go on", async () => {
+  const { page } = await studied(bugs, catalog);
+  await page.$eval(">>> faultlens-study", async (study) => {
+    study.files = [...study.files];
+    await study.updateComplete;
+    study.shadowRoot.querySelector("button").click();
+  });
+  await find(page, `${STUDY} h2`, "The study was cancelled");
+  await click(page, `${STUDY} button`, "Read them again");
+  await find(page, `${STUDY} h2`, "2 bugs compared");
+});
+
 test("techniques, the reference and the protocol can be changed", async () => {
   const { page } = await studied(bugs, catalog);
   await click(page, `${STUDY} button`, "Techniques");

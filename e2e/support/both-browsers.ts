@@ -6,10 +6,17 @@ import { BROWSERS, type BrowserName } from "../../pkg/scripts/browsers.ts";
 import { launch, visit, type Visit } from "./browser.ts";
 import { Viewer } from "./viewer.ts";
 
+/** `FAULTLENS_BROWSER` names one to run alone. */
+export const BOTH_BROWSERS = (Object.keys(BROWSERS) as BrowserName[]).filter(
+  (name) => name === (process.env.FAULTLENS_BROWSER ?? name),
+);
+
 export interface Setting {
   view?: string;
   technique?: string;
   level?: string;
+  cause?: string;
+  line?: string;
   theme?: "light" | "dark";
   width?: number;
   height?: number;
@@ -19,7 +26,7 @@ export interface Setting {
 export type Show = (run: string, setting?: Setting) => Promise<Viewer>;
 
 export function inBothBrowsers(define: (show: Show) => void): void {
-  for (const name of Object.keys(BROWSERS) as BrowserName[]) {
+  for (const name of BOTH_BROWSERS) {
     describe(`in ${name}`, () => {
       let browser: Browser | undefined;
       let seen: Visit | undefined;
@@ -43,7 +50,7 @@ export async function show(viewer: Viewer, run: string, setting: Setting = {}): 
     (element, run, attributes) =>
       new Promise<void>((loaded) => {
         element.addEventListener("faultlens-load", () => loaded(), { once: true });
-        const unset = { view: null, technique: null, level: null, theme: null, line: null };
+        const unset = { view: null, technique: null, level: null, theme: null, cause: null, line: null };
         Object.assign(element, unset, attributes, { files: [new File([run], "run.json")] });
       }),
     run,

@@ -1,9 +1,8 @@
 /** The viewer's state as its attributes say it. */
 import type { Failure } from "./engine/failure.ts";
-import type { Place } from "./state/cursor.ts";
-import { LEVELS } from "./state/options.ts";
+import { causeIn, LEVELS } from "./state/options.ts";
+import { placeIn } from "./state/place.ts";
 import type { Store } from "./state/store.ts";
-import { location } from "./ui/format.ts";
 import { VIEWS } from "./views/registry.ts";
 
 export const DEFAULTS = {
@@ -12,6 +11,7 @@ export const DEFAULTS = {
   technique: "combined",
   level: "function",
   theme: "auto",
+  cause: null,
   line: null,
 } as const;
 
@@ -24,7 +24,7 @@ const ALLOWED: Partial<Record<Attribute, string[]>> = {
 };
 
 export function attributesOf({ state, current, selected }: Store): Record<Attribute, string | null> {
-  const { view, theme, options, place, picked } = state;
+  const { view, theme, options, place, picked, cause, snapshot } = state;
   const spot = place ?? (picked === undefined ? undefined : selected);
   return {
     src: current.url ?? null,
@@ -32,20 +32,20 @@ export function attributesOf({ state, current, selected }: Store): Record<Attrib
     technique: options.technique ?? DEFAULTS.technique,
     level: options.level ?? DEFAULTS.level,
     theme,
-    line: spot?.file && spot.line ? location(spot) : null,
+    cause: (Array.isArray(cause) ? snapshot?.cause.group?.group : cause)?.toString() ?? null,
+    line: spot?.file && spot.line ? `${spot.file}:${spot.line}` : null,
   };
-}
-
-export function placeIn(text: string | null): Place | undefined {
-  const [, file, line] = /^(.+):(\d+)$/.exec(text ?? "") ?? [];
-  return file ? { file, line: Number(line) } : undefined;
 }
 
 /** A technique is not judged here: only the engine knows them, and it answers once there is a run. */
 export function invalidAttribute(name: Attribute, value: string | null): Failure | undefined {
   const allowed = ALLOWED[name];
-  const isValid = name === "line" ? placeIn(value) : (allowed?.includes(value ?? "") ?? true);
+  const [isValid, wanted] =
+    name === "line"
+      ? [placeIn(value), "a path and a number, such as src/cart.js:12"]
+      : name === "cause"
+        ? [causeIn(value), "its number, or all"]
+        : [allowed?.includes(value ?? "") ?? true, `one of ${allowed?.join(", ")}`];
   if (value === null || isValid) return undefined;
-  const wanted = allowed ? `one of ${allowed.join(", ")}` : "a path and a number, such as src/cart.js:12";
-  return { code: "invalid-argument", message: `"${value}" is not a ${name}. Give ${wanted}.` };
+  return { code: "invalid-argument", message: `"${value}" is not a ${name}. Give ${wanted}.`, about: name };
 }

@@ -9,6 +9,7 @@ use super::choices::{KeyedChoices, Selection};
 use super::coverage::{Coverage, Coverages, Scope, Weights};
 use super::derived::Derived;
 use super::error::SelectError;
+use super::line_key::LineKey;
 use super::roles::Roles;
 use super::{Baseline, Case, Change, Circumstances, Experiments, Faults};
 use crate::run::LayerKind::{self, Functions, Statements};
@@ -64,16 +65,18 @@ impl Analysis {
     pub fn choices(&self) -> KeyedChoices {
         let tests = LazyCell::new(|| KeyedTests::of(&self.run().tests));
         let functions = LazyCell::new(|| KeyedFunctions::of(self.elements(Level::Function)));
-        let (test, function) =
-            (|&id: &u32| tests.keys.get(id as usize), |&id: &u32| functions.keys.get(id as usize));
-        self.selection().renamed(|id| test(id).cloned(), |id| function(id).cloned())
+        self.selection().renamed(
+            |&id| tests.keys.get(id as usize).cloned(),
+            |&id| functions.keys.get(id as usize).cloned(),
+            |line| Some(LineKey::of(line, self.run())),
+        )
     }
 
     /// What choices by key mean in this run.
     pub fn selection_for(&self, choices: &KeyedChoices) -> Selection {
         let tests = LazyCell::new(|| KeyedTests::of(&self.run().tests));
         let functions = LazyCell::new(|| KeyedFunctions::of(self.elements(Level::Function)));
-        choices.renamed(|key| tests.find(key), |key| functions.find(key))
+        choices.renamed(|key| tests.find(key), |key| functions.find(key), |key| key.find(self.run()))
     }
 
     /// Replaces what is known of an earlier run.
@@ -89,13 +92,13 @@ impl Analysis {
         Some(keys.iter().filter_map(|key| functions.find(key)).collect())
     }
 
-    /// Replaces the change. What came of undoing the old one says nothing about another.
     pub fn set_change(&mut self, change: Option<Change>) {
-        if change.as_ref().map(|it| &it.files) != self.case.change.as_ref().map(|it| &it.files) {
-            self.case.experiments.iter_mut().for_each(|it| it.trials.retain(|trial| !trial.is_undo()));
-        }
-        self.case.change = change;
+        self.case.set_change(change);
         self.kept.take();
+    }
+
+    pub fn warn(&mut self, warning: Warning) {
+        self.case.run.warnings.push(warning);
     }
 
     /// Replaces the results of experiments, unless they name something that the run lacks.

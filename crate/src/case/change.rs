@@ -50,6 +50,10 @@ impl Change {
             }
             files => files?,
         };
+        Self::of(&files, since)
+    }
+
+    pub fn of(files: &[FileDiff], since: Option<String>) -> Result<Self, DiffError> {
         let files: Vec<_> = files.iter().filter_map(ChangedFile::of).collect();
         if let Some(path) = files.iter().map(|file| &file.path).duplicates().next() {
             return Err(DiffError::FileTwice(path.clone()));

@@ -4,20 +4,21 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
+use super::line_key::{Line, LineKey};
 use crate::run::{ElementId, ElementKey, Outcome, TestId, TestKey};
 
 /// Choices that name tests and functions by their ids in one run.
 #[tsify::declare]
-pub type Selection = Choices<TestId, ElementId>;
+pub type Selection = Choices<TestId, ElementId, Line>;
 
 /// Choices that name them by key, and so hold for another run of the same suite.
 #[tsify::declare]
-pub type KeyedChoices = Choices<TestKey, ElementKey>;
+pub type KeyedChoices = Choices<TestKey, ElementKey, LineKey>;
 
-/// Which tests and code take part in a ranking. `T` names a test, and `F` a function.
+/// Which tests and code take part in a ranking. `T` names a test, `F` a function, and `L` a line.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Tsify)]
 #[serde(rename_all = "camelCase", default)]
-pub struct Choices<T, F> {
+pub struct Choices<T, F, L> {
     /// Keep the tests that already failed in the baseline.
     pub ignore_baseline: bool,
     /// Globs of paths to leave out.
@@ -43,16 +44,7 @@ pub struct Choices<T, F> {
     /// Files marked "not the bug".
     pub cleared_files: Vec<String>,
     /// Lines marked "not the bug". The statements that start on them leave the ranking.
-    pub cleared_lines: Vec<Line>,
-}
-
-/// A line of a file.
-#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize, Tsify)]
-pub struct Line {
-    /// Relative to the project.
-    pub file: String,
-    /// From 1.
-    pub line: u32,
+    pub cleared_lines: Vec<L>,
 }
 
 /// An outcome set by the user.
@@ -64,7 +56,7 @@ pub struct OutcomeOverride<T> {
     pub outcome: Outcome,
 }
 
-impl<T, F> Default for Choices<T, F> {
+impl<T, F, L> Default for Choices<T, F, L> {
     fn default() -> Self {
         Self {
             ignore_baseline: false,
@@ -84,13 +76,14 @@ impl<T, F> Default for Choices<T, F> {
     }
 }
 
-impl<T, F> Choices<T, F> {
-    /// The same choices under other names, without those of tests and functions that have none.
-    pub fn renamed<U, G>(
+impl<T, F, L> Choices<T, F, L> {
+    /// The same choices under other names, without those that have none.
+    pub fn renamed<U, G, M>(
         &self,
         test: impl Fn(&T) -> Option<U>,
         function: impl Fn(&F) -> Option<G>,
-    ) -> Choices<U, G> {
+        line: impl Fn(&L) -> Option<M>,
+    ) -> Choices<U, G, M> {
         let tests = |tests: &[T]| tests.iter().filter_map(&test).collect();
         let outcome =
             |set: &OutcomeOverride<T>| Some(OutcomeOverride { test: test(&set.test)?, outcome: set.outcome });
@@ -107,7 +100,7 @@ impl<T, F> Choices<T, F> {
             outcomes: self.outcomes.iter().filter_map(outcome).collect(),
             cleared_functions: self.cleared_functions.iter().filter_map(function).collect(),
             cleared_files: self.cleared_files.clone(),
-            cleared_lines: self.cleared_lines.clone(),
+            cleared_lines: self.cleared_lines.iter().filter_map(line).collect(),
         }
     }
 }

@@ -11,6 +11,7 @@ mod error;
 mod experiments;
 pub mod faults;
 mod hits;
+mod line_key;
 mod roles;
 mod spectrum;
 
@@ -21,7 +22,7 @@ use serde::{Deserialize, Serialize};
 pub use analysis::Analysis;
 pub use baseline::{Baseline, EarlierFailure};
 pub use change::{Change, ChangedFile, ChangedLines};
-pub use choices::{Choices, KeyedChoices, Line, OutcomeOverride, Selection};
+pub use choices::{Choices, KeyedChoices, OutcomeOverride, Selection};
 pub use circumstances::{
     AlteredState, Circumstances, Dependency, Excerpt, ImportedValue, LoadError, TestCode, Variable,
 };
@@ -30,6 +31,7 @@ pub use error::SelectError;
 pub use experiments::{AlsoRan, Call, Experiments, Rerun, Span, Trial, Values};
 pub use faults::Faults;
 pub use hits::Hits;
+pub use line_key::{Line, LineKey};
 pub use roles::{Role, Roles, TestTotals};
 pub use spectrum::{Spectrum, Tally, fingerprint};
 
@@ -54,6 +56,16 @@ pub struct Case {
     pub selection: Selection,
     /// How the page showed the case when it was saved. The engine only keeps it.
     pub view: BTreeMap<String, String>,
+}
+
+impl Case {
+    /// Replaces the change, and gives the old one. What came of undoing that says nothing about another.
+    pub fn set_change(&mut self, change: Option<Change>) -> Option<Change> {
+        if change.as_ref().map(|it| &it.files) != self.change.as_ref().map(|it| &it.files) {
+            self.experiments.iter_mut().for_each(|it| it.trials.retain(|trial| !trial.is_undo()));
+        }
+        std::mem::replace(&mut self.change, change)
+    }
 }
 
 impl From<Run> for Case {

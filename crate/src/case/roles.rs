@@ -50,7 +50,7 @@ pub struct TestTotals {
 #[derive(Debug, Default)]
 pub struct Roles {
     all: Vec<Role>,
-    /// The failing tests before a group is chosen.
+    /// The failing tests before the user sets any aside or chooses a group.
     before_group: Vec<TestId>,
     failing: Vec<TestId>,
     passing: Vec<TestId>,
@@ -87,12 +87,12 @@ impl Roles {
         if !selection.focus.is_empty() {
             roles.keep_failing(|test| selection.focus.contains(&test));
         }
+        roles.before_group = roles.with(Role::Failing).collect();
         for &test in &selection.set_aside {
             roles.all[test as usize] = Role::Excluded;
         }
 
         roles.report_baseline(run);
-        roles.before_group = roles.with(Role::Failing).collect();
         roles.keep_group(&selection.group_tests);
         roles.failing = roles.with(Role::Failing).collect();
         roles.passing = roles.with(Role::Passing).collect();
@@ -109,8 +109,9 @@ impl Roles {
         &self.failing
     }
 
-    /// The same before a failure group is chosen.
-    pub fn failing_in_any_group(&self) -> &[TestId] {
+    /// The tests that failure groups are formed of. Those that the user has set aside are among them, so that the
+    /// groups stay as they are.
+    pub fn failing_to_group(&self) -> &[TestId] {
         &self.before_group
     }
 

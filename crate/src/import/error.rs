@@ -1,5 +1,8 @@
 //! Why files do not make a run.
 
+use itertools::Itertools;
+
+use super::inventory::Conflict;
 use crate::limits::Limit;
 use crate::refusal::Refusal;
 use crate::run_file::RunFileError;
@@ -14,7 +17,9 @@ pub enum ImportError {
     Unpack(#[from] UnpackError),
     #[error("The input is {0}.")]
     OverLimit(#[from] Limit),
-    #[error("{path} is truncated or malformed as {format}: {cause}.")]
+    #[error(
+        "{path} is truncated or malformed as {format}: {cause}. Write it again, or check that all of it was copied."
+    )]
     MalformedFile { path: String, format: &'static str, cause: String },
     #[error(
         "{path} is a run file of version {found}, and this faultlens reads up to version {newest}. Upgrade it."
@@ -36,6 +41,13 @@ pub enum ImportError {
          ranked. Record per-test coverage with `faultlens record -- npm test`, or give one coverage file per test."
     )]
     WholeSuiteCoverage { path: String },
+    #[error(
+        "{path} is one coverage file, and nothing says which test it is of. If it is one test's, give it with the \
+         other tests' coverage or with results that name it. If it is a whole suite's, it cannot be ranked: record \
+         per-test coverage with `faultlens record -- npm test`."
+    )]
+    #[strum(serialize = "whole-suite-coverage")]
+    LoneCoverage { path: String },
     /// More files could complete the input.
     #[error("{missing}")]
     Incomplete { missing: String },
@@ -45,6 +57,19 @@ pub enum ImportError {
     SeveralBugs { names: String },
     #[error("The baseline holds no test results. Give a run file or a test runner's report.")]
     EmptyBaseline,
+    #[error(
+        "{reasons} Give the files of one run, and an earlier run of the same suite as --baseline. To use them all \
+         the same, add --force."
+    )]
+    ConflictingInputs { reasons: String },
+}
+
+impl ImportError {
+    /// Fails with the first few conflicts, if there are any.
+    pub(super) fn check(conflicts: &[Conflict]) -> Result<(), Self> {
+        let reasons = conflicts.iter().take(3).map(|conflict| &conflict.message).join(" ");
+        if conflicts.is_empty() { Ok(()) } else { Err(Self::ConflictingInputs { reasons }) }
+    }
 }
 
 impl Refusal for ImportError {
@@ -80,7 +105,8 @@ impl ReadError {
 
 impl From<serde_json::Error> for ReadError {
     fn from(error: serde_json::Error) -> Self {
-        let cause = error.to_string();
+        let cause =
+            if error.is_eof() { "it ends in the middle of its JSON".into() } else { error.to_string() };
         Limit::named_in(&cause).map_or(Self::Malformed(cause), Self::OverLimit)
     }
 }

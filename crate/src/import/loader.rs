@@ -2,7 +2,7 @@
 
 use super::assemble;
 use super::error::{ImportError, malformed};
-use super::inventory::Inventory;
+use super::inventory::{Conflict, Inventory};
 use super::partial::PartialLoad;
 use super::reader::Reader;
 use crate::case::{Baseline, Case};
@@ -21,6 +21,8 @@ const BATCH_ENTRIES: usize = 512;
 /// Loaders given the same inputs make the same batches. So threads can each read some, [`Loader::take`] what
 /// they have read, and have one loader [`Loader::merge`] it.
 pub struct Loader {
+    /// Whether inputs that cannot be shown to belong together are used all the same.
+    pub force: bool,
     batches: Vec<Vec<Entry>>,
     /// Apart from the rest, or every thread would report the same skipped files.
     skipped: PartialLoad,
@@ -66,7 +68,7 @@ impl Loader {
                 }
             }
         }
-        Ok(Self { batches, skipped: skipper.partial, unpacker: Unpacker::default() })
+        Ok(Self { force: false, batches, skipped: skipper.partial, unpacker: Unpacker::default() })
     }
 
     /// How many batches there are.
@@ -95,13 +97,17 @@ impl Loader {
 
     /// Puts the case together.
     pub fn finish(self) -> Loaded {
-        let (case, inventory) = assemble::case(self.into_partial());
+        let force = self.force;
+        let (case, inventory) = assemble::case(self.into_partial(), force);
         Loaded { case, inventory }
     }
 
-    /// What has been read, as the earlier run that today's is compared with.
-    pub fn finish_as_baseline(self, today: &Run) -> Result<Baseline, ImportError> {
-        assemble::baseline(self.into_partial(), today)
+    /// What has been read, as the earlier run that today's is compared with, and the conflict that `force` let pass.
+    pub fn finish_as_baseline(self, today: &Run) -> Result<(Baseline, Option<Conflict>), ImportError> {
+        let force = self.force;
+        let (baseline, conflict) = assemble::baseline(self.into_partial(), today)?;
+        ImportError::check(if force { &[] } else { conflict.as_slice() })?;
+        Ok((baseline, conflict))
     }
 
     /// The files are sorted, so that the order in which they were read leaves no trace.

@@ -29,6 +29,6 @@ mod warnings;
 pub use assemble::carry_over;
 pub use error::ImportError;
 pub(crate) use formats::label;
-pub use inventory::{FileKind, Finding, Inventory, RefusedFile};
+pub use inventory::{Conflict, FileKind, Finding, Inventory, RefusedFile};
 pub(crate) use json::without_lone_surrogates;
 pub use loader::{Loaded, Loader, load};

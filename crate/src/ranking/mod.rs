@@ -10,6 +10,7 @@ mod request;
 use std::rc::Rc;
 
 use itertools::Itertools;
+use rustc_hash::FxHashMap;
 
 pub use explanation::{Explanation, TestCount, explain};
 pub use method::{Method, catalogue};
@@ -18,7 +19,7 @@ pub use options::{RankOptions, TieBreak};
 pub use order::{Place, RankedRow};
 pub use request::Ranking;
 
-use crate::case::Analysis;
+use crate::case::{Analysis, Weights};
 use crate::run::ElementId;
 use crate::technique::TechniqueError;
 use request::Request;
@@ -53,12 +54,36 @@ pub fn places_of(
 ) -> Result<Vec<Place>, TechniqueError> {
     let request = Request::new(analysis, options)?;
     elements.iter().try_for_each(|&element| request.check(element))?;
+    let alike = request.is_formula().then(|| alike_suspects(analysis, options)).transpose()?;
     request.with_scorer(|scorer| {
         let merit = |element| request.merit(scorer, element);
-        // Most elements score as their neighbours do, since no failing test runs them.
-        let all = request.hits.suspects().map(merit).dedup_with_count().collect_vec();
+        let all = match alike {
+            Some(alike) => alike.iter().map(|&(count, element)| (count, merit(element))).collect_vec(),
+            // Most elements score as their neighbours do, since no failing test runs them.
+            None => request.hits.suspects().map(merit).dedup_with_count().collect_vec(),
+        };
         elements.iter().map(|&element| Place::among(merit(element), &all)).collect()
     })
+}
+
+/// The sets of suspects that every formula scores alike, each as its size and one member.
+fn alike_suspects(
+    analysis: &Analysis,
+    options: &RankOptions,
+) -> Result<Rc<Vec<(usize, ElementId)>>, TechniqueError> {
+    let level = options.level;
+    let weights = options.weights.unwrap_or_else(|| analysis.default_weights(level));
+    let (hits, counts) = (analysis.coverage(level, Weights::Calls)?, analysis.coverage(level, weights)?);
+    Ok(analysis.cached((level, weights), || {
+        let mut sets = FxHashMap::default();
+        for element in hits.suspects() {
+            let tallies = [hits, counts]
+                .map(|it| [&it.spectrum().failing, &it.spectrum().passing].map(|all| all[element as usize]));
+            let sums = tallies.map(|both| both.map(|it| (it.tests, it.count.to_bits(), it.total.to_bits())));
+            sets.entry(sums).or_insert((0, element)).0 += 1;
+        }
+        sets.into_values().collect()
+    }))
 }
 
 #[cfg(all(test, not(target_arch = "wasm32")))]

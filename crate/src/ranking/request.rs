@@ -12,7 +12,7 @@ use super::order::{Merit, Place, RankedRow};
 use crate::case::{Analysis, Coverage, SelectError, Weights};
 use crate::evidence::{Code, CombinedScorer, Facts, Model};
 use crate::run::{ElementId, Level};
-use crate::technique::{COMBINED, Scorer, TechniqueError};
+use crate::technique::{COMBINED, Scorer, Technique, TechniqueError};
 use crate::warning::Warning;
 
 /// The suspects of one level, best first.
@@ -53,6 +53,11 @@ impl<'a> Request<'a> {
             .then(|| options.weights.unwrap_or_else(|| analysis.default_weights(level)));
         let counts = weights.map_or(Ok(hits), |weights| analysis.coverage(level, weights))?;
         Ok(Self { analysis, options, method, hits, counts, weights })
+    }
+
+    /// Whether a score follows from an element's tallies alone.
+    pub fn is_formula(&self) -> bool {
+        matches!(self.method, Method::Published(Technique::Formula(..)))
     }
 
     /// Builds the scorer, which borrows what it was built from, for the length of a task.

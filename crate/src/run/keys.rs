@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
 use super::{Element, ElementId, Test, TestId};
+use crate::source::function_names::is_anonymous;
 use crate::source::paths::is_same_file;
 use crate::source::titles::plain_title;
 
@@ -105,7 +106,12 @@ impl KeyedFunctions {
         let in_file =
             || self.by_file.get(&key.file).into_iter().flatten().map(|&id| (id, &self.keys[id as usize]));
         let named = in_file().find(|(_, own)| own.repeat == key.repeat && own.names == key.names);
-        let placed = || in_file().find(|(_, own)| own.start.is_some() && own.start == key.start);
+        // Another named function may have moved to the place of one that was deleted.
+        let is_unnamed = |key: &ElementKey| key.names.iter().any(|name| is_anonymous(name));
+        let is_renamed = |own: &ElementKey| {
+            own.start.is_some() && own.start == key.start && (is_unnamed(own) || is_unnamed(key))
+        };
+        let placed = || in_file().find(|(_, own)| is_renamed(own));
         named.or_else(placed).map(|(id, _)| id)
     }
 }

@@ -29,7 +29,7 @@ pub struct Verdicts {
     pub ranks: Vec<f64>,
     /// The middle one of those.
     pub median: f64,
-    /// How many techniques put nothing above it.
+    /// How many techniques put nothing above it, and tie it with so few that it is in the top five.
     pub first: usize,
     /// How many rank it 5 or better.
     pub top_five: usize,
@@ -59,7 +59,7 @@ fn verdicts(places: &[Place]) -> Verdicts {
     let at = |index: usize| sorted.get(index).copied().unwrap_or_default();
     Verdicts {
         median: f64::midpoint(at(sorted.len().saturating_sub(1) / 2), at(sorted.len() / 2)),
-        first: places.iter().filter(|place| place.above == 0).count(),
+        first: places.iter().filter(|place| place.above == 0 && place.rank() <= NEAR_THE_TOP).count(),
         top_five: ranks.iter().filter(|&&rank| rank <= NEAR_THE_TOP).count(),
         ranks,
     }

@@ -4,7 +4,7 @@ use serde::Serialize;
 use tsify::Tsify;
 
 use crate::case::{Analysis, ChangedLines, Trial};
-use crate::run::{Element, ElementKind, LayerKind};
+use crate::run::{Element, ElementKind, LayerKind, TestId};
 
 /// What the Code view shows beside a file's lines.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Tsify)]
@@ -15,7 +15,7 @@ pub struct FileFacts {
     pub hunks: Vec<ChangedLines>,
     /// Its branch arms.
     pub arms: Vec<Arm>,
-    /// The experiments that altered it.
+    /// The experiments that altered it, each with only the tests that count as failing.
     pub trials: Vec<Trial>,
 }
 
@@ -49,12 +49,21 @@ pub fn file_facts(analysis: &Analysis, path: &str) -> FileFacts {
             Some(Arm { kind, line, column, end_column, failing: hits.ef, passing: hits.ep })
         });
     let trials = case.experiments.iter().flat_map(|experiments| &experiments.trials);
+    let trials = trials.filter(|trial| trial.places.iter().any(|place| place.file == path));
     FileFacts {
         since: case.change.as_ref().and_then(|change| change.since.clone()),
         hunks: hunks_of(analysis, path).to_vec(),
         arms: arms.collect(),
-        trials: trials.filter(|trial| trial.places.iter().any(|place| place.file == path)).cloned().collect(),
+        trials: trials.filter_map(|trial| for_selected_failures(analysis, trial)).collect(),
     }
+}
+
+/// An edit that mends one cause has not failed because the tests of another still do.
+fn for_selected_failures(analysis: &Analysis, trial: &Trial) -> Option<Trial> {
+    let is_selected = |test: &TestId| analysis.roles().failing().binary_search(test).is_ok();
+    let [tests, passing] = [&trial.tests, &trial.passing]
+        .map(|tests| tests.iter().copied().filter(is_selected).collect::<Vec<_>>());
+    (!tests.is_empty()).then(|| Trial { tests, passing, ..trial.clone() })
 }
 
 /// Whether the change touched an element's lines. A file has no first or last line, so any hunk touches it.

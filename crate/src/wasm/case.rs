@@ -107,12 +107,6 @@ impl RunHandle {
         crate::evidence::nearest_passing(&self.analysis, test)
     }
 
-    /// The functions that new failures run and did not run in the baseline, if that has coverage.
-    #[wasm_bindgen(js_name = newlyReached, unchecked_return_type = "ElementId[] | null")]
-    pub fn newly_reached(&self) -> Result<JsValue, JsValue> {
-        to_js(&self.analysis.newly_reached())
-    }
-
     /// How the page showed the run when it was saved.
     #[wasm_bindgen(unchecked_return_type = "Record<string, string>")]
     pub fn view(&self) -> Result<JsValue, JsValue> {

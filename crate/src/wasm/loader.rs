@@ -20,6 +20,11 @@ impl LoaderHandle {
         Loader::new(inputs.collect()).map(Self).map_err(thrown)
     }
 
+    /// Has inputs that conflict used all the same.
+    pub fn force(&mut self) {
+        self.0.force = true;
+    }
+
     /// How many batches there are.
     #[wasm_bindgen(js_name = batchCount)]
     pub fn batch_count(&self) -> usize {
@@ -57,7 +62,9 @@ impl LoaderHandle {
     /// Makes what has been read the baseline of `run`.
     #[wasm_bindgen(js_name = finishAsBaselineOf)]
     pub fn finish_as_baseline_of(self, run: &mut RunHandle) -> Result<(), JsValue> {
-        let baseline = self.0.finish_as_baseline(run.analysis.run()).map_err(thrown)?;
+        let (baseline, conflict) = self.0.finish_as_baseline(run.analysis.run()).map_err(thrown)?;
+        conflict.iter().for_each(|conflict| run.analysis.warn(conflict.warning()));
+        run.inventory.conflicts.extend(conflict);
         let selection = run.analysis.selection().clone();
         run.analysis
             .set_baseline(baseline)

@@ -4,7 +4,6 @@ use wasm_bindgen::prelude::*;
 
 use super::{from_js, thrown, to_js};
 use crate::case::Analysis;
-use crate::case::faults::Patch;
 use crate::evidence::groups;
 use crate::import::Inventory;
 use crate::ranking;
@@ -53,13 +52,6 @@ impl RunHandle {
     /// A file's source text.
     pub fn source(&self, path: &str) -> Option<String> {
         self.analysis.run().sources.get(path).cloned()
-    }
-
-    /// Which side of a diff the run's code is, if that can be told.
-    #[wasm_bindgen(js_name = diffSide, unchecked_return_type = "DiffSide | undefined")]
-    pub fn diff_side(&self, text: &str) -> Result<JsValue, JsValue> {
-        let side = Patch::parse(text).ok().and_then(|patch| patch.side_that_ran(self.analysis.run()));
-        side.map_or(Ok(JsValue::UNDEFINED), |side| to_js(&side))
     }
 
     /// The current selection.

@@ -3,6 +3,7 @@
 use wasm_bindgen::prelude::*;
 
 use super::{RunHandle, from_js, thrown, to_js};
+use crate::case::LineKey;
 use crate::run::{ElementId, TestId};
 use crate::view;
 
@@ -34,6 +35,30 @@ impl RunHandle {
     #[wasm_bindgen(js_name = fileFacts, unchecked_return_type = "FileFacts")]
     pub fn file_facts(&self, path: &str) -> Result<JsValue, JsValue> {
         to_js(&view::file_facts(&self.analysis, path))
+    }
+
+    /// What differs from the baseline, if there is one.
+    #[wasm_bindgen(js_name = sinceBaseline, unchecked_return_type = "SinceBaseline | null")]
+    pub fn since_baseline(&self) -> Result<JsValue, JsValue> {
+        to_js(&view::since_baseline(&self.analysis))
+    }
+
+    /// A name for a line that holds in a later run.
+    #[wasm_bindgen(js_name = lineKey, unchecked_return_type = "LineKey")]
+    pub fn line_key(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "Line")] line: JsValue,
+    ) -> Result<JsValue, JsValue> {
+        to_js(&LineKey::of(&from_js(line)?, self.analysis.run()))
+    }
+
+    /// The line that a key names, if this run still has it.
+    #[wasm_bindgen(js_name = findLine, unchecked_return_type = "Line | null")]
+    pub fn find_line(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "LineKey")] key: JsValue,
+    ) -> Result<JsValue, JsValue> {
+        to_js(&from_js::<LineKey>(key)?.find(self.analysis.run()))
     }
 
     /// The coverage graph.

@@ -29,12 +29,8 @@ fn a_fix_to_top_level_code_that_has_no_row_among_the_functions_says_where_to_loo
 
 #[test]
 fn a_table_overrules_a_run_and_a_report_does_not() {
-    let reported = load(&[fixture("run.json"), report("r", &[(TICKS, Failed), (PADS, Failed)])]);
-    assert_eq!(
-        (outcomes(&reported), codes(&reported)),
-        (vec![Passed, Failed, Passed], vec![ConflictingOutcome])
-    );
-    assert_eq!(reported.tests[1].error.as_ref().unwrap().message, "no");
+    let reported = [fixture("run.json"), report("r", &[(TICKS, Failed), (PADS, Failed)])];
+    assert_refused(&reported, "conflicting-inputs", "disagree about the outcome of 1 test");
     let set = load(&[fixture("run.json"), file("t", "test,outcome\nclock ticks,failed\n")]);
     assert_eq!((outcomes(&set), codes(&set)), (vec![Failed, Failed, Passed], vec![ConflictingOutcome]));
 }

@@ -59,15 +59,15 @@ fn a_diff_or_source_of_other_code_is_refused() {
 }
 
 #[test]
-fn of_two_files_that_disagree_the_later_wins_with_a_warning() {
+fn of_two_files_that_are_forced_together_the_later_wins_with_a_warning() {
     let corrected = report("rerun.json", &[("adds", Failed), ("pays", Passed), ("ships", Passed)]);
     let table = file("mine.csv", "test,outcome\nadds,failed\npays,passed\n");
     for later in [corrected, table] {
-        let run = loaded_in_turn(&[per_test(), vec![later]].concat()).case.unwrap().run;
+        let run = forced(&[per_test(), vec![later]].concat()).run;
         assert_eq!((outcomes(&run), codes(&run)), (vec![Failed, Passed, Passed], vec![ConflictingOutcome]));
     }
     let fixed = report("fixed.json", &[(TICKS, Passed), (PADS, Passed), (ZONES, Passed)]);
-    let second_test = |files: &[File]| loaded_in_turn(files).case.unwrap().run.tests[1].outcome;
+    let second_test = |files: &[File]| forced(files).run.tests[1].outcome;
     assert_eq!(second_test(&[fixture("run.json"), fixed.clone()]), Passed);
     assert_eq!(second_test(&[fixed, fixture("run.json")]), Failed);
 }

@@ -4,6 +4,7 @@
 
 mod beside;
 mod carrying;
+mod conflicts;
 mod damage;
 mod exports;
 mod istanbul;

@@ -26,7 +26,7 @@ fn shards() -> [Value; 2] {
 }
 
 fn merged(shards: [Value; 2]) -> Run {
-    load(&[file("1.json", shards[0].to_string()), file("2.json", shards[1].to_string())])
+    forced(&[file("1.json", shards[0].to_string()), file("2.json", shards[1].to_string())]).run
 }
 
 #[test]
@@ -95,7 +95,7 @@ fn neither_threads_nor_order_change_the_run() {
 }
 
 #[test]
-fn a_test_in_two_shards_is_one_test_and_its_failure_counts() {
+fn a_test_in_two_shards_is_one_test_and_its_later_outcome_counts() {
     let mut shards = [0, 1].map(|_| shard("one", [("f", 1), ("g", 2)]));
     shards[0]["tests"][0]["counts"] = json!([[0, 5]]);
     let run = merged(shards.clone());

@@ -16,7 +16,7 @@ pub const REPORTS: [&str; 7] = [
 ];
 
 fn baseline(files: &[File]) -> Vec<String> {
-    let baseline = loader(files).unwrap().finish_as_baseline(&Default::default()).unwrap();
+    let (baseline, _) = loader(files).unwrap().finish_as_baseline(&Default::default()).unwrap();
     baseline.failures.into_iter().map(|failure| failure.test.name).chain(baseline.titles).collect()
 }
 

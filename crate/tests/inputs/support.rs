@@ -38,8 +38,19 @@ fn read(inputs: Vec<Input>) -> Result<Loader, ImportError> {
 
 /// Loads files that were given one after another, rather than in one folder.
 pub fn loaded_in_turn(files: &[File]) -> Loaded {
+    in_turn(files).finish()
+}
+
+/// Loads files one after another, even if they conflict.
+pub fn forced(files: &[File]) -> Case {
+    let mut loader = in_turn(files);
+    loader.force = true;
+    loader.finish().case.unwrap()
+}
+
+fn in_turn(files: &[File]) -> Loader {
     let input = |((path, bytes), order): (&File, u32)| Input { order, ..Input::from_bytes(path, &bytes[..]) };
-    read(files.iter().zip(0..).map(input).collect()).unwrap().finish()
+    read(files.iter().zip(0..).map(input).collect()).unwrap()
 }
 
 pub fn loaded(files: &[File]) -> Loaded {
@@ -62,6 +73,14 @@ pub fn assert_refused(files: &[File], code: &str, words: &str) {
     let error = loaded(files).case.unwrap_err();
     assert_eq!(error.code(), code, "{error}");
     assert!(error.to_string().contains(words), "{error}");
+}
+
+/// Loads each list of files as one input, such as a folder.
+pub fn loaded_folders(folders: &[&[File]]) -> Loaded {
+    let inputs = folders.iter().zip(0..).flat_map(|(files, order)| {
+        files.iter().map(move |(path, bytes)| Input { order, ..Input::from_bytes(path, &bytes[..]) })
+    });
+    read(inputs.collect()).unwrap().finish()
 }
 
 /// Why a file was ignored.

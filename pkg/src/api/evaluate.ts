@@ -43,7 +43,7 @@ export interface StudyOptions<Input> extends Omit<RankOptions, "technique"> {
   signal?: AbortSignal;
 }
 
-const STUDY_KEYS: Keys<StudyOptions<never>> & Record<"baseline" | "jobs", true> = {
+const STUDY_KEYS: Keys<StudyOptions<never>> & Record<"baseline" | "force" | "jobs", true> = {
   ...SCORING_KEYS,
   techniques: true,
   references: true,
@@ -55,6 +55,7 @@ const STUDY_KEYS: Keys<StudyOptions<never>> & Record<"baseline" | "jobs", true> 
   onProgress: true,
   signal: true,
   baseline: true,
+  force: true,
   jobs: true,
 };
 
@@ -65,6 +66,11 @@ export type NamedBug<Input> = Bug<Input>;
 export interface Platform<Input> {
   entry(input: Input): Entry<Input>;
   load(inputs: Input[], options: ReadOptions): Promise<Run>;
+}
+
+/** @internal A study ranks all of a bug's failures together, so a viewer of that bug has to as well. */
+export function viewOfAllFailures(run: Run): Record<string, string> {
+  return guarded(() => run.handle.failureGroups()).length > 1 ? { cause: "all" } : {};
 }
 
 /** @internal A study in steps, for callers that need its runs or ask for several evaluations. */

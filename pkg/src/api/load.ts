@@ -10,6 +10,8 @@ export type InputFile = EngineInput;
 export interface ReadOptions {
   /** Called with the share of the input that has been read, from 0 to 1. */
   onProgress?: (fraction: number) => void;
+  /** Use inputs that cannot be shown to be of one run, instead of refusing them. */
+  force?: boolean;
   /** Stops the load. */
   signal?: AbortSignal;
 }
@@ -23,7 +25,7 @@ export interface LoadRunOptions extends ReadOptions {
   helpers?: { start: StartHelper; most: number };
 }
 
-const LOAD_KEYS = { baseline: true, change: true, jobs: true, onProgress: true, signal: true };
+const LOAD_KEYS = { baseline: true, change: true, force: true, jobs: true, onProgress: true, signal: true };
 
 /** Loads files with this thread's engine. */
 export async function loadRun(files: InputFile[], options: LoadRunOptions = {}): Promise<Run> {
@@ -34,7 +36,7 @@ export async function loadRun(files: InputFile[], options: LoadRunOptions = {}):
     unknownOptions(reading, LOAD_KEYS),
   );
   try {
-    if (options.baseline) await loadBaseline(run, options.baseline, options.signal);
+    if (options.baseline) await loadBaseline(run, options.baseline, options);
     if (options.change !== undefined) run.setChange(options.change);
     return run;
   } catch (error) {
@@ -44,13 +46,18 @@ export async function loadRun(files: InputFile[], options: LoadRunOptions = {}):
 }
 
 /** Makes the results of an earlier run the baseline of `run`. */
-export async function loadBaseline(run: Run, files: InputFile[], signal?: AbortSignal): Promise<void> {
-  const baseline = await readFiles(files, { signal });
+export async function loadBaseline(
+  run: Run,
+  files: InputFile[],
+  { signal, force }: ReadOptions = {},
+): Promise<void> {
+  const baseline = await readFiles(files, { signal, force });
   guarded(() => baseline.finishAsBaselineOf(run.handle));
 }
 
 async function readFiles(files: InputFile[], options: LoadRunOptions): Promise<LoaderHandle> {
   const loader = guarded(() => new LoaderHandle(files));
+  if (options.force) loader.force();
   try {
     await readAllBatches(loader, options);
     return loader;

@@ -54,8 +54,9 @@ export function addStudyOptions(command: Command): Command {
 }
 
 export function studyOptionsOf(flags: StudyFlags, onProgress: (fraction: number) => void): EvaluateOptions {
+  const { level, weights, dstarAtZero, tieBreak, perFailingTest, catalog, faults, force, jobs } = flags;
   return {
-    ...flags,
+    ...{ level, weights, dstarAtZero, tieBreak, perFailingTest, catalog, faults, force, jobs },
     techniques: flags.technique,
     references: flags.reference,
     patches: flags.patch,

@@ -20,6 +20,7 @@ export interface InputFlags {
   excludeTest?: string[];
   failing?: string[];
   group?: number;
+  force?: boolean;
   jobs?: number;
   quiet?: boolean;
 }
@@ -43,6 +44,7 @@ export function addInputOptions(command: Command): Command {
     .option("--exclude-test <pattern>", "leave out matching tests (repeatable)", repeated)
     .option("--failing <pattern>", "keep only the matching failing tests (repeatable)", repeated)
     .option("--group <n>", "keep only the failing tests of one failure group", positiveInteger)
+    .option("--force", "use inputs that cannot be shown to be of one run")
     .option("--jobs <n>", "threads for reading (default: the number of cores)", positiveInteger)
     .option("-q, --quiet", "do not list what each file was taken for");
 }
@@ -137,7 +139,7 @@ export function inputsOrLastRun(inputs: string[]): string[] {
 export async function loadSelected(inputs: string[], flags: InputFlags): Promise<Run> {
   const diff = flags.change === undefined ? undefined : readText(flags.change);
   const run = await withProgress("Reading", (onProgress) =>
-    load(inputs, { baseline: flags.baseline || undefined, jobs: flags.jobs, onProgress }),
+    load(inputs, { baseline: flags.baseline || undefined, force: flags.force, jobs: flags.jobs, onProgress }),
   );
   if (!flags.quiet) printInventory(run.inventory);
   if (diff !== undefined) {

@@ -14,7 +14,10 @@ const STAND_IN = {
 
 export async function checkBeforeTests(flags: InputFlags, baseline?: Input): Promise<void> {
   if ((flags.change ?? baseline) === undefined) return;
-  const run = await load({ path: "run.json", data: Buffer.from(JSON.stringify(STAND_IN)) }, { baseline });
+  const run = await load(
+    { path: "run.json", data: Buffer.from(JSON.stringify(STAND_IN)) },
+    { baseline, force: true },
+  );
   if (flags.change !== undefined) run.setChange(readText(flags.change));
   run.dispose();
 }

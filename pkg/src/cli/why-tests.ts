@@ -44,12 +44,17 @@ async function requestOf(command: string[], flags: WhyFlags): Promise<Request> {
   };
 }
 
+/** A sentence, if the command failed although none of its tests did. */
+function unexplainedExit({ status, run }: Finding): string | undefined {
+  if (status === 0 || run.tests().some(({ outcome }) => outcome === "failed")) return undefined;
+  return `No test failed, but the command exited with ${status}.`;
+}
+
 function answer(finding: Finding, flags: WhyFlags): boolean {
   say("");
   const hasAnswer = answered(() => printAnswer(finding, flags));
-  if (finding.status !== 0 && finding.run.tests().every(({ outcome }) => outcome !== "failed")) {
-    say(`No test failed, but the command exited with ${finding.status}. Its output above may say why.`);
-  }
+  const exit = unexplainedExit(finding);
+  if (exit) say(`${exit} Its output above may say why.`);
   return hasAnswer;
 }
 
@@ -92,7 +97,10 @@ async function answerAfterEachEdit(request: Request, flags: WhyFlags): Promise<v
     const isOvertaken = signal.reason === OVERTAKEN;
     if (isOvertaken) say("A file changed, so this round is cancelled.");
     else if (finding === CONFIRMED) say(CONFIRMED.refusal);
-    else if ("refusal" in finding && !signal.aborted) printError(finding.refusal);
+    else if ("refusal" in finding && !signal.aborted) {
+      printError(finding.refusal);
+      page?.tell({ state: "failed", reason: finding.refusal });
+    }
     if ("refusal" in finding) return { outside: [] };
 
     const outside = recordedFiles(finding.run).filter((path) => path.startsWith("../"));
@@ -100,7 +108,9 @@ async function answerAfterEachEdit(request: Request, flags: WhyFlags): Promise<v
       answer(finding, flags);
       if (!hasAnswered) sayWhatWasWritten(finding, flags);
       hasAnswered = true;
-      page?.show(finding.run.exportRun("run").bytes);
+      const exit = page && unexplainedExit(finding);
+      if (exit) page.tell({ state: "failed", reason: `${exit} Its output in the terminal may say why.` });
+      else page?.show(finding.run.exportRun("run").bytes);
     }
     finding.run.dispose();
     if (!finding.round?.carried || signal.aborted) return { outside, files: finding.files };
@@ -111,6 +121,7 @@ async function answerAfterEachEdit(request: Request, flags: WhyFlags): Promise<v
 
   function round(signal: AbortSignal): Promise<Reached> {
     say("Running the tests.");
+    page?.tell({ state: "running" });
     return answerFrom(hasAnswered || flags.again ? runRound : undefined, signal);
   }
 

@@ -8,7 +8,7 @@ import type { Entry } from "../api/gather-bugs.ts";
 import { startEngine } from "./engine.ts";
 import { type Input, type LoadOptions, load } from "./load.ts";
 
-export type EvaluateOptions = StudyOptions<Input> & Pick<LoadOptions, "baseline" | "jobs">;
+export type EvaluateOptions = StudyOptions<Input> & Pick<LoadOptions, "baseline" | "force" | "jobs">;
 
 /** Compares techniques on bugs whose faults are known. A bug that cannot be read is skipped, with the reason. */
 export async function evaluate(
@@ -19,9 +19,9 @@ export async function evaluate(
 }
 
 /** @internal */
-export function nodePlatform({ baseline, jobs }: EvaluateOptions): Platform<Input> {
+export function nodePlatform({ baseline, force, jobs }: EvaluateOptions): Platform<Input> {
   startEngine();
-  return { entry, load: (inputs, reading) => load(inputs, { ...reading, baseline, jobs }) };
+  return { entry, load: (inputs, reading) => load(inputs, { ...reading, baseline, force, jobs }) };
 }
 
 function entry(input: Input): Entry<Input> {

@@ -38,10 +38,10 @@ export async function load(inputs: Input | Input[], options: LoadOptions = {}): 
   }
 }
 
-/** For a run that was recorded rather than loaded. */
+/** For a run that was recorded rather than loaded. Its tests may all be new, which is no reason to lose the answer. */
 export async function addBaseline(run: Run, baseline: Input | Input[]): Promise<void> {
   const disk = new Disk();
-  await loadBaseline(run, disk.inputs(list(baseline))).finally(() => disk.close());
+  await loadBaseline(run, disk.inputs(list(baseline)), { force: true }).finally(() => disk.close());
 }
 
 function list(inputs: Input | Input[]): ListedFile[] {

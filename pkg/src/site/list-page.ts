@@ -50,6 +50,7 @@ export function listPage(site: Site): string {
         <h1 id="count" aria-live="polite">${bugs.length} ${bugs.length === 1 ? "bug" : "bugs"}</h1>
         <button id="clear" class="link" type="reset" form="filters" hidden>Clear filters</button>
       </div>
+      <p id="unknown" class="notice warning" role="status" hidden></p>
       <table id="bugs" class="data">
         <thead><tr>
           ${heading("Bug", "name", "")}${heading("Taxonomy", "taxonomy", "")}${heading("Fix patterns", "fix patterns", "")}

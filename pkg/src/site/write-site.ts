@@ -4,7 +4,7 @@ import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { Evaluation, TestInfo } from "../../generated/engine.js";
 import { FaultlensError } from "../api/error.ts";
-import { Study } from "../api/evaluate.ts";
+import { Study, viewOfAllFailures } from "../api/evaluate.ts";
 import { withoutUndefined } from "../api/options.ts";
 import { type EvaluateOptions, nodePlatform } from "../node/evaluate.ts";
 import { replaceFile } from "../node/replace-file.ts";
@@ -52,11 +52,12 @@ export async function writeSite(inputs: string[], options: SiteOptions): Promise
   });
   await study.measure(listed, async (bug, run) => {
     if (failuresOf.has(bug)) return;
-    await write(`runs/${slugOf(bug)}.js`, runScript(slugOf(bug), run.exportRun("run", { view }).bytes));
-    failuresOf.set(
-      bug,
-      run.tests().filter(({ role }) => role === "failing"),
-    );
+    const failures = run.tests().filter(({ role }) => role === "failing");
+    // With no failure to rank, the viewer would be empty. The bug's page says why it was left out.
+    if (failures.length === 0) return;
+    const { bytes } = run.exportRun("run", { view: { ...view, ...viewOfAllFailures(run) } });
+    await write(`runs/${slugOf(bug)}.js`, runScript(slugOf(bug), bytes));
+    failuresOf.set(bug, failures);
   });
 
   const evaluation = study.handle.evaluation({});

@@ -1,7 +1,7 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { customElement, state } from "lit/decorators.js";
-import type { Answer, Diagnosis, Element } from "../../../pkg/generated/engine.js";
-import { brief, counted, givesProbability, location, percent } from "../ui/format.ts";
+import type { Answer, Diagnosis, Element, SinceBaseline } from "../../../pkg/generated/engine.js";
+import { brief, counted, location, percent } from "../ui/format.ts";
 import { icon } from "../ui/icons.ts";
 import { prose } from "../ui/parts.ts";
 import { Query } from "../ui/query.ts";
@@ -14,13 +14,11 @@ import "./suspect.ts";
 const CAUSES_AT_FIRST = 3;
 const NAMED_FUNCTIONS = 4;
 
-/** What `faultlens why` says, as one card for each cause. One is open at a time, so the ranking stays in sight. */
+/** What `faultlens why` says, as one card for each cause. The current cause's card is the open one. */
 @customElement("fl-answer")
 export class AnswerPanel extends StoreElement {
   static override styles = [StoreElement.styles, answerStyles];
 
-  /** The card that the user has opened, or null if they have closed it. */
-  @state() private opened?: number | null;
   @state() private showsAll = false;
 
   private readonly query = new Query(
@@ -28,38 +26,26 @@ export class AnswerPanel extends StoreElement {
     () => [],
     async (snapshot) => {
       const { session } = snapshot;
-      const [answer, newlyReached] = await Promise.all([answerOf(snapshot), session.run.newlyReached()]);
-      const functions = newlyReached && (await session.level("function")).elements;
-      return { answer, newlyReached: newlyReached?.flatMap((id) => functions?.[id] ?? []) };
+      const answer = await answerOf(snapshot);
+      const { elements } = await session.level("function");
+      return { answer, since: snapshot.sinceBaseline, functions: elements };
     },
   );
 
-  /** Whoever picks a published technique has come for its ranking, so the cards then start closed. */
-  private get startsOpen(): boolean {
-    return givesProbability(this.store.snapshot?.ranked?.technique ?? "");
-  }
-
-  private openCard({ diagnoses }: Answer): number | null {
-    if (this.opened === null || (this.opened === undefined && !this.startsOpen)) return null;
-    const { place } = this.store.state;
-    const holdsPlace = ({ suspects }: Diagnosis): boolean =>
-      suspects.some(({ file, line }) => file === place?.file && line === place?.line);
-    return Math.max(0, Math.min(diagnoses.length - 1, this.opened ?? diagnoses.findIndex(holdsPlace)));
-  }
-
   override render(): unknown {
     const { value, failure } = this.query;
+    const group = this.store.snapshot?.cause.group;
     if (failure) return html`<p class="facts" role="alert">${prose(failure.message)}</p>`;
-    if (!value) return html`<div class=${this.startsOpen ? "awaited" : ""}></div>`;
-    const { answer, newlyReached } = value;
+    if (!value) return html`<div class=${group ? "awaited" : ""}></div>`;
+    const { answer, since, functions } = value;
     if (answer.diagnoses.length === 0) return nothing;
-    const open = this.openCard(answer);
+    const open = group ? group.group - 1 : null;
     const shown = this.showsAll ? Infinity : Math.max(CAUSES_AT_FIRST, (open ?? 0) + 1);
     const rest = answer.diagnoses.length - shown;
     return html`<section class="answer" aria-label="Answer">
       ${answer.diagnoses.slice(0, shown).map((diagnosis, index) => this.renderCard(answer, diagnosis, index, index === open))}
       ${rest > 0 ? html`<button class="link more" @click=${() => (this.showsAll = true)}>Show ${counted(rest, "more cause")}</button>` : nothing}
-      ${newlyReached ? this.renderNews(newlyReached) : nothing}
+      ${since?.newlyReached ? this.renderNews(since, functions) : nothing}
       ${open === null ? nothing : renderFacts(answer)}
     </section>`;
   }
@@ -88,7 +74,7 @@ export class AnswerPanel extends StoreElement {
     return html`<article class="card ${open ? "open" : ""}">
       <div class="failed">
         <h2>
-          <button aria-expanded=${open} @click=${() => (this.opened = open ? null : index)}>
+          <button aria-expanded=${open} @click=${() => this.store.showCause(open ? "all" : index + 1)}>
             ${icon(open ? "down" : "forward")}<span class="title">${title}</span>${open ? nothing : gist}
           </button>
         </h2>
@@ -98,10 +84,12 @@ export class AnswerPanel extends StoreElement {
     </article>`;
   }
 
-  private renderNews(functions: Element[]): TemplateResult {
+  private renderNews(
+    { newFailures, oldFailures: old, newlyReached }: SinceBaseline,
+    all: Element[],
+  ): TemplateResult {
     const { store } = this;
-    const { roles = [], summary } = store.snapshot ?? {};
-    const old = roles.filter((role) => role === "already-failing").length;
+    const functions = newlyReached?.flatMap((id) => all[id] ?? []) ?? [];
     const link = ({ name, file, line }: Element, index: number): TemplateResult =>
       html`${index > 0 ? ", " : ""}<button
           class="link mono"
@@ -114,7 +102,7 @@ export class AnswerPanel extends StoreElement {
     const rest = functions.length - shown.length;
     return html`<p class="news">
       <b>Since the earlier run:</b>
-      ${counted(summary?.tests.failed ?? 0, "new failure")}${old > 0 ? ` (${old} failed before)` : ""}.
+      ${counted(newFailures.length, "new failure")}${old > 0 ? ` (${old} failed before)` : ""}.
       ${functions.length > 0 ? html`Newly reached: ${shown.map(link)}` : "No code is newly reached."}
       ${rest > 0 ? html`<button class="link" @click=${() => (this.showsAll = true)}>and ${rest} more</button>` : nothing}
     </p>`;

@@ -1,6 +1,7 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { customElement, property, state } from "lit/decorators.js";
 import type { Diagnosis, Reason, SuspectLine as Suspect } from "../../../pkg/generated/engine.js";
+import { spans } from "../state/cursor.ts";
 import { clearFunction, clearLine } from "../state/edits.ts";
 import { tracesOf } from "../ui/calls.ts";
 import { commonIndent, diffStyles, editedLines, renderDiff } from "../ui/diff-lines.ts";
@@ -10,7 +11,7 @@ import { isAnonymous, location, percent } from "../ui/format.ts";
 import { type Line, renderLine, syntaxStyles, textOf } from "../ui/highlight.ts";
 import { icon, iconButton } from "../ui/icons.ts";
 import { withLineLinks } from "../ui/line-links.ts";
-import { prose } from "../ui/parts.ts";
+import { once, prose } from "../ui/parts.ts";
 import { Query } from "../ui/query.ts";
 import { sourceLines } from "../ui/source.ts";
 import { StoreElement } from "../ui/store-element.ts";
@@ -30,11 +31,18 @@ export class SuspectCard extends StoreElement {
   @property({ attribute: false }) diagnosis!: Diagnosis;
   @state() private copied?: string;
 
-  /** The one on the selected line, or else the likeliest. */
+  /** The one on the selected line, or the likeliest in the selected element, or else the likeliest. */
   private get suspect(): Suspect | undefined {
-    const { place } = this.store.state;
+    const { place, picked } = this.store.state;
+    const selected = picked === undefined ? undefined : this.store.selected;
     const { suspects } = this.diagnosis;
-    return suspects.find(({ file, line }) => file === place?.file && line === place?.line) ?? suspects[0];
+    return (
+      suspects.find(({ file, line }) => file === place?.file && line === place?.line) ??
+      suspects.find(
+        ({ file, line }) => file === selected?.file && (selected.line === null || spans(selected, line ?? 0)),
+      ) ??
+      suspects[0]
+    );
   }
 
   private readonly source = new Query(
@@ -81,7 +89,7 @@ export class SuspectCard extends StoreElement {
     const { byTest } = await tracesOf(store.snapshot.session);
     for (const { id: test } of this.diagnosis.tests) {
       const call = byTest.get(test)?.failing.calls.findLast((call) => call.function === functionId);
-      if (call) return store.set({ view: "trace", test, call });
+      if (call) return store.showTrace(test, call);
     }
   }
 
@@ -102,7 +110,7 @@ export class SuspectCard extends StoreElement {
         <button
           class="button quiet"
           title="Rule this out, and weigh the others again"
-          @click=${() => this.ruleOut(suspect)}
+          @click=${once(() => this.ruleOut(suspect))}
         >
           ${icon("cleared")} Not the bug
         </button>

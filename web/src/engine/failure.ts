@@ -6,6 +6,8 @@ export interface Failure {
   message: string;
   /** What each file was taken for, if a load got that far. */
   inventory?: Inventory;
+  /** The attribute whose value was refused. */
+  about?: string;
 }
 
 export function asFailure(error: unknown): Failure {

@@ -5,6 +5,8 @@ import type { HeldFile } from "../../../pkg/src/api/memory-entries.ts";
 import { withoutUndefined } from "../../../pkg/src/api/options.ts";
 import type { Run, RunExport } from "../../../pkg/src/api/run.ts";
 import { isStudy } from "../study/recognise.ts";
+import { givesProbability } from "../ui/format.ts";
+import { type Cause, type CurrentCause, Narrowing } from "./cause.ts";
 import { asFailure, type Failure } from "./failure.ts";
 
 /** Few enough for the page to take in between two frames. */
@@ -16,18 +18,24 @@ export type Inputs = Record<"run" | "baseline" | "change", InputFile[]>;
 export interface Contents {
   inventory: engine.Inventory;
   summary: engine.RunSummary;
-  /** The technique, level and options that the run was saved with. */
+  /** The technique, level, options and cause that the run was saved with. */
   view: Record<string, string>;
   /** Why the run cannot be ranked as it was loaded, if so. */
   obstacle?: Failure;
 }
 
-/** Everything that follows from one selection and one set of options. */
-export interface CaseState {
+/** What follows from the user's choices, whichever cause is current. */
+interface Chosen {
   selection: engine.Selection;
   summary: engine.RunSummary;
   roles: engine.Role[];
   groups: engine.FailureGroup[];
+  sinceBaseline: engine.SinceBaseline | null;
+}
+
+/** Everything that follows from one set of choices, one cause and one set of options. */
+export interface CaseState extends Chosen {
+  cause: CurrentCause;
   standings?: engine.Standings;
   /** Why there are no standings. */
   obstacle?: Failure;
@@ -37,6 +45,7 @@ export interface CaseState {
 export class OpenRun {
   private unsent?: engine.TestInfo[];
   private readonly savedChoices: engine.KeyedChoices;
+  private current?: { chosen: Chosen; narrowing: Narrowing };
 
   constructor(private readonly run: Run) {
     this.savedChoices = run.handle.choices();
@@ -48,6 +57,8 @@ export class OpenRun {
     return new OpenRun(
       await loadRun(run, {
         ...options,
+        // The page asks about conflicts, which it finds in the inventory.
+        force: true,
         baseline: baseline.length > 0 ? baseline : undefined,
         change: change.length > 0 ? await textOf(change) : undefined,
       }),
@@ -59,7 +70,9 @@ export class OpenRun {
     const summary = run.summary();
     const level = summary.functions === 0 ? "statement" : "function";
     const { obstacle } = this.attemptRanking({ technique: "ochiai", level });
-    return { inventory: run.inventory, summary, view: run.handle.view(), obstacle };
+    const { group } = this.savedChoices;
+    const view = { ...run.handle.view(), ...(group ? { cause: `${group}` } : {}) };
+    return { inventory: run.inventory, summary, view, obstacle };
   }
 
   /** The next tests, until there are none. They go as JSON, which crosses threads twice as fast as objects. */
@@ -71,28 +84,22 @@ export class OpenRun {
   /** Replaces the selection, and gives it back by key. */
   select(selection: engine.Selection): engine.KeyedChoices {
     this.run.select(selection);
-    return this.run.handle.choices();
+    const choices = this.run.handle.choices();
+    this.settle(choices);
+    return choices;
   }
 
   choose(choices = this.savedChoices): void {
-    guarded(() => this.run.handle.choose(choices));
+    const whole = { ...choices, group: null, groupTests: [] };
+    guarded(() => this.run.handle.choose(whole));
+    this.settle(whole);
   }
 
-  async diffSide(diff: InputFile[]): Promise<"old" | "new" | undefined> {
-    const text = await textOf(diff);
-    return guarded(() => this.run.handle.diffSide(text));
-  }
-
-  caseState(options: engine.RankOptions): CaseState {
-    const { run } = this;
-    const groups = guarded(() => run.handle.failureGroups());
-    return {
-      selection: run.selection,
-      summary: run.summary(),
-      roles: run.handle.roles(),
-      groups,
-      ...this.attemptRanking(options),
-    };
+  /** `combined` weighs one cause at a time, and starts with the first. A published technique starts with all. */
+  caseState(options: engine.RankOptions, cause?: Cause): CaseState {
+    const { chosen, narrowing } = this.current ?? this.settle(this.savedChoices);
+    const fallback = givesProbability(options.technique ?? "combined") ? 1 : "all";
+    return { ...chosen, cause: narrowing.to(cause, fallback), ...this.attemptRanking(options) };
   }
 
   elements(level: engine.Level): engine.Element[] {
@@ -115,12 +122,17 @@ export class OpenRun {
     return guarded(() => this.run.handle.standings(withoutUndefined(options), file));
   }
 
+  /** About every cause. */
   diagnose(): engine.Answer {
-    return this.run.diagnose();
+    return this.widened(() => this.run.diagnose());
   }
 
-  newlyReached(): engine.ElementId[] | null {
-    return guarded(() => this.run.handle.newlyReached());
+  lineKey(line: engine.Line): engine.LineKey {
+    return guarded(() => this.run.handle.lineKey(line));
+  }
+
+  findLine(key: engine.LineKey): engine.Line | null {
+    return guarded(() => this.run.handle.findLine(key));
   }
 
   values(): engine.Values[] {
@@ -156,7 +168,24 @@ export class OpenRun {
   }
 
   exportRun(...request: Parameters<Run["exportRun"]>): RunExport {
-    return this.run.exportRun(...request);
+    return this.widened(() => this.run.exportRun(...request));
+  }
+
+  private widened<T>(ask: () => T): T {
+    return this.current ? this.current.narrowing.widened(ask) : ask();
+  }
+
+  private settle(choices: engine.KeyedChoices): { chosen: Chosen; narrowing: Narrowing } {
+    const { run } = this;
+    const narrowing = new Narrowing(run, choices);
+    const chosen = {
+      selection: run.selection,
+      summary: run.summary(),
+      roles: run.handle.roles(),
+      groups: narrowing.groups,
+      sinceBaseline: guarded(() => run.handle.sinceBaseline()),
+    };
+    return (this.current = { chosen, narrowing });
   }
 
   private attemptRanking(options: engine.RankOptions): Pick<CaseState, "standings" | "obstacle"> {

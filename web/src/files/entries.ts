@@ -6,14 +6,12 @@ import { fromBase64 } from "../engine/base64.ts";
 import type { Inputs } from "../engine/open-run.ts";
 
 /** What an entry is used as, where its content does not settle that. */
-export type Role = "baseline" | "change" | "fix";
+export type Role = "baseline" | "change";
 
 /** One file or folder that the user gave. */
 export interface Entry {
   name: string;
   files: InputFile[];
-  /** When its newest file was written, if it came from a disk. */
-  modified?: number;
   role?: Role;
 }
 
@@ -30,13 +28,11 @@ export async function readEntries(files: InputFile[], signal: AbortSignal): Prom
   const copies = await copied(files, signal);
   const entries: Entry[] = [];
   const folders = new Map<string, Entry>();
-  for (const [index, file] of copies.entries()) {
+  for (const file of copies) {
     const [name = "", below] = file.path.split("/");
     const entry = (below !== undefined && folders.get(name)) || { name, files: [] };
     if (entry.files.push(file) === 1) entries.push(entry);
     if (below !== undefined) folders.set(name, entry);
-    const original = files[index]?.data;
-    if (original instanceof File) entry.modified = Math.max(entry.modified ?? 0, original.lastModified);
   }
   return entries;
 }
@@ -74,31 +70,30 @@ export function filesOf(entries: Entries): InputFile[] {
   return entries.flatMap(({ files }) => files);
 }
 
-/** The files of each use. The engine lets a later entry overrule an earlier one. */
+/** The files of each use. A file's `order` is the position of its entry. */
 export function inputsOf(entries: Entries): Inputs {
-  const filesAs = (...roles: (Role | undefined)[]): InputFile[] =>
+  const filesAs = (wanted?: Role): InputFile[] =>
     entries.flatMap(({ role, files }, order) =>
-      roles.includes(role) ? files.map((file) => ({ ...file, order })) : [],
+      role === wanted ? files.map((file) => ({ ...file, order })) : [],
     );
-  return { run: filesAs(undefined, "fix"), baseline: filesAs("baseline"), change: filesAs("change") };
+  return { run: filesAs(), baseline: filesAs("baseline"), change: filesAs("change") };
 }
 
 export function isSameList(a: Entries, b: Entries): boolean {
   return a.length === b.length && a.every((entry, index) => entry === b[index]);
 }
 
-/** The entries with a file of which the engine found something. */
+/** The entries with a file of which the engine found something. `entries` must start as the list that it read. */
 export function entriesWith(
   entries: Entries,
   inventory: Inventory | undefined,
   isWanted: (finding: Finding) => boolean,
 ): Entry[] {
-  const paths = inventory?.files.filter(isWanted).flatMap(({ paths }) => paths);
-  const names = new Set(paths?.map((path) => path.split("/")[0]));
-  return entries.filter(({ name, role }) => role !== "baseline" && names.has(name));
+  const orders = new Set(inventory?.files.filter(isWanted).flatMap(({ orders }) => orders));
+  return entries.filter((_, order) => orders.has(order));
 }
 
-export function withRole(entries: Entries, changed: Entries, role: Role): Entries {
+export function withRole(entries: Entries, changed: Entries, role?: Role): Entries {
   return entries.map((entry) => (changed.includes(entry) ? { ...entry, role } : entry));
 }
 
@@ -106,5 +101,6 @@ export function withRole(entries: Entries, changed: Entries, role: Role): Entrie
 export function named(entries: Entries): string {
   const [first, second] = entries.map(({ name }) => name);
   if (entries.length > 2) return `${first} and ${entries.length - 1} more`;
+  if (first !== undefined && first === second) return `two files named ${first}`;
   return second ? `${first} and ${second}` : (first ?? "nothing");
 }

@@ -38,6 +38,12 @@ export const appStyles = css`
     flex: none;
   }
 
+  /* What is shown is from before the last edit. The delay keeps a quick round from flickering. */
+  .page:is(.watch-running, .watch-failed) {
+    opacity: 0.45;
+    transition: opacity 0.2s 0.3s;
+  }
+
   .page > .workspace {
     display: flex;
     flex: 1 0 380px;

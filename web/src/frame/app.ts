@@ -3,7 +3,6 @@ import { customElement, property, state } from "lit/decorators.js";
 import { keyed } from "lit/directives/keyed.js";
 import { asInput, dropped } from "../files/gather.ts";
 import type { Pick } from "../files/pick.ts";
-import type { Session } from "../state/session.ts";
 import { StoreElement } from "../ui/store-element.ts";
 import { currentTab, showsSelection, VIEWS } from "../views/registry.ts";
 import type { View } from "../views/view.ts";
@@ -30,8 +29,8 @@ export class App extends StoreElement {
   @property({ attribute: false }) reportPage?: ReportPage;
   @state() private dragging = false;
   private picking: Pick = "files";
-  /** Views are kept while their run is open, so that a search or a zoom survives a change of tab. */
-  private readonly views = new WeakMap<Session, Map<string, View>>();
+  /** Views are kept while their run is open, so that a search or a zoom survives a change of tab, or a round. */
+  private readonly views = new WeakMap<object, Map<string, View>>();
   private view?: View;
 
   private readonly commands: Commands = {
@@ -112,9 +111,9 @@ export class App extends StoreElement {
     const entry = VIEWS.find((view) => view === currentTab(this.store));
     this.view = undefined;
     if (!session || !entry) return;
-    const views = this.views.get(session) ?? new Map<string, View>();
+    const views = this.views.get(session.series) ?? new Map<string, View>();
     this.view = views.get(entry.id) ?? Object.assign(new entry.element(), { store: this.store });
-    this.views.set(session, views.set(entry.id, this.view));
+    this.views.set(session.series, views.set(entry.id, this.view));
   }
 
   override render(): TemplateResult {
@@ -145,12 +144,16 @@ export class App extends StoreElement {
   private renderWorkspace(id: string, label: string): TemplateResult {
     const { store } = this;
     const why = store.state.whyOpen && store.snapshot?.ranked?.suspects[0] && showsSelection(store);
-    return html`<div class="page" role="tabpanel" aria-label=${label}>
-      ${id === "ranking" && store.snapshot?.ranked ? keyed(store.snapshot.session, html`<fl-answer .store=${store}></fl-answer>`) : nothing}
+    return html`<div
+      class="page ${store.state.watch ? `watch-${store.state.watch.state}` : ""}"
+      role="tabpanel"
+      aria-label=${label}
+    >
+      ${id === "ranking" && store.snapshot?.ranked ? keyed(store.snapshot.session.series, html`<fl-answer .store=${store}></fl-answer>`) : nothing}
       ${id === "trace" ? nothing : html`<fl-rank-bar .store=${store}></fl-rank-bar>`}
       <div class="workspace">
         <div class="view">${this.view}</div>
-        ${why ? keyed(store.snapshot?.session, html`<fl-why .store=${store}></fl-why>`) : nothing}
+        ${why ? keyed(store.snapshot?.session.series, html`<fl-why .store=${store}></fl-why>`) : nothing}
       </div>
     </div>`;
   }
@@ -160,7 +163,7 @@ export class App extends StoreElement {
     return html`<div class="drop-target" @dragleave=${this.drag}>
       <div>
         <h2>Drop to open</h2>
-        ${name ? html`<p>Files of the same run are added to ${name}. Another run replaces it.</p>` : nothing}
+        ${name ? html`<p>Files of the same run are added to ${name}. About any other, you are asked.</p>` : nothing}
       </div>
     </div>`;
   }

@@ -49,6 +49,7 @@ const SHORTCUTS: Record<string, Shortcut[]> = {
     },
   ],
   "Narrow it down": [
+    { keys: ["c"], does: "Next cause", run: nextCause },
     { keys: ["t"], does: "Choose a technique", run: (_, commands) => commands.technique() },
     { keys: ["l"], does: "Functions, statements or files", run: nextLevel },
     { keys: ["x"], does: "Not the bug", run: (store) => notTheBug(store, "suspect") },
@@ -85,7 +86,8 @@ export function runShortcut(event: KeyboardEvent, store: Store, commands: Comman
     .flat()
     .find(({ keys, run }) => run && keys.includes(key));
   if (key === "Escape" && store.state.loading) store.loader.cancel();
-  shortcut?.run?.(store, commands, key);
+  // A key that is held down would rule out one suspect after another.
+  if (!event.repeat || key.toLowerCase() !== "x") shortcut?.run?.(store, commands, key);
   return shortcut !== undefined;
 }
 
@@ -103,6 +105,11 @@ export function notTheBug(store: Store, scope: "suspect" | "file"): void {
   store.edit(
     scope === "file" ? clearFile(selected.file ?? "") : clearSuspect(selected, snapshot.ranked.level),
   );
+}
+
+function nextCause(store: Store): void {
+  const { groups = [], cause } = store.snapshot ?? {};
+  if (groups.length > 1) store.showCause(((cause?.group?.group ?? 0) % groups.length) + 1);
 }
 
 function nextLevel(store: Store): void {

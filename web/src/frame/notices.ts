@@ -6,7 +6,7 @@ import "../files/list.ts";
 import { useBaseline } from "../state/edits.ts";
 import { forgetFiles } from "../state/loading/moves.ts";
 import type { Snapshot } from "../state/snapshot.ts";
-import type { Notice, State } from "../state/store.ts";
+import type { Notice, State, Watch } from "../state/store.ts";
 import { counted } from "../ui/format.ts";
 import { icon, iconButton } from "../ui/icons.ts";
 import { prose } from "../ui/parts.ts";
@@ -51,6 +51,24 @@ export class Notices extends StoreElement {
         color: var(--warn);
       }
 
+      .question {
+        display: grid;
+        grid-template-columns: auto minmax(0, 1fr);
+        gap: 2px 8px;
+        padding-block: 6px 10px;
+      }
+
+      .answers {
+        display: flex;
+        flex-wrap: wrap;
+        grid-column: 2;
+        gap: 6px;
+      }
+
+      .answers .button {
+        max-width: 100%;
+      }
+
       progress {
         flex: 1;
         height: 6px;
@@ -88,11 +106,12 @@ export class Notices extends StoreElement {
   @state() private detailed?: Notice;
 
   override render(): TemplateResult {
-    const { loading, notice, waiting, snapshot, view } = this.store.state;
-    const standing = snapshot && view !== "study" && snapshot.session !== this.dismissed;
-    return html`${loading ? this.renderProgress(loading) : nothing}
-    ${notice ? this.renderNotice(notice) : nothing} ${waiting ? this.renderWaiting(waiting) : nothing}
-    ${standing ? this.renderStanding(snapshot) : nothing}`;
+    const { loading, notice, waiting, snapshot, view, watch } = this.store.state;
+    const standing =
+      snapshot && view !== "study" && snapshot.session !== this.dismissed && !notice?.isQuestion;
+    return html`${watch ? renderWatch(watch, snapshot !== undefined) : loading ? this.renderProgress(loading) : nothing}
+    ${notice ? (notice.isQuestion ? this.renderQuestion(notice) : this.renderNotice(notice)) : nothing}
+    ${waiting ? this.renderWaiting(waiting) : nothing} ${standing ? this.renderStanding(snapshot) : nothing}`;
   }
 
   private renderProgress({ name, fraction = 0 }: NonNullable<State["loading"]>): TemplateResult {
@@ -100,6 +119,17 @@ export class Notices extends StoreElement {
       <span class="clip" role="status">Reading ${name}</span>
       <progress aria-label="Reading" .value=${fraction}></progress>
       <button class="button" @click=${() => this.store.loader.cancel()}>Cancel</button>
+    </div>`;
+  }
+
+  private renderQuestion({ text, actions = [] }: Notice): TemplateResult {
+    return html`<div class="notice warning question" role="alert">
+      ${icon("warning")}
+      <p>${text} <b>Nothing has changed yet.</b></p>
+      <div class="answers">
+        ${actions.map(({ label, run }) => html`<button class="button" title=${label} @click=${run}><span class="clip">${label}</span></button>`)}
+        <button class="button quiet" @click=${() => this.store.set({ notice: undefined })}>Cancel</button>
+      </div>
     </div>`;
   }
 
@@ -146,6 +176,27 @@ export class Notices extends StoreElement {
       </p>
       ${iconButton("cross", "Hide these notes", () => (this.dismissed = session))}
     </div>`;
+  }
+}
+
+function renderWatch(watch: Watch, hasRun: boolean): TemplateResult {
+  const older = hasRun ? "What is shown is from before your last edit." : "";
+  const bar = (kind: string, title: string, text: string): TemplateResult =>
+    html`<div class="notice watch ${kind}">
+      ${icon(kind ? "warning" : "info")}
+      <p role=${kind ? "alert" : "status"}><b>${title}</b> ${prose(text)}</p>
+    </div>`;
+  switch (watch.state) {
+    case "running":
+      return bar("", "Running the tests.", older);
+    case "failed":
+      return bar("error", "The tests failed to run.", `${watch.reason} ${older}`);
+    case "disconnected":
+      return bar(
+        "warning",
+        "Disconnected.",
+        "This page no longer follows your edits. To go on, run `faultlens why --watch --open` again.",
+      );
   }
 }
 

@@ -1,6 +1,6 @@
 import { css, html, nothing, type TemplateResult } from "lit";
 import { customElement } from "lit/decorators.js";
-import { chooseGroup } from "../state/edits.ts";
+import { endFocus } from "../state/edits.ts";
 import { LEVELS } from "../state/options.ts";
 import type { Snapshot } from "../state/snapshot.ts";
 import { menu } from "../styles/menu.ts";
@@ -130,33 +130,40 @@ export class RankBar extends StoreElement {
     </div>`;
   }
 
-  private renderGroups({ groups, selection, session }: Snapshot): unknown {
-    const { group = null, focus = [], failing = [] } = selection;
-    const narrowed = group !== null || focus.length > 0 || failing.length > 0;
-    if (groups.length < 2 && !narrowed) return nothing;
-    const choose = (choice: number | null): void => {
+  private renderGroups({ groups, selection, session, cause }: Snapshot): unknown {
+    const { focus = [], failing = [] } = selection;
+    const hasFocus = focus.length > 0 || failing.length > 0;
+    if (groups.length < 2 && !hasFocus) return nothing;
+    const current = groups.length > 1 ? cause.group : undefined;
+    const choose = (choice: number | "all"): void => {
       this.find<Popover>("#groups")?.hide();
-      this.store.edit(chooseGroup(choice));
+      if (choice === "all") this.store.edit(endFocus);
+      this.store.showCause(choice);
     };
-    const item = (choice: number | null, current: boolean, name: string, line: string): TemplateResult =>
-      html`<button class="item" aria-current=${current} @click=${() => choose(choice)}>
+    const item = (choice: number | "all", isCurrent: boolean, name: string, line: string): TemplateResult =>
+      html`<button class="item" aria-current=${isCurrent} @click=${() => choose(choice)}>
         <b>${name}</b> <small>${line}</small>
       </button>`;
     const focused = focus.length === 1 ? session.testName(focus[0] ?? 0) : "chosen failures";
-    const label =
-      groups.find((one) => one.group === group)?.name ??
-      (narrowed ? focused : `all failures (${groups.length} groups)`);
-    // Under a focus the engine groups only the focused tests, so its groups would not be the run's.
-    const listed = group === null && narrowed ? [] : groups;
+    const label = current
+      ? `cause ${current.group}: ${current.name}`
+      : hasFocus
+        ? focused
+        : `all failures (${groups.length} causes)`;
+    const listed = groups.length > 1 ? groups : [];
     return html`<span class="muted wide">for</span>
-      <fl-popover id="groups" label="Failure groups" width="480">
-        <button slot="trigger" class="button ${narrowed ? "narrowed" : ""}" aria-label="Failures: ${label}">
+      <fl-popover id="groups" label="Causes" width="480">
+        <button
+          slot="trigger"
+          class="button ${current || hasFocus ? "narrowed" : ""}"
+          aria-label="Failures: ${label}"
+        >
           <span class="clip">${label}</span>${icon("down")}
         </button>
         <div class="menu" @keydown=${arrowsThrough(".item")}>
-          ${item(null, !narrowed, "All failures", "Best when the tests fail for one reason")}
+          ${item("all", !current && !hasFocus, "All failures", "Best when the tests fail for one reason")}
           ${listed.length > 0 ? html`<h3>Failures that probably share a cause</h3>` : nothing}
-          ${listed.map((one) => item(one.group, one.group === group, one.name, `Group ${one.group} · ${counted(one.tests.length, "failing test")}`))}
+          ${listed.map((one) => item(one.group, one.group === current?.group, one.name, `Cause ${one.group} · ${counted(one.tests.length, "failing test")}`))}
         </div>
       </fl-popover>`;
   }

@@ -30,8 +30,9 @@ interface Saving {
 }
 
 function ofRun(format: RunFormat, label: string, suffix: string, description: string): Saving {
-  const write: Saving["write"] = async ({ session, options, ranked }, parts) => {
+  const write: Saving["write"] = async ({ session, options, ranked, cause }, parts) => {
     const view = viewToSave({ ...options, technique: ranked?.technique });
+    if (cause.held) view.cause = `${cause.group?.group ?? "all"}`;
     const { bytes, warnings } = await session.run.exportRun(format, { ...parts, view });
     return { content: bytes, warnings };
   };
@@ -159,6 +160,7 @@ export class SaveMenu extends StoreElement {
       <legend>A saved run holds these. Untick what others should not see.</legend>
       ${sources > 0 ? box("sources", `Source text of ${counted(sources, "file")}`) : nothing}
       ${hasValues ? box("values", "Values of calls") : nothing}
+      <p class="muted">Paths, names, and the tests' titles and errors always stay in it.</p>
     </fieldset>`;
   }
 }

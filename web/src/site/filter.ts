@@ -23,9 +23,7 @@ export function filterOf(choices: URLSearchParams): (bug: Facts) => boolean {
     (bug.hasRun || !choices.has("coverage"));
 }
 
-/** An address that names several facets and no `match` means `any`. With fewer, `each` gives the same bugs. */
-export function matchOf(choices: URLSearchParams): "each" | "any" | "all" {
+function matchOf(choices: URLSearchParams): "each" | "any" | "all" {
   const match = choices.get("match");
-  if (match === "each" || match === "any" || match === "all") return match;
-  return FACETS.filter((facet) => choices.has(facet)).length > 1 ? "any" : "each";
+  return match === "any" || match === "all" ? match : "each";
 }

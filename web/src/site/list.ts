@@ -1,6 +1,6 @@
 /** The script of a site's list of bugs: filters and sorting, both kept in the URL. */
 import { counted } from "../ui/format.ts";
-import { type Facts, filterOf, matchOf } from "./filter.ts";
+import { type Facts, filterOf } from "./filter.ts";
 
 const byId = <T extends HTMLElement>(id: string): T => document.getElementById(id) as T;
 const form = byId<HTMLFormElement>("filters");
@@ -12,31 +12,60 @@ const bugs = [...table.querySelectorAll<HTMLTableRowElement>("tbody tr")].map((r
   facts: JSON.parse(row.dataset.facts ?? "") as Facts,
 }));
 
-/** The filters that the form shows. `match` is left out where the rest implies it. */
+/** The filters that the form shows, without the default `match`. */
 function chosen(): URLSearchParams {
-  const set = inputs.filter((input) => (input.type === "search" ? input.value : input.checked));
-  const choices = new URLSearchParams(set.map(({ name, value }) => [name, value]));
-  const shorter = new URLSearchParams([...choices].filter(([name]) => name !== "match"));
-  return matchOf(shorter) === matchOf(choices) ? shorter : choices;
+  const set = inputs.filter((input) =>
+    input.type === "search" ? input.value : input.checked && !input.defaultChecked,
+  );
+  return new URLSearchParams(set.map(({ name, value }) => [name, value]));
+}
+
+/** An address is typed by people too, so case does not count, nor a heading's space. */
+function isSame(a = "", b = ""): boolean {
+  const plain = (text: string): string => text.toLowerCase().replaceAll(" ", "-");
+  return plain(a) === plain(b);
+}
+
+function headingFor(order: string): HTMLTableCellElement | undefined {
+  return headings.find(({ dataset }) => isSame(dataset.sort, order.replace(/^-/, "")));
+}
+
+function isUnderstood([name, value]: [string, string]): boolean {
+  if (name === "sort") return headingFor(value) !== undefined;
+  return inputs.some(
+    (input) => input.name === name && (input.type === "search" || isSame(input.value, value)),
+  );
+}
+
+function reportUnknown(choices: URLSearchParams): void {
+  const unknown = [...choices].filter((choice) => !isUnderstood(choice)).map((choice) => choice.join("="));
+  byId("unknown").textContent =
+    `This list has no ${unknown.join(" and no ")}, so the address is followed without that.`;
+  byId("unknown").hidden = unknown.length === 0;
 }
 
 function inUrl(): URLSearchParams {
-  return new URLSearchParams(location.hash.slice(1));
+  const written = [...new URLSearchParams(location.hash.slice(1))];
+  return new URLSearchParams(written.map(([name, value]) => [name.toLowerCase(), value]));
 }
 
 /** `order` is a column's name, after a minus if it is descending. */
 function choose(filters: URLSearchParams, order = inUrl().get("sort")): void {
   const hash = `${new URLSearchParams([...filters, ...(order ? [["sort", order]] : [])])}`;
   history.replaceState(null, "", hash ? `#${hash}` : location.pathname + location.search);
+  reportUnknown(inUrl());
   filter(filters);
 }
 
 function followUrl(): void {
   const choices = inUrl();
-  choices.set("match", matchOf(choices));
+  reportUnknown(choices);
   for (const input of inputs) {
     if (input.type === "search") input.value = choices.get(input.name) ?? "";
-    else input.checked = choices.getAll(input.name).includes(input.value);
+    // The default comes first among its radio buttons, so a later one that is named takes its place.
+    else
+      input.checked =
+        input.defaultChecked || choices.getAll(input.name).some((value) => isSame(value, input.value));
   }
   for (const fold of form.querySelectorAll("details")) fold.open ||= fold.querySelector(":checked") !== null;
   filter(chosen());
@@ -55,7 +84,7 @@ function filter(filters: URLSearchParams): void {
 /** With no such column, the bugs are in the catalogue's order. */
 function sort(order: string): void {
   const direction = order.startsWith("-") ? -1 : 1;
-  const heading = headings.find(({ dataset }) => dataset.sort === order.replace(/^-/, ""));
+  const heading = headingFor(order);
   table.querySelector("[aria-sort]")?.removeAttribute("aria-sort");
   heading?.setAttribute("aria-sort", direction > 0 ? "ascending" : "descending");
   const inOrder = heading?.classList.contains("number")

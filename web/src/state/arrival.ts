@@ -1,8 +1,8 @@
 /** What the user is looking at once the page has read another list of files. */
-import type { RankOptions } from "../../../pkg/generated/engine.js";
+import type { ElementId, RankOptions } from "../../../pkg/generated/engine.js";
 import type { Entry } from "../files/entries.ts";
-import type { Cursor } from "./cursor.ts";
-import { savedOptions, suited } from "./options.ts";
+import { causeIn, savedOptions, suited } from "./options.ts";
+import { type Place, placeInRun } from "./place.ts";
 import type { Session } from "./session.ts";
 import { type Ranked, type Suspect, takeSnapshot } from "./snapshot.ts";
 import type { Wish } from "./step.ts";
@@ -17,23 +17,37 @@ export async function arriveAt(
   wish: Wish,
   state: () => State,
 ): Promise<Partial<State>> {
-  const { snapshot: before, options: asked, waiting } = state();
+  const { snapshot: before, options: asked, cause: askedCause, waiting } = state();
   if (before) leftWith.set(before.session.main, asked);
   const isNewRun = !wish.isSameRun || waiting !== undefined;
+  if (session && before && !isNewRun) session.series = before.session.series;
   const options = { ...((session && isNewRun && ownOptions(session)) || asked), ...wish.options };
-  const snapshot = session && (await takeSnapshot(session, suited(options, session)));
+  // A cause that is held by its tests is the old run's. A number has only just been asked for.
+  const cause = isNewRun && before && Array.isArray(askedCause) ? undefined : askedCause;
+  const savedCause = isNewRun ? causeIn(session?.contents.view.cause) : undefined;
+  const snapshot = session && (await takeSnapshot(session, suited(options, session), cause ?? savedCause));
 
+  const placed = state().place;
+  const place =
+    placed && session ? await moved(placed, session, isNewRun ? undefined : before?.session) : placed;
   const now = state();
-  const cursor = isNewRun && before ? { place: wish.place } : cursorIn(snapshot?.ranked, now);
   return {
     snapshot,
-    options: now.options === asked ? (snapshot?.options ?? options) : now.options,
+    options: now.options === asked ? options : now.options,
+    cause: now.cause === askedCause ? (cause ?? savedCause) : now.cause,
     view: wish.view ?? viewFor(session, isNewRun, now),
-    picked: undefined,
+    picked: isNewRun && before ? undefined : namesake(snapshot?.ranked, now),
+    place: now.place === placed ? place : now.place,
     listed: undefined,
     test: undefined,
-    ...cursor,
   };
+}
+
+/** The selected line follows its code through the edits of one run, and stays put in another run that has it. */
+async function moved(place: Place, to: Session, from?: Session): Promise<Place | undefined> {
+  const found = from && (await to.run.findLine(await from.run.lineKey(place)));
+  const checked = await placeInRun(to, found ?? place);
+  return "code" in checked ? undefined : checked;
 }
 
 /** A run that Undo brings back is as it was left, and any other brings the view that it was saved with. */
@@ -50,10 +64,10 @@ function viewFor(session: Session | undefined, isNewRun: boolean, { view, snapsh
 }
 
 /** Ids change with the files, so the picked suspect is found again by its name. */
-function cursorIn(ranked: Ranked | undefined, { snapshot, picked, place }: State): Cursor {
+function namesake(ranked: Ranked | undefined, { snapshot, picked }: State): ElementId | undefined {
   const was = snapshot?.ranked?.byId.get(picked ?? -1);
   const namesakes =
     ranked?.suspects.filter(({ name, file }) => name === was?.name && file === was.file) ?? [];
   const distance = ({ line }: Suspect): number => Math.abs((line ?? 0) - (was?.line ?? 0));
-  return { picked: namesakes.sort((a, b) => distance(a) - distance(b))[0]?.id, place };
+  return namesakes.sort((a, b) => distance(a) - distance(b))[0]?.id;
 }

@@ -1,12 +1,7 @@
 /** What is selected, and how that follows a change of ranking. */
 import type { Call, Element, ElementId } from "../../../pkg/generated/engine.js";
+import type { Place } from "./place.ts";
 import type { Ranked, Suspect } from "./snapshot.ts";
-
-/** A line of source. */
-export interface Place {
-  file: string;
-  line: number;
-}
 
 export interface Cursor {
   /** The element that the user picked. Without one, the top suspect is selected. */

@@ -1,15 +1,13 @@
 /** The changes that a user can make to a selection. Each is named, for the undo button. */
 import type { Level, Selection, TestId } from "../../../pkg/generated/engine.js";
 import { counted, location } from "../ui/format.ts";
-import type { Place } from "./cursor.ts";
+import type { Place } from "./place.ts";
 import type { Suspect } from "./snapshot.ts";
 
 export interface Edit {
   label: string;
   apply(selection: Selection): Partial<Selection>;
 }
-
-const NO_GROUP = { group: null, groupTests: [] };
 
 function without<T>(list: readonly T[] = [], removed: readonly T[]): T[] {
   const gone = new Set(removed);
@@ -59,32 +57,16 @@ export function markAs(outcome: "passed" | "failed", tests: TestId[]): Edit {
 export function focusOn(test: TestId): Edit {
   return {
     label: "Focus on one failure",
-    apply: (now) => ({ ...restore([test], []).apply(now), focus: [test], ...NO_GROUP }),
+    apply: (now) => ({ ...restore([test], []).apply(now), focus: [test] }),
   };
 }
 
-/** The engine forms the groups, so no test can be added to one. A focus on the same tests can be changed. */
-export function withGroupAsFocus(edit: Edit, members: TestId[]): Edit {
-  return {
-    label: edit.label,
-    apply: (now) => {
-      const named = now.groupTests?.length ? { ...NO_GROUP, focus: members } : {};
-      return { ...named, ...edit.apply({ ...now, ...named }) };
-    },
-  };
-}
-
-export function chooseGroup(group: number | null): Edit {
-  return {
-    label: group ? `Rank failure group ${group}` : "Rank all failures",
-    apply: () => ({ ...NO_GROUP, group, focus: [], failing: [] }),
-  };
-}
+export const endFocus: Edit = { label: "Rank all failures", apply: () => ({ focus: [], failing: [] }) };
 
 export function useBaseline(use: boolean): Edit {
   return {
     label: `${use ? "Set aside" : "Put back"} the tests that already failed`,
-    apply: () => ({ ignoreBaseline: !use, ...NO_GROUP }),
+    apply: () => ({ ignoreBaseline: !use }),
   };
 }
 
@@ -153,6 +135,5 @@ export const resetTests: Edit = {
     focus: [],
     failing: [],
     excludeTests: [],
-    ...NO_GROUP,
   }),
 };

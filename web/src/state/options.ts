@@ -1,5 +1,6 @@
 /** The options of a ranking, as a run can take them and as a run file keeps them. */
 import type { Level, RankOptions } from "../../../pkg/generated/engine.js";
+import type { Cause } from "../engine/cause.ts";
 import type { Session } from "./session.ts";
 
 export const LEVELS: Level[] = ["function", "statement", "file"];
@@ -24,10 +25,15 @@ export function viewToSave(options: RankOptions): Record<string, string> {
 
 /** A saved view is whole: what it leaves out was at its default. Values from a later release are passed over. */
 export function savedOptions(view: Record<string, string | undefined>): RankOptions | undefined {
-  if (Object.keys(view).length === 0) return undefined;
+  if (Object.keys(view).every((name) => name === "cause")) return undefined;
   const known = Object.entries(VALUES).map(([name, values]) => [
     name,
     values.find((one) => one === view[name]),
   ]);
   return { technique: view.technique, ...Object.fromEntries(known) };
+}
+
+/** As an attribute or a saved view writes it: `all`, or a number from 1. */
+export function causeIn(text: string | null | undefined): Exclude<Cause, unknown[]> | undefined {
+  return text === "all" ? text : /^[1-9]\d*$/.test(text ?? "") ? Number(text) : undefined;
 }

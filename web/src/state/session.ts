@@ -1,19 +1,15 @@
 import type { Remote } from "comlink";
-import type {
-  Element,
-  FileKind,
-  Level,
-  TechniqueInfo,
-  TestId,
-  TestInfo,
-} from "../../../pkg/generated/engine.js";
+import type { FileKind, Level, TechniqueInfo, TestId, TestInfo } from "../../../pkg/generated/engine.js";
 import { runName } from "../../../pkg/src/report-page.ts";
 import type { Contents, OpenRun } from "../engine/open-run.ts";
 import { type Entries, entriesWith, type Entry } from "../files/entries.ts";
+import type { Listed } from "../ui/format.ts";
+
+export type DiffRole = "change" | "fix";
 
 /** What a level consists of, and what can rank it. */
 export interface LevelInfo {
-  elements: Element[];
+  elements: Listed[];
   techniques: TechniqueInfo[];
 }
 
@@ -21,6 +17,8 @@ export interface LevelInfo {
 export class Session {
   /** Every test, indexed by id, once `fetchTests` is done. A ranking needs none, and does not wait for them. */
   tests?: TestInfo[];
+  /** Shared by the sessions of one run, as files are added to it or rounds renew it. */
+  series: object = {};
   private fetching?: Promise<TestInfo[]>;
   private readonly byKind: Partial<Record<FileKind, Entry[]>> = {};
   private readonly levels: Partial<Record<Level, Promise<LevelInfo>>> = {};
@@ -51,19 +49,15 @@ export class Session {
     return this.contents.obstacle?.code === "no-outcomes";
   }
 
-  /** The entries that are one diff each, whether they are used as the change or as the fix. */
-  get diffs(): Entry[] {
-    const fixes = this.holding("diff").filter(({ name, files }) => files[0]?.path === name);
-    return this.entries.filter(
-      (entry) => entry.role === "change" || entry.role === "fix" || fixes.includes(entry),
-    );
+  hasCoverageFrom(entry: Entry): boolean {
+    return this.holding("coverage").includes(entry);
   }
 
-  /** The diffs of no settled role whose new side is the run's code. */
-  async appliedDiffs(): Promise<Entry[]> {
-    const unsettled = this.diffs.filter(({ role }) => !role);
-    const sides = await Promise.all(unsettled.map(({ files }) => this.run.diffSide(files)));
-    return unsettled.filter((_, index) => sides[index] === "new");
+  /** What an entry is used as, if it is one diff. */
+  roleOfDiff(entry: Entry): DiffRole | undefined {
+    if (!this.entries.includes(entry) || entry.files[0]?.path !== entry.name) return undefined;
+    if (entry.role === "change" || this.holding("change").includes(entry)) return "change";
+    return this.holding("diff").includes(entry) ? "fix" : undefined;
   }
 
   private holding(wanted: FileKind): Entry[] {
@@ -76,7 +70,7 @@ export class Session {
 
   level(level: Level): Promise<LevelInfo> {
     const fetch = async (): Promise<LevelInfo> => ({
-      elements: await this.run.elements(level),
+      elements: withSharedLines(await this.run.elements(level)),
       techniques: await this.run.techniques(level),
     });
     return (this.levels[level] ??= fetch());
@@ -102,4 +96,16 @@ export class Session {
   testName(test: TestId): string {
     return this.tests?.[test]?.name ?? "";
   }
+}
+
+function withSharedLines(elements: Listed[]): Listed[] {
+  const firsts = new Map<string | null, Listed[]>();
+  for (const element of elements) {
+    if (element.line === null) continue;
+    const byLine = firsts.get(element.file) ?? [];
+    const first = (byLine[element.line] ??= element);
+    if (first !== element) first.sharesLine = element.sharesLine = true;
+    firsts.set(element.file, byLine);
+  }
+  return elements;
 }

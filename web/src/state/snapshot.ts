@@ -5,12 +5,15 @@ import type {
   Slice,
   StandingColumns,
   Standings,
+  TestId,
 } from "../../../pkg/generated/engine.js";
+import type { Cause } from "../engine/cause.ts";
 import type { CaseState } from "../engine/open-run.ts";
+import type { Listed } from "../ui/format.ts";
 import type { LevelInfo, Session } from "./session.ts";
 
 /** An element together with its place in a ranking. */
-export type Suspect = Element & { [Field in keyof StandingColumns]: StandingColumns[Field][number] };
+export type Suspect = Listed & { [Field in keyof StandingColumns]: StandingColumns[Field][number] };
 
 export interface Ranked extends Omit<Standings, "columns"> {
   /** Best first. */
@@ -28,10 +31,10 @@ export interface Snapshot extends Omit<CaseState, "standings">, LevelInfo {
 }
 
 /** The run under the choices that its worker now holds. */
-export async function takeSnapshot(session: Session, options: RankOptions): Promise<Snapshot> {
+export async function takeSnapshot(session: Session, options: RankOptions, cause?: Cause): Promise<Snapshot> {
   const [level, { standings, ...state }] = await Promise.all([
     session.level(options.level ?? "function"),
-    session.run.caseState(options),
+    session.run.caseState(options, cause),
   ]);
   return {
     session,
@@ -40,6 +43,11 @@ export async function takeSnapshot(session: Session, options: RankOptions): Prom
     ...state,
     ranked: standings && withElements(standings, level.elements),
   };
+}
+
+/** Whether a test is one of the failures that are ranked. */
+export function failsForCause({ cause, roles }: Snapshot, test: TestId): boolean {
+  return cause.group ? cause.group.tests.includes(test) : roles[test] === "failing";
 }
 
 export function withElements({ columns, ...standings }: Standings, elements: Element[]): Ranked {

@@ -1,7 +1,6 @@
 import type { KeyedChoices, RankOptions } from "../../../pkg/generated/engine.js";
 import type { InputFile } from "../../../pkg/src/api/load.ts";
 import type { Entries } from "../files/entries.ts";
-import type { Place } from "./cursor.ts";
 import type { Snapshot } from "./snapshot.ts";
 
 /** All that Undo takes back. */
@@ -38,7 +37,6 @@ export interface Move {
 export interface Wish {
   view?: string;
   options?: RankOptions;
-  place?: Place;
   /** By default, two steps are of the same run if they share a file. */
   isSameRun?: boolean;
 }

@@ -1,22 +1,31 @@
-import type { KeyedChoices, ElementId, RankOptions, TestId } from "../../../pkg/generated/engine.js";
+import type { Call, KeyedChoices, ElementId, RankOptions, TestId } from "../../../pkg/generated/engine.js";
+import type { WatchEvent } from "../../../pkg/src/watch-event.ts";
+import type { Cause } from "../engine/cause.ts";
 import { asFailure, type Failure } from "../engine/failure.ts";
+import { counted } from "../ui/format.ts";
 import { arriveAt } from "./arrival.ts";
-import { carried, type Cursor, type Place, selectedIn, suspectAt } from "./cursor.ts";
+import { carried, type Cursor, selectedIn, suspectAt } from "./cursor.ts";
 import type { Edit } from "./edits.ts";
 import { History } from "./history.ts";
 import { Loader } from "./loading/loader.ts";
 import type { Reading } from "./loading/reading.ts";
 import { suited } from "./options.ts";
+import type { Place } from "./place.ts";
 import type { Session } from "./session.ts";
 import { type Snapshot, type Suspect, takeSnapshot } from "./snapshot.ts";
 import { EMPTY, type Step, type Wish } from "./step.ts";
 
 export type Theme = "auto" | "light" | "dark";
 
+/** Why the run that a watch last brought is not the latest word. */
+export type Watch = Exclude<WatchEvent, { state: "done" }> | { state: "disconnected" };
+
 export interface Notice {
   text: string;
   /** Set if the notice reports a refusal. */
   failure?: Failure;
+  /** Whether the actions are the answers to a question, without which nothing happens. */
+  isQuestion?: boolean;
   actions?: { label: string; run(): unknown }[];
 }
 
@@ -28,12 +37,15 @@ export interface State extends Cursor {
   waiting?: Failure;
   /** What the user asked for. The snapshot catches up. */
   options: RankOptions;
+  /** The cause that the user asked for. The open card and every view are about the snapshot's. */
+  cause?: Cause;
   /** The test whose details the Tests view shows. */
   test?: TestId;
   view: string;
   theme: Theme;
   whyOpen: boolean;
   notice?: Notice;
+  watch?: Watch;
   /** The load that is under way. */
   loading?: { name: string; fraction?: number };
 }
@@ -142,22 +154,36 @@ export class Store {
   }
 
   setOptions(change: RankOptions): void {
-    const options = { ...this.state.options, ...change };
-    this.set({ options: this.snapshot ? suited(options, this.snapshot.session) : options });
+    this.set({ options: { ...this.state.options, ...change } });
     void this.enqueue(() => this.rerank());
   }
 
+  /** Turns to another cause, at its top suspect unless `cursor` says where. */
+  showCause(cause: Cause | undefined, cursor: Partial<State> = {}): void {
+    this.set({ cause, picked: undefined, place: undefined, test: undefined, call: undefined, ...cursor });
+    void this.enqueue(() => this.rerank());
+  }
+
+  /** Shows a failing test's calls, and turns to its cause if another is current. */
+  showTrace(test: TestId, call?: Call): void {
+    const { groups = [], cause } = this.snapshot ?? {};
+    const own = groups.find(({ tests }) => tests.includes(test))?.group;
+    const cursor = { view: "trace", test, call };
+    if (own && cause?.group && own !== cause.group.group) this.showCause(own, cursor);
+    else this.set(cursor);
+  }
+
   edit({ label, apply }: Edit): void {
-    const madeOn = this.snapshot?.session;
+    const madeOn = this.snapshot;
+    const isOvertaken = typeof this.state.cause === "number";
     void this.enqueue(async () => {
       const { snapshot, history } = this.state;
       // An edit names tests and code by id, and other files have other ids.
-      if (!snapshot || snapshot.session !== madeOn)
-        throw { code: "files-changed", message: `The files changed just then. Try again: ${label}.` };
-      const choices = await snapshot.session.run.select({
-        ...snapshot.selection,
-        ...apply(snapshot.selection),
-      });
+      if (!snapshot || snapshot.session !== madeOn?.session || isOvertaken)
+        throw { code: "files-changed", message: `What was shown changed just then. Try again: ${label}.` };
+      const selection = { ...snapshot.selection, ...apply(snapshot.selection) };
+      if (JSON.stringify(selection) === JSON.stringify(snapshot.selection)) return;
+      const choices = await snapshot.session.run.select(selection);
       // What a notice offers are steps that were worked out before this choice, and would lose it.
       const notice = this.state.notice?.actions?.length ? undefined : this.state.notice;
       await this.rerank({ history: history.push({ ...history.value, choices }, label), notice });
@@ -174,7 +200,21 @@ export class Store {
 
   /** Changes run one after another, each on the outcome of the last. */
   enqueue(change: () => Promise<void>): Promise<void> {
-    return (this.queue = this.track(this.queue.then(change)));
+    const queued: Promise<void> = this.track(
+      this.queue.then(change).finally(() => this.queue === queued && this.settle()),
+    );
+    return (this.queue = queued);
+  }
+
+  /** With nothing left to do, what was asked for becomes what the run could give. Until then another run may come. */
+  private settle(): void {
+    const { snapshot, cause } = this.state;
+    if (!snapshot) return;
+    this.set({ options: snapshot.options, cause: snapshot.cause.held });
+    if (typeof cause === "number" && !snapshot.cause.held) {
+      const message = `There is no cause ${cause}: this run has ${counted(snapshot.groups.length, "cause")}.`;
+      this.refuse({ code: "unknown-group", message, about: "cause" });
+    }
   }
 
   /** For the loader: makes the current step of `history` the shown one. `reading` is what its files make. */
@@ -199,7 +239,11 @@ export class Store {
   private async rerank(change: Partial<State> = {}): Promise<void> {
     const before = this.snapshot;
     if (!before) return;
-    const snapshot = await takeSnapshot(before.session, suited(this.state.options, before.session));
+    const snapshot = await takeSnapshot(
+      before.session,
+      suited(this.state.options, before.session),
+      this.state.cause,
+    );
     this.set({ ...change, snapshot, ...carried(this.state, before.ranked, snapshot.ranked) });
   }
 }

@@ -9,6 +9,7 @@ import { base } from "../styles/base.ts";
 import { controls } from "../styles/controls.ts";
 import { download } from "../ui/download.ts";
 import { icon } from "../ui/icons.ts";
+import { button, placeholder } from "../ui/parts.ts";
 import { techniqueControls, settingsControls } from "./choices.ts";
 import { plots } from "./plots.styles.ts";
 import { invitation, report } from "./report.ts";
@@ -30,7 +31,12 @@ export class StudyView extends LitElement {
   /** The bugs, and the catalogue, table or diffs that say where their faults are. */
   @property({ attribute: false }) files: readonly HeldFile[] = [];
 
-  @state() private shown?: { worker: SpawnedEngine; settings: Settings; evaluation: Evaluation };
+  @state() private shown?: {
+    worker: SpawnedEngine;
+    files: readonly HeldFile[];
+    settings: Settings;
+    evaluation: Evaluation;
+  };
   @state() private pending?: { worker: Promise<SpawnedEngine>; progress?: StudyProgress };
   @state() private error = "";
 
@@ -71,6 +77,14 @@ export class StudyView extends LitElement {
     this.pending = undefined;
   }
 
+  /** The figures that are shown would be those of other files, so they go too. */
+  private stop(): void {
+    this.cancel();
+    if (this.shown?.files === this.files) return;
+    this.shown?.worker.terminate();
+    this.shown = undefined;
+  }
+
   private async measure(settings: Settings): Promise<void> {
     this.cancel();
     const starting = spawnEngine();
@@ -85,7 +99,7 @@ export class StudyView extends LitElement {
       const evaluation = await worker.engine.study.evaluation(this.techniques);
       if (!isCurrent()) return;
       this.shown?.worker.terminate();
-      [this.shown, this.pending] = [{ worker, settings, evaluation }, undefined];
+      [this.shown, this.pending] = [{ worker, files: this.files, settings, evaluation }, undefined];
     } catch (error) {
       if (!isCurrent()) return;
       this.cancel();
@@ -115,6 +129,10 @@ export class StudyView extends LitElement {
     const error = this.error
       ? html`<p class="notice error" role="alert">${icon("warning")}${this.error}</p>`
       : nothing;
+    if (!this.shown && this.files.length > 0 && !this.error) {
+      const again = button("Read them again", () => void this.measure({}));
+      return placeholder("The study was cancelled", "The page still holds its files.", again);
+    }
     if (!this.shown) return html`${error}${invitation("Compare techniques on many bugs")}`;
     const { settings, evaluation } = this.shown;
     const hasBugs = evaluation.bugs.length > 0;
@@ -135,7 +153,7 @@ export class StudyView extends LitElement {
       <h2>${progress ? `Reading bug ${progress.done + 1} of ${progress.total}` : "Sorting the files"}</h2>
       <progress aria-label="Progress of the study" .value=${progress?.fraction ?? 0}></progress>
       <p>${progress?.bug}</p>
-      <button class="button" @click=${this.cancel}>Cancel</button>
+      <button class="button" @click=${this.stop}>Cancel</button>
     </div>`;
   }
 }

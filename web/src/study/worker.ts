@@ -7,6 +7,7 @@ import {
   type StudyOptions,
   type StudyProgress,
   exportEvaluation,
+  viewOfAllFailures,
 } from "../../../pkg/src/api/evaluate.ts";
 import { type Bug, byName } from "../../../pkg/src/api/gather-bugs.ts";
 import { loadRun } from "../../../pkg/src/api/load.ts";
@@ -53,7 +54,10 @@ export const study = proxy({
     const run = await loadRun(bugs.find((bug) => bug.name === name)?.inputs ?? []);
     try {
       study.handle.mark(name, run.handle);
-      return { path: `${name}.json.gz`, data: new Blob([run.exportRun("run").bytes]) };
+      return {
+        path: `${name}.json.gz`,
+        data: new Blob([run.exportRun("run", { view: viewOfAllFailures(run) }).bytes]),
+      };
     } finally {
       run.dispose();
     }

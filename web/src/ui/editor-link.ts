@@ -1,6 +1,6 @@
 import { css, html, nothing, type TemplateResult } from "lit";
 import { customElement, property } from "lit/decorators.js";
-import type { Place } from "../state/cursor.ts";
+import type { Place } from "../state/place.ts";
 import { chooseEditor, type EditorChoice, editorChoice, EDITORS, editorUrl } from "./editor.ts";
 import { icon } from "./icons.ts";
 import { segmented } from "./parts.ts";

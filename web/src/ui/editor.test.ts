@@ -2,6 +2,15 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { editorUrl } from "./editor.ts";
 
+test("a UNC path keeps its two slashes", () => {
+  for (const folder of ["\\\\wsl.localhost\\Ubuntu\\shop", "//wsl.localhost/Ubuntu/shop/"])
+    assert.equal(
+      editorUrl({ editor: "VS Code", folder }, "a.js", 3),
+      "vscode://file//wsl.localhost/Ubuntu/shop/a.js:3",
+    );
+  assert.equal(editorUrl({ editor: "VS Code", folder: "/" }, "a.js", 3), "vscode://file/a.js:3");
+});
+
 test("a link holds the whole path, in which no character has a meaning of its own", () => {
   assert.equal(
     editorUrl({ editor: "VS Code", folder: " /my project/ " }, "src/a#1.js", 6),

@@ -18,11 +18,13 @@ const ABSOLUTE = /^([\\/]|[a-z]:[\\/])/i;
 
 /** Nothing, until the file's full path is known. */
 export function editorUrl({ editor, folder }: EditorChoice, file: string, line: number): string | undefined {
-  const full = ABSOLUTE.test(file) ? file : `${folder.trim()}/${file}`;
+  const full = ABSOLUTE.test(file) ? file : `${folder.trim().replace(/^[\\/]$/, "")}/${file}`;
   if (!ABSOLUTE.test(file) && !ABSOLUTE.test(folder.trim())) return undefined;
   const parts = full.split(/[\\/]/).filter(Boolean);
   const encoded = parts.map((part) => (/^[a-z]:$/i.test(part) ? part : encodeURIComponent(part)));
-  return EDITORS[editor](`/${encoded.join("/")}`, line);
+  // A UNC path, such as a WSL folder's, starts with its host after two slashes.
+  const start = /^[\\/]{2}/.test(full) ? "//" : "/";
+  return EDITORS[editor](`${start}${encoded.join("/")}`, line);
 }
 
 let storage: Pick<Storage, "getItem" | "setItem"> | undefined;

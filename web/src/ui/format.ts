@@ -1,5 +1,8 @@
 import type { Element } from "../../../pkg/generated/engine.js";
 
+/** An element, and whether another of its level starts on the same line. */
+export type Listed = Element & { sharesLine?: boolean };
+
 const GROUPED = new Intl.NumberFormat("en", { maximumFractionDigits: 1 });
 const SMALL = new Intl.NumberFormat("en", { minimumFractionDigits: 3, maximumFractionDigits: 3 });
 const TRIMMED = new Intl.NumberFormat("en", { maximumSignificantDigits: 3 });
@@ -41,9 +44,16 @@ export function scoreText(score: number | string, technique = ""): string {
   return size >= 1e-3 && size < 100 ? SMALL.format(Number(score)) : brief(score);
 }
 
-/** `file:line`, or as much of it as is known. */
-export function location({ file, line }: Pick<Element, "file" | "line">): string {
-  return [file, line].filter((part) => part != null).join(":");
+/** `file:line`, or as much of it as is known. Code that shares its line also gets its column, from 1. */
+export function location({
+  file,
+  line,
+  column,
+  sharesLine,
+}: Pick<Element, "file" | "line"> & Partial<Listed>): string {
+  return [file, line, sharesLine && column != null ? column + 1 : null]
+    .filter((part) => part != null)
+    .join(":");
 }
 
 /** Whether a name is a stand-in such as `(anonymous_7)`. Where there is room for only one, its place says more. */

@@ -50,6 +50,11 @@ export function placeholder(title: string, text: unknown, action: unknown = noth
   </div>`;
 }
 
+/** Passes over the second click of a double click, which would act on whatever has taken the first one's place. */
+export function once(press: () => void): (event: MouseEvent) => void {
+  return ({ detail }) => detail > 1 || press();
+}
+
 export function button(label: unknown, press: () => void): TemplateResult {
   return html`<button class="button" @click=${press}>${label}</button>`;
 }
@@ -87,7 +92,7 @@ export function segmented<T>(
           aria-pressed=${choice.value === current}
           title=${choice.title ?? nothing}
           ?disabled=${choice.disabled}
-          @click=${() => choose(choice.value)}
+          @click=${() => choice.value === current || choose(choice.value)}
         >
           ${choice.label}
         </button>`,

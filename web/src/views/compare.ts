@@ -80,7 +80,7 @@ export class CompareView extends RankedView {
     return html`<div class="toolbar">
         <p>
           <b>${suspects?.[0]?.first ?? "…"} of ${techniques.length}</b> techniques put
-          <code>${columns[0]?.name}</code> first or joint first.
+          <code>${columns[0]?.name}</code> first, alone or in a tie within the top five.
           <span class="muted">Each cell is a rank; click a technique to rank by it.</span>
         </p>
       </div>

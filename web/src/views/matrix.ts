@@ -37,6 +37,10 @@ export class MatrixView extends RankedView {
   private readonly rows = new VirtualRows(this, CELL, HEADER);
   private readonly size = new Size(this);
 
+  protected override forgetIds(): void {
+    this.opened = undefined;
+  }
+
   private get labelWidth(): number {
     return Math.round(Math.max(150, Math.min(420, this.size.width * 0.3)));
   }

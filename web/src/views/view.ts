@@ -1,6 +1,7 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { isAboutTests } from "../engine/failure.ts";
-import { chooseGroup, suspectAll } from "../state/edits.ts";
+import { endFocus, suspectAll } from "../state/edits.ts";
+import type { Session } from "../state/session.ts";
 import type { Ranked, Snapshot, Suspect } from "../state/snapshot.ts";
 import { button, placeholder, prose } from "../ui/parts.ts";
 import { StoreElement } from "../ui/store-element.ts";
@@ -16,6 +17,18 @@ export function hasEmptyFocus({ summary, roles }: Snapshot): boolean {
 export abstract class View extends StoreElement {
   /** What the view last scrolled to. A view loses its scroll position while another is shown. */
   protected revealed?: unknown;
+
+  private session?: Session;
+
+  /** A view outlasts the rounds and additions of its run, but ids do not. */
+  protected forgetIds(): void {}
+
+  protected override shouldUpdate(): boolean {
+    const { session } = this.store.snapshot ?? {};
+    if (this.session && session !== this.session) this.forgetIds();
+    this.session = session;
+    return true;
+  }
 
   override connectedCallback(): void {
     super.connectedCallback();
@@ -70,7 +83,7 @@ export abstract class RankedView extends View {
       return placeholder(
         "Nothing to rank",
         EMPTY_FOCUS,
-        button("Rank all failures", () => store.edit(chooseGroup(null))),
+        button("Rank all failures", () => store.edit(endFocus)),
       );
     const toTests = button("Go to the tests", () => store.show("tests"));
     const toDefault = button("Use the default technique", () => store.setOptions({ technique: undefined }));

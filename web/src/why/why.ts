@@ -7,7 +7,7 @@ import { type Snapshot, type Suspect, techniqueName } from "../state/snapshot.ts
 import { baseName, brief, grouped, location, scoreText } from "../ui/format.ts";
 import { icon, iconButton } from "../ui/icons.ts";
 import { lineNamedIn, withLineLinks } from "../ui/line-links.ts";
-import { faultBadge, outcomeMark, prose, swatch } from "../ui/parts.ts";
+import { faultBadge, once, outcomeMark, prose, swatch } from "../ui/parts.ts";
 import { Query } from "../ui/query.ts";
 import { StoreElement } from "../ui/store-element.ts";
 import "./excerpt.ts";
@@ -81,7 +81,7 @@ export class WhyPanel extends StoreElement {
   private renderActions({ file, name, parent }: Suspect, { level }: Explanation): TemplateResult {
     const { store } = this;
     const button = (label: string, title: string, press: () => void): TemplateResult =>
-      html`<button class="button" title=${title} @click=${press}>${icon("cleared")} ${label}</button>`;
+      html`<button class="button" title=${title} @click=${once(press)}>${icon("cleared")} ${label}</button>`;
     return html`<div class="actions">
       ${level === "file" ? nothing : button("Not the bug", `Take this ${level === "function" ? level : "line"} out of the ranking (x)`, () => notTheBug(store, "suspect"))}
       ${level === "statement" && parent !== null ? button("Not this function", `Take all of ${name} out of the ranking`, () => store.edit(clearFunction(parent, name))) : nothing}

@@ -17,7 +17,7 @@ export function renderWorking(working: Working, sentence: Sentence): TemplateRes
     case "flitsr":
       return html`<p>${working.definition}</p>
         <p class="muted">
-          ${working.round === null ? `This is not one of them, so it ranks by the formula's own score, ${scoreText(working.plainScore)}. The picks:` : `This is one of them. The picks${working.round > 1 ? ` of round ${working.round}` : ""}:`}
+          ${working.round === null ? `This is not one of them, so it ranks by the formula's own score, ${scoreText(working.plainScore)}. The picks:` : `This is one of them. FLITSR gives an order and no scores, so the number above only keeps that order: the formula scores it ${scoreText(working.plainScore)}. The picks${working.round > 1 ? ` of round ${working.round}` : ""}:`}
         </p>
         <ol class="working">
           ${working.steps.map(renderPick)}

@@ -2,16 +2,12 @@
 
 use std::cmp::Ordering;
 
-use serde::Serialize;
-use tsify::Tsify;
-
 use super::locate::{Site, SourceFile};
 use crate::source::comments::CommentRemover;
 use crate::source::diff::{DiffLine, FileDiff};
 
 /// The side of a diff that a run's code is.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Tsify)]
-#[serde(rename_all = "lowercase")]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum DiffSide {
     /// The diff is yet to be applied, as a fix is.
     Old,

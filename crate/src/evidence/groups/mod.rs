@@ -12,7 +12,7 @@ use itertools::Itertools;
 use serde::Serialize;
 use tsify::Tsify;
 
-use crate::case::{Analysis, Case, Coverage, SelectError, Selection};
+use crate::case::{Analysis, Case, Coverage, Role, SelectError, Selection};
 use crate::run::LayerKind::{Functions, Statements};
 use crate::run::TestId;
 use crate::warning::{Warning, WarningCode};
@@ -27,7 +27,7 @@ const MOST_GROUPS: usize = 2 * MOST_COMPARED;
 /// Failing tests that probably share a cause.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Tsify)]
 pub struct FailureGroup {
-    /// Counted from 1, largest first.
+    /// Counted from 1, largest first. Setting tests aside does not change the order.
     pub group: u32,
     /// What its tests have in common.
     pub name: String,
@@ -76,7 +76,7 @@ pub fn select(analysis: &mut Analysis, mut selection: Selection) -> Result<(), S
 
 /// Selects a group by its tests, and gives it the number of the group that holds the first of them now.
 pub fn hold(analysis: &mut Analysis, selection: Selection) -> Result<(), SelectError> {
-    analysis.select(selection)?;
+    replace(analysis, selection)?;
     let held = &analysis.selection().group_tests;
     let first = analysis.roles().failing().first().filter(|test| held.contains(test));
     let holder =
@@ -87,22 +87,40 @@ pub fn hold(analysis: &mut Analysis, selection: Selection) -> Result<(), SelectE
 
 fn choose(analysis: &mut Analysis, selection: Selection) -> Result<(), SelectError> {
     let old = analysis.selection().clone();
-    analysis.select(Selection { group_tests: Vec::new(), ..selection.clone() })?;
+    replace(analysis, Selection { group_tests: Vec::new(), ..selection.clone() })?;
     let Some(number) = selection.group else { return Ok(()) };
     let groups = of(analysis);
     match groups.iter().find(|group| group.group == number) {
-        Some(group) => analysis.select(Selection { group_tests: group.tests.clone(), ..selection }),
+        Some(group) => replace(analysis, Selection { group_tests: group.tests.clone(), ..selection }),
         None => {
             analysis.select(old).and(Err(SelectError::UnknownGroup { group: number, count: groups.len() }))
         }
     }
 }
 
+/// Replaces the selection. If only the chosen group differs, the groups need not be worked out again.
+fn replace(analysis: &mut Analysis, selection: Selection) -> Result<(), SelectError> {
+    let ungrouped =
+        |selection: &Selection| Selection { group: None, group_tests: Vec::new(), ..selection.clone() };
+    let has_group =
+        [&selection, analysis.selection()].iter().any(|it| it.group.is_some() || !it.group_tests.is_empty());
+    let kept = (has_group && ungrouped(&selection) == ungrouped(analysis.selection())).then(|| of(analysis));
+    analysis.select(selection)?;
+    if let Some(groups) = kept {
+        analysis.cached((), || Rc::unwrap_or_clone(groups));
+    }
+    Ok(())
+}
+
 fn failure_groups(analysis: &Analysis) -> Vec<FailureGroup> {
     let layer = if analysis.run().layers[Functions].is_empty() { Statements } else { Functions };
     let alike = in_order(cluster(&analysis.layer(layer)));
     let merged = explanation::merge_by_coverage(analysis, alike);
-    let groups = in_order(explanation::revise_by_experiments(analysis, merged));
+    let mut groups = in_order(explanation::revise_by_experiments(analysis, merged));
+    for tests in &mut groups {
+        tests.retain(|&test| analysis.roles().all()[test as usize] != Role::Excluded);
+    }
+    groups.retain(|tests| !tests.is_empty());
     let names = name::names_of(&analysis.run().tests, &groups);
     (1..).zip(names).zip(groups).map(|((group, name), tests)| FailureGroup { group, name, tests }).collect()
 }
@@ -114,7 +132,7 @@ fn in_order(mut groups: Vec<Vec<TestId>>) -> Vec<Vec<TestId>> {
 }
 
 fn cluster(coverage: &Coverage<'_>) -> Vec<Vec<TestId>> {
-    let (profiler, failing) = (Profiler::new(*coverage), coverage.roles().failing_in_any_group());
+    let (profiler, failing) = (Profiler::new(*coverage), coverage.roles().failing_to_group());
     let stride = failing.len().div_ceil(MOST_COMPARED).max(1);
     let sample = failing.iter().step_by(stride).map(|&test| profiler.profile(test)).collect_vec();
     let mut points = Centres::default();

@@ -33,7 +33,7 @@ impl<'a> Profiler<'a> {
             errors: FxHashMap::default(),
             failing: vec![0; coverage.elements().len()],
         };
-        for &id in coverage.roles().failing_in_any_group() {
+        for &id in coverage.roles().failing_to_group() {
             coverage.row(id).elements().for_each(|element| profiler.failing[element as usize] += 1);
             let test = &coverage.run().tests[id as usize];
             stems(&test.name)
@@ -47,7 +47,7 @@ impl<'a> Profiler<'a> {
     pub fn profile(&self, id: TestId) -> Profile {
         let (test, spectrum) = (&self.coverage.run().tests[id as usize], self.coverage.spectrum());
         let (failing, passing) =
-            (self.coverage.roles().failing_in_any_group().len(), self.coverage.passing().len());
+            (self.coverage.roles().failing_to_group().len(), self.coverage.passing().len());
         let rarity = |having: u32, all: usize| libm::log((all + 1) as f64 / f64::from(having));
         let row = self.coverage.row(id);
         let code = row.elements().map(|element| {

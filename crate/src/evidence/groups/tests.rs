@@ -32,12 +32,13 @@ fn choosing_a_group_narrows_the_failures_but_not_the_groups() {
 }
 
 #[test]
-fn a_chosen_group_keeps_its_tests_when_groups_are_renumbered() {
+fn setting_tests_aside_neither_splits_nor_renumbers_the_groups() {
     let mut analysis = Analysis::new(two_causes()).unwrap();
     select(&mut analysis, Selection { group: Some(1), ..Selection::default() }).unwrap();
     select(&mut analysis, Selection { group: Some(1), set_aside: vec![0, 2], ..Selection::default() })
         .unwrap();
-    assert_eq!((analysis.roles().failing(), analysis.selection().group), (&[3][..], Some(2)));
+    assert_eq!((analysis.roles().failing(), analysis.selection().group), (&[3][..], Some(1)));
+    assert_eq!(members(&analysis), [[3], [1]]);
     assert_eq!(open(analysis.into_case()).unwrap().roles().failing(), [3]);
 }
 

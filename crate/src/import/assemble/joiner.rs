@@ -58,7 +58,11 @@ impl Joiner {
         faults.functions.extend(other.faults.functions.iter().filter_map(function));
         faults.numbers.extend(other.faults.numbers.iter().filter_map(|(id, n)| Some((function(id)?, *n))));
         faults.statements.extend(other.faults.statements.iter().filter_map(|&id| new_id(Statements, id)));
-        selection.extend(other.selection.renamed(|id| id.checked_add(first_test), function));
+        selection.extend(other.selection.renamed(
+            |id| id.checked_add(first_test),
+            function,
+            |line| Some(line.clone()),
+        ));
     }
 
     fn append_counts(&mut self, other: &mut Run, ids: &Ids) {
@@ -126,7 +130,8 @@ pub fn keep(Case { run, selection, experiments, .. }: &mut Case, kept: &PerRow<u
     }
     let new_ids = |kept: &[usize]| kept.iter().map(|&old| old as u32).zip(0..).collect();
     let [tests, shared]: [rustc_hash::FxHashMap<u32, u32>; 2] = [new_ids(&kept.tests), new_ids(&kept.shared)];
-    *selection = selection.renamed(|id| tests.get(id).copied(), |&function| Some(function));
+    *selection =
+        selection.renamed(|id| tests.get(id).copied(), |&function| Some(function), |line| Some(line.clone()));
     // Experiments cannot be told apart by test, so they go if they involve one that goes.
     let mut is_whole = true;
     if let Some(experiments) = experiments {

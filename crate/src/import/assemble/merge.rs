@@ -1,13 +1,16 @@
 //! Joins runs of the same code, such as CI shards, into one.
 
 use std::collections::BTreeMap;
+use std::rc::Rc;
 
 use enum_map::EnumMap;
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::conflicts::code::revisions;
 use super::joiner::{Ids, Joiner};
 use crate::case::Case;
+use crate::import::inventory::{Conflict, InputFile};
 use crate::import::shard::{Part, Shard, SharedCode};
 use crate::import::union::{Repeats, Union};
 use crate::import::warnings;
@@ -30,9 +33,13 @@ struct Merger {
 }
 
 /// Merges packed shards, whose tests keep their order. Data that only some have is left out, since its absence
-/// would read as zero.
+/// would read as zero. `files` has the file of each shard.
 #[inline(never)]
-pub fn all(shards: Vec<Shard>, code: SharedCode) -> Result<Case, Limit> {
+pub fn all(
+    shards: Vec<Shard>,
+    files: &[Rc<InputFile>],
+    code: SharedCode,
+) -> Result<(Case, Option<Conflict>), Limit> {
     let mut left_out = Vec::new();
     let mut is_in_all = |kind, has: fn(&Shard) -> bool| {
         let is_in_all = shards.iter().all(|shard| has(shard) || shard.case.run.tests.is_empty());
@@ -46,19 +53,15 @@ pub fn all(shards: Vec<Shard>, code: SharedCode) -> Result<Case, Limit> {
 
     let mut joiner = Joiner::new(has_stacks, has_calls);
     let mut merger = Merger { has_statements, code, ..Merger::default() };
-    for Shard { case, parts, sources } in shards {
+    let mut conflict = None;
+    for (Shard { case, parts, sources }, file) in shards.into_iter().zip(files) {
         joiner.append(case, &merger.add_elements(&parts)?);
         merger.add_sources(&sources);
+        if conflict.is_none() && !merger.changed.is_empty() {
+            conflict = Some(revisions(&files[0], file, &merger.changed.iter().unique().collect_vec()));
+        }
     }
     let run = &mut joiner.case.run;
-    let template =
-        "The merged runs are not of the same code: they differ in {n} ({names}). Give runs of one revision.";
-    run.warnings.extend(warnings::about(
-        WarningCode::MapsDisagree,
-        merger.changed.iter().unique(),
-        "file",
-        template,
-    ));
     if !left_out.is_empty() {
         let message = format!(
             "Only some of the merged runs have {}, so those are left out. Record all with the same options.",
@@ -67,7 +70,7 @@ pub fn all(shards: Vec<Shard>, code: SharedCode) -> Result<Case, Limit> {
         run.warnings.push(Warning::new(WarningCode::PartialMerge, message));
     }
     (run.sources, run.warnings) = (merger.sources, warnings::summarised(std::mem::take(&mut run.warnings)));
-    Ok(joiner.finish(merger.unions.map(|_, union| union.elements)))
+    Ok((joiner.finish(merger.unions.map(|_, union| union.elements)), conflict))
 }
 
 impl Merger {

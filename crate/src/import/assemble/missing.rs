@@ -15,7 +15,10 @@ const REASONS_SHOWN: usize = 4;
 /// Why there is no run.
 pub fn coverage(contents: Contents, inventory: &Inventory) -> ImportError {
     let at_hand = if let Some(path) = contents.whole_suite {
-        return ImportError::WholeSuiteCoverage { path };
+        return match contents.may_be_one_test {
+            true => ImportError::LoneCoverage { path },
+            false => ImportError::WholeSuiteCoverage { path },
+        };
     } else if !contents.advice.is_empty() {
         return ImportError::NothingUsable { reasons: contents.advice.join(" ") };
     } else if !contents.results.is_empty() {
@@ -24,7 +27,7 @@ pub fn coverage(contents: Contents, inventory: &Inventory) -> ImportError {
             counted(contents.results.iter().map(|(_, it)| it.tests.len()).sum(), "test")
         )
     } else if !contents.patches.is_empty() {
-        "The diff of a fix".into()
+        "A diff".into()
     } else if !contents.sources.is_empty() {
         counted(contents.sources.len(), "source file")
     } else if inventory.files.is_empty() {

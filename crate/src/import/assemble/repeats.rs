@@ -24,6 +24,9 @@ type Occurrence = (usize, usize);
 
 /// Keeps one occurrence of each test in packed shards: one that ran and, if their outcomes differ, the later one.
 pub fn remove(shards: &mut [Found<Shard>]) -> Vec<Warning> {
+    if shards.len() < 2 {
+        return Vec::new();
+    }
     let test = |&(shard, id): &Occurrence| &shards[shard].1.case.run.tests[id];
     let path = |&(shard, _): &Occurrence| &shards[shard].0.path;
     let mut kept = shards.iter().map(|(_, shard)| vec![true; shard.case.run.tests.len()]).collect_vec();

@@ -6,8 +6,8 @@ use std::rc::Rc;
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::import::inventory::{Found, InputFile};
-use crate::import::warnings;
+use super::stale_source::has_moved_lines;
+use crate::import::inventory::{Conflict, Found, InputFile};
 use crate::run::LayerKind::{Functions, Statements};
 use crate::run::{Element, Run};
 use crate::source::function_names::{is_anonymous, name_in};
@@ -16,19 +16,27 @@ use crate::source::test_code::is_test_code;
 use crate::warning::WarningCode;
 
 const UNMATCHED: &str = "source code that matches no single covered file";
+const ALREADY_THERE: &str = "source code that the run already has";
+const EDITED: &str = "source code that differs from the text that ran, which the run has and shows";
 const OTHER_CODE: &str =
     "source code of another project, without the functions that were covered: give this project's";
 const OTHER_PATHS: &str = "source code that this run does not cover, perhaps another project's";
 
 /// Says whether any source was added. `files` are all the files of the load.
 #[inline(never)]
-pub fn attach(run: &mut Run, sources: Vec<Found<String>>, files: &[Rc<InputFile>]) -> bool {
+pub fn attach(
+    run: &mut Run,
+    sources: Vec<Found<String>>,
+    files: &[Rc<InputFile>],
+    conflicts: &mut Vec<Conflict>,
+) -> bool {
     if sources.is_empty() {
         return false;
     }
     let paths = run.layers.values().flat_map(|layer| &layer.elements).map(Element::path).dedup().unique();
     let covered = paths.into_group_map_by(|path| file_name(path));
-    let functions = run.layers[Functions].elements.iter().into_group_map_by(|function| function.path());
+    let [functions, statements] = [Functions, Statements]
+        .map(|kind| run.layers[kind].elements.iter().into_group_map_by(|it| it.path()));
     let (mut matched, mut unmatched) = (BTreeMap::<&str, Vec<Found<String>>>::new(), Vec::new());
     for (file, text) in sources {
         match covered.get(file_name(&file.path)).and_then(|known| closest_match(&file.path, known)) {
@@ -38,7 +46,7 @@ pub fn attach(run: &mut Run, sources: Vec<Found<String>>, files: &[Rc<InputFile>
     }
     unmatched.iter().for_each(|file| file.ignore(UNMATCHED));
 
-    let (before, mut replaced) = (run.sources.len(), Vec::new());
+    let before = run.sources.len();
     for (target, sources) in matched {
         let functions = functions.get(target).map_or(&[][..], Vec::as_slice);
         let (fitting, others): (Vec<_>, Vec<_>) =
@@ -52,9 +60,16 @@ pub fn attach(run: &mut Run, sources: Vec<Found<String>>, files: &[Rc<InputFile>
                 file.ignore(UNMATCHED)
             }
         }
-        if run.sources.contains_key(target) {
-            fitting.iter().for_each(|(file, _)| file.ignore("source code that the run already has"));
-        } else if let Some(text) = choose(fitting, target, &mut replaced) {
+        if let Some(own) = run.sources.get(target) {
+            for (file, text) in &fitting {
+                file.ignore(if own.lines().eq(text.lines()) { ALREADY_THERE } else { EDITED });
+            }
+        } else if let Some((file, text)) = choose(fitting, target, conflicts) {
+            if has_moved_lines(&text, functions, statements.get(target).map_or(&[], Vec::as_slice)) {
+                let message =
+                    format!("{} was edited after the tests ran: its code is on other lines now.", file.path);
+                conflicts.push(Conflict::new(WarningCode::SourcesChanged, &[&file], message));
+            }
             run.sources.insert(target.into(), text);
         }
     }
@@ -62,12 +77,10 @@ pub fn attach(run: &mut Run, sources: Vec<Found<String>>, files: &[Rc<InputFile>
     let helpful: FxHashSet<_> = files.iter().filter(|file| file.is_used()).map(|file| file.order).collect();
     let is_foreign = |file: &&Rc<InputFile>| !helpful.contains(&file.order) && !is_test_code(&file.path);
     unmatched.iter().filter(is_foreign).for_each(|file| file.refuse(OTHER_PATHS, None));
-    let template = "Used the later text of {n} given twice: {names}. Remove the one that did not run.";
-    run.warnings.extend(warnings::about(WarningCode::MapsDisagree, replaced, "source file", template));
     run.sources.len() > before
 }
 
-/// Whether most of a file's functions could be in a text. It may have been edited a little since it ran.
+/// Whether most of a file's functions could be in a text. If not, it is another project's.
 fn fits(text: &str, functions: &[&Element]) -> bool {
     let is_word_part = |character: char| character.is_alphanumeric() || matches!(character, '_' | '$');
     let words: FxHashSet<&str> = text.split(|character| !is_word_part(character)).collect();
@@ -79,7 +92,7 @@ fn fits(text: &str, functions: &[&Element]) -> bool {
 }
 
 /// The text of the source nearest the top, and of those the latest. A tie between different texts is not guessed.
-fn choose<'a>(sources: Vec<Found<String>>, target: &'a str, replaced: &mut Vec<&'a str>) -> Option<String> {
+fn choose(sources: Vec<Found<String>>, target: &str, conflicts: &mut Vec<Conflict>) -> Option<Found<String>> {
     let distance =
         |(file, _): &Found<String>| file.path.split('/').count().abs_diff(target.split('/').count());
     let least = sources.iter().map(distance).min();
@@ -92,10 +105,13 @@ fn choose<'a>(sources: Vec<Found<String>>, target: &'a str, replaced: &mut Vec<&
         nearest.iter().for_each(|(file, _)| file.ignore(reason));
         return None;
     };
-    replaced.extend(nearest.iter().any(|(_, other)| other != text).then_some(target));
+    if let Some((other, _)) = nearest.iter().find(|(_, other)| !other.lines().eq(text.lines())) {
+        let predicate = format!("are different texts of {target}");
+        conflicts.push(Conflict::between(WarningCode::MapsDisagree, other, &latest[0].0, &predicate));
+    }
     let others = nearest.iter().filter(|(file, _)| !Rc::ptr_eq(file, &latest[0].0));
     others.for_each(|(file, _)| file.ignore("another copy of a source file that is already there"));
-    Some(text.clone())
+    Some(latest[0].clone())
 }
 
 /// Takes real names from the sources. With `adds_enclosing`, the rest say which named function they are in.

@@ -10,8 +10,7 @@ use crate::import::coverage::Samples;
 use crate::import::inventory::Found;
 use crate::source::paths::{file_name, folder};
 
-const EMPTY: &str =
-    "empty ({}), as nyc writes when it instruments nothing, such as native ES modules: use c8 instead";
+const EMPTY: &str = "empty ({}), with no coverage in it. If nyc wrote it, it instrumented nothing, as with native ES modules: use c8 instead";
 
 /// Takes all coverage out of `contents`. The tests come series by series.
 pub fn tests(contents: &mut Contents) -> Vec<CoveredTest> {

@@ -30,10 +30,13 @@ const SEVERAL: &str = "Several tests ran in {n}. Each counts as one test, failed
 const EMPTY: &str = "The coverage of {n} lists no file at all: {names}. Check that the code is instrumented.";
 const HOOKS: &str = "Set-up or tear-down failed in {n}, which count as failing: {names}. Fix that first.";
 
+/// The run, what its tests may be called, and for each test its first file and the maps that it uses.
+type PerTest = (Found<Run>, TestNames, Vec<Found<Vec<u64>>>);
+
 /// Takes the coverage and the reports that belong to single tests. Gives nothing if no coverage is per test.
 /// The run comes with the latest of the files that it is made of.
 #[inline(never)]
-pub fn assemble(contents: &mut Contents, maps: &FileMaps) -> Result<Option<(Found<Run>, TestNames)>, Limit> {
+pub fn assemble(contents: &mut Contents, maps: &FileMaps) -> Result<Option<PerTest>, Limit> {
     let mut run = Run::default();
     let cut = contents.coverage.iter().filter(|(_, read)| read.may_be_cut);
     run.warnings.extend(cut.take(1).map(|(file, _)| warnings::possibly_truncated(&file.path)));
@@ -65,8 +68,13 @@ pub fn assemble(contents: &mut Contents, maps: &FileMaps) -> Result<Option<(Foun
 
     let reported = tests.iter().flat_map(CoveredTest::reports).flat_map(Results::ran);
     let reported = reported.map(|test| plain_title(&test.name)).collect();
+    let origin = |test: &CoveredTest| {
+        let file = test.samples.first().map_or(&latest, |(file, _)| file);
+        (file.clone(), test.files().map(|(map, _)| *map).collect())
+    };
+    let origins = tests.iter().map(origin).collect();
     let aliases = tests.into_iter().map(|test| test.names).collect();
-    Ok(Some(((latest, run), TestNames { aliases, reported, is_from_bugsjs: false })))
+    Ok(Some(((latest, run), TestNames { aliases, reported, is_from_bugsjs: false }, origins)))
 }
 
 fn warn(run: &mut Run, tests: &[CoveredTest]) {

@@ -20,9 +20,17 @@ test("a page that follows is told of each run, and can fetch it", async () => {
   const events = await request("events");
   for (const run of ["first", "second"]) {
     server.show(Buffer.from(run));
-    const [, url = ""] = /^data: (.*)\n\n$/.exec(String(await once(events, "data"))) ?? [];
+    const { url } = JSON.parse(String(await once(events, "data")).replace("data:", ""));
     assert.equal(await text(await request(url)), run);
   }
+});
+
+test("a page that comes late is told of the last run, and of what has happened since", async () => {
+  server.show(Buffer.from("run"));
+  server.tell({ state: "failed", reason: "A syntax error.\nLine 2." });
+  let heard = "";
+  for await (const piece of await request("events")) if ((heard += piece).includes("failed")) break;
+  assert.deepEqual(heard.match(/(?<=^data: {"state":")\w+/gm), ["done", "failed"]);
 });
 
 test("it listens on loopback, and refuses other hosts' names and origins", async () => {

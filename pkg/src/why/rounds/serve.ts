@@ -1,12 +1,15 @@
-/** Serves the page to this machine alone, and tells it of each new run. */
+/** Serves the page to this machine alone, and tells it how each round goes. */
 import { once } from "node:events";
 import { type IncomingMessage, type ServerResponse, createServer } from "node:http";
 import type { AddressInfo } from "node:net";
+import type { WatchEvent } from "../../watch-event.ts";
 
 export interface PageServer {
   url: string;
   /** Has every open page show this gzipped run file. */
   show(runFile: Uint8Array): void;
+  /** Has them say that the run which they show is not the latest word, until the next is shown. */
+  tell(event: Exclude<WatchEvent, { state: "done" }>): void;
   close(): void;
 }
 
@@ -30,8 +33,11 @@ export async function servePage(page: string, name: string): Promise<PageServer>
   const followers = new Set<ServerResponse>();
   let runFile: Uint8Array | undefined;
   let round = 0;
-  const announce = (follower: ServerResponse): boolean =>
-    follower.write(`data: ${runUrl}?round=${round}\n\n`);
+  let since: WatchEvent | undefined;
+  const latestRun = (): WatchEvent => ({ state: "done", url: `${runUrl}?round=${round}` });
+  const send = (event: WatchEvent, to: Iterable<ServerResponse> = followers): void => {
+    for (const follower of to) follower.write(`data: ${JSON.stringify(event)}\n\n`);
+  };
 
   const server = createServer((request, response) => {
     const start = (status: number, type: string): ServerResponse =>
@@ -43,7 +49,8 @@ export async function servePage(page: string, name: string): Promise<PageServer>
     else if (path === "/events") {
       start(200, "text/event-stream").flushHeaders();
       followers.add(response.on("close", () => followers.delete(response)));
-      if (runFile) announce(response);
+      if (runFile) send(latestRun(), [response]);
+      if (since) send(since, [response]);
     } else start(404, "text/plain").end("Not found.\n");
   });
   await once(server.listen(0, LOOPBACK), "listening");
@@ -51,10 +58,11 @@ export async function servePage(page: string, name: string): Promise<PageServer>
   return {
     url: `http://${LOOPBACK}:${(server.address() as AddressInfo).port}/#follow=events`,
     show(bytes) {
-      runFile = bytes;
+      [runFile, since] = [bytes, undefined];
       round++;
-      followers.forEach(announce);
+      send(latestRun());
     },
+    tell: (event) => send((since = event)),
     close: () => server.close().closeAllConnections(),
   };
 }

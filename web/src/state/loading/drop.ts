@@ -1,43 +1,40 @@
-/** What new files mean: more for the open run, its baseline, another run, or bugs for the study. */
+/** What new files mean: more for the open run, bugs for the study, or something that the user has to settle. */
 import { type Entries, filesOf, named } from "../../files/entries.ts";
 import { isZip, unzipped } from "../../files/unzip.ts";
 import { EMPTY, type Move, type Step } from "../step.ts";
 import { join } from "./join.ts";
-import { addBaseline, addToStudy, replaceRun, startRun, startStudy } from "./moves.ts";
+import { addToStudy, startRun, startStudy } from "./moves.ts";
+import { type Question, questionAbout } from "./question.ts";
 import { checkRankable, isStudy, type Read, waits } from "./reading.ts";
-import { relationOf } from "./relation.ts";
 
 /** Throws the reason if the files are refused. */
-export async function moveForDrop(from: Step, dropped: Entries, read: Read, view: string): Promise<Move> {
+export async function moveForDrop(
+  from: Step,
+  dropped: Entries,
+  read: Read,
+  view: string,
+): Promise<Move | Question> {
   const alone = await read(dropped);
   if (isStudy(alone)) return moveForBugs(from, await bugsIn(dropped, read));
   if (from.study && (view === "study" || from.entries.length === 0)) {
     if (!alone.session && !waits(alone)) throw alone.failure;
     return { ...addToStudy(from, dropped), offers: alone.session && [startRun(from, dropped)] };
   }
+  return moveForMore(from, dropped, read);
+}
 
-  const { session: open } = await read(from.entries);
-  if (!alone.session || !open) return join(from, dropped, read);
-  switch (await relationOf(alone.session, open, read)) {
-    case "part": {
-      const { offers = [], ...move } = await join(from, dropped, read);
-      return { ...move, offers: [...offers, startRun(from, dropped)] };
-    }
-    case "earlier":
-      return { ...addBaseline(from, dropped), offers: [startRun(from, dropped)] };
-    case "other":
-      checkRankable(alone.session);
-      return replaceRun(from, dropped, `Opened ${alone.session.name} in place of ${open.name}.`);
-  }
+/** The files join those that the page holds if the engine finds that they belong. */
+export async function moveForMore(from: Step, added: Entries, read: Read): Promise<Move | Question> {
+  return (await questionAbout(from, added, read)) ?? join(from, added, read);
 }
 
 /** A host's files stand alone. If they make no run, the open one stays. */
-export async function moveForHost(from: Step, given: Entries, read: Read): Promise<Move> {
+export async function moveForHost(from: Step, given: Entries, read: Read): Promise<Move | Question> {
   const alone = await read(given);
   if (isStudy(alone)) return startStudy(EMPTY, await bugsIn(given, read));
   if (alone.session) checkRankable(alone.session);
   else if (from.entries.length > 0) throw alone.failure;
-  return startRun(EMPTY, given);
+  return (await questionAbout(EMPTY, given, read)) ?? startRun(EMPTY, given);
 }
 
 function moveForBugs(from: Step, bugs: Entries): Move {

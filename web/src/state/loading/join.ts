@@ -1,13 +1,12 @@
 /** Adding files to the list. The engine says which belong together, and new ones that do not leave no trace. */
 import type { Finding, RefusedFile } from "../../../../pkg/generated/engine.js";
 import type { Failure } from "../../engine/failure.ts";
-import { type Entries, entriesWith, named, withRole } from "../../files/entries.ts";
+import { type Entries, entriesWith, named } from "../../files/entries.ts";
 import type { Move, Step } from "../step.ts";
-import { addBaseline, addFiles, startRun, tookDiff } from "./moves.ts";
+import { addFiles, startRun } from "./moves.ts";
 import { inventoryOf, type Read, type Reading, waits } from "./reading.ts";
 
 const NO_USE = ["whole-suite-coverage", "nothing-usable"];
-const CONFLICTS = ["conflicting-outcome", "maps-disagree"];
 
 /** Throws the reason if none of the files can join. */
 export async function join(from: Step, added: Entries, read: Read): Promise<Move> {
@@ -18,31 +17,21 @@ export async function join(from: Step, added: Entries, read: Read): Promise<Move
   const without = (entries: Entries): Entries => entries.filter((entry) => !strays.includes(entry));
   if (strays.length > 0 && without(added).length > 0) {
     const move = await join({ ...from, entries: without(from.entries) }, without(added), read);
-    const isAboutThem = ({ paths }: Finding): boolean =>
-      paths.some((path) => path.split("/")[0] === strays[0]?.name);
+    const isAboutThem = ({ orders }: Finding): boolean => orders.some((order) => all[order] === strays[0]);
     const why = inventoryOf(together)?.files.find(isAboutThem)?.what;
     return alsoSaying(move, `Left out ${named(strays)} as ${why}.`);
   }
 
-  const conflicts = conflictsOf(added, together, before);
   const fits = together.session || (!before.session && waits(together));
-  if (!fits || !(conflicts.length > 0 || addsSomething(together, before))) {
+  if (!fits || !addsSomething(together, before)) {
     const alone = await read(added);
     if (before.session || !alone.session || alone.session.lacksOutcomes)
       throw refusal(added, alone, together, before);
     return alsoSaying(startRun(from, added), `Opened ${alone.session.name} without ${named(from.entries)}.`);
   }
 
-  const entries = await withChangesMarked(withoutRefused(from.entries, added, together), read);
-  const move = addFiles(from, added, entries, before.session);
-  const diff = (await read(entries)).session?.diffs.findLast((one) => !before.session?.diffs.includes(one));
-  // Results that disagree may also be those of an earlier run.
-  const offers = before.session && conflicts.length > 0 ? [addBaseline(from, added)] : [];
-  return alsoSaying(
-    diff ? tookDiff(move, diff) : { ...move, offers },
-    leftOut(together, before),
-    ...conflicts,
-  );
+  const move = addFiles(from, added, withoutRefused(from.entries, added, together), before.session);
+  return alsoSaying(move, leftOut(together, before));
 }
 
 function alsoSaying(move: Move, ...sentences: (string | undefined)[]): Move {
@@ -60,7 +49,9 @@ function straysIn(held: Entries, added: Entries, before: Reading, now: Reading):
   };
   if (NO_USE.includes(now.failure?.code ?? "")) return unused([...held, ...added], now);
   // A lone coverage file waits, since it may be one test's.
-  return NO_USE.includes(before.failure?.code ?? "") ? unused(unused(held, before), now) : [];
+  return NO_USE.includes(before.failure?.code ?? "")
+    ? unused(held, before).filter((entry) => unused(held, now).includes(entry))
+    : [];
 }
 
 function addsSomething(now: Reading, before: Reading): boolean {
@@ -70,17 +61,6 @@ function addsSomething(now: Reading, before: Reading): boolean {
     now.failure?.code !== before.failure?.code ||
     usedFiles(now) > usedFiles(before) ||
     (now.session?.testCount ?? 0) > (before.session?.testCount ?? 0)
-  );
-}
-
-/** What the engine says of files that disagree, if that is new or is about the added ones. */
-function conflictsOf(added: Entries, now: Reading, before: Reading): string[] {
-  const said = ({ session }: Reading): string[] =>
-    (session?.contents.summary.warnings ?? []).flatMap(({ code, message }) =>
-      CONFLICTS.includes(code) ? [message] : [],
-    );
-  return said(now).filter(
-    (text) => !said(before).includes(text) || added.some(({ name }) => text.includes(name)),
   );
 }
 
@@ -107,8 +87,15 @@ function refusal(added: Entries, { failure }: Reading, together: Reading, before
     failure?.code === "incomplete" && failure.inventory?.files.every(isPartner) ? undefined : failure;
   const [code, message] = [ownFault?.code ?? "nothing-usable", leftOut(together, before)];
   if (message) return { code, message };
+  // Beside an open run, that these files make no run of their own is not the point.
+  const held = before.session?.entries.length ?? Infinity;
+  const [only, another] =
+    inventoryOf(together)?.files.filter(({ orders }) => orders.some((order) => order >= held)) ?? [];
+  if (only?.used === false && !another && code === "nothing-usable")
+    return { code, message: `Left out ${named(added)}. It is ${only.what}.` };
   const joint = waits(together) ? undefined : together.failure;
-  return ownFault ?? joint ?? { code, message: `There is nothing new in ${named(added)}.` };
+  const reason = ownFault?.message === before.failure?.message ? joint : (ownFault ?? joint);
+  return reason ?? { code, message: `There is nothing new in ${named(added)}, so nothing has changed.` };
 }
 
 /** The files that were held already all stay: the coverage that they belong to may be yet to come. */
@@ -120,10 +107,4 @@ function withoutRefused(held: Entries, added: Entries, together: Reading): Entri
     return files.length > 0 ? [{ ...entry, files }] : [];
   });
   return [...held, ...kept];
-}
-
-/** The engine reads a diff as the fix. One that the run's code already has is the change instead. */
-async function withChangesMarked(entries: Entries, read: Read): Promise<Entries> {
-  const { session } = await read(entries);
-  return withRole(entries, (await session?.appliedDiffs()) ?? [], "change");
 }

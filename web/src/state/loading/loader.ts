@@ -2,12 +2,14 @@ import { asFailure } from "../../engine/failure.ts";
 import { type Entries, type Entry, isSameList } from "../../files/entries.ts";
 import { History } from "../history.ts";
 import { EMPTY, type Move, type Step, type Wish } from "../step.ts";
-import type { Store } from "../store.ts";
-import { moveForDrop, moveForHost } from "./drop.ts";
+import type { Notice, Store, Watch } from "../store.ts";
+import { moveForDrop, moveForHost, moveForMore } from "./drop.ts";
 import { Job, type Source } from "./job.ts";
-import { join } from "./join.ts";
-import { addBaseline, removeEntry, startRun } from "./moves.ts";
+import { checkedBaseline, diffsTaken, removeEntry, startRun } from "./moves.ts";
+import type { Question } from "./question.ts";
 import { type Read, waits } from "./reading.ts";
+
+type Decide = (from: Step, added: Entries, read: Read) => Move | Promise<Move | Question>;
 
 /** Every way to change the list of files. Each is a job in the store's queue, and one that fails changes nothing. */
 export class Loader {
@@ -30,11 +32,11 @@ export class Loader {
 
   /** Takes files as more of the open run. */
   add(source: Source): Promise<void> {
-    return this.receive(source, join);
+    return this.receive(source, moveForMore);
   }
 
   addBaseline(source: Source): Promise<void> {
-    return this.receive(source, addBaseline);
+    return this.receive(source, checkedBaseline);
   }
 
   /** Takes files as a run of their own. */
@@ -45,10 +47,17 @@ export class Loader {
   /** Opens what a host or an address names. `wish` is asked once the files are read. */
   open(source: Source, url: string | undefined, wish: () => Wish): Promise<void> {
     this.cancel();
-    return this.receive(source, async (from, added, read) => {
-      const move = await moveForHost(from, added, read);
-      return { ...move, step: { ...move.step, url }, wish: { ...wish(), ...move.wish }, startsAfresh: true };
-    });
+    const decide: Decide = async (from, added, read) => {
+      const opening = (move: Move): Move => ({
+        ...move,
+        step: { ...move.step, url },
+        wish: { ...wish(), ...move.wish },
+        startsAfresh: true,
+      });
+      const decided = await moveForHost(from, added, read);
+      return "answers" in decided ? { ...decided, answers: decided.answers.map(opening) } : opening(decided);
+    };
+    return this.receive(source, decide, url === undefined ? "files" : "src");
   }
 
   close(): Promise<void> {
@@ -76,7 +85,7 @@ export class Loader {
 
   /** Puts a newer recording in the place of the last one, in every step, and keeps the user's choices and view. */
   follow(source: Source): Promise<void> {
-    return this.run(async (job) => {
+    const renew = async (job: Job): Promise<void> => {
       const [old, entries] = [this.followed, await job.entriesOf(source)];
       const renewed = (step: Step): Step => ({
         ...step,
@@ -87,6 +96,10 @@ export class Loader {
       if (reading.failure) throw reading.failure;
       await this.store.enter(history, reading, { isSameRun: old !== undefined });
       this.followed = entries[0];
+    };
+    return this.run(async (job) => {
+      const failed = (error: unknown): Watch => ({ state: "failed", reason: asFailure(error).message });
+      this.store.set({ watch: await renew(job).then(() => undefined, failed) });
     });
   }
 
@@ -100,14 +113,33 @@ export class Loader {
     return this.travel((history) => history);
   }
 
-  private receive(
-    source: Source,
-    decide: (from: Step, added: Entries, read: Read) => Move | Promise<Move>,
-  ): Promise<void> {
+  /** `about` is the attribute that a refusal is about. */
+  private receive(source: Source, decide: Decide, about?: string): Promise<void> {
     return this.run(async (job) => {
       const added = await job.entriesOf(source);
-      await this.take(await decide(this.store.current, added, job.read), job.read);
-    });
+      const decided = await decide(this.store.current, added, job.read);
+      if ("answers" in decided) this.ask(decided);
+      else await this.take(decided, job.read);
+    }, about);
+  }
+
+  private ask({ reason, answers }: Question): void {
+    const notice = {
+      text: reason.message,
+      failure: reason,
+      isQuestion: true,
+      actions: this.actionsFor(answers),
+    };
+    this.store.set({ notice });
+  }
+
+  /** A move was worked out from the current step, and would lose whatever is done before it is made. */
+  private actionsFor(moves: Move[]): Notice["actions"] {
+    const { store } = this;
+    const from = store.current;
+    const make = (move: Move): Promise<void> =>
+      this.run(async ({ read }) => (store.current === from ? this.take(move, read) : undefined));
+    return moves.map((move) => ({ label: move.label, run: () => make(move) }));
   }
 
   private async take(
@@ -118,20 +150,23 @@ export class Loader {
     const reading = await read(step.entries);
     if (reading.failure && !waits(reading) && !isSameList(step.entries, store.current.entries))
       throw reading.failure;
+    const diffs = diffsTaken(step, reading.session, store.snapshot?.session);
     const history = startsAfresh && !store.unsaved ? History.of(step) : store.state.history.push(step, label);
     await store.enter(history, reading, wish);
 
-    const text = [says, store.snapshot && (await findings?.(store.snapshot))].filter(Boolean).join(" ");
-    const actions = offers.map((offer) => ({ label: offer.label, run: () => this.make(() => offer) }));
+    const text = [says, diffs.says, store.snapshot && (await findings?.(store.snapshot))]
+      .filter(Boolean)
+      .join(" ");
+    const actions = this.actionsFor([...(diffs.offers ?? []), ...offers]);
     if (text) store.set({ notice: { text, actions } });
   }
 
-  private run(work: (job: Job) => Promise<void>): Promise<void> {
+  private run(work: (job: Job) => Promise<void>, about?: string): Promise<void> {
     const { signal } = this.controller;
     return this.store.enqueue(async () => {
       if (signal.aborted) return;
       const job = new Job(this.store, signal);
-      await work(job).catch((error) => signal.aborted || this.store.refuse(asFailure(error)));
+      await work(job).catch((error) => signal.aborted || this.store.refuse({ ...asFailure(error), about }));
       job.end();
     });
   }

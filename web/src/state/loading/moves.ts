@@ -1,13 +1,12 @@
 /** The changes that a user can make to the list of files. */
 import { type Entries, type Entry, filesOf, named, withRole } from "../../files/entries.ts";
 import { counted } from "../../ui/format.ts";
-import type { Session } from "../session.ts";
+import type { DiffRole, Session } from "../session.ts";
 import type { Snapshot } from "../snapshot.ts";
 import type { Move, Step } from "../step.ts";
+import { conflictsIn, type Read } from "./reading.ts";
 
-export type DiffRole = "change" | "fix";
-
-export const DIFF_ROLES: Record<DiffRole, string> = {
+const DIFF_ROLES: Record<DiffRole, string> = {
   change: "the change that broke the tests",
   fix: "the fix, which marks the known faults",
 };
@@ -17,36 +16,33 @@ export function startRun({ study, url }: Step, entries: Entries): Move {
   return { label: `Open ${named(entries)} on its own`, step: { entries, study, url: study && url } };
 }
 
-/** Like `startRun`, but it offers the ways to keep both runs. */
-export function replaceRun(from: Step, added: Entries, says: string): Move {
-  const merged = { label: "Merge the two", step: { ...from, entries: [...from.entries, ...added] } };
-  const offers = [merged, addBaseline(from, added), ...(from.study ? [addToStudy(from, added)] : [])];
-  return { ...startRun(from, added), label: `Open ${named(added)}`, says, offers };
-}
-
 /** `entries` is the whole list with `added` in it. */
 export function addFiles(from: Step, added: Entries, entries: Entries, open?: Session): Move {
   const says = open && `Added ${named(added)} to ${open.name}.`;
   return { label: `Add ${named(added)}`, step: { ...from, entries }, says };
 }
 
-/** The same move, saying what a diff was taken for and offering the other reading. */
-export function tookDiff(move: Move, diff: Entry): Move {
-  const [role, other] = diff.role === "change" ? (["change", "fix"] as const) : (["fix", "change"] as const);
-  return {
-    ...move,
-    says: `${move.says ?? ""} Took ${diff.name} for ${DIFF_ROLES[role]}.`.trim(),
-    offers: [useDiffAs(move.step, diff, other)],
-  };
+/** What became of the diffs that `before` did not use in the same way, and the other reading of the last. */
+export function diffsTaken(step: Step, session?: Session, before?: Session): Pick<Move, "says" | "offers"> {
+  const diff = step.entries.findLast(
+    (entry) => !entry.role && session?.roleOfDiff(entry) !== before?.roleOfDiff(entry),
+  );
+  const role = diff && session?.roleOfDiff(diff);
+  if (!role) return {};
+  const offers = role === "fix" ? [useDiffAs(step, diff, "change", session)] : [];
+  return { says: `Took ${diff.name} for ${DIFF_ROLES[role]}.`, offers };
 }
 
-export function useDiffAs(from: Step, diff: Entry, role: DiffRole): Move {
+export function useDiffAs(from: Step, diff: Entry, role: DiffRole, session?: Session): Move {
   // A run has one change, so this one replaces any other.
-  const kept = from.entries.filter((entry) => role !== "change" || entry.role !== "change");
+  const old = from.entries.filter(
+    (entry) => role === "change" && entry !== diff && session?.roleOfDiff(entry) === role,
+  );
+  const kept = from.entries.filter((entry) => !old.includes(entry));
   return {
     label: `Use it as the ${role}`,
-    step: { ...from, entries: withRole(kept, [diff], role) },
-    says: `${diff.name} is now ${DIFF_ROLES[role]}.`,
+    step: { ...from, entries: withRole(kept, [diff], role === "change" ? role : undefined) },
+    says: `${diff.name} is now ${DIFF_ROLES[role]}${old.length > 0 ? `, in place of ${named(old)}` : ""}.`,
   };
 }
 
@@ -61,14 +57,21 @@ export function addBaseline(from: Step, added: Entries): Move {
   };
 }
 
-async function newFailures({ roles, session, summary }: Snapshot): Promise<string> {
+async function newFailures({ session, sinceBaseline }: Snapshot): Promise<string> {
   await session.fetchTests();
-  // With no new failure the engine keeps the old ones, and warns of that.
-  const keptOld = summary.warnings.some(({ code }) => code === "no-new-failure");
-  const failing = roles.flatMap((role, test) => (role === "failing" ? [test] : []));
-  if (keptOld || failing.length === 0) return "No failure is new.";
+  const failing = sinceBaseline?.newFailures ?? [];
+  if (failing.length === 0) return "No failure is new.";
   const titles = failing.slice(0, 3).map((test) => `“${session.testName(test)}”`);
   return `${counted(failing.length, "new failure")}: ${titles.join(", ")}${failing.length > 3 ? " and more" : ""}.`;
+}
+
+/** Throws the reason if the files are of another suite, and so keeps the baseline that the run has. */
+export async function checkedBaseline(from: Step, added: Entries, read: Read): Promise<Move> {
+  const move = addBaseline(from, added);
+  const foreign = conflictsIn(await read(move.step.entries)).find(({ orders }) => orders.length === 0);
+  if (foreign)
+    throw { code: "conflicting-inputs", message: `${foreign.message} Give results of this suite.` };
+  return move;
 }
 
 export function removeEntry(from: Step, removed: Entry): Step {

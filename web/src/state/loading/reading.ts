@@ -1,4 +1,4 @@
-import type { Inventory } from "../../../../pkg/generated/engine.js";
+import type { Conflict, Inventory } from "../../../../pkg/generated/engine.js";
 import type { Failure } from "../../engine/failure.ts";
 import type { Entries } from "../../files/entries.ts";
 import type { Session } from "../session.ts";
@@ -13,6 +13,16 @@ export type Read = (entries: Entries) => Promise<Reading>;
 
 export function inventoryOf({ session, failure }: Reading): Inventory | undefined {
   return session?.contents.inventory ?? failure?.inventory;
+}
+
+export function conflictsIn(reading: Reading): Conflict[] {
+  return inventoryOf(reading)?.conflicts ?? [];
+}
+
+/** Those that the user has not already let pass. */
+export function newConflicts(now: Reading, before: Reading): Conflict[] {
+  const known = new Set(conflictsIn(before).map((conflict) => JSON.stringify(conflict)));
+  return conflictsIn(now).filter((conflict) => !known.has(JSON.stringify(conflict)));
 }
 
 /** Whether more files could make a run of these. */

@@ -2,6 +2,7 @@ import { html, nothing, type TemplateResult } from "lit";
 import { customElement, property } from "lit/decorators.js";
 import type { Arm, Call, Element, TestCount, Trial, Values } from "../../../../pkg/generated/engine.js";
 import { spans } from "../../state/cursor.ts";
+import { failsForCause } from "../../state/snapshot.ts";
 import { callStyles, renderCall, type Traces, tracesOf } from "../../ui/calls.ts";
 import { diffStyles, renderDiff } from "../../ui/diff-lines.ts";
 import { brief, counted, grouped, scoreText } from "../../ui/format.ts";
@@ -72,7 +73,8 @@ export class LineDetails extends StoreElement {
           ({ suspect, explanation: { level, technique, summary, failing, passing } }) =>
             html`<section class="tests">
               <h3>
-                ${swatch(suspect.heat)} Line ${line}${parts.length > 1 ? `, column ${suspect.column}` : ""}
+                ${swatch(suspect.heat)} Line
+                ${line}${parts.length > 1 ? `, column ${(suspect.column ?? 0) + 1}` : ""}
               </h3>
               <p class="muted">
                 ${prose(summary)} The ${level} scores ${scoreText(suspect.score, technique)}, rank
@@ -96,12 +98,15 @@ export class LineDetails extends StoreElement {
       html`<li>
         <button
           title="Show in the trace of ${this.store.snapshot?.session.testName(test)}"
-          @click=${() => this.store.set({ view: "trace", test: like ?? test, call })}
+          @click=${() => this.store.showTrace(like ?? test, call)}
         >
           ${outcomeMark(like == null)}${renderCall(call, functions)}
         </button>
       </li>`;
-    const traces = [...byTest.values()];
+    const { snapshot } = this.store;
+    const traces = [...byTest.values()].filter(
+      ({ failing }) => snapshot && failsForCause(snapshot, failing.test),
+    );
     const tests = [
       ...traces.map(({ failing }) => failing),
       ...traces.flatMap(({ passing }) => passing ?? []),

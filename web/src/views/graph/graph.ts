@@ -64,6 +64,10 @@ export class GraphView extends RankedView {
     return this.find('.suspect[aria-pressed="true"]');
   }
 
+  protected override forgetIds(): void {
+    [this.opened, this.hovered] = [[], undefined];
+  }
+
   protected override updated(): void {
     if (this.layout && !this.zoom.moved) this.zoom.fit(this.layout);
     const node = this.content;

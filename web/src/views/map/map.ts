@@ -52,6 +52,10 @@ export class MapView extends RankedView {
     return tilesInside(layout(nodes));
   });
 
+  protected override forgetIds(): void {
+    [this.moved, this.revealed] = [undefined, this.store.selected?.id];
+  }
+
   private get cursor(): number {
     return (
       this.moved ??

@@ -1,6 +1,6 @@
 import type { Level } from "../../../../pkg/generated/engine.js";
 import type { Suspect } from "../../state/snapshot.ts";
-import { baseName, isAnonymous } from "../../ui/format.ts";
+import { baseName, isAnonymous, location } from "../../ui/format.ts";
 
 /** A folder, a file or a ranked element. */
 export interface Branch {
@@ -26,7 +26,12 @@ export function treeOf(suspects: Suspect[], level: Level): Branch | undefined {
   for (const best of suspects) {
     const path = best.file ?? "";
     const unnamed = level === "statement" || isAnonymous(best.name);
-    const name = unnamed && best.line ? `:${best.line}` : level === "file" ? baseName(best.name) : best.name;
+    const name =
+      unnamed && best.line
+        ? location({ ...best, file: "" })
+        : level === "file"
+          ? baseName(best.name)
+          : best.name;
     branchAt(level === "file" ? parentOf(path) : path, best).children.push({
       name,
       path,

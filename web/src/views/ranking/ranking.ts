@@ -35,6 +35,10 @@ export class RankingView extends RankedView {
     return selected ? this.shown.indexOf(selected) : -1;
   }
 
+  protected override forgetIds(): void {
+    this.followed = this.store.state.picked;
+  }
+
   override disconnectedCallback(): void {
     super.disconnectedCallback();
     this.store.set({ listed: undefined });

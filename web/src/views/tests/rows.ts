@@ -50,7 +50,6 @@ export interface TestAction {
   label: string;
   icon: IconName;
   edit: Edit;
-  changesFailures: boolean;
 }
 
 /** What can be done with some tests together. */
@@ -62,7 +61,7 @@ export function actionsFor(tests: TestRow[]): TestAction[] {
     ids(isCounted),
     ids((test) => !isCounted(test) && ["passed", "failed"].includes(test.outcome)),
   ];
-  const actions: (Omit<TestAction, "changesFailures"> | false)[] = [
+  const actions: (TestAction | false)[] = [
     all.length === 1 &&
       failed.length === 1 && { key: "f", label: "Focus", icon: "focus", edit: focusOn(failed[0] ?? 0) },
     failed.length < all.length && {
@@ -80,7 +79,5 @@ export function actionsFor(tests: TestRow[]): TestAction[] {
     counted.length > 0 && { key: "a", label: "Set aside", icon: "aside", edit: setAside(counted) },
     aside.length > 0 && { key: "a", label: "Restore", icon: "plus", edit: restore(aside, failed) },
   ];
-  return actions
-    .filter((action) => action !== false)
-    .map((action) => ({ ...action, changesFailures: failed.length > 0 || action.key === "p" }));
+  return actions.filter((action) => action !== false);
 }

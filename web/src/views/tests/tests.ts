@@ -2,13 +2,13 @@ import { html, nothing, type PropertyValues, type TemplateResult } from "lit";
 import { customElement, state } from "lit/decorators.js";
 import { ref } from "lit/directives/ref.js";
 import { keyOf } from "../../ui/key.ts";
-import { chooseGroup, markAs, resetTests, withGroupAsFocus } from "../../state/edits.ts";
+import { endFocus, markAs, resetTests } from "../../state/edits.ts";
 import type { Session } from "../../state/session.ts";
 import type { Snapshot } from "../../state/snapshot.ts";
 import { counted, grouped, matcher } from "../../ui/format.ts";
 import { icon } from "../../ui/icons.ts";
 import { memo } from "../../ui/memo.ts";
-import { button, outcomeMark, placeholder, prose, searchField, segmented } from "../../ui/parts.ts";
+import { button, once, outcomeMark, placeholder, prose, searchField, segmented } from "../../ui/parts.ts";
 import { gridStyles, VirtualRows } from "../../ui/virtual-rows.ts";
 import { EMPTY_FOCUS, hasEmptyFocus, View } from "../view.ts";
 import { actionsFor, isCounted, ROLES, type TestAction, type TestRow, testRows } from "./rows.ts";
@@ -58,6 +58,10 @@ export class TestsView extends View {
     this.listed = new Set();
   }
 
+  protected override forgetIds(): void {
+    this.listed = new Set();
+  }
+
   private get position(): number {
     return Math.max(
       0,
@@ -88,12 +92,7 @@ export class TestsView extends View {
       ({ key }) => key === keyOf(event),
     );
     if (action) event.preventDefault();
-    if (action) this.act(action);
-  }
-
-  private act({ edit, changesFailures }: TestAction): void {
-    const failing = this.store.snapshot?.roles.flatMap((role, test) => (role === "failing" ? [test] : []));
-    this.store.edit(changesFailures ? withGroupAsFocus(edit, failing ?? []) : edit);
+    if (action && !event.repeat) this.store.edit(action.edit);
   }
 
   override render(): unknown {
@@ -106,8 +105,8 @@ export class TestsView extends View {
       value: value as Filter,
       label: `${value} ${grouped(count)}`,
     }));
-    const { setAside: aside, restored, outcomes, focus, group } = snapshot.selection;
-    const changed = group || [aside, restored, outcomes, focus].some((list) => list?.length);
+    const { setAside: aside, restored, outcomes, focus } = snapshot.selection;
+    const changed = [aside, restored, outcomes, focus].some((list) => list?.length);
     const current = this.shown[this.position];
     return html`<div class="toolbar">
         ${searchField("Filter by title or file", this.search, (text) => (this.search = text), this.focusContent)}
@@ -146,7 +145,7 @@ export class TestsView extends View {
     if (hasEmptyFocus(snapshot))
       return advice(
         EMPTY_FOCUS,
-        button("Rank all failures", () => this.store.edit(chooseGroup(null))),
+        button("Rank all failures", () => this.store.edit(endFocus)),
       );
     if (snapshot.obstacle) return advice(prose(snapshot.obstacle.message));
     const unknown = tests.filter(({ outcome }) => outcome === "unknown").map(({ id }) => id);
@@ -160,7 +159,7 @@ export class TestsView extends View {
   private renderRow(test: TestRow, index: number, selected: boolean): TemplateResult {
     const known = test.outcome === "failed" || test.outcome === "passed";
     const badges = [
-      test.group && `group ${test.group}`,
+      test.group && `cause ${test.group}`,
       test.flipped && "marked by you",
       test.flaky && "flaky",
       test.hook && "set-up failure",
@@ -194,9 +193,12 @@ export class TestsView extends View {
     </section>`;
   }
 
-  private renderAction(action: TestAction): TemplateResult {
-    const { label, icon: name, key, edit } = action;
-    return html`<button class="button" title="${edit.label} (${key})" @click=${() => this.act(action)}>
+  private renderAction({ label, icon: name, key, edit }: TestAction): TemplateResult {
+    return html`<button
+      class="button"
+      title="${edit.label} (${key})"
+      @click=${once(() => this.store.edit(edit))}
+    >
       ${icon(name)} ${label}
     </button>`;
   }

@@ -3,6 +3,7 @@ import { customElement, state } from "lit/decorators.js";
 import { ref } from "lit/directives/ref.js";
 import type { Call, Diagnosis, Element, Values } from "../../../../pkg/generated/engine.js";
 import { answerOf } from "../../answer/ask.ts";
+import { failsForCause } from "../../state/snapshot.ts";
 import { keyOf } from "../../ui/key.ts";
 import { callStyles, callText, renderCall, type Trace, type Traces, tracesOf } from "../../ui/calls.ts";
 import { errorStyles, renderError } from "../../ui/error.ts";
@@ -63,13 +64,12 @@ export class TraceView extends View {
   }
 
   private get trace(): Trace | undefined {
-    const { byTest } = this.query.value ?? {};
-    const counted = [...(byTest?.keys() ?? [])].find(
-      (test) => this.store.snapshot?.roles[test] === "failing",
-    );
-    return (
-      byTest?.get(this.store.state.test ?? -1) ?? byTest?.get(counted ?? -1) ?? byTest?.values().next().value
-    );
+    const { snapshot, test } = this.store.state;
+    const all = [...(this.query.value?.byTest.values() ?? [])];
+    const isOfOtherCause = ({ failing }: Trace): boolean =>
+      snapshot?.roles[failing.test] === "failing" && !failsForCause(snapshot, failing.test);
+    const asked = all.find((trace) => trace.failing.test === test && !isOfOtherCause(trace));
+    return asked ?? all.find(({ failing }) => snapshot && failsForCause(snapshot, failing.test));
   }
 
   private get shown(): Step[] {
@@ -166,7 +166,9 @@ export class TraceView extends View {
     const { value: traces, failure } = this.query;
     const { trace, cursor, shown } = this;
     if (failure) return placeholder("No trace", prose(failure.message));
-    if (!traces || !trace) return nothing;
+    if (!traces) return nothing;
+    if (!trace)
+      return placeholder("No trace", "This run has no values for the failing tests that are being ranked.");
     if (!cursor || shown.length === 0)
       return html`${this.renderToolbar(traces, trace)}${placeholder("No calls", "This test called none of the recorded functions.")}`;
     const heading = (values: Values, side: string): TemplateResult =>
@@ -220,7 +222,7 @@ export class TraceView extends View {
       <select
         aria-label="Failing test"
         ?hidden=${byTest.size < 2}
-        @change=${(event: Event) => this.store.set({ test: Number(fieldValue(event)) })}
+        @change=${(event: Event) => this.store.showTrace(Number(fieldValue(event)))}
       >
         ${[...byTest.values()].map((one) => html`<option .value=${`${one.failing.test}`} .selected=${one === trace}>${this.testName(one.failing)}</option>`)}
       </select>
