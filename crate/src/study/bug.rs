@@ -7,7 +7,8 @@ use serde::Serialize;
 use tsify::Tsify;
 
 use super::catalog::Labels;
-use super::known_bugs::{KnownBugs, ReferenceKind};
+use super::known_bugs::{KnownBugs, Marks, ReferenceKind};
+use super::lines::LineRanks;
 use super::measure::Measure;
 use super::plan::{ByTechnique, StudyPlan};
 use crate::case::{Analysis, Selection, TestTotals};
@@ -19,27 +20,23 @@ use crate::warning::{Warning, WarningCode};
 #[derive(Debug, Clone, PartialEq, Serialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 pub struct BugResult {
-    /// Its name.
     pub bug: String,
     /// Whether a failing test runs a faulty element. If none does, the bug is in no summary.
     pub reachable: bool,
     /// The best rank of its faulty elements.
     pub ranks: ByTechnique<f64>,
-    /// The other metrics.
     pub measures: ByTechnique<Measure>,
+    /// Its results at line level, if the run has statements.
+    pub lines: Option<LineRanks>,
     /// Why techniques could not rank it.
     pub refused: ByTechnique<String>,
-    /// Its project and classes.
     pub labels: Labels,
-    /// Its faulty elements.
     pub faults: Vec<Element>,
     /// Which kind of file says where they are. Nothing if the run itself does.
     pub fault_source: Option<ReferenceKind>,
-    /// How many tests took part.
     pub tests: TestTotals,
     /// If asked for, a ranking for each failing test that runs a faulty element.
     pub per_failing_test: Vec<SingleFailure>,
-    /// What the user should know.
     pub warnings: Vec<Warning>,
 }
 
@@ -47,9 +44,8 @@ pub struct BugResult {
 #[derive(Debug, Clone, PartialEq, Serialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 pub struct SingleFailure {
-    /// The failing test's title.
     pub test: String,
-    /// The elements inspected in vain.
+    /// The non-faulty elements that are inspected first.
     pub wasted_effort: ByTechnique<f64>,
 }
 
@@ -62,7 +58,7 @@ impl BugResult {
         plan: &StudyPlan,
     ) -> Result<Self, String> {
         let level = plan.ranking.level;
-        let (fault_source, problem) = known_bugs.mark(bug, analysis);
+        let Marks { source: fault_source, lines, problem } = known_bugs.mark(bug, analysis);
         let coverage = analysis.coverage_with_reads(level).map_err(|error| error.to_string())?;
         analysis.require_failure(&coverage).map_err(|error| error.to_string())?;
         let faults = analysis.faults(level);
@@ -84,6 +80,7 @@ impl BugResult {
             reachable: !reaching.is_empty(),
             ranks: ByTechnique::default(),
             measures: ByTechnique::default(),
+            lines: LineRanks::of(analysis, &lines, plan),
             refused: ByTechnique::default(),
             labels: known_bugs.labels(bug),
             faults: faults

@@ -8,6 +8,7 @@ use tsify::Tsify;
 use super::breakdown::{Breakdowns, CrossTable};
 use super::bug::BugResult;
 use super::catalog::Labels;
+use super::lines::{LineSummary, WHY};
 use super::plan::{ByTechnique, ShownTechniques};
 use super::summary::{self, EffortSummary, HeadToHead, ManyFaultSummary, Summary};
 use super::table::Table;
@@ -18,9 +19,7 @@ use crate::wording::counted;
 /// A bug that could not be studied.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Tsify)]
 pub struct SkippedBug {
-    /// Its name.
     pub bug: String,
-    /// For people.
     pub reason: String,
 }
 
@@ -28,7 +27,6 @@ pub struct SkippedBug {
 #[derive(Debug, Clone, PartialEq, Serialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 pub struct Evaluation {
-    /// What was ranked.
     pub level: Level,
     /// The techniques that ranked a bug.
     pub techniques: Vec<String>,
@@ -40,6 +38,8 @@ pub struct Evaluation {
     pub skipped: Vec<SkippedBug>,
     /// How each technique did.
     pub summary: ByTechnique<Summary>,
+    /// How the answer of `why` and each technique did at line level, on the bugs that have statements.
+    pub lines: ByTechnique<LineSummary>,
     /// Each technique against each reference.
     pub comparisons: Vec<HeadToHead>,
     /// Each rank that occurs, with the share of bugs that have it or a better one.
@@ -74,8 +74,15 @@ impl Evaluation {
             |technique: &str| Some(summary::sample(&reachable, technique, |at| at.rank)?.cumulative());
         let refusals =
             named.iter().chain(&shown.techniques).unique().filter_map(|id| refusal_warning(bugs, id));
+        let with_lines = reachable.iter().filter_map(|bug| bug.lines.as_ref()).collect_vec();
+        let by_line = |technique: &str| Some((technique.into(), LineSummary::of(&with_lines, technique)?));
         Self {
             level,
+            lines: [WHY]
+                .into_iter()
+                .chain(shown.techniques.iter().map(String::as_str))
+                .filter_map(by_line)
+                .collect(),
             bugs: bugs.into(),
             skipped: Vec::new(),
             summary: shown.each(|technique| Summary::of(&reachable, technique)),
@@ -101,7 +108,7 @@ fn refusal_warning(bugs: &[BugResult], technique: &str) -> Option<Warning> {
     Some(Warning::new(WarningCode::UnavailableTechnique, message))
 }
 
-/// The first bug's message stands for all that have the same code.
+/// One warning for each code, with the first bug's message and the number of other bugs.
 fn one_warning_per_code(bugs: &[BugResult]) -> impl Iterator<Item = Warning> {
     let mut by_code = IndexMap::<_, Vec<_>>::new();
     for bug in bugs {

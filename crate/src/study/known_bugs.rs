@@ -14,7 +14,7 @@ use crate::run::Run;
 use crate::source::text::decode;
 use crate::wording::examples;
 
-/// A kind of file that tells about bugs.
+/// A kind of file that says where the faults of bugs are.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Tsify, strum::Display)]
 #[serde(rename_all = "lowercase")]
 pub enum ReferenceKind {
@@ -56,12 +56,15 @@ struct KnownBug {
     patch: Option<Patch>,
 }
 
-/// The faults of one bug in its run.
-struct Located {
-    faulty: Faults,
-    source: ReferenceKind,
+/// What a file about bugs says of one bug's faults.
+#[derive(Default)]
+pub(super) struct Marks {
+    /// Nothing if no such file knows the bug.
+    pub source: Option<ReferenceKind>,
+    /// The path and number of each line that a diff changes.
+    pub lines: Vec<(String, u32)>,
     /// Why nothing was found, or what was not.
-    problem: Option<String>,
+    pub problem: Option<String>,
 }
 
 impl KnownBugs {
@@ -127,33 +130,35 @@ impl KnownBugs {
         self.entry(bug).map_or_else(|| Labels::from_name(bug), |entry| entry.labels.clone())
     }
 
-    /// Replaces the run's own faults, if the bug is known. Gives their source, and any trouble in finding them.
-    pub(super) fn mark(&self, bug: &str, analysis: &mut Analysis) -> (Option<ReferenceKind>, Option<String>) {
-        let Some(Located { faulty, source, problem }) = self.locate(bug, analysis.run()) else {
-            return (None, None);
-        };
-        analysis.set_faults(faulty);
-        (Some(source), problem)
+    /// Replaces the run's own faults, if the bug is known.
+    pub(super) fn mark(&self, bug: &str, analysis: &mut Analysis) -> Marks {
+        let Some((faults, marks)) = self.locate(bug, analysis.run()) else { return Marks::default() };
+        analysis.set_faults(faults);
+        marks
     }
 
     /// The most specific source decides: a table, then a diff of the bug's own, then the catalogue.
-    fn locate(&self, bug: &str, run: &Run) -> Option<Located> {
+    fn locate(&self, bug: &str, run: &Run) -> Option<(Faults, Marks)> {
         let known = self.known(bug)?;
         if let Some(table) = &known.table {
             let lost = table.unmatched(run);
             let problem =
                 (!lost.is_empty()).then(|| format!("The run has no function at {}.", examples(lost)));
-            return Some(Located { faulty: table.faulty(run), source: ReferenceKind::Faults, problem });
+            return Some((
+                table.faulty(run),
+                Marks { source: Some(ReferenceKind::Faults), lines: Vec::new(), problem },
+            ));
         }
         let by_diff = |patch: &Patch, source| {
-            let faulty = patch.faulty(run);
-            Located { problem: faulty.functions.is_empty().then(|| patch.why_no_fault(run)), faulty, source }
+            let faults = patch.faulty(run);
+            let problem = faults.functions.is_empty().then(|| patch.why_no_fault(run));
+            (faults, Marks { source: Some(source), lines: patch.changed_lines(run), problem })
         };
         if let Some(patch) = &known.patch {
             return Some(by_diff(patch, ReferenceKind::Patch));
         }
         let entry = known.entry.as_ref()?;
-        let located = by_diff(&Patch { files: entry.diff.clone() }, ReferenceKind::Catalog);
-        Some(Located { problem: entry.diff_problem.clone().or(located.problem), ..located })
+        let (faults, marks) = by_diff(&Patch { files: entry.diff.clone() }, ReferenceKind::Catalog);
+        Some((faults, Marks { problem: entry.diff_problem.clone().or(marks.problem), ..marks }))
     }
 }

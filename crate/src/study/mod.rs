@@ -11,6 +11,7 @@ mod dataset;
 mod error;
 mod evaluation;
 mod known_bugs;
+mod lines;
 mod measure;
 mod names;
 mod plan;
@@ -35,12 +36,11 @@ use crate::case::Analysis;
 
 const USUAL_REFERENCE: &str = "ochiai";
 
-/// A study in progress.
 #[derive(Debug)]
 pub struct Study {
     /// What is known of the bugs apart from their runs.
     pub known_bugs: KnownBugs,
-    /// With every technique spelled out.
+    /// With `all` and the defaults expanded.
     plan: StudyPlan,
     /// The techniques that were asked for by name. A bug that lacks their data gets a warning.
     named: Vec<String>,
@@ -49,7 +49,7 @@ pub struct Study {
 }
 
 impl Study {
-    /// Fails if a technique does not exist, so that no bug is loaded in vain.
+    /// Fails if a technique does not exist, before any bug is loaded.
     pub fn new(mut plan: StudyPlan) -> Result<Self, StudyError> {
         let named = plan.complete()?;
         Ok(Self { known_bugs: KnownBugs::default(), plan, named, bugs: Vec::new(), skipped: Vec::new() })

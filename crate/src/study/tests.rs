@@ -204,3 +204,38 @@ fn exports_keep_names_as_text() {
     assert!(export(TableFormat::Table, &[]).unwrap().contains(&("█".repeat(20) + &"▓".repeat(20))));
     assert!(export(TableFormat::Csv, &["rank".into()]).unwrap_err().to_string().contains("ranks, faults"));
 }
+
+#[test]
+fn the_answer_and_the_techniques_are_measured_on_the_lines_of_the_fix() {
+    // Only the failing test runs lines 3 and 4, and line 3 has two statements.
+    let run = r#"{"format": "faultlens-run", "version": 1,
+        "functions": [{"name": "f", "file": "a.js", "line": 1, "endLine": 6}],
+        "statements": [
+          {"file": "a.js", "line": 2, "column": 2, "parent": 0}, {"file": "a.js", "line": 3, "column": 2, "parent": 0},
+          {"file": "a.js", "line": 3, "column": 9, "parent": 0}, {"file": "a.js", "line": 4, "column": 2, "parent": 0},
+          {"file": "a.js", "line": 5, "column": 2, "parent": 0}],
+        "tests": [
+          {"name": "x", "outcome": "failed", "counts": [[0, 1]], "statementCounts": [[0, 1], [1, 1], [2, 1], [3, 1]]},
+          {"name": "y", "outcome": "passed", "counts": [[0, 1]], "statementCounts": [[0, 1], [4, 1]]}]}"#;
+    let run = crate::testing::load(&[("run.json", run)]).unwrap();
+    let answer = crate::diagnosis::diagnose(&Analysis::new(run.clone()).unwrap(), &Default::default());
+    let first = answer.unwrap().diagnoses[0].suspects[0].clone();
+
+    let mut study = study(&["ochiai"]);
+    for (bug, line) in [("first", first.line.unwrap()), ("shared", 2), ("unrun", 5)] {
+        learn(
+            &mut study,
+            &format!("{bug}.diff"),
+            &format!("--- a/a.js\n+++ b/a.js\n@@ -{line} +{line} @@\n-  a;     b\n+  c\n"),
+        );
+        add(&mut study, bug, run.clone(), &[]);
+    }
+    add(&mut study, "no statements", self::run(), &[0]);
+    let evaluation = study.evaluation(ShownTechniques::default());
+    let lines = evaluation.bugs.iter().filter_map(|bug| bug.lines.as_ref()).collect_vec();
+    assert_eq!(lines.iter().map(|it| it.ranks["ochiai"]).collect_vec(), [1.5, 3.0, 4.0].map(Some));
+    assert_eq!((lines[0].ranks["why"], lines[2].ranks["why"]), (Some(1.0), None));
+    assert_eq!(lines[0].claimed, first.probability);
+    let tops = evaluation.lines.iter().map(|(id, it)| (&**id, it.bugs, it.top1, it.top10)).collect_vec();
+    assert_eq!(tops, [("why", 3, 1, 2), ("ochiai", 3, 0, 3)]);
+}

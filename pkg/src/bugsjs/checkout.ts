@@ -1,7 +1,7 @@
 /** Puts one revision of a bug in a folder. */
 import { spawnSync } from "node:child_process";
-import { existsSync, readdirSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync, mkdirSync, readdirSync } from "node:fs";
+import { join, resolve } from "node:path";
 import { FaultlensError } from "../api/error.ts";
 import { type DatasetBug, notInDataset } from "./dataset.ts";
 
@@ -16,7 +16,9 @@ export const REVISIONS = {
 
 export type Revision = keyof typeof REVISIONS;
 
-/** Every project has the same tags, so a clone is told which one it is. */
+const tagOf = (bug: DatasetBug, revision: Revision): string => `Bug-${bug.id}${REVISIONS[revision]}`;
+
+/** Every project has the same tags, so a setting in the clone says which project it is. */
 const PROJECT_SETTING = "faultlens.project";
 
 /** Clones into a new or empty folder, or switches a clone that is there. Gives the tag. */
@@ -26,9 +28,9 @@ export function checkout(
   folder: string,
   repository = bug.repository,
 ): string {
-  const tag = `Bug-${bug.id}${REVISIONS[revision]}`;
+  const tag = tagOf(bug, revision);
   if (existsSync(join(folder, ".git"))) {
-    const project = git(["-C", folder, "config", "--default", bug.project, "--get", PROJECT_SETTING]);
+    const project = git(["-C", folder, "config", "--default", bug.project, "--get", PROJECT_SETTING]).trim();
     if (project !== bug.project)
       throw failed(`${folder} holds ${project}, not ${bug.project}. Choose another folder.`);
     git(
@@ -46,11 +48,38 @@ export function checkout(
   return tag;
 }
 
+/** When the developers fixed the bug. The other revisions were made for the benchmark, years later. */
+export function dateOf(bug: DatasetBug, folder: string): Date {
+  const line = git(["-C", folder, "rev-list", "-1", "--timestamp", tagOf(bug, "original"), "--"]);
+  return new Date(parseInt(line) * 1000);
+}
+
+/** The benchmark's cleaned fix as a diff, or nothing for a revision that already has the fix. */
+export function fixOf(bug: DatasetBug, revision: Revision, folder: string): string | undefined {
+  if (revision !== "buggy" && revision !== "fixed-only-test-change") return undefined;
+  return git([
+    "-C",
+    folder,
+    "diff-tree",
+    "--patch",
+    tagOf(bug, "fixed-only-test-change"),
+    tagOf(bug, "fixed"),
+    "--",
+  ]);
+}
+
+/** A folder for faultlens's own files. Inside .git, neither the tests nor `git status` see it. */
+export function ownFolder(folder: string): string {
+  const own = resolve(folder, git(["-C", folder, "rev-parse", "--git-path", "faultlens"]).trim());
+  mkdirSync(own, { recursive: true });
+  return own;
+}
+
 function git(args: string[], failure = "Git failed"): string {
-  const { status, stdout, stderr, error } = spawnSync("git", args, { encoding: "utf8" });
+  const { status, stdout, stderr, error } = spawnSync("git", args, { encoding: "utf8", maxBuffer: Infinity });
   if (error) throw failed(`${failure}: git cannot be run (${error.message}).`);
   if (status !== 0) throw failed(`${failure}: ${stderr.trim().replace(/\s+/g, " ")}`);
-  return stdout.trim();
+  return stdout;
 }
 
 function failed(message: string): FaultlensError {

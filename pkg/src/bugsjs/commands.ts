@@ -1,72 +1,77 @@
 /** Runs the commands that the dataset lists for a bug. */
-import { spawnSync } from "node:child_process";
-import { existsSync, readFileSync } from "node:fs";
-import { delimiter, join, resolve } from "node:path";
-import { print, printNote, printable } from "../cli/output.ts";
-import type { Row } from "./dataset.ts";
+import { rmSync, writeFileSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { FaultlensError } from "../api/error.ts";
+import { load } from "../node/load.ts";
+import { type Revision, checkout, dateOf, ownFolder } from "./checkout.ts";
+import type { DatasetBug } from "./dataset.ts";
+import { installDependencies, withManifestKept } from "./dependencies.ts";
+import { type Shell, run, runScript } from "./shell.ts";
 
-export interface Workplace {
-  folder: string;
-  /** The bug's row in the table of commands. */
-  commands: Row;
-  /** Whether to install the project's dependencies if they are missing. */
+export interface Job extends Shell {
+  bug: DatasetBug;
+  revision: Revision;
+  repository?: string;
+  /** Whether to install the revision's dependencies. */
   install: boolean;
 }
 
+export interface RecordingJob extends Job {
+  /** Whether to set aside the tests that also fail on the fixed revision. */
+  baseline: boolean;
+  /** Seconds for experiments. */
+  budget?: number;
+}
+
 /** Runs the test command, then the coverage command. Gives the status of the first that failed. */
-export function runTests(place: Workplace): number {
-  return prepared(place, () => {
-    const [tests, coverage] = ["Test command", "Coverage command"].map((name) =>
-      shell(place, place.commands[name]),
-    );
-    return tests || coverage || 0;
+export function runTests(job: Job): number {
+  const { test, coverage } = job.bug.commands();
+  return inRevision(job, () => [test, coverage].map((script) => runScript(job, script)).find(Boolean) ?? 0);
+}
+
+/** Records the test command, and gives its status. */
+export async function recordTests(job: RecordingJob, runFile: string): Promise<number> {
+  const hasBaseline = job.baseline && job.revision === "fixed-only-test-change";
+  const baseline = hasBaseline ? ["--baseline", await failuresWhenFixed(job)] : [];
+  const command = job.budget ? ["why", "--budget", `${job.budget}`] : ["record"];
+  return record(job, [...command, "--out", resolve(runFile), ...baseline]);
+}
+
+function record(job: Job, args: string[]): number {
+  const { test } = job.bug.commands();
+  // The last commit holds the benchmark's tests, and is not the change that brought the bug.
+  const all = [...args, "--no-since", "--"];
+  const command = [process.execPath, process.argv[1] ?? "", ...all, "sh", "-c", test];
+  return inRevision(job, () => run(job, command, `faultlens ${all.join(" ")} ${test}`));
+}
+
+/** Writes a baseline of outcomes alone, since the fixed revision's coverage would tell the model where the fix is. */
+async function failuresWhenFixed(job: Job): Promise<string> {
+  checkout(job.bug, "fixed", job.folder, job.repository);
+  const path = join(ownFolder(job.folder), "fixed.json");
+  rmSync(path, { force: true });
+  record({ ...job, revision: "fixed" }, ["record", "--out", path, "--counts-only", "--no-sources"]);
+  const fixed = await load(path).catch((cause: unknown) => {
+    const message = "No tests were recorded on the fixed revision.";
+    throw new FaultlensError(message, { code: "not-recorded", cause });
   });
+  const tests = fixed.tests().map(({ name, file, outcome }) => ({ name, file, outcome, counts: [] }));
+  fixed.dispose();
+  writeFileSync(path, JSON.stringify({ format: "faultlens-run", version: 1, functions: [], tests }));
+  return path;
 }
 
-/** Runs the test command under `faultlens record`, and gives its status. */
-export function recordTests(place: Workplace, runFile: string): number {
-  const command = place.commands["Test command"] ?? "";
-  const record = ["record", "--out", resolve(runFile), "--"];
-  // The dataset's commands are written for a POSIX shell, globs included.
-  const args = [process.argv[1] ?? "", ...record, "sh", "-c", command];
-  return prepared(place, () =>
-    run(place, `faultlens ${record.join(" ")} ${command}`, process.execPath, args),
-  );
-}
-
-function prepared(place: Workplace, work: () => number): number {
-  const { "Node version": version, "Pre-command": before, "Post-command": after } = place.commands;
-  if (version && parseInt(version) !== parseInt(process.versions.node)) {
-    printNote(
-      "warning [node-version]",
-      `The benchmark ran this bug on Node ${version}; this is ${process.versions.node}.`,
-    );
-  }
-  const setUp = shell(place, place.install && lacksDependencies(place.folder) ? "npm install" : undefined);
-  if (setUp !== 0) return setUp;
-  const status = shell(place, before) || work();
-  shell(place, after);
-  return status;
-}
-
-function lacksDependencies(folder: string): boolean {
-  const manifest = join(folder, "package.json");
-  if (!existsSync(manifest) || existsSync(join(folder, "node_modules"))) return false;
-  return /"(devD|d)ependencies"/.test(readFileSync(manifest, "utf8"));
-}
-
-function shell(place: Workplace, command: string | undefined): number {
-  return command === undefined ? 0 : run(place, command, "sh", ["-c", command]);
-}
-
-function run({ folder }: Workplace, shown: string, program: string, args: string[]): number {
-  print(`$ ${printable(shown)}\n`);
-  const PATH = resolve(folder, "node_modules/.bin") + delimiter + process.env.PATH;
-  const { status, error } = spawnSync(program, args, {
-    cwd: folder,
-    env: { ...process.env, PATH },
-    stdio: "inherit",
+/** Checks out and installs, then does `work` between the bug's pre-command and post-command. */
+function inRevision(job: Job, work: () => number): number {
+  const { bug, folder } = job;
+  const { before, after } = bug.commands();
+  checkout(bug, job.revision, folder, job.repository);
+  if (job.install) installDependencies(job, dateOf(bug, folder), before);
+  return withManifestKept(folder, () => {
+    try {
+      return runScript(job, before) || work();
+    } finally {
+      runScript(job, after);
+    }
   });
-  if (error) throw error;
-  return status ?? 1;
 }

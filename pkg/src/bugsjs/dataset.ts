@@ -8,7 +8,39 @@ import { startEngine } from "../node/engine.ts";
 /** Cells by heading, without the empty ones. */
 export type Row = Record<string, string | undefined>;
 
+/** The first and last number of each range. */
+export type BugRanges = [number, number][] | "all";
+
+export interface Commands {
+  test: string;
+  coverage?: string;
+  before?: string;
+  after?: string;
+  /** The version of Node that the benchmark used. */
+  node?: string;
+}
+
 type TableName = "bugs" | "commands";
+
+/** The chosen bugs of a project in the dataset at `folder`, each once. */
+export function bugsOf(folder: string, name: string, chosen: BugRanges): DatasetBug[] {
+  startEngine();
+  const projects = join(folder, "Projects.csv");
+  if (!existsSync(projects)) {
+    throw notInDataset(`There is no ${projects}. Give --dataset the folder of a copy of BugsJS/bug-dataset.`);
+  }
+  const row = rowIn(projects, name);
+  if (!row) throw notInDataset(`${projects} lists no project "${name}".`);
+  const [project, count] = [row.Name ?? name, Number(row["Number of bugs"]) || 0];
+  const ranges: [number, number][] = chosen === "all" ? [[1, count]] : chosen;
+  const ids = ranges.flatMap(([first, last]) => {
+    if (last < first || (last > first && last > count)) {
+      throw notInDataset(`${projects} gives ${project} ${count} bugs.`);
+    }
+    return Array.from({ length: last - first + 1 }, (_, index) => first + index);
+  });
+  return [...new Set(ids)].map((id) => new DatasetBug(folder, project, id, row["Repository url"]));
+}
 
 export class DatasetBug {
   /** As the dataset spells it. */
@@ -17,19 +49,10 @@ export class DatasetBug {
   readonly repository: string | undefined;
   readonly #folder: string;
 
-  constructor(folder: string, project: string, id: number) {
-    startEngine();
-    const projects = join(folder, "Projects.csv");
-    if (!existsSync(projects)) {
-      throw notInDataset(
-        `There is no ${projects}. Give --dataset the folder of a copy of BugsJS/bug-dataset.`,
-      );
-    }
-    const row = rowIn(projects, project);
-    if (!row) throw notInDataset(`${projects} lists no project "${project}".`);
-    this.project = row.Name ?? project;
+  constructor(folder: string, project: string, id: number, repository: string | undefined) {
+    this.project = project;
     this.id = id;
-    this.repository = row["Repository url"];
+    this.repository = repository;
     this.#folder = folder;
   }
 
@@ -41,6 +64,15 @@ export class DatasetBug {
   row(table: TableName): Row | undefined {
     const path = this.#paths(table).find((candidate) => existsSync(candidate));
     return path === undefined ? undefined : rowIn(path, String(this.id));
+  }
+
+  commands(): Commands {
+    const row = this.row("commands");
+    if (!row) throw this.lacking("commands");
+    const test = row["Test command"];
+    if (!test) throw notInDataset(`The dataset has no test command for ${this.name}.`);
+    const { "Coverage command": coverage, "Pre-command": before, "Post-command": after } = row;
+    return { test, coverage, before, after, node: row["Node version"] };
   }
 
   /** The refusal for a row that is not there. */

@@ -6,8 +6,14 @@ import { printable } from "../cli/output.ts";
 import { METRICS, sign } from "../site/catalog.ts";
 import type { DatasetBug, Row } from "./dataset.ts";
 
-export function describe(bug: DatasetBug, catalog: string | undefined): string {
-  const [row, entry] = [bug.row("bugs"), catalog ? entryIn(catalog, bug.name) : null];
+export function describe(bugs: DatasetBug[], catalog: string | undefined): string {
+  const study = new StudyHandle({});
+  if (catalog) guarded(() => study.learn("catalog", catalog, readFileSync(catalog)));
+  return bugs.map((bug) => describeBug(bug, study.entry(bug.name))).join("\n");
+}
+
+function describeBug(bug: DatasetBug, entry: CatalogEntry | null): string {
+  const row = bug.row("bugs");
   if (!row && !entry) throw bug.lacking("bugs");
   const facts = {
     Project: bug.project,
@@ -20,12 +26,6 @@ export function describe(bug: DatasetBug, catalog: string | undefined): string {
   const width = Math.max(...known.map(([heading]) => heading.length)) + 2;
   const lines = known.map(([heading, value]) => `${heading}:`.padEnd(width) + value);
   return `${[...lines, ...(entry ? diffOf(entry) : [])].map(printable).join("\n")}\n`;
-}
-
-function entryIn(catalog: string, bug: string): CatalogEntry | null {
-  const [study, bytes] = [new StudyHandle({}), readFileSync(catalog)];
-  guarded(() => study.learn("catalog", catalog, bytes));
-  return study.entry(bug);
 }
 
 function factsOf({ labels, strayLabels, metrics, failingTests }: CatalogEntry): Row {

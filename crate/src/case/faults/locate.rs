@@ -36,7 +36,7 @@ pub struct Code<'a> {
 }
 
 pub struct SourceFile<'a> {
-    path: &'a str,
+    pub path: &'a str,
     /// Also those whose place is not known.
     pub functions: Vec<Numbered<'a>>,
     /// Its source, if the run has it.

@@ -21,16 +21,13 @@ use crate::source::diff::DiffError;
 /// The elements that are known to be faulty.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Faults {
-    /// Faulty functions.
     pub functions: BTreeSet<ElementId>,
-    /// Faulty statements.
     pub statements: BTreeSet<ElementId>,
     /// Which fault a function is a part of, where the input says.
     pub numbers: BTreeSet<(ElementId, u32)>,
 }
 
 impl Faults {
-    /// Whether none is known.
     pub fn is_empty(&self) -> bool {
         self.functions.is_empty() && self.statements.is_empty()
     }
@@ -51,7 +48,6 @@ impl Faults {
         numbered.into_values().chain(functions.into_iter().map(|function| [function].into())).collect()
     }
 
-    /// Adds more.
     pub fn extend(&mut self, more: Self) {
         self.functions.extend(more.functions);
         self.statements.extend(more.statements);
@@ -61,7 +57,6 @@ impl Faults {
 
 /// Why a diff or a table of faults cannot be read. Messages follow the file's name and a colon.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-#[allow(missing_docs, reason = "the messages say it")]
 pub enum FaultsError {
     #[error(transparent)]
     Diff(#[from] DiffError),

@@ -20,7 +20,6 @@ const ROOTS_TRIED: usize = 200;
 /// A unified diff from the buggy revision to the fixed one.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Patch {
-    /// The files that it changes.
     pub files: Vec<FileDiff>,
 }
 
@@ -34,7 +33,6 @@ impl Patch {
             })
     }
 
-    /// Reads a unified diff.
     pub fn parse(text: &str) -> Result<Self, FaultsError> {
         Ok(Self { files: diff::parse(text)? })
     }
@@ -57,12 +55,25 @@ impl Patch {
         faults
     }
 
+    /// The path and number of each line that the fix changes, and of the lines on both sides of an insertion.
+    pub fn changed_lines(&self, run: &Run) -> Vec<(String, u32)> {
+        let (code, mut lines) = (Code::of(run), Vec::new());
+        for (diff, file) in self.matched(&code) {
+            let numbers = edits::of(diff, file).into_iter().flat_map(|edit| match edit.site {
+                Site::Line(line) => line..=line,
+                Site::After(line) => line..=line.saturating_add(1),
+            });
+            lines.extend(numbers.map(|line| (file.path.into(), line)));
+        }
+        lines
+    }
+
     /// Which side of the diff the run's code is, unless both fit it or neither does.
     pub fn side_that_ran(&self, run: &Run) -> Option<DiffSide> {
         let code = Code::of(run);
         let files = self.matched(&code);
         let side = Fit::better_side(&Fit::of(&files, DiffSide::Old), &Fit::of(&files, DiffSide::New));
-        // Places alone are too little to say that a diff has been applied.
+        // Without source text, positions are not enough to say which side ran.
         side.filter(|_| files.iter().all(|(_, file)| file.text.is_some()))
     }
 
@@ -82,7 +93,7 @@ impl Patch {
         examples(self.files.iter().filter_map(|file| file.new_path.as_ref().or(file.old_path.as_ref())))
     }
 
-    /// Why [`Patch::faulty`] finds no function in this run, as a sentence.
+    /// A sentence on why [`Patch::faulty`] finds no function in this run.
     pub fn why_no_fault(&self, run: &Run) -> String {
         let code = Code::of(run);
         let matched = self.matched(&code);

@@ -3,6 +3,8 @@
 use itertools::Itertools;
 
 use crate::study::evaluation::Evaluation;
+use crate::study::lines::{LineSummary, WHY};
+use crate::study::statistics::Sample;
 use crate::study::summary::{EffortSummary, HeadToHead, ManyFaultSummary, Summary};
 use crate::study::table::{Better, Cell, Table, mark_best};
 
@@ -20,6 +22,7 @@ pub const DISTRIBUTION: &str = "distribution";
 pub fn tables(evaluation: &Evaluation) -> Vec<Table> {
     vec![
         summary(evaluation),
+        lines(evaluation),
         distribution(evaluation),
         comparisons(evaluation),
         many_faults(evaluation),
@@ -52,6 +55,27 @@ pub fn summary_row((technique, summary): (&String, &Summary)) -> Vec<Cell> {
     row.push(Cell::number(summary.mean_exam, format!("{:.4}", summary.mean_exam)));
     row.extend([summary.mean_wasted_effort, summary.mean_wasted_statements].map(Cell::rounded));
     row
+}
+
+fn lines(evaluation: &Evaluation) -> Table {
+    let row = |(technique, it): (&String, &LineSummary)| {
+        let counts = [it.bugs, it.top1, it.top3, it.top5, it.top10].map(Cell::count);
+        [Cell::text(technique)].into_iter().chain(counts).collect_vec()
+    };
+    let columns = ["Technique", "Bugs", "Top-1", "Top-3", "Top-5", "Top-10"];
+    let mut rows = evaluation.lines.iter().map(row).collect_vec();
+    for column in 2..columns.len() {
+        mark_best(rows.iter_mut().map(|row| &mut row[column]), f64::max);
+    }
+    let claims = evaluation
+        .bugs
+        .iter()
+        .filter(|bug| bug.reachable)
+        .filter_map(|bug| Some(bug.lines.as_ref()?.claimed));
+    let claimed = Cell::percent(Sample::of(claims).map_or(0.0, |claims| claims.mean())).text;
+    Table::new("lines", "Faulty lines", &columns, rows).noted(&format!(
+        "\"{WHY}\" is the answer of faultlens why. Its first suspects have a mean probability of {claimed}."
+    ))
 }
 
 fn distribution(evaluation: &Evaluation) -> Table {
