@@ -6,7 +6,7 @@ mod answers;
 
 use faultlens::case::Analysis;
 use faultlens::import::load;
-use faultlens::report::{RunFormat, export_run};
+use faultlens::report::{RunFormat, write_run};
 use faultlens::run::LayerKind::Functions;
 use faultlens::unpack::Input;
 
@@ -36,9 +36,11 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let Ok(analysis) = Analysis::new(run) else { return };
     answers::ask(&analysis);
     for format in [RunFormat::Tcm, RunFormat::Csv] {
-        export_run(&analysis, format, &Default::default()).ok();
+        write_run(&analysis, format, &Default::default(), &mut |_| {}).ok();
     }
-    let saved = export_run(&analysis, RunFormat::RunJson, &Default::default()).expect("any run can be saved");
-    let reopened = load(vec![Input::from_bytes("saved", saved.bytes)]).expect("a saved run reopens");
+    let mut saved: Vec<u8> = Vec::new();
+    write_run(&analysis, RunFormat::RunJson, &Default::default(), &mut |piece| saved.extend(piece))
+        .expect("any run can be saved");
+    let reopened = load(vec![Input::from_bytes("saved", saved)]).expect("a saved run reopens");
     assert_eq!(reopened.run.layers[Functions].matrix, analysis.run().layers[Functions].matrix);
 });

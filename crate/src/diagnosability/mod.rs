@@ -19,7 +19,6 @@ use crate::warning::Warning;
 #[derive(Debug, Clone, PartialEq, Serialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 pub struct Diagnosability {
-    /// What the elements are.
     pub level: Level,
     /// How many tests take part, failing and passing alike.
     pub tests: usize,
@@ -59,11 +58,8 @@ pub struct AmbiguityGroup {
 /// An element of a group.
 #[derive(Debug, Clone, PartialEq, Serialize, Tsify)]
 pub struct GroupMember {
-    /// Its id within the level.
     pub id: ElementId,
-    /// Its name.
     pub name: String,
-    /// Its file, if known.
     pub file: Option<String>,
     /// The line on which it starts, if known.
     pub line: Option<u32>,
@@ -131,7 +127,7 @@ impl Diagnosability {
 /// The Gini-Simpson index of the tests' sets of elements. One test alone has no pair to differ from, and gives 0.
 fn diversity(coverage: &Coverage<'_>) -> f64 {
     let tests = coverage.failing().iter().chain(coverage.passing());
-    // Sums of fingerprints stand for the sets, which together would take as much memory as the run.
+    // Each set is represented by the sum of its elements' hashes, since the sets would double the memory.
     let hashes = (0..coverage.elements().len() as ElementId).map(fingerprint).collect_vec();
     let sum =
         |&test| coverage.row(test).elements().fold(0_u64, |sum, id| sum.wrapping_add(hashes[id as usize]));

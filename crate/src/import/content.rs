@@ -10,7 +10,6 @@ use super::{bugsjs, gzoltar};
 use crate::case::Case;
 use crate::case::faults::Patch;
 
-/// What one file holds.
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
 pub enum Content {
     /// Elements, tests and counts together.
@@ -25,11 +24,11 @@ pub enum Content {
     Source(String),
     /// The fix, which shows where the fault is.
     Patch(Patch),
-    /// Nothing of use, and why.
+    /// Not test data, with the reason shown to the user.
     Ignored(String),
-    /// Test data that cannot serve: what it is, and what to use instead.
+    /// Test data that cannot be ranked, with advice on what to give instead.
     Unusable(String),
-    /// No known format. It may be what is left of a file that was needed.
+    /// No known format. It may be a damaged file of a known one.
     Unknown {
         reason: String,
         is_damaged: bool,
@@ -48,13 +47,13 @@ pub struct Contents {
     pub patches: Vec<Found<Patch>>,
     /// The path of coverage that was set aside for being a whole suite's.
     pub whole_suite: Option<String>,
-    /// Whether more files could still show it to be one test's.
+    /// Whether adding files could show that `whole_suite` is the coverage of one test.
     pub may_be_one_test: bool,
     /// Sentences on why test data was of no use.
     pub advice: Vec<String>,
 }
 
-/// A stray file that resembles one of a bug's does not make other coverage a bug.
+/// Beside other coverage, only a BugsJS test's counters count, since a stray `maps.json` proves nothing.
 pub fn is_bugsjs(found: &[Found<Content>]) -> bool {
     let has = |is_wanted: fn(&Content) -> bool| found.iter().any(|(_, content)| is_wanted(content));
     has(|it| matches!(it, Content::BugsJs(bugsjs::Part::Test(_))))

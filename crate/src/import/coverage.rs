@@ -48,7 +48,7 @@ pub struct Samples {
     /// Emptied when the file joins a partial load, which keeps the maps of all files together.
     pub maps: FileMaps,
     pub cell_count: u64,
-    /// lcov says less than Istanbul's JSON, which tools write beside it.
+    /// If a tool wrote both lcov and Istanbul's JSON, the JSON is used, since it has more detail.
     pub is_lcov: bool,
     pub may_be_cut: bool,
 }

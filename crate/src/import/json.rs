@@ -1,4 +1,4 @@
-//! Ways to look into JSON before it is parsed.
+//! Inspects JSON text without parsing all of it.
 
 use serde::de::IgnoredAny;
 

@@ -1,4 +1,4 @@
-//! Files that come along with a folder and are never worth opening.
+//! Files that are skipped without being opened, such as those in `node_modules` and `.git`.
 
 use itertools::Itertools;
 

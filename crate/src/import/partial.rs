@@ -10,15 +10,13 @@ use super::shard::SharedCode;
 use super::{bugsjs, gzoltar};
 use crate::limits::Limit;
 
-/// Files in no particular order, so that merging is concatenation.
+/// The order of the files does not matter, so two partial loads merge by concatenation.
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct PartialLoad {
     pub found: Vec<Found<Content>>,
-    /// Kept apart from the files that use them, since thousands of files share one.
+    /// This and the next two are stored once, since thousands of files refer to the same entry.
     pub layouts: bugsjs::Layouts,
-    /// Likewise.
     pub maps: FileMaps,
-    /// Likewise.
     pub code: SharedCode,
     newest_shard: Option<usize>,
     cells: u64,
@@ -30,7 +28,7 @@ impl PartialLoad {
     pub fn push(&mut self, (file, mut content): Found<Content>) -> Result<(), Limit> {
         let (tests, cells) = match &mut content {
             Content::Shard(shard) => {
-                // The newest stays whole, so that a single run file is never taken apart.
+                // The latest shard is not packed, which saves the work when there is only one.
                 let earlier = self.newest_shard.replace(self.found.len()).map(|at| &mut self.found[at].1);
                 if let Some(Content::Shard(earlier)) = earlier {
                     self.code.pack(earlier);

@@ -32,7 +32,7 @@ impl Reader {
         }
         if !file.is_whole() && file.head.utf8_chunks().next().is_some_and(|it| run_file::detect(it.valid())) {
             match run_file::read_stream(file) {
-                // Half a surrogate pair can only be mended in the whole text, below.
+                // A lone surrogate can only be replaced in the whole text, which is read below.
                 Err(ReadError::Malformed(cause)) if cause.contains("hex escape") => {}
                 Err(error) => return Err(error.in_file(file.path, run_file::NAME)),
                 Ok(case) => return Ok((run_file::NAME.into(), case.into())),

@@ -13,7 +13,7 @@ pub struct Results {
     pub tests: Vec<Test>,
     /// For each test, what else its coverage may be named after: usually its title without its suites'.
     pub aliases: Vec<String>,
-    /// A table is the user's own word, so it overrules a runner's report.
+    /// The user writes a table, so it takes precedence over a runner's report.
     pub is_table: bool,
     /// The `coverageMap` of a Jest or Vitest report.
     pub coverage: Option<Samples>,

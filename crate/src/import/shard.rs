@@ -1,5 +1,5 @@
-//! Runs whose code is kept apart from them. CI shards all list the same elements and sources, so keeping each
-//! file's once holds the memory near one shard's plus the result.
+//! Stores the elements and sources of shards once. CI shards all list the same ones, so keeping each
+//! file's only once limits memory to about one shard plus the merged run.
 
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};

@@ -1,4 +1,4 @@
-//! A file's text, with the ways in which formats look at it.
+//! A file's path and text, with the searches that detect its format.
 
 use crate::limits::Limit;
 use crate::source::text::lines;

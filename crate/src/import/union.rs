@@ -13,7 +13,7 @@ pub struct Union {
     ids: FxHashMap<(Element, u32), ElementId>,
 }
 
-/// What elements of one list that start at the same place are.
+/// How to treat elements of one list that start at the same position.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Repeats {
     /// One element: a source map puts a compiler's helpers in one place.

@@ -62,7 +62,7 @@ pub fn possibly_truncated(path: &str) -> Warning {
     Warning::new(WarningCode::PossiblyTruncated, message)
 }
 
-/// Shards repeat each other's warnings: the first few of each code say enough.
+/// Shards repeat each other's warnings, so only the first few of each code are kept.
 pub fn summarised(warnings: Vec<Warning>) -> Vec<Warning> {
     let mut kept: Vec<Warning> = Vec::new();
     for warning in warnings {

@@ -14,11 +14,8 @@ use crate::technique::{TechniqueError, Working};
 #[derive(Debug, Clone, PartialEq, Serialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 pub struct Explanation {
-    /// Its id within the level.
     pub element: ElementId,
-    /// The id of the technique that was used.
     pub technique: String,
-    /// What was ranked.
     pub level: Level,
     /// What was counted, if the technique or the tie-break counts anything.
     pub weights: Option<Weights>,
@@ -32,7 +29,6 @@ pub struct Explanation {
     pub hits: Hits,
     /// The evidence as one plain sentence.
     pub summary: String,
-    /// The arithmetic.
     pub working: Working,
     /// The failing tests that cover it.
     pub failing: Vec<TestCount>,
@@ -47,7 +43,6 @@ pub struct Explanation {
 /// A test that covers an element.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Tsify)]
 pub struct TestCount {
-    /// Which test.
     pub test: TestId,
     /// The element's count in it: in stacks if those are the explanation's weights, else in calls.
     pub count: f64,

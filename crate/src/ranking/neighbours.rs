@@ -10,7 +10,6 @@ use crate::run::{ElementId, Level, Run, TestId};
 /// A caller or callee, with the number of tests in which that call was made.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Tsify)]
 pub struct Neighbour {
-    /// The other function.
     pub element: ElementId,
     /// Failing tests that made the call.
     pub failing: u32,

@@ -8,19 +8,16 @@ use crate::evidence::FactorWeights;
 use crate::run::Level;
 use crate::technique::DStarAtZero;
 
-/// How to rank.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, Tsify)]
 #[serde(rename_all = "camelCase", default)]
 pub struct RankOptions {
     /// A technique's id, or a formula such as `ef^2/(ep+nf+1)`.
     pub technique: Option<String>,
-    /// What to rank.
     pub level: Level,
     /// What count techniques count. By default stacks, if the run has them.
     pub weights: Option<Weights>,
     /// What DStar scores for the perfect suspect.
     pub dstar_at_zero: DStarAtZero,
-    /// How to split ties.
     pub tie_break: TieBreak,
     /// Weights for the factors of `combined` that replace the fitted ones.
     #[tsify(type = "Record<string, number>")]

@@ -9,5 +9,5 @@ pub mod text;
 
 pub use diagnosis::{AnswerFormat, AnswerStyle, export_answer};
 pub use ranking::{GroupReport, RankingFormat, RankingReport, Suspect, export_ranking};
-pub use run::{RunExport, RunFormat, export_run, write_run};
+pub use run::{RunFormat, write_run};
 pub use summary::{RunSummary, TestInfo};

@@ -11,7 +11,6 @@ const CONTEXT: usize = 3;
 
 /// Why a diff cannot be read. Messages follow the file's name and a colon.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-#[allow(missing_docs, reason = "the messages say it")]
 pub enum DiffError {
     #[error("it has no changes in unified format, as `git diff` or `diff -u` writes them")]
     NoHunks,
@@ -39,7 +38,6 @@ pub struct FileDiff {
     pub old_path: Option<String>,
     /// Its path after the change, unless it is deleted.
     pub new_path: Option<String>,
-    /// The changed regions.
     pub hunks: Vec<Hunk>,
 }
 

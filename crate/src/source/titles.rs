@@ -10,13 +10,11 @@ pub fn plain_title(title: &str) -> String {
 /// Matches a title that contains the text as typed or, where it is one, as a regular expression.
 /// Titles are full of brackets and dots, so a pasted title has to match itself.
 pub struct TitlePattern<'a> {
-    /// As typed.
     pub text: &'a str,
     regex: Option<Regex>,
 }
 
 impl<'a> TitlePattern<'a> {
-    /// Any text is a pattern.
     pub fn new(text: &'a str) -> Self {
         Self { text, regex: Regex::new(text).ok() }
     }

@@ -16,7 +16,6 @@ use super::summary::{HeadToHead, Summary};
 #[derive(Debug, Clone, PartialEq, Serialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 pub struct Breakdowns {
-    /// By project.
     pub project: Vec<Part>,
     /// By family of fix patterns, each followed by its patterns.
     pub fix_pattern: Vec<Part>,
@@ -29,7 +28,6 @@ pub struct Breakdowns {
 pub struct Part {
     /// What they share.
     pub class: Class,
-    /// How many there are.
     pub bugs: usize,
     /// How each technique did on them.
     pub summary: ByTechnique<Summary>,
@@ -50,9 +48,7 @@ pub struct CrossTable {
 /// One taxonomy class against the families of fix patterns.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Tsify)]
 pub struct CrossRow {
-    /// The class.
     pub class: Class,
-    /// How many bugs it has.
     pub bugs: usize,
     /// How many of them have a fix of each family.
     pub counts: Vec<usize>,

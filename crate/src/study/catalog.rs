@@ -14,7 +14,6 @@ use crate::source::diff::FileDiff;
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 pub struct Labels {
-    /// The project that it is in.
     pub project: String,
     /// Its taxonomy classes, widest first.
     pub taxonomy: Vec<Class>,
@@ -26,15 +25,11 @@ pub struct Labels {
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, Tsify)]
 #[serde(rename_all = "camelCase", default)]
 pub struct PatchMetrics {
-    /// Files changed.
     pub files: Option<u32>,
     /// Lines added, removed or modified.
     pub size_in_lines: Option<u32>,
-    /// Lines added.
     pub lines_add: Option<u32>,
-    /// Lines removed.
     pub lines_rem: Option<u32>,
-    /// Lines modified.
     pub lines_mod: Option<u32>,
     /// Runs of changed lines.
     pub chunks: Option<u32>,
@@ -46,7 +41,6 @@ pub struct PatchMetrics {
 pub struct CatalogEntry {
     /// Such as `Hexo-3`.
     pub bug: String,
-    /// Its project and classes.
     pub labels: Labels,
     /// Fix labels that name no pattern, as they were written.
     pub stray_labels: Vec<String>,
@@ -114,7 +108,7 @@ impl RawEntry {
 }
 
 impl Labels {
-    /// What a name alone tells.
+    /// The labels of a bug that is in no catalogue: `Hexo-3` is of the project `Hexo`.
     pub fn from_name(bug: &str) -> Self {
         Self { project: names::project_of(bug).into(), ..Self::default() }
     }

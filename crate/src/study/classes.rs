@@ -55,7 +55,6 @@ const FIX_PATTERNS: &[(&str, &str)] = &[
 pub struct Class {
     /// Such as `IF-CC`. It begins with the codes of the wider classes.
     pub code: String,
-    /// For people.
     pub name: String,
     /// How many wider classes there are.
     pub depth: usize,
@@ -84,7 +83,7 @@ pub fn fix_patterns(labels: &[String]) -> Vec<Class> {
     labels.iter().flat_map(classes).flatten().sorted().dedup().collect()
 }
 
-/// Whether a fix label is one of the patterns, rather than a slip or a remark.
+/// Whether a fix label names a known pattern. Some are typos or remarks.
 pub fn is_fix_pattern(label: &str) -> bool {
     name_in(FIX_PATTERNS, label).is_some()
 }

@@ -3,10 +3,8 @@
 use crate::refusal::Refusal;
 use crate::technique::TechniqueError;
 
-/// Why a study cannot be made.
 #[derive(Debug, Clone, PartialEq, thiserror::Error, strum::IntoStaticStr)]
 #[strum(serialize_all = "kebab-case")]
-#[allow(missing_docs, reason = "the messages say it")]
 pub enum StudyError {
     #[error(transparent)]
     Technique(#[from] TechniqueError),

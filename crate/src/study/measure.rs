@@ -14,9 +14,7 @@ use crate::run::{ElementId, Level};
 #[derive(Debug, Clone, PartialEq, Serialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 pub struct Measure {
-    /// That element.
     pub element: ElementId,
-    /// Its rank.
     pub rank: f64,
     /// Its rank as a share of all elements.
     pub exam: f64,
@@ -33,7 +31,6 @@ pub struct Measure {
 /// Wasted effort in a run with several faults. A fault is found at the best placed of its elements.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Tsify)]
 pub struct FaultEfforts {
-    /// How many faults there are.
     pub faults: usize,
     /// To the one that is found first.
     pub first: f64,

@@ -8,7 +8,7 @@ use tsify::Tsify;
 use crate::ranking::{self, Method, RankOptions};
 use crate::technique::{COMBINED, TechniqueError};
 
-/// Stands for every technique that a bug has the data for.
+/// The id that selects every technique that a bug has the data for.
 const ALL: &str = "all";
 /// Our own ranking, and the BugsJS study's three.
 const DEFAULT_TECHNIQUES: [&str; 4] = [COMBINED, "tarantula", "ochiai", "dstar"];
@@ -41,7 +41,7 @@ pub struct ShownTechniques {
 }
 
 impl StudyPlan {
-    /// Spells out every technique. Gives those that were asked for by name, rather than as `all`.
+    /// Expands `all` and the defaults. Gives the techniques that were named explicitly.
     pub(super) fn complete(&mut self) -> Result<Vec<String>, TechniqueError> {
         let canonical = |id: &String| Method::new(id).map(|method| method.to_string());
         if self.techniques.is_empty() {

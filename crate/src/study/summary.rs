@@ -16,21 +16,15 @@ use super::wilcoxon;
 pub struct Summary {
     /// How many bugs it ranked.
     pub bugs: usize,
-    /// The mean of their ranks.
     pub mean_rank: f64,
-    /// The median of their ranks.
     pub median_rank: f64,
-    /// Bugs with a rank of 1.
     pub top1: usize,
-    /// Bugs with a rank of at most 3.
     pub top3: usize,
-    /// Bugs with a rank of at most 5.
     pub top5: usize,
-    /// Bugs with a rank of at most 10.
     pub top10: usize,
     /// The mean of rank over the number of elements.
     pub mean_exam: f64,
-    /// The mean number of elements inspected in vain.
+    /// The mean number of non-faulty elements that are inspected first.
     pub mean_wasted_effort: f64,
     /// The same, weighted by statements.
     pub mean_wasted_statements: f64,
@@ -40,7 +34,6 @@ pub struct Summary {
 #[derive(Debug, Clone, PartialEq, Serialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 pub struct HeadToHead {
-    /// The technique that is compared.
     pub technique: String,
     /// What it is compared with.
     pub reference: String,
@@ -62,13 +55,10 @@ pub struct HeadToHead {
 #[derive(Debug, Clone, PartialEq, Serialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 pub struct EffortSummary {
-    /// How many rankings there are.
     pub rankings: usize,
-    /// The mean.
     pub mean_wasted_effort: f64,
     /// The sample standard deviation, given two rankings or more.
     pub deviation: Option<f64>,
-    /// The median.
     pub median_wasted_effort: f64,
 }
 

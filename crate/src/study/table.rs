@@ -8,13 +8,11 @@ use tsify::Tsify;
 pub struct Table {
     /// Stable, for choosing it.
     pub id: String,
-    /// For people.
     pub title: String,
     /// How to read it, or nothing.
     pub note: String,
     /// Whether a report shows it without being asked to.
     pub main: bool,
-    /// The headings.
     pub columns: Vec<String>,
     /// A cell per column.
     pub rows: Vec<Vec<Cell>>,
@@ -23,7 +21,6 @@ pub struct Table {
 /// Text, or a number with its rounded form.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, Tsify)]
 pub struct Cell {
-    /// What people see.
     pub text: String,
     /// The exact number, if it is one.
     pub value: Option<f64>,

@@ -7,7 +7,7 @@ const EXACT_PAIRS: usize = 50;
 /// The same when differences are tied or zero.
 const EXACT_TIED_PAIRS: usize = 13;
 
-/// The chance of differences at least this one-sided if their signs were coin tosses. Zeros are dropped, and
+/// The probability of differences at least this one-sided if their signs were random. Zeros are dropped, and
 /// there is no continuity correction. There is no value for no pairs, or for many that are all equal.
 pub fn p_value(differences: &[f64]) -> Option<f64> {
     let signed = || differences.iter().copied().filter(|&difference| difference != 0.0);

@@ -52,9 +52,7 @@ pub enum Need {
 pub struct TechniqueInfo {
     /// What to pass as `technique`.
     pub id: String,
-    /// For people.
     pub name: String,
-    /// For grouping.
     pub family: Family,
     /// One line on what it does.
     pub description: String,
@@ -62,7 +60,6 @@ pub struct TechniqueInfo {
     pub definition: String,
     /// The paper that defines it.
     pub source: String,
-    /// The data that it needs.
     pub needs: Need,
     /// For a formula, the ids of all techniques that are built on it.
     pub variants: Vec<String>,

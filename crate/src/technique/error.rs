@@ -3,10 +3,8 @@
 use crate::case::SelectError;
 use crate::refusal::Refusal;
 
-/// Why a technique cannot be applied.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error, strum::IntoStaticStr)]
 #[strum(serialize_all = "kebab-case")]
-#[allow(missing_docs, reason = "the messages say it")]
 pub enum TechniqueError {
     #[error("There is no technique \"{id}\". {hint}")]
     UnknownTechnique { id: String, hint: String },

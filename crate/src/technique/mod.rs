@@ -28,7 +28,7 @@ pub trait Scorer {
     /// How that score came about.
     fn working(&self, element: ElementId) -> Working;
 
-    /// What counted for the element besides the tests that ran it, in a few words each.
+    /// Short phrases on the element's other evidence, such as `in the stack trace`.
     fn remarks(&self, element: ElementId) -> Vec<String>;
 
     /// What the user should know about these scores.

@@ -48,7 +48,7 @@ impl Checksummer {
             }
             self.cleared.copy_within(span.len()..span.len() + REACH, 0);
         }
-        // The tail takes what lands in it, but passes nothing on.
+        // The last `REACH` bytes receive XORs from earlier bytes, and are not cleared themselves.
         self.cleared[REACH..2 * REACH].fill(0);
         let mut remainder = [0; REACH];
         gather(&tail[..REACH], &self.cleared, &mut remainder);

@@ -16,7 +16,6 @@ const MEMBER_HEADER_BYTES: u64 = 100;
 pub struct Input {
     /// Its name, with the folders that it was dropped in, joined by forward slashes.
     pub path: String,
-    /// Its bytes.
     pub source: Rc<dyn Source>,
     /// Where files disagree, the higher order wins. Those of one folder or one drop share theirs.
     pub order: u32,
@@ -28,7 +27,7 @@ pub struct Entry {
     pub path: String,
     /// Its size as stored.
     pub size: u64,
-    /// That of its input.
+    /// The `order` of the input that it came from.
     pub order: u32,
     pub(super) origin: Origin,
 }
@@ -58,7 +57,7 @@ impl Input {
 }
 
 impl Entry {
-    /// Says that these are about to be read in turn. Neighbours in a zip are then fetched in one read.
+    /// Announces that these entries are read next, so that adjacent members of a zip are fetched in one read.
     pub fn prefetch(entries: &[Self]) {
         if let [Self { origin: Origin::Member(first), .. }, ..] = entries {
             let stored =

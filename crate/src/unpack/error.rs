@@ -2,10 +2,8 @@
 
 use crate::limits::Limit;
 
-/// Why a file cannot be unpacked.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error, strum::IntoStaticStr)]
 #[strum(serialize_all = "kebab-case")]
-#[allow(missing_docs, reason = "the messages say it")]
 pub enum UnpackError {
     #[error("{path} is a truncated or corrupt {container} ({cause}). Download or copy it again.")]
     CorruptArchive { path: String, container: &'static str, cause: String },

@@ -1,4 +1,4 @@
-//! A file that has come out of whatever it was packed in.
+//! A plain file, after any zip, gzip or tar around it has been opened.
 
 use std::borrow::Cow;
 use std::io::{self, BufReader, Read};
@@ -10,7 +10,7 @@ use crate::limits::Limit;
 /// Starts reading a file, as often as asked.
 pub(super) type Open<'a> = &'a dyn Fn() -> io::Result<Box<dyn Read + 'a>>;
 
-/// What is around a file. Gzip is counted apart, so that a tar.gz or a gzipped member is no deeper for it.
+/// How deeply a file is nested. Gzip has its own count, so a tar.gz counts as one archive.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Nesting {
     pub archives: u64,
@@ -24,12 +24,12 @@ impl Nesting {
     }
 }
 
-/// A file whose start is at hand, and whose rest is read on request.
+/// A file whose start is in memory. The rest is read on request.
 #[derive(Clone, Copy)]
 pub struct File<'a> {
     /// Its path, through any archives.
     pub path: &'a str,
-    /// Its first 16 MiB, which for most files is all.
+    /// The first 16 MiB, which for most files is the whole file.
     pub head: &'a [u8],
     pub(super) nesting: Nesting,
     pub(super) open: Open<'a>,

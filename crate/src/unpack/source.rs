@@ -10,7 +10,6 @@ const LARGEST_WINDOW_BYTES: u64 = 4 << 20;
 
 /// A file, a `Blob` or a buffer.
 pub trait Source {
-    /// Its length in bytes.
     fn size(&self) -> u64;
 
     /// Reads from `offset` and says how many bytes were read: 0 only at the end.

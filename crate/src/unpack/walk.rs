@@ -18,7 +18,6 @@ const TAR_MAGIC_AT: std::ops::Range<usize> = 257..262;
 
 /// Receives what an [`Unpacker`] finds.
 pub trait Visitor {
-    /// What the visitor can fail with.
     type Error: From<UnpackError>;
 
     /// May remove members of a zip before any is unpacked.
@@ -33,7 +32,7 @@ pub trait Visitor {
 pub struct Unpacker<V> {
     /// Gets the plain files.
     pub visitor: V,
-    /// That of the entry that is being walked.
+    /// The `order` of the current entry.
     order: u32,
     spare: Vec<Scratch>,
     small_gzip: SmallGzip,

@@ -7,6 +7,7 @@ use js_sys::Uint8Array;
 use wasm_bindgen::prelude::*;
 use web_sys::{Blob, FileReaderSync};
 
+use crate::source::text;
 use crate::unpack::{Input, Source};
 
 #[wasm_bindgen(typescript_custom_section)]
@@ -99,4 +100,10 @@ fn io_error(thrown: JsValue) -> io::Error {
             .dyn_ref::<js_sys::Error>()
             .map_or("unknown error".into(), |error| String::from(error.message())),
     )
+}
+
+/// A file's bytes as text, decoded as every input is.
+#[wasm_bindgen(js_name = decodeFile)]
+pub fn decode_file(bytes: &[u8]) -> String {
+    text::decode(bytes).into_owned()
 }

@@ -1,5 +1,5 @@
 use faultlens::case::{Analysis, Case};
-use faultlens::report::{RunFormat, export_run};
+use faultlens::report::{RunFormat, write_run};
 use faultlens::run::LayerKind::Functions;
 use faultlens::run::{Element, Outcome, Run, Test};
 use faultlens::warning::WarningCode;
@@ -22,8 +22,10 @@ const AWKWARD: [&str; 12] = [
 ];
 
 fn reopened(run: &Case, format: RunFormat) -> (Case, Vec<WarningCode>) {
-    let export = export_run(&Analysis::new(run.clone()).unwrap(), format, &Default::default()).unwrap();
-    (load_case(&[file("saved", export.bytes)]), export.warnings.iter().map(|warning| warning.code).collect())
+    let (analysis, mut bytes) = (Analysis::new(run.clone()).unwrap(), Vec::new());
+    let warnings =
+        write_run(&analysis, format, &Default::default(), &mut |piece| bytes.extend(piece)).unwrap();
+    (load_case(&[file("saved", bytes)]), warnings.iter().map(|warning| warning.code).collect())
 }
 
 #[test]

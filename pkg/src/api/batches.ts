@@ -69,7 +69,7 @@ export async function readAllBatches(loader: LoaderHandle, options: LoadRunOptio
   }
 }
 
-/** Lets messages and cancellation in, without the delay that browsers put on timers. */
+/** Yields to the event loop, without the minimum delay that browsers put on timers. */
 function nextTask(): Promise<void> {
   const { setImmediate } = globalThis as { setImmediate?: (callback: () => void) => unknown };
   return new Promise((resolve) => {

@@ -1,4 +1,4 @@
-/** Sorts what a study is given into bugs, folders of bugs, and the files that tell about bugs. */
+/** Sorts a study's inputs into bugs, folders of bugs, and files that say where the faults are. */
 import { type ReferenceKind, type StudyHandle, bugInFile, referenceKind } from "../../generated/engine.js";
 import { guarded } from "./error.ts";
 
@@ -40,7 +40,7 @@ export async function gatherBugs<Input>(study: StudyHandle, given: Given<Input>)
     if (kind === "patch") patches.push(entry);
   }
 
-  /** Deeper down, a table of faults is more likely some other study's than a sign of bugs beside it. */
+  /** Only the top folder is searched for tables of faults, since a deeper one probably belongs to another study. */
   async function holdsBugs(folder: Entry<Input>, children: Entry<Input>[], isTop: boolean): Promise<boolean> {
     if (study.knows(folder.name)) return false;
     const names = children.map(bugName);

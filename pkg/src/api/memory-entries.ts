@@ -1,4 +1,4 @@
-/** Files that come with paths instead of folders, as a browser gives them. */
+/** Builds a tree of folders from the flat list of paths that a browser gives. */
 import type { Entry } from "./gather-bugs.ts";
 
 export interface HeldFile {

@@ -13,7 +13,7 @@ export function withoutUndefined<T extends object>(options: T): T {
   return Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined)) as T;
 }
 
-/** A warning for each key that means nothing, since a misspelt option would otherwise be ignored in silence. */
+/** A warning for each unknown key, so that a misspelt option is noticed. */
 export function unknownOptions(options: object, known: object): Warning[] {
   const unknown = Object.keys(withoutUndefined(options)).filter((key) => !Object.hasOwn(known, key));
   return unknown.map((key) => ({

@@ -40,11 +40,11 @@ function describeRound({ ran, carried, nowPassing, newlyFailing }: Round): strin
   ];
 }
 
-/** What goes before each path, so that a click opens it, or so that a forge finds it in the repository. */
+/** The prefix of each path: from the working directory for a terminal, and from the repository's top for CI. */
 function wayTo(root: string, format: AnswerFormat): string | undefined {
   if (format !== "text") return folderInRepository(root);
   const way = pathIn(".", root);
-  // A way that leads up and then down again is too long to read.
+  // A prefix such as `../../other/project` would make every path hard to read.
   return /^(\.\.\/)+(?!\.\.(\/|$))/.test(way) ? undefined : way;
 }
 

@@ -42,7 +42,7 @@ const program = new Command("faultlens")
   .exitOverride();
 for (const addCommand of COMMANDS) addCommand(program);
 
-// A reader such as `head` may leave early, which is no error.
+// A reader such as `head` may close the pipe early, which is not an error.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {
   if (error.code !== "EPIPE") process.exit(report(error));
 });
@@ -60,7 +60,7 @@ function report(error: unknown): number {
     printError(error.message);
     return error.usage ? WRONG_USAGE : REFUSED;
   }
-  // The system's own refusals, such as a folder that cannot be written, need no stack trace.
+  // Errors of system calls, such as a folder that cannot be written, are printed without a stack trace.
   if (!(error instanceof Error && "syscall" in error)) throw error;
   printError(error.message);
   return REFUSED;

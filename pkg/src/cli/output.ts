@@ -18,13 +18,13 @@ export function jsonLine(value: unknown): string {
   return `${JSON.stringify(value).replace(/[^ -~]/g, escaped)}\n`;
 }
 
-/** Writes a result, and throws if the disk is full. Node's own stream would take a short write for a whole one. */
+/** Writes a result to stdout, and throws if the disk is full. `process.stdout` ignores a short write to a file. */
 export function print(text: string): void {
   if (fstatSync(process.stdout.fd).isFile()) writeFileSync(process.stdout.fd, text);
   else process.stdout.write(text);
 }
 
-/** Tells the user how things stand, apart from the result. */
+/** Writes a line of status to stderr. */
 export function say(sentence: string): void {
   process.stderr.write(`${printable(sentence)}\n`);
 }

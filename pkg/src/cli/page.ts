@@ -25,7 +25,7 @@ export async function writePrivateReport(name: string, run: Run): Promise<URL> {
 
 export async function openInBrowser(url: string): Promise<void> {
   const { default: open } = await import("open");
-  // Without a browser, the address that the caller printed is all that can be offered.
+  // If no browser opens, the user still has the address that the caller printed.
   const browser = await open(url).catch(() => undefined);
   browser?.on("error", () => undefined);
 }

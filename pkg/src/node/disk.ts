@@ -1,7 +1,9 @@
 import { closeSync, openSync, readFileSync, readSync, readdirSync, realpathSync, statSync } from "node:fs";
 import { join, normalize, sep } from "node:path";
+import { decodeFile } from "../../generated/engine.js";
 import { FaultlensError } from "../api/error.ts";
 import type { InputFile } from "../api/load.ts";
+import { startEngine } from "./engine.ts";
 
 /** A file that is still on disk, or one in memory. Both can be sent to another thread. */
 export type ListedFile = { path: string; order?: number } & ({ size: number } | { data: Uint8Array });
@@ -29,9 +31,9 @@ function unreadable(path: string, cause: unknown): FaultlensError {
 
 /** A text file in UTF-8, or in the UTF-16 that PowerShell's `>` writes. */
 export function readText(path: string): string {
+  startEngine();
   try {
-    const bytes = readFileSync(path);
-    return new TextDecoder(bytes[0] === 0xff && bytes[1] === 0xfe ? "utf-16le" : "utf-8").decode(bytes);
+    return decodeFile(readFileSync(path));
   } catch (cause) {
     throw unreadable(path, cause);
   }

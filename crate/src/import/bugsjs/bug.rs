@@ -1,4 +1,4 @@
-//! Makes a case of a bug's files.
+//! Builds a case from the files of a BugsJS bug.
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -24,7 +24,7 @@ use crate::wording::examples;
 
 const REPEATED: &str = "a second file of a kind that the bug already has";
 
-/// The files of the revision that is ranked, and those of `buggy/` that serve it.
+/// The files of the ranked revision, with the results and metrics of `buggy/`.
 #[derive(Default)]
 struct Bug {
     tests: BTreeMap<u32, Counters>,
@@ -77,7 +77,7 @@ pub fn assemble(
 }
 
 impl Bug {
-    /// Keeps a part, or says why not.
+    /// Stores a part, or gives the reason for ignoring it.
     fn keep(&mut self, path: &str, part: Part, own_folder: &str, ranked: Revision) -> Result<(), &str> {
         let (revision, folder) = Revision::of(path);
         // Only the tests differ between `buggy/` and `only_test_changes/`, so they share their metrics.

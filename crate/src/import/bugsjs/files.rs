@@ -84,7 +84,7 @@ pub fn is_any_metrics(text: Text<'_>) -> bool {
     metrics_header(text).is_some()
 }
 
-/// Most files are spared the search, since they have no cell `ID` at the start of a line.
+/// A quick test first: most files have no line that starts with the cell `ID`.
 fn metrics_header(text: Text<'_>) -> Option<StringRecord> {
     let starts_with_id =
         |line: &str| line.trim_start_matches('"').get(..2).is_some_and(|it| it.eq_ignore_ascii_case("id"));

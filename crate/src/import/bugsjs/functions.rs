@@ -24,7 +24,7 @@ struct Function {
     loc: Location,
 }
 
-/// Its end is that of the function's header, so it is of no use.
+/// Only the start is read, since Istanbul 0.x ends `loc` at the function's header.
 #[derive(Deserialize)]
 struct Location {
     start: Position,

@@ -41,7 +41,7 @@ pub fn test_number(name: &str) -> Option<u32> {
     name.strip_prefix("test_")?.parse().ok()
 }
 
-/// Removes the files that `only_test_changes/` makes needless, which are half of a bug, and gives their paths
+/// Removes the files that are not needed when `only_test_changes/` is there, and gives their paths
 /// with the reason.
 pub fn remove_unneeded(entries: &mut Vec<Entry>) -> Vec<(String, &'static str)> {
     let bugs: FxHashSet<String> = (entries.iter().filter(|entry| base_name(&entry.path) == "testMap"))

@@ -45,7 +45,7 @@ struct Assertion {
 }
 
 pub fn detect(text: Text<'_>) -> bool {
-    // XML may quote a report, and the other test spares large coverage files the search.
+    // XML may quote a report. A file that starts with `{"/` is coverage, and may be too large to search quickly.
     !text.head().starts_with('<') && !text.head().starts_with("{\"/") && first_report(text).is_some()
 }
 

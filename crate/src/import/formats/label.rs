@@ -1,4 +1,4 @@
-//! `file:name:line`, which is how matrices name their columns.
+//! The names of a matrix's columns: `src/cart.js:total:18` is the function `total` at line 18.
 
 use itertools::Itertools;
 

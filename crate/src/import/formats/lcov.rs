@@ -1,4 +1,4 @@
-//! lcov tracefiles. `TN:` names the test of the records that follow, and `DA:` lines serve as statements.
+//! lcov tracefiles. `TN:adds` names the test of the records that follow, and `DA:3,1` is read as a statement.
 
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -64,7 +64,7 @@ pub fn read(text: Text<'_>) -> Result<Samples, ReadError> {
             _ => return Err(on_line(number, "is not part of an lcov record")),
         }
     }
-    // A cut between two records shows only as a last test that lacks the last files of all the others.
+    // If the file is cut between records, the last test lacks the source files that all other tests end with.
     let maps = |sample: &Sample| sample.files.iter().map(|(map, _)| *map).collect_vec();
     let lists = read.samples.iter().map(maps).dedup_with_count().take(3).collect_vec();
     read.may_be_cut = matches!(&lists[..], [(_, usual), (1, last)] if usual.starts_with(last));

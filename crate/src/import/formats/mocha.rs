@@ -15,7 +15,7 @@ use crate::limits::Limit;
 use crate::run::Outcome::{Failed, Passed, Skipped, Unknown};
 use crate::run::{Test, TestError};
 
-/// Bounds the work on a log that is full of look-alikes.
+/// Limits the attempts on a log in which many objects start like a report.
 const FALSE_STARTS: usize = 16;
 /// A test may be in `tests`, `passes` and `failures`.
 const LISTS_PER_TEST: u64 = 3;
@@ -94,7 +94,7 @@ fn is_real(start: &str) -> bool {
 }
 
 impl Report<'_> {
-    /// Entries have no status: it follows from the lists that their title is in.
+    /// Entries have no status, so the outcome depends on whether `passes` or `failures` has the title.
     fn add_to(&self, results: &mut Results) -> Result<(), Limit> {
         let mut titles: FxHashMap<&str, Listed<'_>> = FxHashMap::default();
         titles.reserve(self.tests.len());

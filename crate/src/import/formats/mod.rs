@@ -68,7 +68,7 @@ pub const FORMATS: &[(&str, Detect, Read)] = &[
     (table::COUNTS, table::has_counts, |text| Ok(Case::from(table::counts(text)?).into())),
 ];
 
-/// Source code is known by its name, since it serves only if its path matches covered code.
+/// Source code is recognised by its extension, since it is used only if its path matches covered code.
 fn is_source(text: Text<'_>) -> bool {
     paths::is_source(text.path) && !json::starts(text.content, &["{", "\""])
 }

@@ -14,7 +14,7 @@ use crate::run::LayerKind::{Functions, Statements};
 use crate::run::{Element, ElementId, Outcome, Row, Run, Test};
 use crate::source::paths::{file_name, normalised};
 
-/// The title is without its suites'.
+/// The title does not include the suites.
 #[derive(Deserialize, PartialEq, Eq, Hash)]
 struct Hit {
     title: String,

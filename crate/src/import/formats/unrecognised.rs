@@ -1,4 +1,4 @@
-//! What can be said of a file in no known format.
+//! Describes a file that is in no known format.
 
 use serde::de::IgnoredAny;
 

@@ -1,4 +1,4 @@
-//! Files that test tools write but that cannot serve, each with what to use instead.
+//! Output of test tools that cannot be ranked, each with advice on what to give instead.
 
 use crate::import::json;
 use crate::import::text::Text;

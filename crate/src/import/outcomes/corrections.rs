@@ -28,7 +28,7 @@ pub fn apply_later(run: &mut Run, origins: &[&InputFile], results: &mut [Found<R
     let in_run = origins.iter().zip(&mut run.tests).filter(|(_, test)| has_run(test));
     let mut claims = in_run.map(|(file, test)| Claim { file, test, is_in_run: true }).collect_vec();
     for (file, Results { tests, is_table, .. }) in results {
-        // A shard's report lists the other shards' tests as skipped, which is no disagreement.
+        // A shard's report lists the other shards' tests as skipped, so a skip never conflicts.
         let tests = tests.iter_mut().filter(|test| has_run(test) || *is_table && test.outcome == Skipped);
         claims.extend(tests.map(|test| Claim { file, test, is_in_run: false }));
     }

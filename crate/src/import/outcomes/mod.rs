@@ -53,7 +53,7 @@ struct Matching {
     overruled: Vec<String>,
 }
 
-/// A report fills in unknown outcomes. A table is the user's own word, and replaces known ones too.
+/// A report fills in unknown outcomes. A table, which the user writes, also replaces known ones.
 #[inline(never)]
 pub fn assign(run: &mut Run, results: &[&Results], names: &TestNames) {
     Matching::of(&mut run.tests, results, names).warn(run, results, names.is_from_bugsjs);
@@ -71,7 +71,7 @@ pub fn remove_foreign(run: &Run, results: &mut Vec<Found<Results>>, names: &Test
     let objection = |results: &Results| {
         let listed = || results.tests.iter().filter(|test| !test.hook);
         let matched = listed().filter(|test| covered.contains(&plain_title(&test.name))).count();
-        // Two suites may share a title or two. A part of this suite matches most of one side.
+        // Different suites may share a few titles, so most of the results or most of the tests must match.
         let is_foreign = matched * 2 < listed().count().min(run.tests.len());
         results.tests.is_empty().then_some(EMPTY).or(is_foreign.then_some(FOREIGN))
     };
@@ -98,7 +98,7 @@ impl Matching {
             |id: usize| [&tests[id].name].into_iter().chain(names.aliases.get(id).into_iter().flatten());
         let exact =
             (0..tests.len()).map(|id| names_of(id).find_map(|name| titles.find_exactly(name))).collect_vec();
-        // The result of "x < 1" is not also that of "x > 1", if a test has exactly its title.
+        // Loose matching makes "x < 1" equal "x > 1", so a result that a test matches exactly is not used again.
         let taken: FxHashSet<_> = exact.iter().flatten().map(|found| &found.tests[0].name).collect();
         let is_free =
             |found: &&Candidates<'_>| found.differ_in_title || !taken.contains(&found.tests[0].name);
@@ -136,7 +136,7 @@ impl Matching {
             self.overruled.push(test.name.clone());
             (test.outcome, test.error) = (result.outcome, None);
         } else if test.outcome != result.outcome && result.outcome != Skipped {
-            // A shard's report lists the other shards' tests as skipped, which is no disagreement.
+            // A shard's report lists the other shards' tests as skipped, so a skip never conflicts.
             self.kept.push(test.name.clone());
         }
         if is_same_test && test.outcome == result.outcome {

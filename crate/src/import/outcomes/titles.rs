@@ -69,7 +69,7 @@ impl<'a> Titles<'a> {
 }
 
 impl<'a> Candidates<'a> {
-    /// The one result in a test's own file, which tells apart namesakes in different files.
+    /// The only result in the test's own file, for titles that occur in several files.
     pub fn only_in_file_of(&self, test: &Test) -> Option<&'a Test> {
         let file = test.file.as_deref().filter(|_| self.tests.len() <= MOST_NAMESAKES)?;
         let is_in_file = |it: &&Test| it.file.as_deref().is_none_or(|own| is_same_file(own, file));
@@ -105,7 +105,7 @@ fn letters_and_digits(name: &str) -> String {
     name.chars().flat_map(char::to_lowercase).filter(|character| character.is_alphanumeric()).collect()
 }
 
-/// Nothing unless a letter is left, or the number of a file would match a title in another script.
+/// Empty if no letter is left. Otherwise `2.json` would match any non-Latin title that contains a 2.
 fn ascii_letters_and_digits(name: &str) -> String {
     // macOS stores "ö" as "o" and a combining mark, and either way it is not ASCII.
     let is_mark = |character: &char| ('\u{300}'..='\u{36f}').contains(character);

@@ -13,7 +13,7 @@ use crate::source::paths::{file_name, folder};
 
 #[derive(Default)]
 pub struct CoveredTest {
-    /// What may stand for its title, the likeliest first. There is at least one.
+    /// Candidates for its title, most likely first. Never empty.
     pub names: Vec<String>,
     pub named_by: NamedBy,
     /// The name that its own report would share with it.
@@ -24,7 +24,7 @@ pub struct CoveredTest {
     pub series: String,
     /// Its place in the series, or nothing if neither names nor a file's order give one.
     pub position: Vec<u64>,
-    /// To be summed.
+    /// The samples whose counts are added up.
     pub samples: Vec<Found<Sample>>,
     /// The reports that were written beside its coverage.
     pub reports: Vec<Found<Results>>,

@@ -32,7 +32,7 @@ pub fn subtract(run: &mut Run, tests: &[CoveredTest]) {
             continue;
         }
         let names = series.iter().map(|test| &test.names[0]);
-        // A report of its own means a process of its own, and lcov is written at a process's end.
+        // A test with its own report or lcov file ran in its own process, so its counters started at zero.
         let may_be_snapshots =
             series.iter().all(|it| it.reports.is_empty() && it.named_by != NamedBy::LcovName);
         if is_ordered && may_be_snapshots && series.len() >= FEWEST_SNAPSHOTS {
@@ -60,7 +60,7 @@ pub fn remove_stale_branches(run: &mut Run) {
             (taken, stale) = (taken + 1, stale + u64::from(called.binary_search(&function).is_err()));
         }
     }
-    // A few are usual: an async function may go on after its test has ended.
+    // A few such arms are normal, since an async function may continue after its test has ended.
     if stale * 10 > taken {
         run.layers[Branches] = Default::default();
         run.warnings.push(Warning::new(PossiblyCumulative, STALE_BRANCHES));
@@ -71,7 +71,7 @@ fn rows(run: &Run, test: usize) -> impl Iterator<Item = &Row> {
     run.layers.values().filter_map(move |layer| layer.matrix.tests.get(test))
 }
 
-/// Whether no counter falls, and something runs again: tests that merely reach further are no snapshots.
+/// Whether no counter decreases and some non-zero counter increases. Covering more code alone is not enough.
 fn only_grows(run: &Run, order: &[usize]) -> bool {
     let steps = || {
         order.iter().tuple_windows().flat_map(|(&earlier, &later)| rows(run, earlier).zip(rows(run, later)))

@@ -31,7 +31,7 @@ pub fn remove_totals(tests: &mut Vec<CoveredTest>, contents: &mut Contents) {
     }
 }
 
-/// Coverage with nothing like it beside it is a whole suite's, unless results show otherwise.
+/// A lone coverage file is taken for a whole suite's, unless results show that it is one test's.
 pub fn remove_if_alone(tests: &mut Vec<CoveredTest>, contents: &mut Contents) {
     let ([test], results) = (&tests[..], &contents.results) else { return };
     let has_own_report = !results.is_empty()
@@ -53,7 +53,7 @@ pub fn remove_unmatched(tests: &mut Vec<CoveredTest>, contents: &mut Contents, m
     let reported: usize = contents.results.iter().map(|(_, results)| results.ran().count()).sum();
     let are_too_few = !is_test.contains(&true) && reported > 2 * tests.len();
     if !is_test.contains(&true) {
-        // With no results to go by, the tests are the longest series.
+        // Without results, the largest group of similar files is taken for the tests.
         let longest = tests.iter().map(|test| &test.series).dedup_with_count().max().filter(|(n, _)| *n > 1);
         is_test =
             tests.iter().map(|test| longest.is_some_and(|(_, series)| *series == test.series)).collect();

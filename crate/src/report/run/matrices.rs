@@ -50,7 +50,7 @@ pub fn csv(coverage: Coverage<'_>, write: &mut dyn FnMut(&[u8])) -> Warning {
     lossy("A CSV matrix", coverage)
 }
 
-/// Text that only looks guarded gets a second apostrophe, since reading takes one off.
+/// `'=x` is written as `''=x`, since reading removes one apostrophe.
 fn guarded(name: &str) -> String {
     let bare = name.trim_start_matches('\'');
     let looks_guarded = bare != name && text::spreadsheet(bare).starts_with('\'');

@@ -10,7 +10,6 @@ use crate::run::Level;
 use crate::run_file::{self, Contents};
 use crate::warning::Warning;
 
-/// The ways to export a run.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, Tsify)]
 #[serde(rename_all = "kebab-case")]
 pub enum RunFormat {
@@ -24,27 +23,8 @@ pub enum RunFormat {
     Csv,
 }
 
-/// An exported run.
-#[derive(Debug, Clone, PartialEq)]
-pub struct RunExport {
-    /// The file's content.
-    pub bytes: Vec<u8>,
-    /// What the format could not hold.
-    pub warnings: Vec<Warning>,
-}
-
-/// The case, or the part of it that the format can hold.
-pub fn export_run(
-    analysis: &Analysis,
-    format: RunFormat,
-    contents: &Contents,
-) -> Result<RunExport, SelectError> {
-    let mut bytes = Vec::new();
-    let warnings = write_run(analysis, format, contents, &mut |piece| bytes.extend_from_slice(piece))?;
-    Ok(RunExport { bytes, warnings })
-}
-
-/// Hands the same to `write` piece by piece, since a matrix with all its zeros can be larger than the memory.
+/// Hands the export to `write` piece by piece, since a matrix with all its zeros can be larger than the memory.
+/// Gives warnings about what the format could not hold.
 pub fn write_run(
     analysis: &Analysis,
     format: RunFormat,

@@ -9,7 +9,7 @@ use crate::report::text;
 use crate::study::error::StudyError;
 use crate::study::table::{Cell, Table};
 
-/// Stands for every table.
+/// The id that selects every table.
 const ALL: &str = "all";
 /// What CSV holds unless another table is chosen.
 const RAW_DATA: &str = "ranks";

@@ -1,11 +1,11 @@
-//! The search for a basis: suspects that together explain every failing test, none of them needlessly.
+//! Finds a basis: a minimal set of suspects that together cover every failing test.
 
 use itertools::Itertools;
 
 use crate::case::{Coverage, Hits};
 use crate::run::ElementId;
 
-/// A member of a basis is well pinned down if at most this many groups run in all of its failing tests.
+/// A member of a basis ranks earlier if at most this many groups run in all of its failing tests.
 const FEW_RIVALS: usize = 3;
 /// A group with more elements than this takes long to inspect.
 const SMALL_GROUP: usize = 5;

@@ -67,7 +67,7 @@ impl Expression {
         }
     }
 
-    /// Whether its value rests on a division of something other than 0 by 0.
+    /// Whether evaluating it divides a non-zero number by 0.
     pub fn divides_by_zero(&self, variables: &[f64; 4]) -> bool {
         let inside = |parts: &[Self]| parts.iter().any(|part| part.divides_by_zero(variables));
         match self {

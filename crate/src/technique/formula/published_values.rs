@@ -1,4 +1,4 @@
-//! Every formula against figures that were worked out apart from the table.
+//! Checks every formula against values that were computed independently of `table.rs`.
 //!
 //! They were computed in exact fractions from the margins of the 2 × 2 table, in each measure's textbook form
 //! where it has one: Cohen's and Scott's as observed against chance agreement, Ochiai's as a geometric mean.

@@ -48,7 +48,7 @@ impl Function {
 }
 
 impl Branch {
-    /// One arm, placed where it is decided. V8's blocks are no arms: they come and go from one test to the next.
+    /// One arm, at the position of its condition. V8's blocks are skipped, since each test lists different ones.
     pub fn arm(&self, index: usize, file: &Arc<str>) -> Option<Element> {
         let own = self.locations.get(index).copied().flatten().unwrap_or_default().element(file);
         let whole = self.loc.or(self.locations.first().copied().flatten()).unwrap_or_default().element(file);

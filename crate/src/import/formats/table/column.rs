@@ -7,9 +7,9 @@ use crate::import::formats::label;
 use crate::run::{Element, Outcome};
 use crate::source::paths::is_one_of;
 
-/// These describe a test, though a function may have the same name.
+/// Names of columns that describe a test, and that a function may also have.
 const DETAILS: &str = "runtime times time ms seconds retry date timestamp line column";
-/// These are far more often about the test, so a function of such a name has to be written with its file.
+/// Names that always describe the test. A function with such a name must be written as `file:name`.
 const TIMINGS: &str = "duration durations elapsed elapsedtime retries retrycount attempts durationms timems \
     runtimems elapsedms durationsec durationseconds timeseconds executiontime";
 const NOTES: &str =

@@ -55,7 +55,7 @@ impl<'a> CountReader<'a> {
                 let cause = "has a cell in a column with no name. Quote titles that hold the separator";
                 return Err(problem(&row, cause));
             }
-            // Without names, a test that ran as much as all the others together is only told by its outcome.
+            // Without a column of names, only a missing outcome tells a row of sums from a test with the same counts.
             let word = header.outcome.map_or("", |column| cell(&row, column));
             if cells::may_be_total(&test.name)
                 && cells::outcome_word(word).is_none()

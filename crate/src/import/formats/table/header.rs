@@ -103,7 +103,7 @@ impl Header {
     }
 }
 
-/// Whether the supposed names are counts, or include an outcome that is not the name of a column of flags.
+/// Whether the row is data and no header: it has counts, or a word such as `passed` that heads no 0/1 column.
 fn is_row_of_data(columns: &[Column<'_>], besides_test: &[&Column<'_>]) -> bool {
     let is_outcome = |it: &Column<'_>| it.name.len() > 1 && cells::outcome_word(it.name).is_some();
     columns.iter().skip(1).all(|it| it.name.parse::<u64>().is_ok())
@@ -135,7 +135,7 @@ fn long_shape(columns: &[&Column<'_>], test: usize) -> Option<Shape> {
     let numbers = numbers.filter(|it| !it.may_be_detail() && !is_position(&it.key)).collect_vec();
     let texts = rest().filter(|it| it.has_text()).collect_vec();
     let function = match (named(&texts, FUNCTION, |_| true), &texts[..]) {
-        // Beside several columns of counts, it is a note in the wide form, such as an HTTP method.
+        // With several columns of counts the table is wide, and this column is a note, such as an HTTP method.
         (Some(function), _) if count.is_some() || numbers.len() < 2 => function,
         (None, [only]) if count.is_some() && numbers.is_empty() => only,
         _ => return None,
@@ -150,7 +150,7 @@ fn wide_shape(columns: &[&Column<'_>], test: Option<usize>) -> Shape {
     if counts.iter().all(|it| it.may_be_detail() || it.is_unfilled_note()) {
         return Shape::Outcomes;
     }
-    // Where functions are written with their places, a bare name is something else.
+    // If other columns are written as `file:name`, a column with a bare name is not a function.
     let are_located = counts.iter().filter(|it| it.is_located()).count() * 2 >= counts.len();
     let (totals, functions): (Vec<&Column<'_>>, Vec<_>) =
         counts.iter().partition(|it| it.is_total_of(&counts) || are_located && it.may_be_detail());
