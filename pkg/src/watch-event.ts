@@ -1,3 +1,8 @@
-/** What a watch tells the pages that follow it. `url` is that of the round's run file. */
+/** What a watch tells the pages that follow it. */
 export type WatchEvent =
-  { state: "running" } | { state: "failed"; reason: string } | { state: "done"; url: string };
+  | { state: "running" }
+  /** The round gave no run. */
+  | { state: "failed"; reason: string }
+  /** The round's run, which was just announced, has no failing test although the command failed. */
+  | { state: "exited"; reason: string }
+  | { state: "done"; url: string };

@@ -108,9 +108,9 @@ async function answerAfterEachEdit(request: Request, flags: WhyFlags): Promise<v
       answer(finding, flags);
       if (!hasAnswered) sayWhatWasWritten(finding, flags);
       hasAnswered = true;
-      const exit = page && unexplainedExit(finding);
-      if (exit) page.tell({ state: "failed", reason: `${exit} Its output in the terminal may say why.` });
-      else page?.show(finding.run.exportRun("run").bytes);
+      page?.show(finding.run.exportRun("run").bytes);
+      const reason = page && unexplainedExit(finding);
+      if (reason) page.tell({ state: "exited", reason });
     }
     finding.run.dispose();
     if (!finding.round?.carried || signal.aborted) return { outside, files: finding.files };

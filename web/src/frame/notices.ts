@@ -191,6 +191,8 @@ function renderWatch(watch: Watch, hasRun: boolean): TemplateResult {
       return bar("", "Running the tests.", older);
     case "failed":
       return bar("error", "The tests failed to run.", `${watch.reason} ${older}`);
+    case "exited":
+      return bar("error", "The command failed.", `${watch.reason} Its output in the terminal may say why.`);
     case "disconnected":
       return bar(
         "warning",

@@ -17,7 +17,7 @@ import { EMPTY, type Step, type Wish } from "./step.ts";
 
 export type Theme = "auto" | "light" | "dark";
 
-/** Why the run that a watch last brought is not the latest word. */
+/** What a watch has to say beyond the run that it last brought. */
 export type Watch = Exclude<WatchEvent, { state: "done" }> | { state: "disconnected" };
 
 export interface Notice {

@@ -10,6 +10,16 @@ test("a runner's own comparison is left out only where the values are shown", ()
   assert.equal(gistOf('[\n  {\n    "code": 7\n  }\n]', false), '[ { "code": 7 } ]');
 });
 
+test("a dump of the DOM is left out, and one element that was received stays", () => {
+  const dom =
+    "Unable to find the text: Pay.\n\nIgnored nodes: comments\n<body>\n  <p>\n    Paid\n  </p>\n</body>";
+  assert.equal(gistOf(dom, false), "Unable to find the text: Pay.");
+  assert.equal(
+    gistOf("Not visible.\n\nReceived:\n<p hidden />", false),
+    "Not visible. Received: <p hidden />",
+  );
+});
+
 test("long values are shown from just before they differ, and short ones whole", () => {
   const shared = "one two three four five six seven eight ";
   assert.deepEqual(fromFirstDifference(`${shared}nine`, `${shared}none`), [

@@ -1,10 +1,13 @@
 import { css, html, nothing, type TemplateResult } from "lit";
 import type { FailingTest } from "../../../pkg/generated/engine.js";
 import { fromFirstDifference, gistOf } from "./error-text.ts";
+import { counted } from "./format.ts";
 import { withDifference } from "./parts.ts";
 
 /** Values up to this long stand beside their labels. Longer ones need the whole width. */
 const SHORT_VALUE = 28;
+/** A longer message can be unfolded, with its own line breaks. */
+const GIST_LINES = 6;
 
 /** A test's error in brief, with expected against actual. */
 export function renderError({ error, expected, actual }: FailingTest): unknown {
@@ -24,7 +27,17 @@ export function renderError({ error, expected, actual }: FailingTest): unknown {
           </dl>`
         : nothing
     }
+    ${renderWhole(error)}
   </div>`;
+}
+
+function renderWhole(error: string): unknown {
+  const lines = error.trim().split("\n").length;
+  if (lines <= GIST_LINES) return nothing;
+  return html`<details>
+    <summary>All ${counted(lines, "line")}</summary>
+    <pre class="whole" tabindex="0">${error.trim()}</pre>
+  </details>`;
 }
 
 export const errorStyles = css`
@@ -42,8 +55,27 @@ export const errorStyles = css`
     overflow-wrap: anywhere;
   }
 
-  .error p.mono:only-child {
-    -webkit-line-clamp: 6;
+  .error:not(:has(dl)) p.mono {
+    -webkit-line-clamp: ${GIST_LINES};
+  }
+
+  .error:has(details[open]) p.mono {
+    display: none;
+  }
+
+  .error summary {
+    color: var(--text-muted);
+    font-size: 12px;
+    line-height: 24px;
+    cursor: pointer;
+  }
+
+  .error .whole {
+    max-height: 260px;
+    overflow: auto;
+    font: 12px / 18px var(--mono);
+    white-space: pre-wrap;
+    overflow-wrap: anywhere;
   }
 
   .error dl {

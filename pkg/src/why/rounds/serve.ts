@@ -8,7 +8,7 @@ export interface PageServer {
   url: string;
   /** Has every open page show this gzipped run file. */
   show(runFile: Uint8Array): void;
-  /** Has them say that the run which they show is not the latest word, until the next is shown. */
+  /** Has them say how things stand, until the next run is shown. */
   tell(event: Exclude<WatchEvent, { state: "done" }>): void;
   close(): void;
 }
