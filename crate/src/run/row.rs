@@ -37,7 +37,12 @@ impl Row {
 
     /// The cells as `(element, count)`.
     pub fn iter(&self) -> Cells<'_> {
-        Cells { bytes: &self.bytes, element: 0 }
+        Cells::of(&self.bytes)
+    }
+
+    /// The cells as they are stored.
+    pub fn as_bytes(&self) -> &[u8] {
+        &self.bytes
     }
 
     /// The covered elements.
@@ -143,6 +148,13 @@ impl RowWriter {
 pub struct Cells<'a> {
     bytes: &'a [u8],
     element: ElementId,
+}
+
+impl<'a> Cells<'a> {
+    /// The cells of [`Row::as_bytes`].
+    pub fn of(bytes: &'a [u8]) -> Self {
+        Self { bytes, element: 0 }
+    }
 }
 
 /// Takes an integer off the front: seven bits to a byte, the lowest first.

@@ -14,9 +14,10 @@ use crate::run::{ElementId, Row};
 #[derive(Default, tsify::Tsify)]
 pub struct Counts(#[tsify(type = "[ElementId, number][]")] pub Row);
 
+/// [`CountsFormatter`](super::counts::CountsFormatter) makes pairs of the bytes.
 impl Serialize for Counts {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq(self.0.iter())
+        serializer.serialize_bytes(self.0.as_bytes())
     }
 }
 

@@ -2,11 +2,12 @@
 
 mod bounded;
 mod count;
+mod counts;
 mod read;
 mod schema;
 mod write;
 
 pub use count::Count;
-pub use read::{RunFileError, read};
+pub use read::{RunFileError, read, read_quickly};
 pub use schema::{ErrorRecord, FORMAT_NAME};
 pub use write::{Contents, gzipped, plain};

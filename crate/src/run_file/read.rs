@@ -6,6 +6,7 @@ use enum_map::EnumMap;
 use itertools::Itertools;
 use serde::Deserialize;
 
+use super::counts::{Separated, separate};
 use super::schema::{ElementRecord, RowList, RowRecord, RunFile, VERSION};
 use crate::case::{Baseline, Case, Faults};
 use crate::limits::Limit;
@@ -20,6 +21,21 @@ pub enum RunFileError {
     Malformed(String),
     OverLimit(Limit),
     NewerVersion { found: u64, newest: u64 },
+}
+
+/// Gives nothing if anything is amiss, and [`read`] then says what.
+pub fn read_quickly(reader: impl Read) -> Option<Case> {
+    let Separated { json, mut rows } = separate(reader)?;
+    let mut file: RunFile<RowList> = serde_json::from_str(&String::from_utf8(json).ok()?).ok()?;
+    for record in file.shared.iter_mut().chain([&mut file.tests]).flat_map(|list| &mut list.0) {
+        let optional = [&mut record.statement_counts, &mut record.branch_counts, &mut record.read_counts];
+        optional
+            .into_iter()
+            .flatten()
+            .chain([&mut record.counts])
+            .for_each(|counts| rows.put_back(&mut counts.0));
+    }
+    (1..=VERSION).contains(&file.version).then(|| into_case(file).ok())?
 }
 
 /// Reads a run file as a stream. It is opened again only to find the version of one that does not parse.

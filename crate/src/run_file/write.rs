@@ -8,12 +8,16 @@ use flate2::write::GzEncoder;
 use serde::{Deserialize, Serialize, Serializer};
 use tsify::Tsify;
 
+use super::counts::CountsFormatter;
 use super::schema::{FORMAT_NAME, RowRecord, RunFile, VERSION};
 use crate::case::{Case, Circumstances, Selection};
 use crate::run::{LayerKind, PerRow, Run, Test, TestError};
 
 /// Nearly as small as the default level, in a third of the time.
 const COMPRESSION: Compression = Compression::new(4);
+/// For a run of more than [`MANY_CELLS`]: a quarter larger, and a third quicker.
+const QUICK_COMPRESSION: Compression = Compression::new(2);
+const MANY_CELLS: u64 = 1_000_000;
 
 /// What a run file is to hold besides coverage and results.
 #[derive(Debug, Clone, PartialEq, Eq, Deserialize, Tsify)]
@@ -36,7 +40,8 @@ impl Default for Contents {
 
 /// The run file, gzipped.
 pub fn gzipped(case: &Case, contents: &Contents) -> Vec<u8> {
-    let mut encoder = GzEncoder::new(Vec::new(), COMPRESSION);
+    let compression = if case.run.cell_count() > MANY_CELLS { QUICK_COMPRESSION } else { COMPRESSION };
+    let mut encoder = GzEncoder::new(Vec::new(), compression);
     write(case, contents, BufWriter::with_capacity(1 << 16, &mut encoder));
     encoder.finish().unwrap_or_default()
 }
@@ -85,7 +90,7 @@ fn write(case: &Case, contents: &Contents, memory: impl Write) {
         remove_sources(&mut file);
     }
     // Writing plain data to memory cannot fail.
-    serde_json::to_writer(memory, &file).ok();
+    file.serialize(&mut serde_json::Serializer::with_formatter(memory, CountsFormatter::default())).ok();
 }
 
 fn remove_sources<Rows>(file: &mut RunFile<Rows>) {

@@ -24,11 +24,15 @@ pub fn detect(start: &str) -> bool {
 }
 
 pub fn read(text: Text<'_>) -> Result<Case, ReadError> {
-    run_file::read(|| Ok(text.content.as_bytes()))
+    let bytes = text.content.as_bytes();
+    run_file::read_quickly(bytes).map_or_else(|| run_file::read(|| Ok(bytes)), Ok)
 }
 
 /// Reads a run file without ever holding its text, which may be larger than other files are allowed to be.
 pub fn read_stream(file: File<'_>) -> Result<Case, ReadError> {
+    if let Some(case) = run_file::read_quickly(file.reader()?) {
+        return Ok(case);
+    }
     check_size(file)?;
     run_file::read(|| Ok(file.reader()?))
 }
