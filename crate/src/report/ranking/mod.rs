@@ -6,11 +6,12 @@ mod tables;
 
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
+use serde::ser::SerializeStruct;
+use serde::{Deserialize, Serialize, Serializer};
 use tsify::Tsify;
 
 use super::text::Export;
-use crate::case::{Analysis, TestTotals, Weights};
+use crate::case::{Analysis, Hits, TestTotals, Weights};
 use crate::evidence::groups;
 use crate::ranking::{self, RankOptions, RankedRow, Ranking};
 use crate::run::{Element, ElementKind, Level, TestId};
@@ -54,7 +55,7 @@ pub struct GroupReport {
 }
 
 /// An element's place in a ranking.
-#[derive(Debug, Clone, PartialEq, Serialize, Tsify)]
+#[derive(Debug, Clone, PartialEq, Tsify)]
 pub struct Suspect {
     /// Its rank, score and hit values.
     #[serde(flatten)]
@@ -70,6 +71,24 @@ pub struct Suspect {
     /// Set for a file's top-level code.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub kind: Option<ElementKind>,
+}
+
+/// Derived, `flatten` would make it a map, whose keys are turned into JavaScript strings anew for each row.
+impl Serialize for Suspect {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let Self { row: RankedRow { rank, score, hits, id, tied, faulty }, name, file, line, column, kind } =
+            self;
+        let Hits { ef, ep, nf, np } = hits;
+        let mut fields = serializer.serialize_struct("Suspect", 13 + usize::from(kind.is_some()))?;
+        macro_rules! write_fields {
+            ($($field:ident),*) => { $(fields.serialize_field(stringify!($field), $field)?;)* };
+        }
+        write_fields!(rank, score, ef, ep, nf, np, id, tied, faulty, name, file, line, column);
+        if kind.is_some() {
+            write_fields!(kind);
+        }
+        fields.end()
+    }
 }
 
 /// The ways to export a ranking.
