@@ -1,5 +1,7 @@
 /** A suite like ESLint's own: a copy of the `eslint` package, and for each rule a file of tests that lint snippets. */
-import { cpSync, mkdirSync, readdirSync, symlinkSync, writeFileSync } from "node:fs";
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { cpSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { root } from "../../support/cli.ts";
 
@@ -28,12 +30,18 @@ module.exports = (rule, tests) => describe(rule, () => {
   }
 });`;
 
-const failing = `const { Linter } = require("../lib/api.js");
-it("finds nothing in a loose comparison", () => {
-  require("node:assert").deepStrictEqual(new Linter().verify("a == b", { rules: { eqeqeq: "error" } }), []);
+const regression = `const { Linter } = require("../lib/api.js");
+it("reports a loose comparison", () => {
+  require("node:assert").strictEqual(new Linter().verify("a == b", { rules: { eqeqeq: "error" } }).length, 1);
 });`;
 
-/** Returns the project's folder. One test fails. */
+const SLIP = {
+  file: "lib/rules/eqeqeq.js",
+  right: 'node.operator !== "==" &&',
+  wrong: 'node.operator !== "==" ||',
+};
+
+/** Returns the project's folder: a repository in which a slip since the last commit fails one test. */
 export function writeEslintSuite(folder: string, testsPerRule: number): string {
   const project = join(folder, "eslint");
   cpSync(join(root, "node_modules/eslint"), project, { recursive: true });
@@ -41,11 +49,22 @@ export function writeEslintSuite(folder: string, testsPerRule: number): string {
   mkdirSync(join(project, "test"));
   const write = (name: string, code: string): void => writeFileSync(join(project, "test", name), code);
   write("helper.js", helper);
-  write("failing.test.js", failing);
+  write("regression.test.js", regression);
   for (const file of readdirSync(join(project, "lib/rules"))) {
     const rule = basename(file, ".js");
     if (rule !== file && rule !== "index")
       write(`${rule}.test.js`, `require("./helper.js")("${rule}", ${testsPerRule});`);
   }
+  for (const words of [["init"], ["add", "."], ["commit", "--message=Start"]])
+    execFileSync("git", ["-c", "user.name=bench", "-c", "user.email=bench@example.invalid", ...words], {
+      cwd: project,
+      stdio: "ignore",
+    });
+  const text = readFileSync(join(project, SLIP.file), "utf8");
+  assert.ok(
+    text.includes(SLIP.right),
+    `This version of eslint needs another slip than that in ${SLIP.file}.`,
+  );
+  writeFileSync(join(project, SLIP.file), text.replace(SLIP.right, SLIP.wrong));
   return project;
 }
