@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import { it } from "node:test";
 import vm from "node:vm";
 import fc from "fast-check";
+import { createInstrumenter } from "istanbul-lib-instrument";
 import { filePatterns } from "../../pkg/src/record/launch/file-patterns.ts";
 import { withoutProbes } from "../../pkg/src/record/probe-marks.ts";
 import type { Host } from "../../pkg/src/record/runtime/host.ts";
@@ -106,6 +107,12 @@ const STATEMENTS = [
     "{ const { x = @, n } = a || o; log(x) }",
     "{ let c = 1, [d = @] = a ?? b }",
   ],
+  ...[
+    "if (@) return;\n%",
+    "{ if (@) { %\nthrow 1 }\n% }",
+    "{ const c = 1; let d, e = [];\n% }",
+    "{ const c = d, d = 1;\n% }",
+  ],
   ...["try {%} catch (e) { log(e); % }", "try {%} catch ({ message = @ }) { log(message) } finally {%}"],
 ];
 
@@ -140,8 +147,10 @@ async function* run(a, b, k, o = { f() { return log(typeof this); }, o: { f: log
   }
 })()`;
 
+/** Slot and count, alternating. */
+const journalled: number[] = [];
 const host: Host = {
-  journal: { write() {}, writeCoverage() {} },
+  journal: { write() {}, writeCoverage: (_, { counts }) => void journalled.push(...counts) },
   now: () => 0,
   inspect: String,
   correctStack: String,
@@ -150,27 +159,38 @@ const host: Host = {
 const runtime = new Runtime(host);
 runtime.recorder.startTest({ key: {}, name: "generated", suites: [] });
 
-async function effectsOf(code: string, describe: (error: Error) => string = String): Promise<string[]> {
+async function contextAfter(code: string, describe: (error: Error) => string = String, recorder = runtime) {
   const context = vm.createContext({ effects: [], describe });
-  runtime.exposeTo(context);
+  recorder.exposeTo(context);
   await vm.runInContext(code, context);
-  return context.effects;
+  return context;
 }
 
-for (const traces of [true, false]) {
-  it(`changes nothing that a program does, ${traces ? "with" : "without"} traces`, async () => {
-    const settings = {
-      root: "/p",
-      journalFolder: "",
-      cacheFolder: "",
-      traces,
-      files: filePatterns("/p", [], {}),
-    };
+const effectsOf = async (code: string, describe?: (error: Error) => string): Promise<string[]> =>
+  (await contextAfter(code, describe)).effects;
+
+const settingsWith = (traces: boolean, stacks: boolean) => ({
+  root: "/p",
+  journalFolder: "",
+  cacheFolder: "",
+  traces,
+  stacks,
+  files: filePatterns("/p", [], {}),
+});
+
+const MODES = {
+  "stacks and calls": [true, true, 400],
+  stretches: [true, false, 100],
+  "counts only": [false, false, 100],
+} as const;
+for (const [mode, [traces, stacks, numRuns]] of Object.entries(MODES)) {
+  it(`changes nothing that a program does, with ${mode}`, async () => {
+    const settings = settingsWith(traces, stacks);
     let scripts = 0;
     const behavesTheSame = async (body: string) => {
       const code = program(body);
       const probed = instrument(
-        { key: `${traces}${scripts++}`, file: "/p/a.js", code, text: code },
+        { key: `${mode}${scripts++}`, file: "/p/a.js", code, text: code },
         settings,
       ).code;
       assert.equal(withoutProbes(probed), code);
@@ -178,12 +198,39 @@ for (const traces of [true, false]) {
       assert.deepEqual(await effectsOf(probed), await effectsOf(code));
     };
     await fc.assert(fc.asyncProperty(statement, behavesTheSame), {
-      seed: Number(traces),
-      numRuns: traces ? 400 : 100,
+      seed: Number(traces) + 3 * Number(traces && !stacks),
+      numRuns,
       endOnFailure: true,
     });
   });
 }
+
+it("counts each statement as Istanbul does, which gives each a counter of its own", async () => {
+  const istanbul = createInstrumenter({ coverageGlobalScopeFunc: false, coverageGlobalScope: "globalThis" });
+  let sharing = 0;
+  const countsTheSame = async (body: string) => {
+    const code = program(body);
+    const probed = instrument({ key: "1", file: "/p/a.js", code, text: code }, settingsWith(true, false));
+    const fresh = new Runtime(host);
+    journalled.length = 0;
+    await contextAfter(probed.code, String, fresh);
+    fresh.saveAll();
+    const { functions, statements, sharedCounters } = probed.manifest[0]!;
+    const counterOf = new Map(sharedCounters.map(([counter, slot]) => [slot, counter]));
+    const countOf = (slot: number) =>
+      journalled.reduce((sum, count, at) => sum + (at % 2 && journalled[at - 1] === slot ? count : 0), 0);
+    const slots = statements.map((_, index) => functions.length + index);
+    const { s } = (await contextAfter(istanbul.instrumentSync(code, "a.js"))).__coverage__["a.js"];
+    // Istanbul numbers nested statements in another order.
+    assert.deepEqual(
+      slots.map((slot) => countOf(counterOf.get(slot) ?? slot)).sort(),
+      Object.values(s).sort(),
+    );
+    sharing += sharedCounters.length;
+  };
+  await fc.assert(fc.asyncProperty(statement, countsTheSame), { seed: 3, numRuns: 150, endOnFailure: true });
+  assert.ok(sharing > 150);
+});
 
 it("changes nothing that a program does with switches that are off", async () => {
   const behavesTheSame = async (body: string) => {

@@ -4,8 +4,8 @@ import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { before, describe, it } from "node:test";
-import { project, record, type Recorded, RUNNERS } from "./project.ts";
-import { callsOf, countsOf, type Element, stacksOf } from "./run-file.ts";
+import { project, record, type Recorded, runFaultlens, RUNNERS } from "./project.ts";
+import { callsOf, countsOf, type Element, readRunFile, stacksOf } from "./run-file.ts";
 
 const program = (name: string) =>
   readFileSync(new URL(`../projects/programs/${name}`, import.meta.url), "utf8");
@@ -111,7 +111,9 @@ describe("a program with every kind of control flow", () => {
 
     const countsOnly = await record(folder, RUNNERS.mocha, "--counts-only");
     assert.ok(!countsOnly.run.stackTree && countsOnly.run.tests.every((t) => !t.stackNodes && !t.callSets));
-    for (const { run } of [recorded, countsOnly]) {
+    await runFaultlens(folder, "why", "--budget=0", "--out=why.json", "--", ...RUNNERS.mocha);
+    const why = { run: readRunFile(join(folder, "why.json")) };
+    for (const { run } of [recorded, countsOnly, why]) {
       const actual = (elements: Element[], kind: "counts" | "statementCounts") => {
         const totals = elements.map(() => 0);
         for (const row of [...run.tests, ...run.shared])

@@ -1,9 +1,10 @@
 // What a recording leaves out, warns of, and keeps of a test that never ends.
 import assert from "node:assert/strict";
+import { join } from "node:path";
 import { before, describe, it } from "node:test";
 import { buildSync } from "esbuild";
 import { project, record, type Recorded, runFaultlens, RUNNERS, testFile } from "./project.ts";
-import { countsOf } from "./run-file.ts";
+import { countsOf, readRunFile, type RunFile } from "./run-file.ts";
 
 const mochaSuite = (lib: string, tests: string) =>
   project({ "src/lib.js": lib, "test/a.js": testFile("mocha", tests) });
@@ -110,5 +111,33 @@ describe("a test that is killed in an endless loop", () => {
     const folder = mochaSuite(lib, `${dying} it("spins", () => { while (goesOn()) lib.inner(); });`);
     const { run, test } = await record(folder, RUNNERS.mocha);
     assert.deepEqual(Object.keys(countsOf(run, test("spins"))), ["inner"]);
+  });
+});
+
+describe("why", () => {
+  it("keeps the order and the leaks that record does, and stacks and calls only if asked", async () => {
+    const lib = `exports.inner = () => 1;
+      exports.outer = async (gate) => { exports.inner(); await gate; return [...exports.steps()]; };
+      exports.steps = function* () { yield exports.inner(); };`;
+    const tests = `let open, late;
+      it("leaks", () => { late = lib.outer(new Promise((done) => { open = done; })); });
+      it("fails", async () => { open(); await late; await lib.outer(); lib.inner(); assert.fail(); });`;
+    const folder = mochaSuite(lib, tests);
+    const why = async (...flags: string[]) => {
+      await runFaultlens(folder, "why", "--budget=0", "--out=why.json", ...flags, "--", ...RUNNERS.mocha);
+      return readRunFile(join(folder, "why.json"));
+    };
+    const { run, warnings } = await record(folder, RUNNERS.mocha);
+    assert.deepEqual(warnings, ["leaked-work"]);
+    assert.ok(run.tests[1]!.order!.stretches.length > 1);
+    const coverage = ({ tests }: RunFile) => tests.map((test) => ({ ...test, error: undefined }));
+    assert.deepEqual(coverage(await why("--stacks")), coverage(run));
+
+    const usual = await why();
+    for (const test of run.tests) {
+      delete test.stackNodes;
+      delete test.callSets;
+    }
+    assert.deepEqual([coverage(usual), usual.warnings], [coverage(run), run.warnings]);
   });
 });

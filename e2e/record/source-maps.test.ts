@@ -36,6 +36,7 @@ const settings = {
   journalFolder: "",
   cacheFolder: "",
   traces: true,
+  stacks: true,
   files: filePatterns(root, [], {}),
 };
 const read = (path: string) =>

@@ -9,7 +9,7 @@ const BUDGET_SECONDS = 600;
 /** Runs `why` on the example project, for the page's "Try an example" button. Needs the package and the recorder. */
 export async function buildExample(): Promise<void> {
   const out = join(root, "pkg/generated/example.json.gz");
-  const why = ["why", "--change", "change.diff", "--budget", `${BUDGET_SECONDS}`, "--out", out];
+  const why = ["why", "--stacks", "--change", "change.diff", "--budget", `${BUDGET_SECONDS}`, "--out", out];
   const mocha = [process.execPath, join(root, "node_modules/mocha/bin/mocha.js")];
   rmSync(out, { force: true });
   // The example has a bug, so the command is expected to fail.

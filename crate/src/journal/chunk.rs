@@ -1,41 +1,35 @@
 //! What ran while one row was charged.
 //!
-//! A chunk is four lists of variable-length integers, each after its length, and then JSON for its lookups:
+//! A chunk is five lists of variable-length integers, each after its length:
 //!
-//! | Part | Content |
+//! | List | Content |
 //! |---|---|
-//! | Counts | Slot and count, alternating |
+//! | Counts | Slot and count, alternating. A slot may come more than once |
+//! | Keys | Positions among the thread's looked-up keys |
 //! | Stacks | Nodes of the thread's stack tree |
-//! | Call sets | For each set: its length, the caller's slot, and those of its callees on one receiver |
+//! | Call sets | For each set: its length, the slots of the callees on one receiver, and that of their caller |
 //! | Truncated | 0 for stacks, 1 for calls |
-//! | Lookups | `[{"slot", "keys"}]`, or nothing. A key of `null` stands for the whole table |
 
-use super::{JournalError, damaged, parse_json};
+use super::{JournalError, damaged};
 use crate::run::{TraceKind, read_varint};
-
-#[derive(serde::Deserialize)]
-pub struct Lookup {
-    pub slot: u32,
-    pub keys: Vec<Option<String>>,
-}
 
 #[derive(Default)]
 pub struct Chunk {
     counts: Vec<u64>,
+    pub keys: Vec<u64>,
     pub stacks: Vec<u64>,
     call_sets: Vec<u64>,
     truncated: Vec<u64>,
-    pub lookups: Vec<Lookup>,
 }
 
 impl Chunk {
     /// Replaces the content, keeping the memory.
     pub fn decode(&mut self, mut bytes: &[u8]) -> Result<(), JournalError> {
-        for list in [&mut self.counts, &mut self.stacks, &mut self.call_sets, &mut self.truncated] {
+        for list in
+            [&mut self.counts, &mut self.keys, &mut self.stacks, &mut self.call_sets, &mut self.truncated]
+        {
             read_list(&mut bytes, list).ok_or_else(|| damaged("a test's coverage ends early"))?;
         }
-        let json = str::from_utf8(bytes).map_err(damaged)?;
-        self.lookups = if json.is_empty() { Vec::new() } else { parse_json(json)? };
         Ok(())
     }
 
@@ -44,7 +38,7 @@ impl Chunk {
         self.counts.as_chunks().0.iter().map(|&[slot, count]| (slot as u32, count))
     }
 
-    /// Each set's slots, the caller's first.
+    /// Each set's slots, the caller's last.
     pub fn call_sets(&self) -> impl Iterator<Item = &[u64]> {
         let mut rest = &self.call_sets[..];
         std::iter::from_fn(move || {

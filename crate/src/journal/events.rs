@@ -28,6 +28,10 @@ pub enum Event {
     Script {
         key: String,
     },
+    /// More of the keys that tables were looked up by, each after the slot of its lookup. None stands for any key.
+    Keys {
+        keys: Vec<(u32, Option<String>)>,
+    },
     /// More nodes of the stack tree: parent and function slot, alternating. A negative parent is none.
     Tree {
         nodes: Vec<i32>,

@@ -53,7 +53,7 @@ pub struct JournalSettings {
     /// The names of the runtime's own modules, such as `path`.
     pub builtin_modules: Vec<String>,
     /// Whether stacks and calls were recorded.
-    pub traces: bool,
+    pub stacks: bool,
     pub command_failed: bool,
 }
 

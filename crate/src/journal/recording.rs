@@ -147,7 +147,7 @@ impl Recording {
         let outside = reader.counts(&self.uncharged_rows())?;
 
         let mut reads =
-            Reads::new(&self.elements, &self.settings.builtin_modules, &reader.looked_up, &rows, &outside);
+            Reads::new(&self.elements, &self.settings.builtin_modules, &self.journals.keys, &rows, &outside);
         let mut declarations = rows.try_map(|row| reads.of(row))?;
         declarations.shared.push(Default::default());
         run.layers[LayerKind::Declarations] =
@@ -161,11 +161,8 @@ impl Recording {
         {
             self.problems.add(WarningCode::TruncatedTraces, name);
         }
-        if self.settings.traces {
-            let (stacks, call_sets) =
-                reader.traces.finish(rows.map_mut(|row| std::mem::take(&mut row.traces)));
-            (run.stacks, run.call_sets) = (Some(stacks), Some(call_sets));
-        }
+        let traces = reader.traces.finish(rows.map_mut(|row| std::mem::take(&mut row.traces)));
+        (run.stacks, run.call_sets) = self.settings.stacks.then_some(traces).unzip();
         for (kind, counted) in [
             (LayerKind::Functions, Counted::Functions),
             (LayerKind::Statements, Counted::Statements),

@@ -3,9 +3,7 @@
 use enum_map::EnumMap;
 
 use super::JournalError;
-use super::chunk::Lookup;
 use super::elements::{Counted, Elements};
-use super::reads::LookedUp;
 use super::thread::{ChunkReader, Journals, RowId};
 use super::traces::{RowTraces, TraceMerger};
 use crate::limits::Limit;
@@ -51,8 +49,8 @@ impl Tally {
 #[derive(Default)]
 pub struct Coverage {
     pub counts: EnumMap<Counted, Row>,
-    /// Ids from [`RowReader::looked_up`].
-    pub lookups: Vec<u32>,
+    /// Positions in [`Journals::keys`].
+    pub keys: Vec<usize>,
     pub traces: RowTraces,
     pub truncated: Vec<TraceKind>,
 }
@@ -65,7 +63,6 @@ pub struct RowReader<'a> {
     writer: RowWriter,
     cells: u64,
     pub traces: TraceMerger<'a>,
-    pub looked_up: LookedUp,
 }
 
 impl<'a> RowReader<'a> {
@@ -80,7 +77,6 @@ impl<'a> RowReader<'a> {
             writer: RowWriter::default(),
             cells: 0,
             traces: TraceMerger::new(journals, elements),
-            looked_up: LookedUp::default(),
         }
     }
 
@@ -110,11 +106,8 @@ impl<'a> RowReader<'a> {
             if !is_charged {
                 return;
             }
-            for Lookup { slot, keys } in &chunk.lookups {
-                for lookup in self.elements.ids(Counted::Lookups, thread, *slot) {
-                    coverage.lookups.extend(keys.iter().map(|key| self.looked_up.id(lookup, key.as_deref())));
-                }
-            }
+            let known = &self.journals.threads[thread].keys;
+            coverage.keys.extend(chunk.keys.iter().filter_map(|&key| known.clone().nth(key as usize)));
             self.traces.add(thread, chunk, &mut coverage.traces);
             coverage.truncated.extend(chunk.truncated());
         })?;

@@ -40,8 +40,8 @@ impl Journal {
     }
 
     /// All numbers must be below 128.
-    fn coverage(self, row: u32, counts: &[u8], lookups: &str) -> Self {
-        let chunk = [&[counts.len() as u8], counts, &[0, 0, 0], lookups.as_bytes()].concat();
+    fn coverage(self, row: u32, counts: &[u8], keys: &[u8]) -> Self {
+        let chunk = [&[counts.len() as u8], counts, &[keys.len() as u8], keys, &[0, 0, 0]].concat();
         Self([self.event(json!({ "type": "coverage", "row": row, "bytes": chunk.len() })).0, chunk].concat())
     }
 
@@ -52,10 +52,10 @@ impl Journal {
     }
 
     /// Test `n` runs from time `10 * n` to `10 * n + 5`.
-    fn test(self, row: u32, counts: &[u8], lookups: &str) -> Self {
+    fn test(self, row: u32, counts: &[u8], keys: &[u8]) -> Self {
         self.event(json!({ "type": "open", "row": row, "at": 10 * row, "name": "" }))
             .result(row, "failed", true)
-            .coverage(row, counts, lookups)
+            .coverage(row, counts, keys)
             .event(json!({ "type": "close", "row": row, "at": 10 * row + 5 }))
             .result(row, "passed", false)
     }
@@ -65,7 +65,7 @@ fn run_of(journals: &[(&str, &[u8])]) -> Result<Run, JournalError> {
     let settings = JournalSettings {
         root: "/shop".into(),
         manifest_folders: vec!["/cache".into()],
-        traces: true,
+        stacks: true,
         ..Default::default()
     };
     let read = |path: &str| (path == "/cache/cart.json").then(|| manifest().to_string());
@@ -78,8 +78,9 @@ fn cells(run: &Run, layer: LayerKind) -> Vec<Vec<(u32, u64)>> {
 }
 
 fn two_tests() -> Journal {
-    let loaded = Journal::starting(0, &[]).coverage(0, &[1, 1], "");
-    loaded.test(1, &[0, 10, 3, 10], r#"[{"slot":3,"keys":["fr"]}]"#).test(2, &[0, 2], "")
+    let loaded = Journal::starting(0, &[]).coverage(0, &[1, 1], &[]);
+    let loaded = loaded.event(json!({ "type": "keys", "keys": [[3, "de"], [3, "fr"]] }));
+    loaded.test(1, &[0, 10, 3, 10], &[1]).test(2, &[0, 2], &[])
 }
 
 #[test]
@@ -94,8 +95,8 @@ fn counters_become_the_counts_of_all_that_they_stand_for() {
 
 #[test]
 fn a_process_counts_for_the_test_that_started_it_and_a_build_for_none() {
-    let child = Journal::starting(22, &["a"]).coverage(0, &[0, 5], "");
-    let build = Journal::starting(1, &[]).coverage(0, &[0, 100], "");
+    let child = Journal::starting(22, &["a"]).coverage(0, &[0, 5], &[]);
+    let build = Journal::starting(1, &[]).coverage(0, &[0, 100], &[]);
     let run = run_of(&[("child", &child.0), ("a", &two_tests().0), ("build", &build.0)]).unwrap();
     assert_eq!(cells(&run, Functions), [[(0, 10)], [(0, 7)]]);
     assert_eq!(run.layers[Functions].matrix.shared[0].total(), 0);
@@ -104,8 +105,8 @@ fn a_process_counts_for_the_test_that_started_it_and_a_build_for_none() {
 #[test]
 fn a_journal_that_a_kill_cut_anywhere_keeps_its_finished_tests() {
     let (first, whole) = (
-        Journal::starting(0, &[]).test(1, &[0, 1], ""),
-        Journal::starting(0, &[]).test(1, &[0, 1], "").test(2, &[0, 10], ""),
+        Journal::starting(0, &[]).test(1, &[0, 1], &[]),
+        Journal::starting(0, &[]).test(1, &[0, 1], &[]).test(2, &[0, 10], &[]),
     );
     for length in first.0.len()..whole.0.len() {
         let run = run_of(&[("a", &whole.0[..length])]).unwrap();

@@ -1,6 +1,7 @@
 //! Reads each thread's events. Its coverage stays on disk until it is needed.
 
 use std::io::{self, BufRead, BufReader, Read};
+use std::ops::Range;
 use std::rc::Rc;
 
 use indexmap::IndexMap;
@@ -56,6 +57,8 @@ pub struct Thread {
     /// The keys of its scripts, in the order of their slots.
     pub scripts: Vec<String>,
     pub tree: Vec<i32>,
+    /// Its part of [`Journals::keys`].
+    pub keys: Range<usize>,
     /// In the order of opening, the idle row first.
     pub rows: IndexMap<RowNumber, RowId, FxBuildHasher>,
     pub results: IndexMap<ResultId, TestResult, FxBuildHasher>,
@@ -74,11 +77,19 @@ impl Thread {
     }
 }
 
+pub struct LookedUpKey {
+    pub thread: ThreadId,
+    pub slot: u32,
+    /// None stands for any key.
+    pub key: Option<String>,
+}
+
 /// The journals of all threads.
 #[derive(Default)]
 pub struct Journals {
     pub threads: Vec<Thread>,
     pub rows: Vec<JournalRow>,
+    pub keys: Vec<LookedUpKey>,
     sources: Vec<Rc<dyn Source>>,
 }
 
@@ -88,7 +99,7 @@ impl Journals {
         let mut thread = Thread { name: base_name(&path).into(), ..Thread::default() };
         self.open(&mut thread, IDLE_ROW, JournalRow::default());
         let mut reader = BufReader::with_capacity(1 << 16, sequential(&*source));
-        let (mut line, mut offset) = (Vec::new(), 0);
+        let (mut line, mut offset, first_key) = (Vec::new(), 0, self.keys.len());
         while reader.read_until(b'\n', &mut line).map_err(damaged)? > 0 && line.ends_with(b"\n") {
             offset += line.len() as u64;
             let event = parse_json(str::from_utf8(&line).map_err(damaged)?)?;
@@ -99,7 +110,7 @@ impl Journals {
                 offset += chunk;
             }
         }
-        self.threads.push(thread);
+        self.threads.push(Thread { keys: first_key..self.keys.len(), ..thread });
         self.sources.push(source.clone());
         Ok(())
     }
@@ -118,6 +129,10 @@ impl Journals {
         match event {
             Event::Start { at, ancestors } => (thread.started_at, thread.ancestors) = (at, ancestors),
             Event::Script { key } => thread.scripts.push(key),
+            Event::Keys { keys } => {
+                let thread = self.threads.len();
+                self.keys.extend(keys.into_iter().map(|(slot, key)| LookedUpKey { thread, slot, key }));
+            }
             Event::Tree { nodes } => thread.tree.extend(nodes),
             Event::Open { row, at, name, shared_with } => {
                 let (opened_at, closed_at) = (at, Time::INFINITY);

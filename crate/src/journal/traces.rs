@@ -62,7 +62,7 @@ impl<'a> TraceMerger<'a> {
         if let Some(&known) = self.call_sets[thread].get(slots) {
             return known;
         }
-        let (&caller, callees) = slots.split_first()?;
+        let (&caller, callees) = slots.split_last()?;
         let callees: Vec<_> = callees.iter().filter_map(|&slot| self.function(thread, slot as u32)).collect();
         let caller = self.function(thread, caller as u32).filter(|_| !callees.is_empty());
         let set = caller.map(|caller| CallSet { caller, callees: self.interner.callee_set(callees) });

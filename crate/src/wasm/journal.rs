@@ -14,7 +14,8 @@ pub struct RecordingHandle(Recording);
 
 /// A file cannot be read if `read_file` throws.
 fn read(read_file: &js_sys::Function, path: &str) -> Option<String> {
-    read_file.call1(&JsValue::NULL, &path.into()).ok()?.as_string()
+    let bytes: js_sys::Uint8Array = read_file.call1(&JsValue::NULL, &path.into()).ok()?.dyn_into().ok()?;
+    String::from_utf8(bytes.to_vec()).ok()
 }
 
 #[wasm_bindgen]
@@ -23,7 +24,7 @@ impl RecordingHandle {
     pub fn new(
         journals: Vec<EngineInput>,
         #[wasm_bindgen(unchecked_param_type = "JournalSettings")] settings: JsValue,
-        #[wasm_bindgen(unchecked_param_type = "(path: string) => string")] read_file: js_sys::Function,
+        #[wasm_bindgen(unchecked_param_type = "(path: string) => Uint8Array")] read_file: js_sys::Function,
     ) -> Result<Self, JsValue> {
         let inputs = journals.into_iter().map(|input| input.at(0)).collect();
         let recording =
@@ -60,7 +61,7 @@ impl RecordingHandle {
     pub fn into_run(
         self,
         sources: bool,
-        #[wasm_bindgen(unchecked_param_type = "(path: string) => string")] read_file: js_sys::Function,
+        #[wasm_bindgen(unchecked_param_type = "(path: string) => Uint8Array")] read_file: js_sys::Function,
     ) -> Result<RunHandle, JsValue> {
         let run = self.0.into_run(sources, &|path| read(&read_file, path)).map_err(thrown)?;
         Ok(RunHandle { analysis: groups::open(run.into()).map_err(thrown)?, inventory: Inventory::default() })

@@ -32,6 +32,8 @@ async function requestOf(command: string[], flags: WhyFlags): Promise<Request> {
   const selects = flags.excludeTest ?? flags.failing ?? flags.group ?? flags.baseline === false;
   return {
     since: memory?.since,
+    // A round goes on from a run that `record` wrote, too.
+    stacks: !!flags.again && !!(memory ?? recall(flags.out))?.method.stacks,
     ...memory?.method,
     ...flags,
     command: memory?.method.command ?? (command.length > 0 ? command : await testScript()),

@@ -29,7 +29,7 @@ export interface WhyFlags extends InputFlags, RecordOptions, ChangeOptions, Answ
 }
 
 const FORMATS: AnswerFormat[] = ["text", "json", "markdown", "sarif", "github", "gitlab"];
-const ONLY_WITH_TESTS = ["include", "countsOnly", "again", "watch"];
+const ONLY_WITH_TESTS = ["include", "countsOnly", "stacks", "again", "watch"];
 const FORMS = `[options]                   run the project's test script
        faultlens why [options] -- <command...>   run this command
        faultlens why <input...> [options]        answer from stored data`;
@@ -54,6 +54,7 @@ export function addWhyCommand(program: Command): void {
     )
     .option("--watch", "stay, and answer again after each edit")
     .option("--open", "show the answer on the page too; with --watch, the page follows")
+    .option("--stacks", "also record call stacks and calls, as `record` does")
     .option("--no-values", "keep no values from the tests");
   addInputOptions(addRecordingOptions(command)).action(why);
 }

@@ -73,21 +73,22 @@ export interface SourceOutline {
 /** The sources that one instrumented file was made from, in the order of their counters. */
 export type ScriptManifest = SourceOutline[];
 
-/** `null` stands for keys that were too many or of another type. */
-export type TableKey = string | null;
+/** The slot of a lookup, and a key that it was given. `null` stands for any key. */
+export type LookedUpKey = [slot: number, key: string | null];
 
 /** What can reach a cap. */
 export const TRUNCATED = { stacks: 0, calls: 1 };
 
 /** What ran while one row was charged. A slot is the number of a counter among those of its thread. */
 export interface CoverageChunk {
-  /** Slot and count, alternating. */
+  /** Slot and count, alternating. A slot may come more than once. */
   counts: number[];
-  lookups?: { slot: number; keys: TableKey[] }[];
+  /** Positions among the keys of the thread's `keys` events. */
+  keys: number[];
   traces?: {
     /** Nodes of the thread's stack tree. */
     stacks: number[];
-    /** For each set: its length, a caller, and its callees on one receiver. */
+    /** For each set: its length, the callees on one receiver, and their caller. */
     callSets: number[];
     /** Values of `TRUNCATED`. */
     truncated: number[];
@@ -151,6 +152,7 @@ export const NO_FRAME = -1;
 export type JournalEvent =
   | { type: "start"; at: number; ancestors: string[] }
   | { type: "script"; key: string }
+  | { type: "keys"; keys: LookedUpKey[] }
   | { type: "tree"; nodes: number[] }
   | { type: "open"; row: number; at: number; name: string; sharedWith?: number }
   | { type: "close"; row: number; at: number }

@@ -1,4 +1,4 @@
-// Runs a test command once under the recorder, and writes its run file.
+// Runs a test command once under the recorder.
 import { accessSync, constants, existsSync, mkdirSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import type { Run } from "../api/index.ts";
@@ -64,7 +64,7 @@ function whyEmpty({ tests, recording, root }: TestRun, command: string[]): strin
   return [advice, ...warnings].join(" ");
 }
 
-async function save(
+async function finish(
   ran: TestRun,
   command: string[],
   { out, sources, baseline }: RecordRequest,
@@ -75,15 +75,26 @@ async function save(
 
   const runFile = cancelled && existsSync(out) ? join(dirname(out), `partial-${basename(out)}`) : out;
   const run = recording.intoRun({ sources });
-  await saveRun(run, runFile).catch((error: NodeJS.ErrnoException) => {
-    throw error.syscall
-      ? new RecordingError(`Can't write ${runFile}: ${error.message}.`, status || 1)
-      : error;
-  });
   if (baseline) await addBaseline(run, baseline);
   return { status, cancelled, root, runFile, run };
 }
 
+/** Returns the reason if the file can't be written. */
+export async function saveRecorded(
+  run: Run,
+  runFile: string,
+  { sources }: RecordOptions,
+): Promise<string | undefined> {
+  try {
+    await saveRun(run, runFile, { sources: sources !== false });
+    return undefined;
+  } catch (error) {
+    if (!(error as NodeJS.ErrnoException).syscall) throw error;
+    return `Can't write ${runFile}: ${(error as Error).message}.`;
+  }
+}
+
+/** The run is not written yet, since the caller may add to it. */
 export async function record(command: string[], options: RecordRequest): Promise<RecordResult> {
   const obstacle = whyUnwritable(options.out);
   if (obstacle) return { status: 1, cancelled: false, refusal: `Can't write ${options.out}: ${obstacle}.` };
@@ -94,7 +105,7 @@ export async function record(command: string[], options: RecordRequest): Promise
     if (options.signal?.aborted)
       return { status: run.status, cancelled: true, refusal: "The run was cancelled." };
     if (options.mayRunAgain && !run.cancelled) await rerunTimeoutsWithoutProbes(run, command, options);
-    return await save(run, command, options);
+    return await finish(run, command, options);
   } catch (error) {
     if (!(error instanceof RecordingError)) throw error;
     return { status: error.status, cancelled: !!run?.cancelled, refusal: error.message };

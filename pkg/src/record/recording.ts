@@ -14,14 +14,14 @@ import type { Settings } from "./settings.ts";
 
 export type { RecordedTest };
 
-const readText = (path: string): string => readFileSync(path, "utf8");
+const readMasked = (path: string): Uint8Array => Buffer.from(maskCode(readFileSync(path, "utf8")));
 
 export class Recording {
   readonly #disk = new Disk();
   readonly #handle: RecordingHandle;
   #isOpen = true;
 
-  constructor({ root, journalFolder, cacheFolder, traces }: Settings, commandFailed: boolean) {
+  constructor({ root, journalFolder, cacheFolder, stacks }: Settings, commandFailed: boolean) {
     startEngine();
     const names = readdirSync(journalFolder).filter((name) => name.endsWith(JOURNAL_EXTENSION));
     const journals = this.#disk.inputs(names.flatMap((name) => listFiles(join(journalFolder, name))));
@@ -30,10 +30,10 @@ export class Recording {
       rootUrl: pathToFileURL(root).href,
       manifestFolders: [cacheFolder, journalFolder],
       builtinModules: [...builtinModules],
-      traces,
+      stacks,
       commandFailed,
     };
-    this.#handle = this.#reading(() => new RecordingHandle(journals, settings, readText));
+    this.#handle = this.#reading(() => new RecordingHandle(journals, settings, readFileSync));
   }
 
   tests(): RecordedTest[] {
@@ -62,7 +62,7 @@ export class Recording {
   /** Reads the coverage, which ends the recording. Without `sources`, the run quotes no code. */
   intoRun({ sources }: { sources: boolean }): Run {
     this.#isOpen = false;
-    return new Run(this.#reading(() => this.#handle.intoRun(sources, (path) => maskCode(readText(path)))));
+    return new Run(this.#reading(() => this.#handle.intoRun(sources, readMasked)));
   }
 
   dispose(): void {

@@ -18,8 +18,10 @@ import type { Settings } from "./settings.ts";
 export type { ChosenTest } from "./settings.ts";
 
 export interface RunOptions extends CodeChoice, CommandOptions, EnvironmentOptions {
-  /** Leaves out call stacks and calls by receiver. */
+  /** Records only how often each piece of code ran. */
   countsOnly?: boolean;
+  /** If false, leaves out call stacks and calls by receiver. */
+  stacks?: boolean;
 }
 
 export interface TestRun extends Exit {
@@ -85,6 +87,7 @@ export async function runTests(command: string[], options: RunOptions = {}): Pro
       journalFolder,
       cacheFolder: openCache(root, recorderBundle("instrument.cjs"), journalFolder),
       traces: !options.countsOnly,
+      stacks: !options.countsOnly && options.stacks !== false,
       files: filePatterns(root, siblingFolders(root), options),
     };
     const env = inTemporaryFolder(() => {

@@ -40,8 +40,10 @@ export interface Settings {
   root: string;
   journalFolder: string;
   cacheFolder: string;
-  /** Whether stacks and calls are recorded as well as counts. */
+  /** Whether probes see each call end, which tells the stretches of a test apart. */
   traces: boolean;
+  /** Whether stacks and calls are kept too. */
+  stacks: boolean;
   files: FilePatterns;
 }
 

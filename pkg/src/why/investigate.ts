@@ -1,8 +1,7 @@
 /** Runs the tests, holds the run against the change, experiments on it, and stores all that was found. */
 import type { Run, Selection, Warning } from "../api/index.ts";
-import { saveRun } from "../node/save-run.ts";
 import { projectRoot } from "../record/launch/project.ts";
-import { type RecordRequest, record } from "../record/record.ts";
+import { type RecordRequest, record, saveRecorded } from "../record/record.ts";
 import { unsupportedTests } from "../runners/unsupported.ts";
 import { type ChangeOptions, applyChange, pathIn, readChange } from "./change.ts";
 import { conceal } from "./conceal.ts";
@@ -81,18 +80,22 @@ export async function investigate(
     const recording = { ...request, ...experiments?.recordOptions, mayRunAgain: request.budget !== 0 };
     const recorded = await runTests(recording, { ...controls, root, files: before });
     if ("refusal" in recorded) return recorded;
-    const { run, runFile, cancelled, round } = recorded;
+    const { run, runFile, cancelled } = recorded;
     const written = writtenByTests(before, scan());
 
-    applyChange(run, root, change);
-    const selection = request.select?.(run.selection);
-    // A green run has no groups, and its answer is empty whichever was asked for.
-    if (selection) run.select(run.summary().tests.failed > 0 ? selection : { ...selection, group: null });
-    if (!cancelled) await experiments?.perform(run, controls);
-    conceal(run, root);
-
-    const hasGrown = run.change() ?? run.experiments() ?? request.baseline ?? request.select ?? round;
-    if (hasGrown) await saveRun(run, runFile, { sources: request.sources !== false });
+    let refusal: string | undefined;
+    try {
+      applyChange(run, root, change);
+      const selection = request.select?.(run.selection);
+      // A green run has no groups, and its answer is empty whichever was asked for.
+      if (selection) run.select(run.summary().tests.failed > 0 ? selection : { ...selection, group: null });
+      if (!cancelled) await experiments?.perform(run, controls);
+    } finally {
+      // A wrong choice of tests must not cost the recording.
+      conceal(run, root);
+      refusal = await saveRecorded(run, runFile, request);
+    }
+    if (refusal) return { status: recorded.status || 1, refusal };
     const warnings = run.summary().tests.failed > 0 ? change.warnings : [];
     const unsupported = unsupportedTests(request.command, root);
     if (unsupported) warnings.push({ code: "unrecorded-tests", message: unsupported });

@@ -4,33 +4,16 @@ mod graph;
 mod modules;
 mod values;
 
-use indexmap::{Equivalent, IndexSet};
+use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
 use super::elements::{Counted, Elements};
 use super::manifest::Span;
 use super::rows::Coverage;
+use super::thread::LookedUpKey;
 use crate::limits::Limit;
 use crate::run::{Element, ElementId, PerRow, Row, RowWriter};
 use graph::{Graph, Readable, Timing, keys};
-
-/// Numbers the distinct pairs of a lookup and the key that it was given. No key stands for the whole table.
-#[derive(Default)]
-pub struct LookedUp(IndexSet<(ElementId, Option<String>), FxBuildHasher>);
-
-impl LookedUp {
-    pub fn id(&mut self, lookup: ElementId, key: Option<&str>) -> u32 {
-        #[derive(Hash)]
-        struct Borrowed<'a>(ElementId, Option<&'a str>);
-        impl Equivalent<(ElementId, Option<String>)> for Borrowed<'_> {
-            fn equivalent(&self, (lookup, key): &(ElementId, Option<String>)) -> bool {
-                (self.0, self.1) == (*lookup, key.as_deref())
-            }
-        }
-        let known = self.0.get_index_of(&Borrowed(lookup, key));
-        known.unwrap_or_else(|| self.0.insert_full((lookup, key.map(Into::into))).0) as u32
-    }
-}
 
 /// A position in [`Reads::readables`].
 type NodeId = u32;
@@ -47,10 +30,10 @@ pub struct Reads<'a> {
     graph: Graph<'a>,
     readables: IndexSet<Readable<'a>, FxBuildHasher>,
     nodes: Vec<Node>,
-    /// What each function, each statement and each pair of [`LookedUp`] mentions.
+    /// What each function, each statement and each looked-up key mentions.
     functions: Vec<Vec<NodeId>>,
     statements: Vec<Vec<NodeId>>,
-    lookups: Vec<NodeId>,
+    entries: Vec<Option<NodeId>>,
     rows: u32,
     writer: RowWriter,
 }
@@ -59,7 +42,7 @@ impl<'a> Reads<'a> {
     pub fn new(
         elements: &'a Elements,
         builtins: &'a [String],
-        looked_up: &'a LookedUp,
+        looked_up: &'a [LookedUpKey],
         charged: &PerRow<Coverage>,
         outside: &Coverage,
     ) -> Self {
@@ -87,12 +70,14 @@ impl<'a> Reads<'a> {
             statements.extend(outline.statements.iter().map(&mut mentions));
             tables.extend(outline.lookups.iter().map(|table| (source, table)));
         }
-        let entry = |(lookup, key): &'a (ElementId, Option<String>)| {
-            let (source, table) = tables[*lookup as usize];
+        let entry = |LookedUpKey { thread, slot, key }: &'a LookedUpKey| {
+            let (source, table) = tables[elements.ids(Counted::Lookups, *thread, *slot).next()? as usize];
             let reference = keys(table).into_iter().chain(key.as_deref()).collect();
-            readables.insert_full(Readable::Reference { source, reference, building: false }).0 as NodeId
+            Some(
+                readables.insert_full(Readable::Reference { source, reference, building: false }).0 as NodeId,
+            )
         };
-        let lookups = looked_up.0.iter().map(entry).collect();
+        let entries = looked_up.iter().map(entry).collect();
         let nodes = readables.iter().map(|_| Node::default()).collect();
         let graph = Graph::new(&elements.sources, builtins, timing);
         Self {
@@ -101,7 +86,7 @@ impl<'a> Reads<'a> {
             nodes,
             functions,
             statements,
-            lookups,
+            entries,
             rows: 0,
             writer: RowWriter::default(),
         }
@@ -110,7 +95,7 @@ impl<'a> Reads<'a> {
     /// The declarations that a row read, each once.
     pub fn of(&mut self, row: &Coverage) -> Result<Row, Limit> {
         self.rows += 1;
-        let mut pending: Vec<NodeId> = row.lookups.iter().map(|&id| self.lookups[id as usize]).collect();
+        let mut pending: Vec<NodeId> = row.keys.iter().filter_map(|&key| self.entries[key]).collect();
         for (kind, mentions) in
             [(Counted::Functions, &self.functions), (Counted::Statements, &self.statements)]
         {

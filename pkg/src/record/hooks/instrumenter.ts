@@ -110,11 +110,11 @@ export class Instrumenter {
     const json = mapFile ? readText(mapFile) : undefined;
     const map = json ? { json, file } : mapInComment(code, file, readText);
     if (!map && !this.#chosen(file)) return undefined;
-    const { root, traces, files, cacheFolder, journalFolder } = this.settings;
+    const { root, traces, stacks, files, cacheFolder, journalFolder } = this.settings;
     const isIgnored = (this.#isIgnored ??= ignoredByGit(this.settings));
     const hash = (load("node:crypto") as typeof import("node:crypto")).createHash("sha1");
     for (const part of [
-      plainJson([root, traces, files, file, isIgnored(projectPath(root, file))]),
+      plainJson([root, traces, stacks, files, file, isIgnored(projectPath(root, file))]),
       code,
       text,
       map?.json ?? "",

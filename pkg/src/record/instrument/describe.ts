@@ -14,8 +14,7 @@ export class SourceDescription {
   readonly lookups = new Map<Decision, Reference>();
   /** The decisions that have been given a probe. */
   readonly probed = new Set<Decision>();
-  /** The statements that share their function's counter. */
-  readonly openings = new Map<Site, Site>();
+  readonly sharedCounters: SourceOutline["sharedCounters"] = [];
   readonly #definitions: Definitions;
   readonly #mentions: Mention[];
 
@@ -80,10 +79,7 @@ export class SourceDescription {
       statements,
       branches,
       lookups: [...this.lookups.values()],
-      sharedCounters: Array.from(this.openings, ([owner, first]) => [
-        owner.index,
-        functions.length + first.index,
-      ]),
+      sharedCounters: this.sharedCounters,
       definitions,
       effects,
     };

@@ -71,7 +71,11 @@ export function countFunction({ path, slot, probes }: FunctionProbe, add: AddWra
   wrapBody(path.node, `${probes}.count(${slot});`, "", add);
 }
 
-export function traceFunction({ path, original, slot, probes, stepper }: FunctionProbe, add: AddWrap): void {
+export function traceFunction(
+  { path, original, slot, probes, stepper }: FunctionProbe,
+  stacks: boolean,
+  add: AddWrap,
+): void {
   const { node } = path;
   const code = ownCode(path);
   const superCalls = code.filter((p) => p.node.type === "CallExpression" && p.node.callee.type === "Super");
@@ -79,7 +83,7 @@ export function traceFunction({ path, original, slot, probes, stepper }: Functio
   const derived =
     "kind" in node && node.kind === "constructor" && !!(owningClass as { superClass?: Node }).superClass;
   const isArrow = [original, node].some(({ type }) => type === "ArrowFunctionExpression");
-  const receiver = isArrow || derived ? "void 0" : "this";
+  const receiver = !stacks || isArrow || derived ? "void 0" : "this";
 
   if (!canWrapInTry(node, code)) {
     wrapBody(node, `${probes}.exit(${PROBES}.enter(${slot},${receiver}));`, "", add);
@@ -95,9 +99,11 @@ export function traceFunction({ path, original, slot, probes, stepper }: Functio
     else for (const inner of code) probePause(inner, node, add);
   } else {
     // A derived constructor has no `this` until `super()` returns, so its receiver is noted then.
-    const deferred = derived && superCalls.length > 0;
+    const deferred = stacks && derived && superCalls.length > 0;
     const enter = `enter(${slot},${deferred ? PROBES : receiver})`;
-    wrapBody(node, `const ${FRAME}=${probes}.${enter};try{`, `}finally{${PROBES}.exit(${FRAME})}`, add);
+    // Without stacks, the frame is 0 unless the call is the outermost, and only that one has anything to undo.
+    const exit = `${stacks ? "" : `${FRAME}&&`}${PROBES}.exit(${FRAME})`;
+    wrapBody(node, `const ${FRAME}=${probes}.${enter};try{`, `}finally{${exit}}`, add);
     for (const { node: call } of deferred ? superCalls : []) {
       add(call, around(call, `${PROBES}.constructed(${FRAME},${slot},`, ")"));
     }

@@ -11,6 +11,7 @@ const settings = {
   journalFolder: "",
   cacheFolder: "",
   traces: true,
+  stacks: true,
   files: filePatterns("/p", [], {}),
 };
 const instrumented = (code, file = "/p/a.js") => instrument({ key: "k", file, code, text: code }, settings);

@@ -114,7 +114,7 @@ export function instrument(job: Job, settings: Settings): Instrumented {
     return { description: new SourceDescription(projectPath(settings.root, file), text, original), pairing };
   });
 
-  const output = insertProbes(code, compiled, described, { key, traces: settings.traces });
+  const output = insertProbes(code, compiled, described, key, settings);
   const shifts = output.generateDecodedMap({ hires: "boundary", source: file, includeContent: true });
   const chain = input ? [shifts, decodedMap(input.map)] : [shifts];
   const map = remapping(chain as SourceMapInput[], () => null);

@@ -5,12 +5,15 @@ import { endOf, isExport, startOf } from "../../syntax/nodes.ts";
 import type { Path } from "../../syntax/walk.ts";
 import { type Wrap, Wraps } from "../../syntax/wrap.ts";
 import { RUNTIME_GLOBAL } from "../probe-marks.ts";
+import type { Settings } from "../settings.ts";
 import { probeDecision } from "./decision-probes.ts";
+import type { Decision } from "./decisions.ts";
 import type { SourceDescription } from "./describe.ts";
 import { countFunction, traceFunction } from "./function-probes.ts";
-import type { Outline, Site } from "./outline.ts";
+import type { Outline } from "./outline.ts";
 import type { Pairing } from "./pairing.ts";
-import { catchProbe, loopProbe, opens, statementProbe } from "./statement-probes.ts";
+import { SharedCounters } from "./shared-counters.ts";
+import { catchProbe, loopProbe, statementProbe } from "./statement-probes.ts";
 import { INITIALISE, markedProbe, PROBES } from "./variables.ts";
 
 export interface PairedSource {
@@ -19,10 +22,15 @@ export interface PairedSource {
 }
 
 /** Ending with a declaration keeps the value of a script, which is that of its last expression. */
-function moduleWrap({ program: { body } }: Outline, key: string, slots: number): Wrap | undefined {
+function moduleWrap(
+  { program: { body } }: Outline,
+  key: string,
+  slots: number,
+  stacks: boolean,
+): Wrap | undefined {
   const [first, last] = [body[0], body.at(-1)];
   if (!first || !last) return undefined;
-  const probes = `${RUNTIME_GLOBAL}(${JSON.stringify(key)},${slots},${INITIALISE})`;
+  const probes = `${RUNTIME_GLOBAL}(${JSON.stringify(key)},${slots},${INITIALISE},${stacks})`;
   const before = `;var ${PROBES};function ${INITIALISE}(){return ${PROBES}||(${PROBES}=${probes})}${INITIALISE}().loading();`;
   return { from: startOf(first), before, to: endOf(last), after: `;var{}=(${PROBES}.loaded(),0);` };
 }
@@ -30,15 +38,34 @@ function moduleWrap({ program: { body } }: Outline, key: string, slots: number):
 class Prober {
   readonly wraps = new Wraps();
   slots = 0;
-  /** The bodies of the functions that have a probe, with the original that each counts. */
-  readonly #bodies = new Map<Node, Site>();
+  /** The bodies of the functions that have a probe. */
+  readonly #bodies = new Set<Node>();
 
-  constructor(private readonly traces: boolean) {}
+  constructor(private readonly settings: Settings) {}
 
   probe(source: PairedSource): void {
-    this.#functions(source);
-    this.#statements(source);
-    this.#decisions(source);
+    const { outline, lookups } = source.description;
+    const decisions = new Map<Decision, number>();
+    let slot = this.slots + outline.functions.length + outline.statements.length;
+    for (const decision of [...outline.decisions.filter(({ arms }) => arms.length > 0), ...lookups.keys()]) {
+      decisions.set(decision, slot);
+      slot += decision.arms.length || 1;
+    }
+    const shared = new SharedCounters();
+    for (const [decision, first] of decisions) {
+      const { compiled, inverted } = source.pairing.decisions.get(decision) ?? {};
+      if (compiled?.path.node.type === "IfStatement")
+        shared.noteIf(
+          { ...compiled.path, node: compiled.path.node },
+          first + Number(inverted),
+          first + Number(!inverted),
+        );
+    }
+    // Of the wraps around one node, those that are added first go outermost.
+    this.#functions(source, shared);
+    this.#statements(source, shared);
+    this.#decisions(source, decisions);
+    this.slots = slot;
   }
 
   /** An import cycle can call a hoisted function before its module has run, so its first probe sets up the rest. */
@@ -50,41 +77,39 @@ class Prober {
     return outer.node.type === "FunctionDeclaration" ? `${INITIALISE}()` : PROBES;
   }
 
-  #functions({ description: { outline }, pairing }: PairedSource): void {
+  #functions({ pairing }: PairedSource, shared: SharedCounters): void {
     for (const [site, { path }] of pairing.functions) {
       if (this.#bodies.has(path.node.body)) continue;
-      this.#bodies.set(path.node.body, site);
+      this.#bodies.add(path.node.body);
       const stepper = pairing.steppers.get(site)?.path.node;
       // Here there is room for a parenthesis, which saves a call on every call.
       const probes = this.#probesAt(path) === PROBES ? PROBES : `(${PROBES}||${INITIALISE}())`;
       const probe = { path, original: site.path.node, slot: this.slots + site.index, probes, stepper };
-      (this.traces ? traceFunction : countFunction)(probe, this.wraps.add);
+      if (this.settings.traces) traceFunction(probe, this.settings.stacks, this.wraps.add);
+      else countFunction(probe, this.wraps.add);
+      shared.noteBody(path.node.body, probe.slot);
     }
-    this.slots += outline.functions.length;
   }
 
-  #statements({ description: { outline, openings }, pairing }: PairedSource): void {
+  #statements(
+    { description: { outline, sharedCounters }, pairing }: PairedSource,
+    shared: SharedCounters,
+  ): void {
     for (const [site, { path }] of pairing.statements) {
-      const slot = this.slots + site.index;
+      const slot = this.slots + outline.functions.length + site.index;
       const probes = this.#probesAt(path);
       const lap = loopProbe(path, `${probes}.lap(${slot})`);
-      const { owner } = site;
-      const body = owner && pairing.functions.get(owner)?.path.node.body;
       // A loop needs its own counter, which says whether it has begun again.
-      const shares =
-        body && this.#bodies.get(body) === owner && !lap && !openings.has(owner) && opens(body, path);
-      if (shares) openings.set(owner, site);
-      const count = shares ? undefined : statementProbe(path, `${probes}.count(${slot})`);
+      const counter = lap ? undefined : shared.of(path);
+      if (counter === undefined) shared.noteStatement(path, slot);
+      else sharedCounters.push([counter - this.slots, slot - this.slots]);
+      const count = counter === undefined ? statementProbe(path, `${probes}.count(${slot})`) : undefined;
       for (const wrap of [count, lap, catchProbe(path, probes)]) if (wrap) this.wraps.add(...wrap);
     }
-    this.slots += outline.statements.length;
   }
 
-  #decisions({ description: { outline, lookups, probed }, pairing }: PairedSource): void {
-    const branches = outline.decisions.filter(({ arms }) => arms.length > 0);
-    for (const decision of [...branches, ...lookups.keys()]) {
-      const slot = this.slots;
-      this.slots += decision.arms.length || 1;
+  #decisions({ description: { probed }, pairing }: PairedSource, slots: Map<Decision, number>): void {
+    for (const [decision, slot] of slots) {
       const pair = pairing.decisions.get(decision);
       if (
         pair &&
@@ -99,13 +124,14 @@ export function insertProbes(
   code: string,
   compiled: Outline,
   sources: PairedSource[],
-  { key, traces }: { key: string; traces: boolean },
+  key: string,
+  settings: Settings,
 ): MagicString {
-  const prober = new Prober(traces);
+  const prober = new Prober(settings);
   for (const source of sources) prober.probe(source);
   const { wraps, slots } = prober;
   // A file that only passes on other modules' exports has no counter, but the engine must know it.
-  const around = sources.length > 0 && moduleWrap(compiled, key, slots);
+  const around = sources.length > 0 && moduleWrap(compiled, key, slots, settings.stacks);
   if (around) wraps.add(compiled.program, around);
   return wraps.applyTo(code, compiled.program, (text) => markedProbe(text, key));
 }

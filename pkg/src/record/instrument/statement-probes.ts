@@ -69,13 +69,6 @@ export function statementProbe(path: Path, count: string): [Node, Wrap] | undefi
   }
 }
 
-/** Whether nothing can run, or throw, between the start of a function's body and this statement. */
-export function opens(body: Node, { node, parent }: Path): boolean {
-  if (body.type !== "BlockStatement") return node === body;
-  const [first] = body.body;
-  return first?.type === "VariableDeclaration" ? first.declarations[0] === parent?.node : first === node;
-}
-
 /** The wrap that runs `lap` on each turn of a loop. */
 export function loopProbe({ node }: Path, lap: string): [Node, Wrap] | undefined {
   return isLoop(node) ? [node.body, atStartOf(node.body, `${lap};`)] : undefined;

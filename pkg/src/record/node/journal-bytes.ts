@@ -60,10 +60,9 @@ export class JournalBytes {
     this.#journal.text(`${plainJson(event)}\n`);
   }
 
-  addCoverage(row: number, { counts, lookups, traces }: CoverageChunk): void {
-    for (const list of [counts, traces?.stacks, traces?.callSets, traces?.truncated])
+  addCoverage(row: number, { counts, keys, traces }: CoverageChunk): void {
+    for (const list of [counts, keys, traces?.stacks, traces?.callSets, traces?.truncated])
       this.#chunk.list(list ?? []);
-    if (lookups) this.#chunk.text(plainJson(lookups));
     const chunk = this.#chunk.take();
     this.#journal.text(`{"type":"coverage","row":${row},"bytes":${chunk.length}}\n`);
     this.#journal.bytes(chunk);

@@ -5,7 +5,7 @@ import { threadId } from "node:worker_threads";
 import { type CoverageChunk, JOURNAL_EXTENSION, type JournalEvent } from "../protocol.ts";
 import type { Journal } from "../runtime/host.ts";
 import { JournalBytes } from "./journal-bytes.ts";
-import { maskedChunk, maskedEvent } from "./masked-events.ts";
+import { maskedEvent } from "./masked-events.ts";
 import { withRealFs, withRealWrites } from "./real-fs.ts";
 import { reportTrouble } from "./trouble.ts";
 
@@ -13,6 +13,9 @@ import { reportTrouble } from "./trouble.ts";
 const clock = process.hrtime.bigint;
 
 export const now = (): number => Number(clock() / 1000n);
+
+/** Another event follows these at once, so one write serves both. */
+const ALWAYS_FOLLOWED: JournalEvent["type"][] = ["open", "keys", "tree"];
 
 export class FileJournal implements Journal {
   readonly #startedAt = now();
@@ -40,12 +43,11 @@ export class FileJournal implements Journal {
   write(event: JournalEvent): void {
     for (const callback of this.#waiting.get(event.type)?.splice(0) ?? []) callback();
     this.#unwritten.addEvent(maskedEvent(event));
-    // Another event follows these at once, so one write serves both.
-    if (event.type !== "open" && event.type !== "tree") this.#flush();
+    if (!ALWAYS_FOLLOWED.includes(event.type)) this.#flush();
   }
 
   writeCoverage(row: number, chunk: CoverageChunk): void {
-    this.#unwritten.addCoverage(row, maskedChunk(chunk));
+    this.#unwritten.addCoverage(row, chunk);
     this.#flush();
   }
 

@@ -1,7 +1,7 @@
 // Takes secrets out of what a journal is about to write.
 import { stripVTControlCharacters } from "node:util";
 import { addEnvironment, mask } from "../../secrets/index.ts";
-import type { CoverageChunk, Failure, JournalEvent } from "../protocol.ts";
+import type { Failure, JournalEvent } from "../protocol.ts";
 
 const FRAME = /(\n\s+at .*:\d+:\d+\)?)/;
 
@@ -22,6 +22,12 @@ export function maskedEvent(event: JournalEvent): JournalEvent {
   switch (event.type) {
     case "open":
       return { ...event, name: mask(event.name) };
+    case "keys":
+      // A table that is looked up by a secret counts as read whole.
+      return {
+        ...event,
+        keys: event.keys.map(([slot, key]) => [slot, key && mask(key) !== key ? null : key]),
+      };
     case "leak":
       return { ...event, test: mask(event.test) };
     case "problem":
@@ -33,13 +39,4 @@ export function maskedEvent(event: JournalEvent): JournalEvent {
     default:
       return event;
   }
-}
-
-/** A table that is looked up by a secret counts as read whole. */
-export function maskedChunk(chunk: CoverageChunk): CoverageChunk {
-  const lookups = chunk.lookups?.map(({ slot, keys }) => ({
-    slot,
-    keys: keys.map((key) => (typeof key === "string" && mask(key) !== key ? null : key)),
-  }));
-  return { ...chunk, lookups };
 }

@@ -5,10 +5,7 @@ const ENTRIES = 4096;
 /** In place of a receiver, it sends the next call the slow way. */
 const UNMATCHED = {};
 
-/**
- * A node of the stack tree, doubled. It is one more while the call has called nothing, unless that stack is
- * known as a deepest one already.
- */
+/** `node << 1`. Bit 0 means that the call has no callee yet, and that its stack is not yet known as a deepest one. */
 export type Top = number;
 
 export interface FastCalls {
@@ -23,21 +20,33 @@ export interface SlowCalls {
   exited(top: Top, below: Top): void;
 }
 
-/** Entries to be dealt with later, each listed once. */
+/** An entry's fields lie side by side, so that a call touches one line of the processor's cache. */
+const BELOW = 0;
+const CALLEE = 1;
+const TOP = 2;
+const LISTS = 3;
+const FIELDS = 4;
+
+/** Entries to be dealt with later, each listed once. The list's `bit` in an entry's `LISTS` says whether it is. */
 class EntryList {
   readonly #entries = new Int32Array(ENTRIES);
-  readonly #isListed = new Uint8Array(ENTRIES);
   size = 0;
 
+  constructor(
+    private readonly fields: Int32Array,
+    private readonly bit: number,
+  ) {}
+
   add(entry: number): void {
-    if (this.#isListed[entry]) return;
-    this.#isListed[entry] = 1;
+    const lists = this.fields[entry * FIELDS + LISTS] as number;
+    if (lists & this.bit) return;
+    this.fields[entry * FIELDS + LISTS] = lists | this.bit;
     this.#entries[this.size++] = entry;
   }
 
   take(): number {
     const entry = this.#entries[--this.size] as number;
-    this.#isListed[entry] = 0;
+    (this.fields[entry * FIELDS + LISTS] as number) &= ~this.bit;
     return entry;
   }
 }
@@ -46,31 +55,22 @@ class EntryList {
 export class CallCache {
   /** The top of the stack is its one item. */
   readonly stack = new Int32Array(1);
-  readonly #belows = new Int32Array(ENTRIES);
-  readonly #callees = new Int32Array(ENTRIES).fill(-1);
+  readonly #fields = new Int32Array(ENTRIES * FIELDS).map((_, at) => (at % FIELDS === CALLEE ? -1 : 0));
   readonly #receivers = new Array<unknown>(ENTRIES).fill(UNMATCHED);
-  readonly #tops = new Int32Array(ENTRIES);
-  readonly #used = new EntryList();
-  readonly #holdingObjects = new EntryList();
+  readonly #used = new EntryList(this.#fields, 1);
+  readonly #holdingObjects = new EntryList(this.#fields, 2);
 
-  probesOf({ base, recent }: CounterBlock, { enter, exited }: SlowCalls): FastCalls {
-    return fastCalls(
-      this.stack,
-      this.#belows,
-      this.#callees,
-      this.#receivers,
-      this.#tops,
-      recent,
-      base,
-      enter,
-      exited,
-    );
+  probesOf({ base, recent }: CounterBlock, stacks: boolean, { enter, exited }: SlowCalls): FastCalls {
+    return stacks
+      ? fastCalls(this.stack, this.#fields, this.#receivers, recent, base, enter, exited)
+      : untracedCalls(this.stack, recent, enter);
   }
 
   /** The top after a call, if the call is cached with any receiver. */
   topAfter(below: Top, callee: number): Top | undefined {
-    const entry = entryOf(below, callee);
-    return this.#belows[entry] === below && this.#callees[entry] === callee ? this.#tops[entry] : undefined;
+    const fields = this.#fields;
+    const at = entryOf(below, callee) * FIELDS;
+    return fields[at + BELOW] === below && fields[at + CALLEE] === callee ? fields[at + TOP] : undefined;
   }
 
   hasReceiver(below: Top, callee: number, receiver: unknown): boolean {
@@ -82,15 +82,15 @@ export class CallCache {
     const entry = entryOf(below, callee);
     this.#used.add(entry);
     if (isObject && below >= 0) this.#holdingObjects.add(entry);
-    this.#belows[entry] = below;
-    this.#callees[entry] = callee;
+    this.#fields[entry * FIELDS + BELOW] = below;
+    this.#fields[entry * FIELDS + CALLEE] = callee;
+    this.#fields[entry * FIELDS + TOP] = top;
     this.#receivers[entry] = below < 0 ? UNMATCHED : receiver;
-    this.#tops[entry] = top;
   }
 
   /** Later runs of a call need not say that they called nothing. */
   settle(below: Top, callee: number, top: Top): void {
-    if (this.topAfter(below, callee) === top) this.#tops[entryOf(below, callee)] = top & ~1;
+    if (this.topAfter(below, callee) === top) this.#fields[entryOf(below, callee) * FIELDS + TOP] = top & ~1;
   }
 
   /** So that the cache keeps no object alive. */
@@ -102,7 +102,7 @@ export class CallCache {
     this.releaseReceivers();
     while (this.#used.size > 0) {
       const entry = this.#used.take();
-      this.#callees[entry] = -1;
+      this.#fields[entry * FIELDS + CALLEE] = -1;
       // It may be a global object, and Jest makes one for each test file.
       this.#receivers[entry] = UNMATCHED;
     }
@@ -113,14 +113,12 @@ const entryOf = (below: Top, callee: number): number => (below * 37 + callee) & 
 
 /**
  * These run for every call of recorded code. V8 compiles closures over parameters into their callers, with the
- * arrays' addresses in place, but only while they are short. So `entryOf` is written out.
+ * arrays' addresses in place, but only while they are short. So `entryOf` and the constants are written out.
  */
 function fastCalls(
   stack: Int32Array,
-  belows: Int32Array,
-  callees: Int32Array,
+  fields: Int32Array,
   receivers: unknown[],
-  tops: Int32Array,
   counters: Int32Array,
   base: number,
   enterSlowly: SlowCalls["enter"],
@@ -131,17 +129,33 @@ function fastCalls(
       const below = (stack[0] as Top) & ~1;
       const callee = base + index;
       const entry = (below * 37 + callee) & 4095;
+      const at = entry << 2;
       const count = counters[index];
-      if (!count || belows[entry] !== below || callees[entry] !== callee || receivers[entry] !== receiver)
+      if (!count || fields[at] !== below || fields[at + 1] !== callee || receivers[entry] !== receiver)
         return enterSlowly(index, receiver);
       counters[index] = count + 1;
-      stack[0] = tops[entry] as Top;
+      stack[0] = fields[at + 2] as Top;
       return below;
     },
     exit(below) {
       const top = stack[0] as Top;
       stack[0] = below;
       if (top & 1 || below < 0) exited(top, below);
+    },
+  };
+}
+
+/** Where stacks are not kept, the top is 0 unless the stack is empty. */
+function untracedCalls(stack: Int32Array, counters: Int32Array, enterSlowly: SlowCalls["enter"]): FastCalls {
+  return {
+    enter(index) {
+      const count = counters[index];
+      if (!count || stack[0] !== 0) return enterSlowly(index, undefined);
+      counters[index] = count + 1;
+      return 0;
+    },
+    exit(below) {
+      stack[0] = below;
     },
   };
 }

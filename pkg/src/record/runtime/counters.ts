@@ -52,11 +52,14 @@ export class Counters {
     return touched;
   }
 
-  /** Adds the totals to `counts`, and starts them again. */
-  moveTotalsTo(counts: Map<number, number>): void {
+  /** Appends each slot and its total to `counts`, and starts them again. */
+  moveTotalsTo(counts: number[]): void {
     for (const slot of this.#totalled) {
       const { base, totals, scratch } = this.#blockOf[slot] as CounterBlock;
-      counts.set(slot, (counts.get(slot) ?? 0) + (totals[slot - base] as number));
+      const total = totals[slot - base] as number;
+      counts[counts.length] = slot;
+      // While all its items are small integers, V8 keeps an array compact.
+      counts[counts.length] = total === (total | 0) ? total | 0 : total;
       totals[slot - base] = scratch[slot - base] = 0;
     }
     this.#totalled = [];

@@ -23,6 +23,8 @@ export interface FileContext {
   realm: unknown;
   /** Whether this realm has run the file before. */
   reloaded: boolean;
+  /** Whether stacks and calls are kept. */
+  stacks: boolean;
 }
 
 /** Probes name their counters by index within the file. */
@@ -57,7 +59,7 @@ export class FileProbes {
     this.lap = (index) => {
       if ((++(scratch[index] as number) & (LAPS - 1)) === 0) reportLoop(index);
     };
-    ({ enter: this.enter, exit: this.exit } = this.#stack.cache.probesOf(context.block, {
+    ({ enter: this.enter, exit: this.exit } = this.#stack.cache.probesOf(context.block, context.stacks, {
       enter: (index, receiver) => this.#push(index, receiver),
       exited: (top, below) => this.#stack.popped(top, below),
     }));
@@ -114,9 +116,8 @@ export class FileProbes {
   key<T>(index: number, key: T): T {
     this.count(index);
     const times = this.#context.block.recent[index] as number;
-    if (times > MAX_LOOKUPS) return key;
-    const isPlain = times < MAX_LOOKUPS && (typeof key === "string" || typeof key === "number");
-    this.#context.ledger.current.addKey(this.#base + index, isPlain ? key : null);
+    if (times <= MAX_LOOKUPS)
+      this.#context.ledger.noteKey(this.#base + index, times < MAX_LOOKUPS ? key : null);
     return key;
   }
 
@@ -130,9 +131,10 @@ export class FileProbes {
   }
 
   #push(index: number, receiver: unknown): Top {
-    const { ledger, realm } = this.#context;
+    const { ledger, realm, stacks } = this.#context;
     if (this.#stack.isEmpty) ledger.beginStretch();
     this.count(index);
+    if (!stacks) return this.#stack.pushUntraced();
     const isObject = typeof receiver === "object" ? receiver !== null : typeof receiver === "function";
     const kind = receiver === this ? "later" : isObject && receiver !== realm ? "object" : "none";
     return this.#stack.push(this.#base + index, receiver, kind);

@@ -2,6 +2,7 @@
 import { type CoverageChunk, IDLE_ROW } from "../protocol.ts";
 import { type CounterBlock, Counters } from "./counters.ts";
 import type { Host, Journal } from "./host.ts";
+import { LookupKeys } from "./lookup-keys.ts";
 import { Row } from "./row.ts";
 import { ShadowStack } from "./shadow-stack.ts";
 
@@ -15,6 +16,7 @@ export class Ledger {
   readonly idle = new Row(IDLE_ROW);
   readonly stack = new ShadowStack(this.idle, (row) => this.noteLeak(row, [row, this.current]));
   current = this.idle;
+  readonly #keys = new LookupKeys();
   readonly #blocks = new Map<string, CounterBlock>();
   /** For each row that has leaked work, the last row that the work ran in. */
   readonly #leaks = new WeakMap<Row, Row | undefined>();
@@ -47,20 +49,18 @@ export class Ledger {
 
   /** Returns whether anything had run. */
   save(row: Row): boolean {
-    if (row === this.current) {
-      this.#collect();
-      this.stack.chargeTo(row);
-    }
-    const chunk = row.take(this.stack.parentOf);
-    if (chunk) this.#write(row, chunk);
-    return !!chunk;
+    if (row === this.current) this.#collect();
+    return this.#write(row, { ...row.takeCounts(), traces: this.stack.takeTraces(row) });
   }
 
   /** For a row that is still running, whose traces are not complete yet. */
   saveCounts(row: Row): void {
     if (row === this.current) this.#collect();
-    const chunk = row.takeCounts();
-    if (chunk) this.#write(row, chunk);
+    this.#write(row, row.takeCounts());
+  }
+
+  noteKey(slot: number, key: unknown): void {
+    (this.current.keys ??= new Set()).add(this.#keys.numberOf(slot, key));
   }
 
   /** Recorded code is being entered from outside. */
@@ -116,9 +116,12 @@ export class Ledger {
     this.counters.moveTotalsTo(this.current.counts);
   }
 
-  #write(row: Row, chunk: CoverageChunk): void {
-    const nodes = chunk.traces ? this.stack.takeNewNodes() : [];
+  #write(row: Row, chunk: CoverageChunk): boolean {
+    if (chunk.counts.length === 0 && chunk.keys.length === 0 && !chunk.traces) return false;
+    const [keys, nodes] = [this.#keys.takeNew(), this.stack.takeNewNodes()];
+    if (keys.length > 0) this.journal.write({ type: "keys", keys });
     if (nodes.length > 0) this.journal.write({ type: "tree", nodes });
     this.journal.writeCoverage(row.id, chunk);
+    return true;
   }
 }

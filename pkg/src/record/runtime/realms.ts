@@ -15,7 +15,7 @@ function hideProbes(functionPrototype: { toString(): string }): void {
 export function exposeProbes(realm: object, { ledger, loads }: Timeline, onFirstUse: () => void): void {
   const loaded = new Set<string>();
   let self: unknown;
-  const probesOf = (key: string, size: number, sample: () => void): FileProbes => {
+  const probesOf = (key: string, size: number, sample: () => void, stacks: boolean): FileProbes => {
     if (loaded.size === 0) {
       const functionPrototype = Object.getPrototypeOf(sample) as {
         constructor: (code: string) => () => unknown;
@@ -33,6 +33,7 @@ export function exposeProbes(realm: object, { ledger, loads }: Timeline, onFirst
       loads,
       realm: self,
       reloaded,
+      stacks,
     });
   };
   Object.defineProperty(realm, RUNTIME_GLOBAL, { value: probesOf, configurable: true, writable: true });

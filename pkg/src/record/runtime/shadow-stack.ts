@@ -1,17 +1,19 @@
 // The stack of recorded functions. Each distinct stack is one node of a prefix tree that all rows share.
-import { NO_FRAME, TRUNCATED } from "../protocol.ts";
+import { type CoverageChunk, NO_FRAME, TRUNCATED } from "../protocol.ts";
 import { CallCache, type Top } from "./call-cache.ts";
 import type { Row } from "./row.ts";
 import { Traces } from "./traces.ts";
 import { TripleTable } from "./triple-table.ts";
 
 /** The most frames in one test's tree of distinct stacks. */
-export const MAX_STACK_FRAMES = 50_000;
+const MAX_STACK_FRAMES = 50_000;
 /** Once a thread's tree has this many frames, each further test can add only a few. */
-export const MAX_TREE_FRAMES = 200_000;
-export const FRAMES_BEYOND_TREE_CAP = 100;
+const MAX_TREE_FRAMES = 200_000;
+const FRAMES_BEYOND_TREE_CAP = 100;
 
 const EMPTY: Top = NO_FRAME * 2;
+/** Where stacks are not kept, the first node of the tree stands for every frame. */
+const UNTRACED: Top = 0;
 
 /** The parent of frames beyond the cap. They name their function, for the sake of calls, and nothing more. */
 const BEYOND_CAP = -2;
@@ -37,7 +39,7 @@ export class ShadowStack {
   readonly #tree = new TripleTable();
   #savedNodes = 0;
   #row: Row;
-  /** Per node: `#turn` once the row has it as a frame, and one more once it has it as a deepest stack. */
+  /** Per node: `#turn` if it is among the row's frames, and `#turn + 1` if it is among its deepest too. */
   readonly #stamps: number[] = [];
   #turn = 0;
 
@@ -46,6 +48,7 @@ export class ShadowStack {
     private readonly onLeak: (from: Row) => void,
   ) {
     this.#stack[0] = EMPTY;
+    this.#stamps[this.#tree.intern(BEYOND_CAP, -1, 0)] = 0;
     this.chargeTo((this.#row = row));
   }
 
@@ -57,15 +60,31 @@ export class ShadowStack {
     this.#row = row;
     this.#turn += 2;
     this.cache.clear();
+    if (!row.traces) return;
+    for (const node of row.traces.frames) this.#stamps[node] = this.#turn;
+    for (const node of row.traces.deepest) this.#stamps[node] = this.#turn + 1;
   }
 
-  readonly parentOf = (node: number): number => this.#tree.part(node, 0);
+  /** Empties a row of its stacks and calls. */
+  takeTraces(row: Row): CoverageChunk["traces"] {
+    const { traces } = row;
+    if (!traces) return undefined;
+    row.traces = undefined;
+    // A call that is still waiting, as in a test that times out, has a stack too: a frame that called nothing.
+    const [stamps, isCovered] = [this.#stamps, (this.#turn += 2)];
+    for (const node of traces.deepest) stamps[node] = isCovered;
+    for (const node of traces.frames) if (this.#parentOf(node) >= 0) stamps[this.#parentOf(node)] = isCovered;
+    const stacks = traces.deepest;
+    for (const node of traces.frames) if (stamps[node] !== isCovered) stacks[stacks.length] = node;
+    this.chargeTo(this.#row);
+    return { stacks, callSets: traces.callSets(), truncated: [...traces.truncated] };
+  }
 
   /** The parent and function of each node made since the last time. */
   takeNewNodes(): number[] {
     const nodes: number[] = [];
     for (; this.#savedNodes < this.#tree.size; this.#savedNodes++) {
-      nodes.push(this.parentOf(this.#savedNodes), this.#functionOf(this.#savedNodes));
+      nodes.push(this.#parentOf(this.#savedNodes), this.#functionOf(this.#savedNodes));
     }
     return nodes;
   }
@@ -85,6 +104,12 @@ export class ShadowStack {
     return below;
   }
 
+  pushUntraced(): Top {
+    const below = this.#top;
+    this.#stack[0] = UNTRACED;
+    return below;
+  }
+
   noteCall(below: Top, callee: number, receiver: object | undefined): void {
     if (below >= 0) this.#traces().addCall(receiver, this.#functionOf(below >> 1), callee);
   }
@@ -94,7 +119,8 @@ export class ShadowStack {
     if (!(top & 1)) return;
     const node = top >> 1;
     if (this.#stamps[node] === this.#turn) {
-      this.#traces().deepest.add(node);
+      const { deepest } = this.#traces();
+      deepest[deepest.length] = node;
       this.#stamps[node] = this.#turn + 1;
     }
     this.cache.settle(below, this.#functionOf(node), top);
@@ -102,7 +128,7 @@ export class ShadowStack {
 
   /** Describes the call that has just been pushed. It may go on beneath other callers, as a new stack. */
   pausable(below: Top, async: boolean, generator: boolean): PausableCall {
-    const top = (this.#stack[0] = this.#top | 1);
+    const top = this.#top === UNTRACED ? UNTRACED : (this.#stack[0] = this.#top | 1);
     return { top, below, async, generator, row: this.#row, running: true };
   }
 
@@ -120,8 +146,8 @@ export class ShadowStack {
     const [top, node] = [this.#top, call.top >> 1];
     const asked = call.generator && (!call.async || top !== EMPTY);
     if (call.row !== this.#row && !asked) this.onLeak(call.row);
-    const parent = asked ? top >> 1 : call.row.id === this.#row.id ? this.parentOf(node) : NO_FRAME;
-    call.top = this.#reach(parent, this.#functionOf(node)) * 2 + (call.top & 1);
+    const parent = asked ? top >> 1 : call.row.id === this.#row.id ? this.#parentOf(node) : NO_FRAME;
+    if (call.top !== UNTRACED) call.top = this.#reach(parent, this.#functionOf(node)) * 2 + (call.top & 1);
     call.row = this.#row;
     call.running = true;
     call.below = asked ? top & ~1 : top;
@@ -139,6 +165,10 @@ export class ShadowStack {
     return this.#stack[0] as Top;
   }
 
+  #parentOf(node: number): number {
+    return this.#tree.part(node, 0);
+  }
+
   #functionOf(node: number): number {
     return this.#tree.part(node, 1);
   }
@@ -152,13 +182,14 @@ export class ShadowStack {
     if (known >= 0 && (this.#stamps[known] ?? 0) >= this.#turn) return known;
 
     const traces = this.#traces();
-    const lost = parent === BEYOND_CAP || (parent !== NO_FRAME && this.parentOf(parent) === BEYOND_CAP);
-    const rowIsFull = traces.frames.size >= MAX_STACK_FRAMES && !traces.frames.has(known);
+    const lost = parent === BEYOND_CAP || (parent !== NO_FRAME && this.#parentOf(parent) === BEYOND_CAP);
+    const rowIsFull = traces.frames.length >= MAX_STACK_FRAMES;
     const treeIsFull = this.#tree.size >= MAX_TREE_FRAMES && traces.newFrames >= FRAMES_BEYOND_TREE_CAP;
     const beyondCap = lost || rowIsFull || (known < 0 && treeIsFull);
-    const node = this.#tree.intern(beyondCap ? BEYOND_CAP : parent, callee, 0);
+    const node =
+      known >= 0 && !beyondCap ? known : this.#tree.intern(beyondCap ? BEYOND_CAP : parent, callee, 0);
     if (beyondCap) traces.truncated.add(TRUNCATED.stacks);
-    else traces.frames.add(node);
+    else traces.frames[traces.frames.length] = node;
     if (known < 0 && !beyondCap) traces.newFrames++;
     this.#stamps[node] = beyondCap ? 0 : this.#turn;
     return node;

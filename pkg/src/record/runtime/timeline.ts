@@ -5,6 +5,9 @@ import type { Ledger } from "./ledger.ts";
 import { Loads } from "./loads.ts";
 import { Row } from "./row.ts";
 
+/** Concurrent tests can take turns millions of times without letting a checkpoint run. */
+const MAX_UNSAVED_COUNTS = 100_000;
+
 export interface Activity {
   name: string;
   /** A `load` is the loading of a test file. */
@@ -64,7 +67,9 @@ export class Timeline {
 
   /** Charges one of several rows that are running at once. */
   focus(row: Row | undefined): void {
-    if (row && this.#running.has(row)) this.ledger.chargeTo(row);
+    if (!row || !this.#running.has(row)) return;
+    this.ledger.chargeTo(row);
+    if (row.counts.length > MAX_UNSAVED_COUNTS) this.ledger.saveCounts(row);
   }
 
   /** Runs a timer's callback. If the test that set it has ended, that test is charged all the same. */

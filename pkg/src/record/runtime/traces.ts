@@ -1,16 +1,17 @@
 // The stacks and calls of one row.
-import { type CoverageChunk, TRUNCATED } from "../protocol.ts";
+import { TRUNCATED } from "../protocol.ts";
 import { TripleTable } from "./triple-table.ts";
 
 /** The most distinct (receiver, caller, callee) triples in one test. Calls without a receiver are always kept. */
 const MAX_CALLS = 50_000;
 
 const NO_RECEIVER = -1;
+const EMPTY_LIST = -1;
 
 export class Traces {
   /** Nodes of the stack tree that were reached, and those where a call ended without calling anything. */
-  readonly frames = new Set<number>();
-  readonly deepest = new Set<number>();
+  readonly frames: number[] = [];
+  readonly deepest: number[] = [];
   /** How many nodes this row has added to the stack tree. */
   newFrames = 0;
   readonly truncated = new Set<number>();
@@ -35,22 +36,28 @@ export class Traces {
     calls.intern(id, caller, callee);
   }
 
-  toChunk(parentOf: (frame: number) => number): CoverageChunk["traces"] {
-    // A call that is still waiting, as in a test that times out, has a stack too.
-    const callers = new Set(Array.from(this.frames, parentOf));
-    const stacks = [...this.frames].filter((frame) => this.deepest.has(frame) || !callers.has(frame));
-    return { stacks, callSets: this.#callSets(), truncated: [...this.truncated] };
-  }
-
-  #callSets(): number[] {
+  /** As a chunk has them. */
+  callSets(): number[] {
     const calls = this.#calls;
     if (!calls) return [];
-    const groups = new TripleTable();
-    const sets: number[][] = [];
+    // A set is a linked list from its last callee back to its caller, so equal sets get one number.
+    const [groups, links] = [new TripleTable(calls.size), new TripleTable(calls.size)];
+    const heads: number[] = [];
     for (let call = 0; call < calls.size; call++) {
       const caller = calls.part(call, 1);
-      (sets[groups.intern(calls.part(call, 0), caller, 0)] ??= [caller]).push(calls.part(call, 2));
+      const group = groups.intern(calls.part(call, 0), caller, 0);
+      heads[group] = links.intern(
+        heads[group] ?? links.intern(EMPTY_LIST, caller, 0),
+        calls.part(call, 2),
+        0,
+      );
     }
-    return [...new Map(sets.map((set) => [set.join(), set])).values()].flatMap((set) => [set.length, ...set]);
+    const sets: number[] = [];
+    for (const head of new Set(heads)) {
+      const start = sets.push(0);
+      for (let link = head; link !== EMPTY_LIST; link = links.part(link, 0)) sets.push(links.part(link, 1));
+      sets[start - 1] = sets.length - start;
+    }
+    return sets;
   }
 }

@@ -1,10 +1,19 @@
 const ABSENT = -1;
+/** Allocating a typed array costs more than filling a small one. */
+const GROWTH = 4;
 
 /** Numbers distinct triples of 32-bit integers from 0. It runs on every call, so a look-up allocates nothing. */
 export class TripleTable {
   size = 0;
-  #triples = new Int32Array(3 * 16);
-  #buckets = new Int32Array(32).fill(ABSENT);
+  #triples: Int32Array;
+  #buckets: Int32Array;
+
+  /** It has room for `expected` triples before it must grow. */
+  constructor(expected = 8) {
+    const capacity = 2 << (31 - Math.clz32(expected | 1));
+    this.#triples = new Int32Array(3 * capacity);
+    this.#buckets = new Int32Array(2 * capacity).fill(ABSENT);
+  }
 
   /** The triple's number, or -1. */
   find(a: number, b: number, c: number): number {
@@ -12,14 +21,15 @@ export class TripleTable {
   }
 
   intern(a: number, b: number, c: number): number {
-    const found = this.find(a, b, c);
-    if (found !== ABSENT) return found;
     if (this.size * 3 === this.#triples.length) this.#grow();
+    const bucket = this.#bucketOf(a, b, c);
+    const found = this.#buckets[bucket] as number;
+    if (found !== ABSENT) return found;
     const at = this.size * 3;
     this.#triples[at] = a;
     this.#triples[at + 1] = b;
     this.#triples[at + 2] = c;
-    this.#buckets[this.#bucketOf(a, b, c)] = this.size;
+    this.#buckets[bucket] = this.size;
     return this.size++;
   }
 
@@ -39,9 +49,9 @@ export class TripleTable {
 
   /** Swaps in the larger arrays last, since a stack overflow can interrupt any call. */
   #grow(): void {
-    const triples = new Int32Array(this.#triples.length * 2);
+    const triples = new Int32Array(this.#triples.length * GROWTH);
     triples.set(this.#triples);
-    const buckets = new Int32Array(this.#buckets.length * 2).fill(ABSENT);
+    const buckets = new Int32Array(this.#buckets.length * GROWTH).fill(ABSENT);
     for (let triple = 0; triple < this.size; triple++) {
       buckets[this.#bucketOf(this.part(triple, 0), this.part(triple, 1), this.part(triple, 2), buckets)] =
         triple;

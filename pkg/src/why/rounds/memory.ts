@@ -11,7 +11,7 @@ import { isSecretProperty, MASK, mask } from "../../secrets/index.ts";
 import type { Fingerprints } from "./project-files.ts";
 
 /** What decides which tests run and what is recorded of them. */
-export type Method = Pick<RecordOptions, "include" | "exclude" | "countsOnly" | "sources"> & {
+export type Method = Pick<RecordOptions, "include" | "exclude" | "countsOnly" | "stacks" | "sources"> & {
   command: string[];
 };
 
@@ -37,8 +37,15 @@ function maskedWord(word: string, at: number, words: string[]): string {
     : mask(word);
 }
 
-export function methodOf({ command, include, exclude, countsOnly, sources }: Method): Method {
-  return { command: command.map(maskedWord), include, exclude, countsOnly, sources };
+export function methodOf({ command, include, exclude, countsOnly, stacks, sources }: Method): Method {
+  return {
+    command: command.map(maskedWord),
+    include,
+    exclude,
+    countsOnly,
+    stacks: stacks !== false,
+    sources,
+  };
 }
 
 export function remember(

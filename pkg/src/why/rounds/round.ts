@@ -1,7 +1,5 @@
 /** One round: runs the affected tests first and answers at once if any fails. Otherwise it runs the whole command. */
 import { existsSync } from "node:fs";
-import { mkdtemp, rm } from "node:fs/promises";
-import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Run, TestInfo } from "../../api/index.ts";
 import { load } from "../../node/load.ts";
@@ -76,18 +74,10 @@ function compare(before: TestInfo[], after: TestInfo[], ran: number): Round {
   };
 }
 
-/** Records without touching the stored run. */
+/** An interrupted run is dropped, so that the stored one stays. */
 async function recordAside(request: Request, { signal }: Setting, only?: ChosenTest[]): ReturnType<RunTests> {
-  const folder = await mkdtemp(join(tmpdir(), "faultlens-round-"));
-  try {
-    const out = join(folder, "run.json");
-    const result = await record(request.command, { ...request, out, only, signal });
-    if (result.cancelled) return INTERRUPTED;
-    if ("refusal" in result) return result;
-    return { ...result, runFile: request.out };
-  } finally {
-    await rm(folder, { recursive: true, force: true });
-  }
+  const result = await record(request.command, { ...request, only, signal });
+  return result.cancelled ? INTERRUPTED : result;
 }
 
 function choose(earlier: Run, request: Request, { root, files: now }: Setting): Choice {
