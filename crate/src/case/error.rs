@@ -6,7 +6,6 @@ use crate::wording::counted;
 /// Why a selection cannot be made or ranked.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error, strum::IntoStaticStr)]
 #[strum(serialize_all = "kebab-case")]
-#[allow(missing_docs, reason = "the messages say it")]
 pub enum SelectError {
     #[error("There is no {kind} {id}: this run has {}.", counted(*.count, kind))]
     UnknownId { kind: &'static str, id: u32, count: usize },

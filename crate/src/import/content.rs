@@ -37,7 +37,7 @@ pub enum Content {
 
 /// The contents of all files, by kind.
 #[derive(Default)]
-pub struct Contents {
+pub struct FilesByKind {
     pub shards: Vec<Found<Shard>>,
     pub coverage: Vec<Found<Samples>>,
     pub results: Vec<Found<Results>>,
@@ -85,7 +85,7 @@ impl Content {
     }
 }
 
-impl Contents {
+impl FilesByKind {
     pub fn of(found: Vec<Found<Content>>) -> Self {
         let (is_bug, mut all) = (is_bugsjs(&found), Self::default());
         for (file, content) in found {

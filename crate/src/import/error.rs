@@ -8,10 +8,8 @@ use crate::refusal::Refusal;
 use crate::run_file::RunFileError;
 use crate::unpack::UnpackError;
 
-/// Why files do not make a run.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error, strum::IntoStaticStr)]
 #[strum(serialize_all = "kebab-case")]
-#[allow(missing_docs, reason = "the messages say it")]
 pub enum ImportError {
     #[error(transparent)]
     Unpack(#[from] UnpackError),

@@ -13,7 +13,7 @@ use tsify::Tsify;
 
 use crate::warning::{Warning, WarningCode};
 
-/// A benchmark has thousands of files of one kind; their first paths say enough.
+/// A benchmark has thousands of files of one kind, so only the first paths are kept.
 const PATHS_KEPT: usize = 100;
 
 /// An account of every file that was given.
@@ -32,9 +32,8 @@ pub struct Inventory {
 /// A file of another suite, project or revision.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Tsify)]
 pub struct RefusedFile {
-    /// Its path.
     pub path: String,
-    /// That of its input.
+    /// The `order` of the input that it came from.
     pub order: u32,
     /// A phrase that can follow "PATH is".
     pub reason: String,
@@ -78,7 +77,6 @@ impl Conflict {
 pub enum FileKind {
     /// Tests with their coverage, or a part of that.
     Coverage,
-    /// Outcomes.
     Results,
     /// A program's text.
     Source,
@@ -93,12 +91,10 @@ pub enum FileKind {
 pub struct Finding {
     /// The format they were read as, or why they were ignored.
     pub what: String,
-    /// Whether they were used.
     pub used: bool,
     /// What they add, if they were used.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub kind: Option<FileKind>,
-    /// How many there are.
     pub count: usize,
     /// The paths of the first hundred.
     pub paths: Vec<String>,

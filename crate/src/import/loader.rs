@@ -71,12 +71,10 @@ impl Loader {
         Ok(Self { force: false, batches, skipped: skipper.partial, unpacker: Unpacker::default() })
     }
 
-    /// How many batches there are.
     pub fn batch_count(&self) -> usize {
         self.batches.len()
     }
 
-    /// Reads one batch.
     pub fn read_batch(&mut self, batch: usize) -> Result<(), ImportError> {
         let entries = self.batches.get(batch).map_or(&[][..], Vec::as_slice);
         Entry::prefetch(entries);

@@ -16,7 +16,7 @@ pub use explanation::{Explanation, TestCount, explain};
 pub use method::{Method, catalogue};
 pub use neighbours::Neighbour;
 pub use options::{RankOptions, TieBreak};
-pub use order::{Place, RankedRow};
+pub use order::{RankRange, RankedRow};
 pub use request::Ranking;
 
 use crate::case::{Analysis, Weights};
@@ -51,7 +51,7 @@ pub fn places_of(
     analysis: &Analysis,
     options: &RankOptions,
     elements: &[ElementId],
-) -> Result<Vec<Place>, TechniqueError> {
+) -> Result<Vec<RankRange>, TechniqueError> {
     let request = Request::new(analysis, options)?;
     elements.iter().try_for_each(|&element| request.check(element))?;
     let alike = request.is_formula().then(|| alike_suspects(analysis, options)).transpose()?;
@@ -62,7 +62,7 @@ pub fn places_of(
             // Most elements score as their neighbours do, since no failing test runs them.
             None => request.hits.suspects().map(merit).dedup_with_count().collect_vec(),
         };
-        elements.iter().map(|&element| Place::among(merit(element), &all)).collect()
+        elements.iter().map(|&element| RankRange::among(merit(element), &all)).collect()
     })
 }
 

@@ -45,14 +45,14 @@ impl Merit {
 
 /// Where one element stands among all.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub struct Place {
+pub struct RankRange {
     /// How many are better.
     pub above: usize,
     /// How many are equal, itself included.
     pub tied: usize,
 }
 
-impl Place {
+impl RankRange {
     /// `all` has each merit with the number of elements that have it.
     pub(super) fn among(merit: Merit, all: &[(usize, Merit)]) -> Self {
         all.iter().fold(Self::default(), |place, (count, other)| match other.compare(&merit) {

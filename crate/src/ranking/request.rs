@@ -8,7 +8,7 @@ use tsify::Tsify;
 
 use super::method::Method;
 use super::options::{RankOptions, TieBreak};
-use super::order::{Merit, Place, RankedRow};
+use super::order::{Merit, RankRange, RankedRow};
 use crate::case::{Analysis, Coverage, SelectError, Weights};
 use crate::evidence::{Code, CombinedScorer, Facts, Model};
 use crate::run::{ElementId, Level};
@@ -18,9 +18,7 @@ use crate::warning::Warning;
 /// The suspects of one level, best first.
 #[derive(Debug, Clone, PartialEq, Serialize, Tsify)]
 pub struct Ranking {
-    /// The id of the technique that was used.
     pub technique: String,
-    /// What was ranked.
     pub level: Level,
     /// What was counted, if the technique or the tie-break counts anything.
     pub weights: Option<Weights>,
@@ -75,7 +73,7 @@ impl<'a> Request<'a> {
         }
     }
 
-    /// The kept ranking, or else the one that `make` gives.
+    /// The cached ranking, or else the result of `make`.
     pub fn ranking(
         &self,
         make: impl FnOnce() -> Result<Ranking, TechniqueError>,
@@ -101,7 +99,7 @@ impl<'a> Request<'a> {
         merits.sort_by(|a, b| b.0.compare(&a.0).then_with(|| in_source(a.1).cmp(&in_source(b.1))));
         let (faults, mut rows) = (self.analysis.faults(level), Vec::with_capacity(merits.len()));
         for tie in merits.chunk_by(|a, b| a.0.compare(&b.0).is_eq()) {
-            let place = Place { above: rows.len(), tied: tie.len() };
+            let place = RankRange { above: rows.len(), tied: tie.len() };
             rows.extend(tie.iter().map(|&(Merit { score, .. }, id)| RankedRow {
                 rank: place.rank(),
                 score,

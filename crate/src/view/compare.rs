@@ -5,7 +5,7 @@ use serde::Serialize;
 use tsify::Tsify;
 
 use crate::case::Analysis;
-use crate::ranking::{Place, RankOptions, catalogue, places_of};
+use crate::ranking::{RankOptions, RankRange, catalogue, places_of};
 use crate::run::ElementId;
 use crate::technique::TechniqueError;
 
@@ -53,7 +53,7 @@ pub fn compare(
     Ok(Comparison { techniques, suspects: places.iter().map(|places| verdicts(places)).collect() })
 }
 
-fn verdicts(places: &[Place]) -> Verdicts {
+fn verdicts(places: &[RankRange]) -> Verdicts {
     let ranks = places.iter().map(|place| place.rank()).collect_vec();
     let sorted = ranks.iter().copied().sorted_by(f64::total_cmp).collect_vec();
     let at = |index: usize| sorted.get(index).copied().unwrap_or_default();

@@ -31,7 +31,6 @@ pub struct Standings {
 
 /// One list for each field of a row, since the page takes in lists of numbers several times as fast as objects.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Tsify)]
-#[allow(missing_docs, reason = "they are those of a `RankedRow`")]
 pub struct StandingColumns {
     pub id: Vec<ElementId>,
     pub rank: Vec<f64>,

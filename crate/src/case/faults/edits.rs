@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::locate::{Site, SourceFile};
+use super::locate::{EditPosition, SourceFile};
 use crate::source::comments::CommentRemover;
 use crate::source::diff::{DiffLine, FileDiff, Hunk};
 
@@ -10,7 +10,7 @@ use crate::source::diff::{DiffLine, FileDiff, Hunk};
 const LINES_COMPARED: usize = 50;
 
 pub struct Edit {
-    pub site: Site,
+    pub position: EditPosition,
     /// The first and last column that changed, where the line holds more than one function.
     pub columns: Option<[i32; 2]>,
 }
@@ -37,9 +37,13 @@ pub fn of(diff: &FileDiff, file: &SourceFile<'_>) -> Vec<Edit> {
             let (removed, added) = (code(&mut old, |line| line.old), code(&mut new, |line| line.new));
             let is_same = removed.iter().map(|it| it.1.trim()).eq(added.iter().map(|it| it.1.trim()));
             if !(block[0].is_context() || is_detailed && is_same) {
-                edits.extend(removed.is_empty().then_some(Edit { site: Site::After(before), columns: None }));
+                edits.extend(
+                    removed
+                        .is_empty()
+                        .then_some(Edit { position: EditPosition::After(before), columns: None }),
+                );
                 edits.extend(removed.iter().map(|(line, code)| Edit {
-                    site: Site::Line(*line),
+                    position: EditPosition::Line(*line),
                     columns: (is_detailed && is_shared(file, *line)).then(|| changed_columns(code, &added)),
                 }));
             }
@@ -70,7 +74,8 @@ fn guessed_state(hunk: &Hunk) -> CommentRemover {
 
 /// Whether a function inside another starts or ends on a line, at a known column.
 fn is_shared(file: &SourceFile<'_>, line: u32) -> bool {
-    let mut functions = file.functions_starting_on(line).chain(file.functions_around(Site::Line(line)));
+    let mut functions =
+        file.functions_starting_on(line).chain(file.functions_around(EditPosition::Line(line)));
     functions.any(|(_, it)| {
         it.parent.is_some() && it.column.is_some() && [it.line, it.end_line].contains(&Some(line))
     })

@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use super::locate::{Site, SourceFile};
+use super::locate::{EditPosition, SourceFile};
 use crate::source::comments::CommentRemover;
 use crate::source::diff::{DiffLine, FileDiff};
 
@@ -64,7 +64,7 @@ impl Fit {
         for _ in 0..starting {
             self.note(code.contains('(') || code.contains("=>") || code.contains("function"));
         }
-        for (_, function) in file.functions_around(Site::Line(number)) {
+        for (_, function) in file.functions_around(EditPosition::Line(number)) {
             if function.column.is_some() && function.line != Some(number) && function.end_line == Some(number)
             {
                 self.note(

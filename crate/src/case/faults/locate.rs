@@ -10,13 +10,13 @@ use crate::source::paths::{ends_with, is_absolute, tails};
 
 /// A place in the buggy revision of a file.
 #[derive(Debug, Clone, Copy)]
-pub enum Site {
+pub enum EditPosition {
     Line(u32),
     /// Between this line and the next.
     After(u32),
 }
 
-impl Site {
+impl EditPosition {
     pub fn is_within(self, element: &Element) -> bool {
         let Some(start) = element.line else { return false };
         let end = element.end_line.unwrap_or(start);
@@ -70,13 +70,13 @@ impl<'a> Placed<'a> {
         self.up_to(path, line).take_while(move |(_, element)| element.line == Some(line))
     }
 
-    /// Those that span a site, innermost first.
-    fn around(&self, path: &str, site: Site) -> impl Iterator<Item = Numbered<'a>> {
-        let (Site::Line(line) | Site::After(line)) = site;
+    /// Those that span a position, innermost first.
+    fn around(&self, path: &str, position: EditPosition) -> impl Iterator<Item = Numbered<'a>> {
+        let (EditPosition::Line(line) | EditPosition::After(line)) = position;
         let last = self.up_to(path, line).next().map(|(id, _)| id);
         let outwards =
             std::iter::successors(last, |&id| self.locator.enclosing(id)).map(|id| self.numbered(id));
-        outwards.filter(move |(_, element)| site.is_within(element))
+        outwards.filter(move |(_, element)| position.is_within(element))
     }
 }
 
@@ -136,13 +136,13 @@ impl<'a> SourceFile<'a> {
     }
 
     /// Innermost first.
-    pub fn functions_around(&self, site: Site) -> impl Iterator<Item = Numbered<'a>> {
-        self.layers[0].around(self.path, site)
+    pub fn functions_around(&self, position: EditPosition) -> impl Iterator<Item = Numbered<'a>> {
+        self.layers[0].around(self.path, position)
     }
 
-    /// Of the functions that span a site, the one that starts last.
-    pub fn function_around(&self, site: Site) -> Option<ElementId> {
-        self.functions_around(site).next().map(|(id, _)| id)
+    /// Of the functions that span a position, the one that starts last.
+    pub fn function_around(&self, position: EditPosition) -> Option<ElementId> {
+        self.functions_around(position).next().map(|(id, _)| id)
     }
 
     /// The innermost function around each end of a part of a line, and those that start in it.
@@ -156,24 +156,24 @@ impl<'a> SourceFile<'a> {
 
     /// The statements that start on a changed line, else the one that continues over it. Where code is
     /// missing, the statement that runs in its place: the function's next one, or its last.
-    pub fn statements_at(&self, site: Site) -> Vec<ElementId> {
-        let (Site::Line(line) | Site::After(line)) = site;
+    pub fn statements_at(&self, position: EditPosition) -> Vec<ElementId> {
+        let (EditPosition::Line(line) | EditPosition::After(line)) = position;
         let starting = self.statements_starting_on(line).map(|(id, _)| id).collect_vec();
-        if matches!(site, Site::Line(_)) && !starting.is_empty() {
+        if matches!(position, EditPosition::Line(_)) && !starting.is_empty() {
             return starting;
         }
-        let (statements, function) = (&self.layers[1], self.functions_around(site).next());
+        let (statements, function) = (&self.layers[1], self.functions_around(position).next());
         let is_own = |(_, statement): &Numbered<'a>| statement.parent == function.map(|(id, _)| id);
-        let around = statements.around(self.path, site).find(is_own);
+        let around = statements.around(self.path, position).find(is_own);
         // Outside every function, distant statements have nothing to do with the change.
         let Some((_, function)) = function else { return around.map(|(id, _)| id).into_iter().collect() };
         let end = around.and_then(|(_, statement)| statement.end_line).or(function.end_line);
         let next = statements.after(self.path, line).take_while(|(_, it)| it.line <= end).find(is_own);
         let last =
             || statements.up_to(self.path, line).take_while(|(_, it)| it.line >= function.line).find(is_own);
-        let nearest = match site {
-            Site::Line(_) => around.or(next),
-            Site::After(_) => next.or(around),
+        let nearest = match position {
+            EditPosition::Line(_) => around.or(next),
+            EditPosition::After(_) => next.or(around),
         };
         nearest.or_else(last).map(|(id, _)| id).into_iter().collect()
     }

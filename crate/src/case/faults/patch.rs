@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::edits::{self, Edit};
 use super::fit::{DiffSide, Fit};
-use super::locate::{Code, Site, SourceFile};
+use super::locate::{Code, EditPosition, SourceFile};
 use super::{Faults, FaultsError};
 use crate::run::Run;
 use crate::source::diff::{self, FileDiff};
@@ -42,14 +42,14 @@ impl Patch {
         let code = Code::of(run);
         let mut faults = Faults::default();
         for (diff, file) in self.matched(&code) {
-            for Edit { site, columns } in edits::of(diff, file) {
-                match (site, columns) {
-                    (Site::Line(line), Some(columns)) => {
+            for Edit { position, columns } in edits::of(diff, file) {
+                match (position, columns) {
+                    (EditPosition::Line(line), Some(columns)) => {
                         faults.functions.extend(file.functions_within(line, columns))
                     }
-                    _ => faults.functions.extend(file.function_around(site)),
+                    _ => faults.functions.extend(file.function_around(position)),
                 }
-                faults.statements.extend(file.statements_at(site));
+                faults.statements.extend(file.statements_at(position));
             }
         }
         faults
@@ -59,9 +59,9 @@ impl Patch {
     pub fn changed_lines(&self, run: &Run) -> Vec<(String, u32)> {
         let (code, mut lines) = (Code::of(run), Vec::new());
         for (diff, file) in self.matched(&code) {
-            let numbers = edits::of(diff, file).into_iter().flat_map(|edit| match edit.site {
-                Site::Line(line) => line..=line,
-                Site::After(line) => line..=line.saturating_add(1),
+            let numbers = edits::of(diff, file).into_iter().flat_map(|edit| match edit.position {
+                EditPosition::Line(line) => line..=line,
+                EditPosition::After(line) => line..=line.saturating_add(1),
             });
             lines.extend(numbers.map(|line| (file.path.into(), line)));
         }

@@ -3,7 +3,7 @@
 use csv::StringRecord;
 use indexmap::IndexSet;
 
-use super::locate::{Code, Site, SourceFile};
+use super::locate::{Code, EditPosition, SourceFile};
 use super::{Faults, FaultsError};
 use crate::run::{Element, ElementId, Run};
 use crate::source::table::{self, Headed, column_of, unguarded};
@@ -52,9 +52,9 @@ impl FaultTable {
             let number = row.fault.as_ref().map(|label| labels.insert_full(label).0 as u32);
             for file in row.files(&code) {
                 row.functions_in(file).into_iter().for_each(|function| faults.mark(function, number));
-                faults
-                    .statements
-                    .extend(row.line.into_iter().flat_map(|line| file.statements_at(Site::Line(line))));
+                faults.statements.extend(
+                    row.line.into_iter().flat_map(|line| file.statements_at(EditPosition::Line(line))),
+                );
             }
         }
         faults
@@ -114,9 +114,13 @@ impl FaultRow {
                 function.line == Some(line) && self.column.is_some() && function.column == self.column
             }),
             all(&|function| {
-                is_named(function) && (function.line.is_none() || Site::Line(line).is_within(function))
+                is_named(function)
+                    && (function.line.is_none() || EditPosition::Line(line).is_within(function))
             }),
-            file.function_around(Site::Line(line)).filter(|_| self.file.is_some()).into_iter().collect(),
+            file.function_around(EditPosition::Line(line))
+                .filter(|_| self.file.is_some())
+                .into_iter()
+                .collect(),
             all(&is_named),
         ];
         candidates.into_iter().find(|found| !found.is_empty()).unwrap_or_default()

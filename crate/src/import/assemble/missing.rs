@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use crate::case::Case;
-use crate::import::content::Contents;
+use crate::import::content::FilesByKind;
 use crate::import::error::ImportError;
 use crate::import::inventory::Inventory;
 use crate::run::Outcome;
@@ -13,7 +13,7 @@ use crate::wording::{counted, examples};
 const REASONS_SHOWN: usize = 4;
 
 /// Why there is no run.
-pub fn coverage(contents: Contents, inventory: &Inventory) -> ImportError {
+pub fn coverage(contents: FilesByKind, inventory: &Inventory) -> ImportError {
     let at_hand = if let Some(path) = contents.whole_suite {
         return match contents.may_be_one_test {
             true => ImportError::LoneCoverage { path },
@@ -41,7 +41,7 @@ pub fn coverage(contents: Contents, inventory: &Inventory) -> ImportError {
 }
 
 /// A sentence on what would show a lone coverage file to be one test's, if anything could.
-pub fn other_tests(contents: &Contents) -> Option<String> {
+pub fn other_tests(contents: &FilesByKind) -> Option<String> {
     let path = contents.whole_suite.as_ref().filter(|_| contents.may_be_one_test)?;
     Some(format!("If {path} is the coverage of one test, add that of the other tests, or the results."))
 }

@@ -22,7 +22,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::bugsjs::{self, Revision};
-use super::content::{Content, Contents, is_bugsjs};
+use super::content::{Content, FilesByKind, is_bugsjs};
 use super::coverage::Samples;
 use super::error::ImportError;
 use super::inventory::{Conflict, Found, InputFile, Inventory};
@@ -106,7 +106,7 @@ fn assemble(
     let damage = damage::check(&found, is_bugsjs(&found));
     conflicts.extend(remove_earlier_copies(&mut found));
     conflicts.extend(conflicts::code::beside_bug(&found));
-    let mut contents = Contents::of(found);
+    let mut contents = FilesByKind::of(found);
     let mut warnings = Vec::from_iter(damage?);
 
     let (per_test, names, coverage) = match per_test::assemble(&mut contents, &maps)? {
@@ -159,7 +159,7 @@ fn assemble(
 }
 
 /// A table of outcomes is left out, since it is how a user corrects the others.
-fn listings<'a>(shards: &'a [Found<Shard>], contents: &'a Contents) -> Vec<Listing<'a>> {
+fn listings<'a>(shards: &'a [Found<Shard>], contents: &'a FilesByKind) -> Vec<Listing<'a>> {
     let runs =
         shards.iter().map(|(file, it)| Listing { file, tests: &it.case.run.tests, has_coverage: true });
     let reports = contents.results.iter().filter(|(_, results)| !results.is_table);

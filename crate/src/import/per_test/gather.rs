@@ -1,11 +1,11 @@
-//! Decides which coverage files make one test.
+//! Groups coverage files by test.
 
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::covered::{CoveredTest, NamedBy};
 use super::naming::{home, is_raw, numbers, own_name};
-use crate::import::content::Contents;
+use crate::import::content::FilesByKind;
 use crate::import::coverage::Samples;
 use crate::import::inventory::Found;
 use crate::source::paths::{file_name, folder};
@@ -13,7 +13,7 @@ use crate::source::paths::{file_name, folder};
 const EMPTY: &str = "empty ({}), with no coverage in it. If nyc wrote it, it instrumented nothing, as with native ES modules: use c8 instead";
 
 /// Takes all coverage out of `contents`. The tests come series by series.
-pub fn tests(contents: &mut Contents) -> Vec<CoveredTest> {
+pub fn tests(contents: &mut FilesByKind) -> Vec<CoveredTest> {
     take_embedded(contents);
     let is_titled = |(_, read): &Found<Samples>| read.samples.iter().any(|sample| sample.title.is_some());
     let (titled, untitled) = std::mem::take(&mut contents.coverage).into_iter().partition(is_titled);
@@ -31,7 +31,7 @@ pub fn tests(contents: &mut Contents) -> Vec<CoveredTest> {
 }
 
 /// A `coverageMap` in a Jest or Vitest report is the whole suite's, unless there is a report per test.
-fn take_embedded(contents: &mut Contents) {
+fn take_embedded(contents: &mut FilesByKind) {
     let with_coverage = || contents.results.iter().filter(|(_, results)| results.coverage.is_some());
     let single = with_coverage().filter(|(_, results)| results.ran().count() == 1).count();
     let is_per_test = contents.coverage.is_empty() && single > 1 && single * 2 > with_coverage().count();

@@ -13,7 +13,7 @@ use std::rc::Rc;
 
 use itertools::Itertools;
 
-use super::content::Contents;
+use super::content::FilesByKind;
 use super::coverage::FileMaps;
 use super::inventory::{Found, InputFile};
 use super::outcomes::TestNames;
@@ -36,7 +36,7 @@ type PerTest = (Found<Run>, TestNames, Vec<Found<Vec<u64>>>);
 /// Takes the coverage and the reports that belong to single tests. Gives nothing if no coverage is per test.
 /// The run comes with the latest of the files that it is made of.
 #[inline(never)]
-pub fn assemble(contents: &mut Contents, maps: &FileMaps) -> Result<Option<PerTest>, Limit> {
+pub fn assemble(contents: &mut FilesByKind, maps: &FileMaps) -> Result<Option<PerTest>, Limit> {
     let mut run = Run::default();
     let cut = contents.coverage.iter().filter(|(_, read)| read.may_be_cut);
     run.warnings.extend(cut.take(1).map(|(file, _)| warnings::possibly_truncated(&file.path)));

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 
 use super::covered::{CoveredTest, NamedBy};
 use super::naming::{home, is_named_as_total};
-use crate::import::content::Contents;
+use crate::import::content::FilesByKind;
 use crate::import::coverage::FileMaps;
 use crate::import::outcomes::Titles;
 use crate::run::LayerKind::Functions;
@@ -19,7 +19,7 @@ const BESIDE_TESTS: &str = "coverage of a whole suite: no test is named like it,
 const LEAST_SHARE: f64 = 0.9;
 
 /// Tools write the total too, in the folder that holds the tests' files.
-pub fn remove_totals(tests: &mut Vec<CoveredTest>, contents: &mut Contents) {
+pub fn remove_totals(tests: &mut Vec<CoveredTest>, contents: &mut FilesByKind) {
     let folders_around = |test: &CoveredTest| {
         let folders =
             std::iter::successors(Some(&*test.home), |path| (!path.is_empty()).then(|| folder(path)));
@@ -32,7 +32,7 @@ pub fn remove_totals(tests: &mut Vec<CoveredTest>, contents: &mut Contents) {
 }
 
 /// A lone coverage file is taken for a whole suite's, unless results show that it is one test's.
-pub fn remove_if_alone(tests: &mut Vec<CoveredTest>, contents: &mut Contents) {
+pub fn remove_if_alone(tests: &mut Vec<CoveredTest>, contents: &mut FilesByKind) {
     let ([test], results) = (&tests[..], &contents.results) else { return };
     let has_own_report = !results.is_empty()
         && results.iter().all(|(file, it)| home(&file.path) == test.home && it.ran().count() == 1);
@@ -45,7 +45,7 @@ pub fn remove_if_alone(tests: &mut Vec<CoveredTest>, contents: &mut Contents) {
 }
 
 /// Removes coverage that no result is about, if its name or its size shows it to be a whole suite's.
-pub fn remove_unmatched(tests: &mut Vec<CoveredTest>, contents: &mut Contents, maps: &FileMaps) {
+pub fn remove_unmatched(tests: &mut Vec<CoveredTest>, contents: &mut FilesByKind, maps: &FileMaps) {
     let titles = Titles::of(contents.results.iter().map(|(_, results)| results));
     let is_matched =
         |test: &CoveredTest| !test.reports.is_empty() || titles.find(test.names.iter()).is_some();
@@ -82,7 +82,7 @@ pub fn remove_unmatched(tests: &mut Vec<CoveredTest>, contents: &mut Contents, m
     }
 }
 
-fn set_aside(test: &CoveredTest, contents: &mut Contents) {
+fn set_aside(test: &CoveredTest, contents: &mut FilesByKind) {
     for (file, _) in &test.samples {
         file.ignore(WHOLE_SUITE);
         contents.whole_suite.get_or_insert_with(|| file.path.clone());

@@ -53,7 +53,7 @@ impl Rounds {
 
 /// Where a member of a basis is ranked.
 #[derive(Clone, Copy)]
-struct Place {
+struct BasisPosition {
     round: usize,
     group: usize,
     /// How many members of any basis rank below it.
@@ -68,7 +68,7 @@ pub struct FlitsrScorer<'a> {
     groups: Vec<Group>,
     rounds: Vec<Round>,
     /// By element.
-    places: Vec<Option<Place>>,
+    places: Vec<Option<BasisPosition>>,
     /// A whole number above every finite score of the plain formula.
     ceiling: f64,
 }
@@ -87,7 +87,7 @@ impl<'a> FlitsrScorer<'a> {
         let mut places = vec![None; coverage.elements().len()];
         for (below, (round, group)) in members.rev().enumerate() {
             for &element in &search.groups[group].elements {
-                places[element as usize] = Some(Place { round, group, below });
+                places[element as usize] = Some(BasisPosition { round, group, below });
             }
         }
         let plain = coverage.included().map(|element| score(coverage.hits(element)));
@@ -144,7 +144,9 @@ impl Scorer for FlitsrScorer<'_> {
     }
 
     fn remarks(&self, element: ElementId) -> Vec<String> {
-        let Some(Place { round, group, .. }) = self.places[element as usize] else { return Vec::new() };
+        let Some(BasisPosition { round, group, .. }) = self.places[element as usize] else {
+            return Vec::new();
+        };
         let picked = self.rounds[round].picks.iter().filter(|pick| pick.group == group);
         let when = if round > 0 { format!(" in round {}", round + 1) } else { String::new() };
         picked
