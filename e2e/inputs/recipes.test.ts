@@ -39,29 +39,34 @@ function project(kind: "commonjs" | "module", runner?: string) {
   };
 }
 
+/** By the start of the command that runs the tests. */
 const PROJECTS = {
-  "Mocha with nyc": project("commonjs"),
-  Jest: project("commonjs"),
-  Vitest: project("module", "vitest"),
-  "c8, for native ES modules": project("module"),
-  "node:test": project("commonjs", "node:test"),
+  "npx nyc": project("commonjs"),
+  "npx jest": project("commonjs"),
+  "npx vitest": project("module", "vitest"),
+  "npx c8": project("module"),
+  "node --test": project("commonjs", "node:test"),
 };
 
 const recipes = manual.split("\n## Recipes\n")[1].split("\n## ")[0].split("\n### ").slice(1);
 
-for (const recipe of recipes) {
-  const title = recipe.slice(0, recipe.indexOf("\n"));
-  test(`the recipe for ${title} ranks the fault first`, () => {
+for (const [command, files] of Object.entries(PROJECTS)) {
+  const recipe = recipes.find((text) => text.includes(command));
+  test(`the recipe with ${command} ranks the fault first`, () => {
     const saved = [...recipe.matchAll(/this as `(.+?)`[^]*?```js\n([^]*?)```/g)].map(([, name, code]) => [
       name,
       code,
     ]);
-    const cwd = scratchFolder({ ...PROJECTS[title], ...Object.fromEntries(saved) });
+    const cwd = scratchFolder({ ...files, ...Object.fromEntries(saved) });
     symlinkSync(join(root, "node_modules"), join(cwd, "node_modules"));
     const rank = `faultlens() { node "$CLI" "$@" --technique ochiai --format json >ranking.json; }`;
     // Inside a test, node:test would report to this process instead of to its reporters.
     const env = { ...process.env, CLI: cliPath, NODE_TEST_CONTEXT: undefined, npm_config_yes: "false" };
-    const script = `${rank}\n${recipe.match(/```sh\n([^]*?)```/)[1]}`;
+    const lines = recipe.match(/```sh\n([^]*?)```/)[1].split("\n");
+    const script = [
+      rank,
+      ...lines.filter((line) => !line.startsWith("npx") || line.startsWith(command)),
+    ].join("\n");
     const { status, stderr } = spawnSync("sh", ["-c", script], { cwd, env, encoding: "utf8" });
     assert.equal(status, 0, stderr);
 
