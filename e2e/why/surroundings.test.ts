@@ -8,6 +8,8 @@ import { runScript } from "./manual.ts";
 import { commit, git, repository, write } from "./repository.ts";
 import { MOCHA, SHOP, shop, withBug } from "./shop.ts";
 
+const RUN = "faultlens-run.json.gz";
+
 function changeIn(folder: string, variables = {}) {
   const script = `faultlens why --budget 0 --format json -- ${MOCHA.join(" ")}`;
   return JSON.parse(runScript(folder, script, variables).stdout).change;
@@ -57,4 +59,18 @@ test("in GitHub Actions the suspect's annotation comes first, and the runner's a
     "::warning ::two",
   ]);
   assert.match(stdout, /1 failing/);
+});
+
+test("answers that were saved in the project are no part of the change, in any format", () => {
+  const folder = withBug(shop());
+  changeIn(folder);
+  const saves = [
+    ...["text", "json", "markdown", "sarif", "github", "gitlab"].map(
+      (format) => `why ${RUN} --format ${format}`,
+    ),
+    ...["table", "json", "sarif"].map((format) => `rank --format ${format}`),
+  ];
+  const script = saves.map((command, index) => `faultlens ${command} > saved-${index}`).join("\n");
+  assert.equal(runScript(folder, script).status, 0);
+  assert.deepEqual(changeIn(folder), { since: "HEAD", files: 1 });
 });
