@@ -88,10 +88,18 @@ fn two_reports_that_disagree_conflict_and_a_table_corrects() {
 }
 
 #[test]
-fn runs_with_no_code_in_common_conflict_unless_a_report_lists_both() {
+fn runs_with_no_code_in_common_conflict_unless_a_folder_a_report_or_a_change_links_them() {
     let runs = [run("1.json", "a.js", &TODAY[..1]), run("2.json", "b.js", &TODAY[1..])];
     assert_conflict(loaded_in_turn(&runs), "1.json and 2.json have no code in common");
     assert!(loaded_in_turn(&[&runs[..], &[report("results.json", &TODAY)]].concat()).case.is_ok());
+    assert!(loaded_folders(&[&runs]).case.is_ok());
+    let with_change = runs.map(|(path, bytes)| {
+        let mut run: Value = serde_json::from_slice(&bytes).unwrap();
+        run["change"] =
+            json!({"files": [{"path": "c.js", "hunks": [{"line": 4, "added": 1, "removed": []}]}]});
+        file(&path, run.to_string())
+    });
+    assert!(loaded_in_turn(&with_change).case.is_ok());
 }
 
 #[test]

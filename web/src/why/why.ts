@@ -7,6 +7,7 @@ import { type Snapshot, type Suspect, techniqueName } from "../state/snapshot.ts
 import { baseName, brief, grouped, location, scoreText } from "../ui/format.ts";
 import { icon, iconButton } from "../ui/icons.ts";
 import { lineNamedIn, withLineLinks } from "../ui/line-links.ts";
+import { memoPer } from "../ui/memo.ts";
 import { faultBadge, once, outcomeMark, prose, swatch } from "../ui/parts.ts";
 import { Query } from "../ui/query.ts";
 import { StoreElement } from "../ui/store-element.ts";
@@ -16,6 +17,10 @@ import { renderWorking, workingStyles } from "./working.ts";
 
 const LISTED_AT_FIRST = 5;
 const LISTED_MORE = 50;
+
+const explanationOf = memoPer(({ session, options }: Snapshot, id: number) =>
+  session.run.explain(id, options),
+);
 
 /** The engine's explanation of the selected element. */
 @customElement("fl-why")
@@ -30,7 +35,7 @@ export class WhyPanel extends StoreElement {
     () => [this.store.selected],
     async (snapshot, suspect) => {
       if (!suspect) return undefined;
-      const explanation = await snapshot.session.run.explain(suspect.id, snapshot.options);
+      const explanation = await explanationOf(snapshot, suspect.id);
       this.listed = {};
       return { snapshot, suspect, explanation };
     },

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::conflicts::code::{Piece, mark_of};
-use crate::import::coverage::FileMaps;
+use crate::import::coverage::{FileMaps, fingerprint};
 use crate::import::inventory::{Found, InputFile};
 use crate::import::shard::{Shard, SharedCode};
 use crate::run::LayerKind::Functions;
@@ -40,7 +40,12 @@ pub fn of<'a>(
         let tests = (origins.len()..).take(shard.case.run.tests.len()).collect_vec();
         origins.extend(tests.iter().map(|_| (&**file, pieces.len())));
         let functions = shard.parts.iter().filter(|part| part.kind == Functions);
-        let marks = functions.flat_map(|part| &code.elements[&part.fingerprint]).map(mark_of).collect();
+        let marks = functions.flat_map(|part| &code.elements[&part.fingerprint]).map(mark_of);
+        // Shards of independent modules share no function, but were recorded with the same change.
+        let changed = shard.case.change.iter().flat_map(|change| &change.files);
+        let hunks = changed
+            .flat_map(|file| file.hunks.iter().map(|it| fingerprint(&(&file.path, it.line, it.added))));
+        let marks = marks.chain(hunks).chain(shard.sources.iter().copied()).collect();
         pieces.push(Piece { file, tests, marks });
     }
     (pieces, origins)

@@ -3,6 +3,7 @@ import { spans } from "../../state/cursor.ts";
 import { type Snapshot, type Suspect, withElements } from "../../state/snapshot.ts";
 import { heatColour } from "../../styles/tokens.ts";
 import type { Line } from "../../ui/highlight.ts";
+import { memoPer } from "../../ui/memo.ts";
 import { sourceLines } from "../../ui/source.ts";
 import { suspectsByLine } from "./lines.ts";
 import { type LineNotes, notesByLine } from "./notes.ts";
@@ -20,7 +21,10 @@ export interface Listing {
   since: string | null;
 }
 
-export async function listingOf(
+/** Code and the Why panel both ask, and each answer takes a ranking of all statements. */
+export const listingOf = memoPer(fetchListing);
+
+async function fetchListing(
   snapshot: Snapshot,
   path: string | null | undefined,
 ): Promise<Listing | undefined> {

@@ -20,7 +20,8 @@ pub struct Piece<'a> {
     pub file: &'a InputFile,
     /// Its tests' positions in the merged run.
     pub tests: Vec<usize>,
-    /// Fingerprints of what it may have in common with another piece: functions, test files and reports.
+    /// Fingerprints of what it may have in common with another piece: functions, sources, changed lines, test
+    /// files and reports.
     pub marks: FxHashSet<u64>,
 }
 
@@ -51,6 +52,8 @@ pub fn unrelated(mut pieces: Vec<Piece<'_>>, tests: &[Test], results: &[Found<Re
             titles.iter().filter(|it| report.contains(*it)).count() * 2 > titles.len()
         };
         piece.marks.extend(reports.iter().positions(lists_most).map(|report| fingerprint(&report)));
+        // Runs that are in one folder or archive were put there together, as a job's shards are.
+        piece.marks.insert(fingerprint(&("input", piece.file.order)));
         piece.marks.extend(own().filter_map(|test| test.file.as_ref()).dedup().map(fingerprint));
     }
     let Piece { file: first, marks: mut reached, .. } = pieces.remove(0);
