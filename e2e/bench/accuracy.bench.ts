@@ -1,11 +1,13 @@
 /**
- * Usage: accuracy [corpus | techniques | bugsjs]... How soon known faults are reached, with each project
+ * Usage: accuracy [corpus | causes | techniques | bugsjs]... How soon known faults are reached, with each project
  * left out of the fit. All but `bugsjs` read the stored corpus.
  *   corpus      the answer in each mode
+ *   causes      the kinds of cause, for the failures that are no bugs and for the bugs
  *   techniques  the papers' techniques on the same bugs
  *   bugsjs      functions of the BugsJS bugs
  */
-import { type Bug, findBugs } from "../corpus/manifest.ts";
+import { printCauses } from "../corpus/causes.ts";
+import { type Bug, findBugs, findOtherFailures } from "../corpus/manifest.ts";
 import { MISSED, functionRank, isFault, summary } from "../corpus/measure.ts";
 import { printMode } from "../corpus/print.ts";
 import { MODES, type Mode, loadBug } from "../corpus/runs.ts";
@@ -84,7 +86,9 @@ async function bugsjs(): Promise<void> {
   console.table(Object.fromEntries(Object.entries(ranks).map(([name, all]) => [name, row(all)])));
 }
 
-const PARTS: Record<string, () => Promise<void>> = { corpus, techniques, bugsjs };
+const causes = (): Promise<void> => printCauses(findOtherFailures(), findBugs(), weightsWithout);
+
+const PARTS: Record<string, () => Promise<void>> = { corpus, causes, techniques, bugsjs };
 const named = process.argv.slice(2);
 for (const name of named.length > 0 ? named : Object.keys(PARTS)) {
   const part = PARTS[name];

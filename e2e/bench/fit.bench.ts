@@ -1,17 +1,24 @@
 /**
+ * Usage: fit [lines]. With `lines`, the weights for runs without statements stay as they are.
  * Fits the model's weights on all bugs, and again without each project, and writes both tables. It needs the stored
  * corpus and the reference data. Build again to use the new weights; the accuracy benchmark reports on them.
  */
+import { findOtherFailures } from "../corpus/manifest.ts";
 import { type MeasuredBug, functionExamples, lineExamples } from "../fit/examples.ts";
 import { type Example, fit } from "../fit/softmax.ts";
-import { type Weights, writeWeights } from "../fit/weights.ts";
+import { type Weights, leftOutWeights, shippedWeights, writeWeights } from "../fit/weights.ts";
 
 /**
- * Where weights start, by judgement. The bugs say next to nothing about test code and flaky tests, and few have a
- * repair. Top-level data has no place in the order of execution, so it starts with what a statement gains there.
+ * Where weights start, by judgement. The bugs say next to nothing about test code, generated code, hidden errors and
+ * flaky tests, and few have a repair or a small change. Top-level data has no place in the order of execution, so it starts with what a statement gains there.
  */
 const JUDGED: Weights = {
   test: -5,
+  generated: -5,
+  "hidden-error": 3,
+  "hidden-error-function": 1.5,
+  "read-by-test": 1,
+  "few-changes": 2,
   flaky: 3,
   after: -1,
   undo: 2,
@@ -53,24 +60,31 @@ function fitter(bugs: MeasuredBug[], strength: number): (prior: Weights, without
   };
 }
 
-const [lines, functions] = [await lineExamples(), await functionExamples()];
+const fitsFunctions = process.argv[2] !== "lines";
+const [lines, functions] = [await lineExamples(), fitsFunctions ? await functionExamples() : []];
 const [fitLines, fitFunctions] = [fitter(lines, STRENGTH.lines), fitter(functions, STRENGTH.functions)];
-const allLines = { ...JUDGED, ...fitLines(JUDGED) };
+const allLines = fitLines(JUDGED);
+const [shippedBefore, leftOutBefore] = [shippedWeights(), leftOutWeights()];
 
+/** A weight of which the stored runs say nothing stays as it is, as do those of the kinds of cause. */
 function weights(without?: string): Weights {
-  const forLines = lines.some(({ project }) => project === without)
-    ? { ...JUDGED, ...fitLines(JUDGED, without) }
-    : allLines;
+  const fitted = lines.some(({ project }) => project === without) ? fitLines(JUDGED, without) : allLines;
+  const forLines = { ...JUDGED, ...shippedBefore, ...leftOutBefore[without ?? ""], ...fitted };
   // The BugsJS bugs are those whose fault is a candidate, so they cannot tell how often it is not.
   const forFunctions = Object.entries(fitFunctions(forLines, without)).filter(([id]) => id !== "elsewhere");
   const all = [
-    ...Object.entries(forLines),
+    ...Object.entries(forLines).filter(([id]) => !without || !id.startsWith("cause:")),
     ...forFunctions.map(([id, it]) => [FOR_FUNCTIONS + id, it] as const),
   ];
-  return Object.fromEntries(all.map(([id, weight]) => [id, Number(weight.toFixed(2))]).sort());
+  const rounded = Object.entries(Object.fromEntries(all)).map(([id, weight]) => [
+    id,
+    Number(weight.toFixed(2)),
+  ]);
+  return Object.fromEntries(rounded.sort());
 }
 
-const projects = [...new Set([...lines, ...functions].map(({ project }) => project))];
+const measured = [...lines, ...functions, ...findOtherFailures()].map(({ project }) => project);
+const projects = [...new Set([...Object.keys(leftOutBefore), ...measured])];
 const shipped = weights();
 writeWeights(shipped, Object.fromEntries(projects.map((project) => [project, weights(project)])));
 console.table(shipped);

@@ -5,6 +5,7 @@
 import { readFileSync, readdirSync } from "node:fs";
 import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
+import type { CauseKind } from "../../pkg/generated/engine.js";
 import type { SetUp } from "./set-up.ts";
 
 /** How a package's tests are run. */
@@ -53,8 +54,33 @@ export interface Bug extends Labels, Fix {
   suite: Suite;
 }
 
+/** What is done to a release whose tests pass. No line of it is at fault. */
+export interface Disturbance {
+  /** A later release, whose sources the tests then meet. */
+  sources?: string;
+  /** Later versions of dependencies. */
+  raise?: Record<string, string>;
+  /** Environment variables for the test script. */
+  set?: Record<string, string>;
+}
+
+/** A failure that is no bug. Outdated tests are of the kind `code`, and the answer must list their expectations. */
+export interface OtherFailure extends Disturbance {
+  /** Such as `qs-other-1`. */
+  name: string;
+  project: string;
+  suite: Suite;
+  cause: CauseKind;
+}
+
+interface Entry {
+  id: number;
+  overrides?: Partial<Suite>;
+}
+
 interface Manifest extends Suite {
-  bugs: (Labels & Fix & { id: number; overrides?: Partial<Suite> })[];
+  bugs: (Labels & Fix & Entry)[];
+  others?: (Disturbance & Entry)[];
 }
 
 const FOLDER = fileURLToPath(new URL("projects", import.meta.url));
@@ -64,24 +90,47 @@ const readManifest = (project: string): Manifest =>
 
 export const suiteOf = (project: string): Suite => readManifest(project);
 
-function bugsOf(project: string): Bug[] {
-  const { bugs, ...suite } = readManifest(project);
-  return bugs.map(({ id, overrides, ...bug }) => ({
-    ...bug,
-    name: `${project}-${id}`,
-    project,
-    suite: { ...suite, ...overrides, dependencies: { ...suite.dependencies, ...overrides?.dependencies } },
-  }));
+const overridden = (suite: Suite, overrides?: Partial<Suite>): Suite => ({
+  ...suite,
+  ...overrides,
+  dependencies: { ...suite.dependencies, ...overrides?.dependencies },
+});
+
+function entriesOf(project: string): { bugs: Bug[]; others: OtherFailure[] } {
+  const { bugs, others = [], ...suite } = readManifest(project);
+  return {
+    bugs: bugs.map(({ id, overrides, ...bug }) => {
+      return { ...bug, name: `${project}-${id}`, project, suite: overridden(suite, overrides) };
+    }),
+    others: others.map(({ id, overrides, ...other }) => {
+      const cause = other.raise ? "dependency" : other.set ? "environment" : "code";
+      return {
+        ...other,
+        name: `${project}-other-${id}`,
+        project,
+        suite: overridden(suite, overrides),
+        cause,
+      };
+    }),
+  };
 }
 
-/** The bugs with these names, and those of the projects with these names. With no name, all of them. */
-export function findBugs(names: string[] = []): Bug[] {
+function find<Kind extends "bugs" | "others">(
+  kind: Kind,
+  names: string[],
+): ReturnType<typeof entriesOf>[Kind][0][] {
   const projects = readdirSync(FOLDER).map((file) => basename(file, ".json"));
-  const all = projects.sort().flatMap(bugsOf);
+  const all = projects.sort().flatMap<Bug | OtherFailure>((project) => entriesOf(project)[kind]);
   if (names.length === 0) return all;
   return names.flatMap((name) => {
-    const found = all.filter((bug) => bug.name === name || bug.project === name);
+    const found = all.filter((one) => one.name === name || one.project === name);
     if (found.length > 0) return found;
     throw new Error(`There is no bug or project "${name}". The projects are: ${projects.join(", ")}.`);
   });
 }
+
+/** The bugs with these names, and those of the projects with these names. With no name, all of them. */
+export const findBugs = (names: string[] = []): Bug[] => find("bugs", names);
+
+/** The same for the failures that are no bugs. */
+export const findOtherFailures = (names: string[] = []): OtherFailure[] => find("others", names);

@@ -13,8 +13,9 @@ import {
 } from "node:fs";
 import { dirname, join, sep } from "node:path";
 import picomatch from "picomatch";
+import { shellWord } from "../../pkg/src/cli/answer.ts";
 import { cacheFolder } from "../support/data.ts";
-import type { Fix, Suite } from "./manifest.ts";
+import type { Disturbance, Fix, Suite } from "./manifest.ts";
 import { setUpFiles } from "./set-up.ts";
 
 export const corpusFolder = (...parts: string[]): string => join(cacheFolder(), "corpus", ...parts);
@@ -109,20 +110,43 @@ function commit(home: string, tag: string): void {
   git("tag", tag);
 }
 
-/**
- * Gives the folder of an installed git repository with two commits: the tag `base`, and all that changed up to the
- * tested release, with any given fixes undone. Bugs with the same dependencies take turns in one folder.
- */
-export function replay(suite: Suite, ...fixes: Fix[]): string {
+/** Suites with the same dependencies take turns in one folder. */
+function installed(suite: Suite): string {
   const hash = createHash("sha1").update(JSON.stringify(suite.dependencies)).digest("hex").slice(0, 8);
   const home = corpusFolder("projects", `${folderName(suite)}-${hash}`);
   layOut(suite, home);
   install(home);
   run(home, "git", "init", "--quiet", "--initial-branch=main");
+  return home;
+}
+
+/**
+ * Gives the folder of an installed git repository with two commits: the tag `base`, and all that changed up to the
+ * tested release, with any given fixes undone.
+ */
+export function replay(suite: Suite, ...fixes: Fix[]): string {
+  const home = installed(suite);
   swapSources(suite, home, suite.head, suite.base);
   commit(home, "base");
   swapSources(suite, home, suite.base, suite.head);
   for (const fix of fixes) undoFix(suite, home, fix);
+  commit(home, "change");
+  return home;
+}
+
+/** The same two commits for a failure that is no bug. Its tests are run by `npm test`. */
+export function replayDisturbed(suite: Suite, { sources, raise, set }: Disturbance): string {
+  const home = installed({ ...suite, dependencies: { ...suite.dependencies, ...raise } });
+  const manifest = JSON.parse(readFileSync(join(home, "package.json"), "utf8")) as object;
+  const declare = (dependencies: object, variables = {}): void => {
+    const words = [...Object.entries(variables).map((pair) => pair.join("=")), ...suite.test.map(shellWord)];
+    const scripts = { test: words.join(" ") };
+    write(join(home, "package.json"), JSON.stringify({ ...manifest, scripts, dependencies }, null, 2));
+  };
+  declare(suite.dependencies);
+  commit(home, "base");
+  declare({ ...suite.dependencies, ...raise }, set);
+  if (sources) swapSources(suite, home, suite.head, sources);
   commit(home, "change");
   return home;
 }

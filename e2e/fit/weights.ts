@@ -11,9 +11,11 @@ const read = (file: URL): unknown => JSON.parse(readFileSync(file, "utf8"));
 
 export const shippedWeights = (): Weights => read(SHIPPED) as Weights;
 
+export const leftOutWeights = (): Record<string, Weights> => read(LEFT_OUT) as Record<string, Weights>;
+
 /** The weights of the fit that saw none of a project's bugs. */
 export function weightsWithout(project: string): Weights {
-  const weights = (read(LEFT_OUT) as Record<string, Weights>)[project];
+  const weights = leftOutWeights()[project];
   if (!weights) throw new Error(`No fit left out "${project}". Run: npm run bench -- fit`);
   return weights;
 }

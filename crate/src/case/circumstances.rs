@@ -42,13 +42,14 @@ pub struct LoadError {
 pub struct Dependency {
     /// Its name on the registry.
     pub name: String,
-    /// Its version in the base's lock file, or else its range in the base's package.json.
+    /// Its version in the base's lock file, or else its range in the base's package.json. If it is stale,
+    /// what the project asks for now.
     pub before: String,
     /// Its version in node_modules.
     pub installed: String,
     /// Whether semantic versioning lets the two differ in behaviour.
     pub is_breaking: bool,
-    /// Whether the project still asks for the old version, so that node_modules is out of date.
+    /// Whether node_modules is out of date.
     #[serde(default)]
     pub is_stale: bool,
     /// The direct dependency that brings it in, unless it is one itself.
@@ -92,6 +93,8 @@ pub struct TestCode {
     pub name: String,
     /// The first and last line of the call that defines it.
     pub lines: Option<(u32, u32)>,
+    /// The same for each hook and each other statement of its file that runs for it.
+    pub set_up: Vec<(u32, u32)>,
     /// The line of its own row, if a table defines it.
     pub row: Option<u32>,
     /// The test code that threw its error, if no value from the code under test can have reached that place.
@@ -109,10 +112,9 @@ pub struct TestCode {
 /// A value that a test takes from a module of the project.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, Tsify)]
 pub struct ImportedValue {
-    /// The module, unless it could not be found.
-    #[serde(default)]
-    pub file: Option<String>,
-    /// The export and then its properties, such as `["limits", "rows"]`. Empty for the whole module.
+    /// The module that defines it.
+    pub file: String,
+    /// Its name there and then its properties, such as `["limits", "rows"]`. Empty for the whole module.
     pub path: Vec<String>,
 }
 

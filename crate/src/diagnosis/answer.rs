@@ -4,7 +4,7 @@ use serde::Serialize;
 use tsify::Tsify;
 
 use crate::case::TestTotals;
-use crate::evidence::Reason;
+use crate::evidence::{CauseKind, Reason};
 use crate::run::{ElementId, TestId};
 use crate::warning::Warning;
 
@@ -45,7 +45,16 @@ pub struct ExperimentsSummary {
 
 /// Failing tests that probably share a cause, and where that may be.
 #[derive(Debug, Clone, PartialEq, Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
 pub struct Diagnosis {
+    /// The likeliest cause.
+    pub cause: Cause,
+    /// Whether the fix probably belongs at the first suspect. Otherwise the cause's own places come first.
+    pub is_at_line: bool,
+    /// Other causes that are no line of code, and have a chance of 10% or more.
+    pub other_causes: Vec<Cause>,
+    /// The assertions and snapshots to update, if the change that explains the failure was meant.
+    pub expectations: Vec<Expectation>,
     /// What its tests have in common.
     pub name: String,
     /// Its tests.
@@ -54,6 +63,40 @@ pub struct Diagnosis {
     pub suspects: Vec<SuspectLine>,
     /// Why the evidence is weak and what would help, in sentences.
     pub doubts: Vec<String>,
+}
+
+/// What went wrong.
+#[derive(Debug, Clone, PartialEq, Serialize, Tsify)]
+pub struct Cause {
+    pub kind: CauseKind,
+    /// One sentence.
+    pub text: String,
+    /// Where to look, best first.
+    pub places: Vec<Place>,
+    /// The chance that the cause is of this kind.
+    pub probability: f64,
+    /// That chance in words.
+    pub confidence: Confidence,
+    /// What to do about it, if the suspects do not say.
+    pub advice: Option<String>,
+}
+
+/// A line of any file of the project.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Tsify)]
+pub struct Place {
+    pub file: String,
+    pub line: u32,
+    /// Its text, or nothing if that is not kept.
+    pub code: String,
+}
+
+/// An assertion or a snapshot.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Tsify)]
+pub struct Expectation {
+    pub file: String,
+    pub line: u32,
+    /// For a snapshot, the runner's command that updates it, to be run in the project's folder.
+    pub command: Option<String>,
 }
 
 /// A test that a diagnosis explains.
@@ -69,10 +112,14 @@ pub struct FailingTest {
     pub line: Option<u32>,
     /// Its error's message, or nothing.
     pub error: String,
+    /// The useful part of that message, in at most three lines.
+    pub summary: String,
     /// What a failed assertion wanted.
     pub expected: Option<String>,
     /// What it got.
     pub actual: Option<String>,
+    /// How the two differ, if that is hard to see. They then have escapes for what is invisible.
+    pub difference: Option<String>,
     /// That it is flaky, or depends on another test.
     pub note: Option<String>,
 }
@@ -103,6 +150,10 @@ pub struct SuspectLine {
     pub code: String,
     /// The line before them, for context.
     pub code_before: Option<String>,
+    /// Whether the change altered it, or removed code next to it.
+    pub changed: bool,
+    /// The lines that the change replaced, if they are few.
+    pub replaced: Option<String>,
     /// The part of the code that the evidence is about.
     pub mark: Option<Mark>,
     /// Strongest first.
@@ -133,7 +184,19 @@ pub enum Confidence {
     Guess,
 }
 
+impl Diagnosis {
+    /// The first suspect, if it is shown in full.
+    pub fn leading_suspect(&self) -> Option<&SuspectLine> {
+        self.suspects.first().filter(|_| self.is_at_line)
+    }
+}
+
 impl Confidence {
+    /// Whether the chance is at least even.
+    pub fn is_likely(self) -> bool {
+        matches!(self, Self::VeryLikely | Self::Likely)
+    }
+
     /// The words for a probability.
     pub fn of(probability: f64) -> Self {
         match probability {

@@ -11,9 +11,13 @@ pub const NOT_WEIGHED: &str = "There are too many causes to weigh them all. Fix 
 /// From this many suspects that the same tests run, coverage cannot tell which is meant.
 const WIDE_TIE: usize = 4;
 
-pub fn about(model: &Model<'_>, lines: &[Line]) -> Vec<String> {
+pub fn about(model: &Model<'_>, lines: &[Line<'_>]) -> Vec<String> {
     let facts = model.facts;
-    let first_of = |line: &Line| &facts.candidates()[line.candidates[0]];
+    if model.winning_rival().is_some() {
+        return Vec::new();
+    }
+    let lines: Vec<_> = lines.iter().filter(|line| !line.candidates.is_empty()).collect();
+    let first_of = |line: &Line<'_>| &facts.candidates()[line.candidates[0]];
     let Some(best) = lines.first() else {
         return vec![if facts.candidates().is_empty() {
             "No recorded code ran here, so the fault may be in the test, its set-up or a dependency. To record more, use --include."
@@ -23,7 +27,7 @@ pub fn about(model: &Model<'_>, lines: &[Line]) -> Vec<String> {
             "All the code that ran here is marked \"not the bug\". Restore some of it."
         }.into()];
     };
-    if matches!(Confidence::of(best.probability), Confidence::VeryLikely | Confidence::Likely) {
+    if Confidence::of(best.probability).is_likely() {
         return Vec::new();
     }
     let candidate = first_of(best);
@@ -34,6 +38,9 @@ pub fn about(model: &Model<'_>, lines: &[Line]) -> Vec<String> {
 
     let mut doubts = Vec::new();
     match function {
+        _ if facts.candidates().iter().filter(|it| it.kind != CandidateKind::Head).count() == 1 => {
+            return vec![format!("No other {noun} ran, so the fault may as well be in what the test expects.")];
+        }
         _ if facts.analysis.roles().passing().is_empty() => {
             doubts.push("No test passes, so nothing shows which code works. Run more of the suite.".into());
         }

@@ -1,7 +1,9 @@
 //! The answer for a developer: for each likely cause, the lines, the reasons and how sure we are.
 
 mod answer;
+mod cause;
 mod doubts;
+mod expectations;
 mod failing_test;
 mod measures;
 mod notes;
@@ -13,7 +15,8 @@ use serde::Deserialize;
 use tsify::Tsify;
 
 pub use answer::{
-    Answer, ChangeSummary, Confidence, Diagnosis, ExperimentsSummary, FailingTest, Mark, Repair, SuspectLine,
+    Answer, Cause, ChangeSummary, Confidence, Diagnosis, Expectation, ExperimentsSummary, FailingTest, Mark,
+    Place, Repair, SuspectLine,
 };
 pub use measures::{Measures, measures};
 
@@ -48,20 +51,30 @@ pub fn diagnose(analysis: &Analysis, options: &DiagnoseOptions) -> Result<Answer
     let code = Code::of(&case.run);
     let diagnoses = causes(analysis).into_iter().enumerate().map(|(index, (name, failing))| {
         let tests = failing.iter().map(|&test| failing_test::describe(analysis, test)).collect();
+        let unweighed = Diagnosis {
+            name,
+            tests,
+            cause: cause::unknown("These failures were not looked into."),
+            is_at_line: false,
+            other_causes: Vec::new(),
+            expectations: Vec::new(),
+            suspects: Vec::new(),
+            doubts: vec![doubts::NOT_WEIGHED.into()],
+        };
         if index >= MOST_WEIGHED {
-            return Diagnosis { name, tests, suspects: Vec::new(), doubts: vec![doubts::NOT_WEIGHED.into()] };
+            return unweighed;
         }
         let facts = Facts::of(analysis, &code, &failing);
         let model = Model::of(&facts, &options.factor_weights);
-        let lines = suspects::by_line(&model);
-        let doubts = doubts::about(&model, &lines);
-        let listed = lines.iter().take(options.top.map_or(DEFAULT_TOP, |top| top as usize));
-        Diagnosis {
-            name,
-            tests,
-            suspects: listed.map(|line| suspects::describe(&model, line)).collect(),
-            doubts,
-        }
+        let (lines, top) = (suspects::by_line(&model), options.top.map_or(DEFAULT_TOP, |top| top as usize));
+        let mut suspects =
+            lines.iter().take(top.max(1)).map(|line| suspects::describe(&model, line)).collect_vec();
+        let expectations = expectations::of(&model);
+        let cause = cause::likeliest(&model, suspects.first(), &expectations);
+        let is_at_line = suspects.first().is_some_and(|first| cause::is_at_line(&cause, first));
+        suspects.truncate(top);
+        let (other_causes, doubts) = (cause::others(&model), doubts::about(&model, &lines));
+        Diagnosis { cause, is_at_line, other_causes, expectations, suspects, doubts, ..unweighed }
     });
     Ok(Answer {
         diagnoses: diagnoses.collect(),

@@ -5,93 +5,120 @@ use itertools::Itertools;
 
 use super::answer::{Confidence, Mark, Repair, SuspectLine};
 use super::values;
-use crate::case::{Span, Trial};
-use crate::evidence::{Candidate, CandidateKind, Facts, Model, Reason};
+use crate::case::{ChangedLines, Span, Trial};
+use crate::evidence::{Candidate, CandidateKind, CauseKind, Facts, Model, Reason, Rival};
 use crate::run::Element;
 use crate::run::LayerKind::Functions;
-use crate::wording::capitalised;
 
 /// Probabilities are rounded down to this step, so that their sum stays at most 1. What is left with 0 is no suspect.
 const STEPS: f64 = 1e4;
 const MOST_REASONS: usize = 3;
+const MOST_REPLACED: usize = 5;
 
-/// The candidates that start on one line.
-pub struct Line {
+/// The candidates that start on one line, and the other cause that points there.
+#[derive(Default)]
+pub struct Line<'a> {
     pub probability: f64,
     /// Likeliest first.
     pub candidates: Vec<usize>,
+    /// That cause's place, and the reason.
+    pointed: Option<(&'a Rival, &'a Span, &'a str)>,
+}
+
+pub fn rounded(probability: f64) -> f64 {
+    (probability * STEPS).floor() / STEPS
 }
 
 /// Best first; what ties is in the order of the source.
-pub fn by_line(model: &Model<'_>) -> Vec<Line> {
+pub fn by_line<'a>(model: &'a Model<'_>) -> Vec<Line<'a>> {
     let (candidates, probabilities) = (model.facts.candidates(), &model.probabilities);
-    let mut lines: IndexMap<_, Vec<usize>> = IndexMap::new();
+    let mut lines: IndexMap<_, Line<'_>> = IndexMap::new();
     for index in (0..candidates.len()).sorted_by(|&a, &b| probabilities[b].total_cmp(&probabilities[a])) {
         let Candidate { path, start, .. } = candidates[index];
-        lines.entry((path, start.map(|(line, _)| line).ok_or(index))).or_default().push(index);
+        let line = lines.entry((path, start.map(|(line, _)| line).ok_or(index))).or_default();
+        line.probability += probabilities[index];
+        line.candidates.push(index);
     }
-    let summed = lines.into_iter().map(|(place, candidates)| {
-        (place, Line { probability: candidates.iter().map(|&index| probabilities[index]).sum(), candidates })
-    });
-    let suspected = summed.filter(|(_, line)| line.probability * STEPS >= 1.0);
+    for (rival, chance) in &model.rivals {
+        let Some((span, reason)) = &rival.suspect else { continue };
+        let line = lines.entry((&span.file, Ok(span.line))).or_default();
+        line.probability += chance * (1.0 - rival.share_of_lines);
+        line.pointed.get_or_insert((rival, span, reason));
+    }
+    let suspected = lines.into_iter().filter(|(_, line)| rounded(line.probability) > 0.0);
     suspected
         .sorted_by(|a, b| b.1.probability.total_cmp(&a.1.probability).then(a.0.cmp(&b.0)))
         .map(|(_, line)| line)
         .collect()
 }
 
-pub fn describe(model: &Model<'_>, line: &Line) -> SuspectLine {
-    let (facts, best) = (model.facts, line.candidates[0]);
-    let candidate = &facts.candidates()[best];
-    let (first, probability) =
-        (candidate.start.map(|(line, _)| line), (line.probability * STEPS).floor() / STEPS);
-    let last = line
-        .candidates
-        .iter()
-        .map(|&index| facts.candidates()[index].last_line)
-        .max()
-        .filter(|_| first.is_some());
-    let text = |from: u32, to: u32| facts.code.lines(candidate.path, from, to);
-    let code = first.zip(last).map(|(first, last)| text(first, last)).unwrap_or_default();
-    let reasons = reasons(model, best);
+pub fn describe(model: &Model<'_>, line: &Line<'_>) -> SuspectLine {
+    let facts = model.facts;
+    let candidates = line.candidates.iter().map(|&index| &facts.candidates()[index]).collect_vec();
+    let (best, pointed) = (candidates.first(), line.pointed.map(|(_, span, _)| span));
+    let path = best.map(|it| it.path).or(pointed.map(|span| &*span.file)).unwrap_or_default();
+    let start = best.map_or(pointed.map(|span| facts.start_of(path, span.line)), |it| it.start);
+    let first = start.map(|(line, _)| line);
+    let last = first.map(|first| candidates.iter().map(|it| it.last_line).fold(first, u32::max));
+    let code = first.zip(last).map(|(first, last)| facts.text(path, first, last)).unwrap_or_default();
+    let hunk = match best {
+        Some(best) => facts.hunk_at(best),
+        None => first.and_then(|line| facts.changed_file(path)?.hunk_within(line..=line)),
+    };
+    let (function, probability) = (best.and_then(|it| it.function), rounded(line.probability));
+    let reasons = reasons(model, line);
     SuspectLine {
-        file: Some(candidate.path.to_owned()).filter(|path| !path.is_empty()),
+        file: Some(path.to_owned()).filter(|path| !path.is_empty()),
         line: first,
         end_line: last,
-        column: candidate.start.map(|(_, column)| column),
-        function: candidate
-            .function
-            .map_or(Element::TOP_LEVEL, |id| &facts.code.element(Functions, id).name)
-            .into(),
-        function_id: candidate.function.or_else(|| facts.analysis.module_of(candidate.path)),
-        statement_id: candidate.statement,
+        column: start.map(|(_, column)| column),
+        function: match (function, best.map(|it| it.kind)) {
+            (Some(id), _) => facts.code.element(Functions, id).name.clone(),
+            (None, None | Some(CandidateKind::Unrecorded | CandidateKind::Markup)) => String::new(),
+            (None, _) => Element::TOP_LEVEL.into(),
+        },
+        function_id: function.or_else(|| facts.analysis.module_of(path)),
+        statement_id: best.and_then(|it| it.statement),
         probability,
         confidence: Confidence::of(probability),
         code: code.join("\n"),
-        code_before: first
-            .and_then(|first| text(first.checked_sub(1)?, first - 1).first().map(|&line| line.into())),
+        code_before: first.and_then(|first| {
+            facts.text(path, first.checked_sub(1)?, first - 1).first().map(|&line| line.into())
+        }),
+        changed: hunk.is_some(),
+        replaced: hunk.zip(first.zip(last)).and_then(|(hunk, (first, last))| replaced(hunk, first, last)),
         mark: reasons.iter().find_map(|reason| mark_in(&code, first?, reason.mark.as_ref()?)),
         repair: repair(facts, &line.candidates),
         reasons,
     }
 }
 
-/// The strongest few, which always say which tests ran it, and then the values that it worked with.
-fn reasons(model: &Model<'_>, index: usize) -> Vec<Reason> {
-    let candidate = &model.facts.candidates()[index];
+/// What stood in the place of some lines. Only a hunk of as many lines as before can be cut to them.
+fn replaced(hunk: &ChangedLines, first: u32, last: u32) -> Option<String> {
+    let lines = (hunk.line..=u32::MAX).zip(&hunk.removed);
+    let is_line_for_line = hunk.added as usize == hunk.removed.len();
+    let own = lines.filter(|(line, _)| !is_line_for_line || (first..=last).contains(line));
+    let own = own.map(|(_, text)| text).take(MOST_REPLACED + 1).collect_vec();
+    let is_few = own.len() <= MOST_REPLACED && (is_line_for_line || hunk.added as usize <= MOST_REPLACED);
+    (is_few && own.iter().any(|text| !text.trim().is_empty())).then(|| own.iter().join("\n"))
+}
+
+/// The strongest few, and then the values that its function worked with.
+fn reasons(model: &Model<'_>, line: &Line<'_>) -> Vec<Reason> {
+    let of_cause = line.pointed.map(|(rival, span, text)| {
+        let is_own_start = model.facts.start_of(&span.file, span.line) == span.start();
+        let kind = if rival.kind == CauseKind::Syntax { "syntax" } else { "test" };
+        Reason { mark: Some(span.clone()).filter(|_| !is_own_start), ..Reason::new(kind, text.into()) }
+    });
+    let Some(&best) = line.candidates.first() else { return of_cause.into_iter().collect() };
+    let candidate = &model.facts.candidates()[best];
     let subject = if candidate.kind == CandidateKind::Function { "this function" } else { "this line" };
-    let mut reasons = model.reasons(index, subject);
-    reasons.truncate(MOST_REASONS);
-    if !reasons.iter().any(|reason| ["coverage", "branch", "experiment"].contains(&&*reason.kind)) {
-        reasons.push(Reason::new("coverage", capitalised(&candidate.coverage_in_words(subject))));
-    }
-    reasons.extend(
-        candidate
-            .function
-            .and_then(|function| values::quoted(model.facts, function))
-            .map(|text| Reason::new("values", text)),
-    );
-    reasons
+    // The cause's own reason already says that the error is thrown here.
+    let is_new = |reason: &Reason| line.pointed.is_none() || reason.kind != "trace";
+    let all = of_cause.into_iter().chain(model.reasons(best, subject).into_iter().filter(is_new));
+    let values = candidate.function.and_then(|function| values::quoted(model.facts, function));
+    let strongest = all.unique_by(|reason| reason.text.clone()).take(MOST_REASONS);
+    strongest.chain(values).collect()
 }
 
 /// The part of a span that lies on its first line, if that is among the lines shown.

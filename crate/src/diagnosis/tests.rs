@@ -1,5 +1,6 @@
 use super::*;
-use crate::case::{Call, Rerun, Trial, Values};
+use crate::case::{Call, Experiments, Rerun, Trial, Values};
+use crate::evidence::CauseKind;
 use crate::evidence::example::{FILE, analysis, change_of, experiments, trial};
 use crate::run::Outcome::{Failed, Passed};
 use crate::testing::run_of;
@@ -107,18 +108,6 @@ fn a_flaky_test_and_a_spoiled_one_say_so() {
 }
 
 #[test]
-fn a_changed_lock_file_is_named_unless_an_undo_helps() {
-    let notes = |trials| {
-        let lock = |case: &mut crate::case::Case| {
-            (case.change, case.experiments) = (change_of("yarn.lock", 1), experiments(trials))
-        };
-        answer(&analysis(lock)).notes
-    };
-    assert_eq!(notes(Vec::new()), ["yarn.lock changed too, so a dependency may be the cause."]);
-    assert_eq!(notes(vec![trial("undo", 3)]), [""; 0]);
-}
-
-#[test]
 fn a_wide_tie_of_functions_is_admitted() {
     let analysis = Analysis::new(run_of(&[(Failed, &[1; 6]), (Passed, &[1; 6])])).unwrap();
     let Diagnosis { suspects, doubts, .. } = answer(&analysis).diagnoses.remove(0);
@@ -159,4 +148,66 @@ fn a_diff_from_above_the_project_is_pointed_out() {
     let change =
         change_of("packages/shop/src/price.js", 7).map(|it| crate::case::Change { since: None, ..it });
     assert!(answer(&analysis(|case| case.change = change)).notes[0].contains("git diff --relative"));
+}
+
+fn cause_with(edit: impl FnOnce(&mut Experiments)) -> Diagnosis {
+    let analysis = analysis(|case| edit(case.experiments.get_or_insert_default()));
+    answer(&analysis).diagnoses.remove(0)
+}
+
+#[test]
+fn a_flaky_test_is_the_cause_with_what_runs_only_when_it_fails() {
+    let rerun = Rerun { passed: 1, failed: 2, only_when_failing: vec![0], ..Rerun::default() };
+    let Diagnosis { cause, suspects, .. } = cause_with(|it| it.reruns.push(rerun));
+    assert_eq!(cause.kind, CauseKind::Flaky);
+    assert_eq!(
+        cause.text,
+        "The test is flaky: it passed 1 of 3 identical runs, and src/price.js:3 runs only when it fails."
+    );
+    assert!(suspects.iter().take(2).any(|it| it.line == Some(3)));
+}
+
+#[test]
+fn a_file_that_spoils_a_test_by_loading_is_named() {
+    let rerun = Rerun { passed: 2, spoiled_by_file: Some("test/a.js".into()), ..Rerun::default() };
+    let Diagnosis { cause, is_at_line, .. } = cause_with(|it| it.reruns.push(rerun));
+    assert_eq!((cause.kind, &*cause.places[0].file, is_at_line), (CauseKind::Order, "test/a.js", false));
+}
+
+#[test]
+fn a_variable_is_the_cause_only_if_the_test_passes_without_it() {
+    let with = |passing| {
+        let mut trial = Trial { passing, places: Vec::new(), ..trial("variable", 1) };
+        trial.variable.get_or_insert_default().name = "RATE".into();
+        cause_with(|it| it.trials.push(trial))
+    };
+    let Diagnosis { cause, suspects, .. } = with(vec![0]);
+    assert_eq!((cause.kind, &*cause.text), (CauseKind::Environment, "The test passes without RATE."));
+    assert!(cause.probability + suspects.iter().map(|it| it.probability).sum::<f64>() < 1.0);
+    assert_eq!(with(Vec::new()).cause.kind, CauseKind::Code);
+}
+
+#[test]
+fn a_changed_line_of_a_template_is_a_suspect() {
+    let component = "<template>\n  <p v-if=\"left > 1\">Few</p>\n  <hr />\n</template>\n<script setup>\nconst left = 1;\n</script>";
+    let file = serde_json::json!({
+        "format": "faultlens-run", "version": 1, "sources": { "A.vue": component }, "functions": [],
+        "statements": [{ "file": "A.vue", "line": 6, "column": 13, "endLine": 6, "endColumn": 14 }],
+        "tests": [{ "name": "one", "outcome": "failed", "counts": [], "statementCounts": [[0, 1]] }],
+    });
+    let case =
+        crate::case::Case { change: change_of("A.vue", 2), ..crate::evidence::example::case_of(&file) };
+    let suspects = answer(&Analysis::new(case).unwrap()).diagnoses.remove(0).suspects;
+    assert_eq!(suspects.iter().map(|it| it.line).collect_vec(), [Some(2), Some(6)]);
+}
+
+#[test]
+fn a_reason_must_tell_a_line_from_the_others() {
+    let suspects = answer(&analysis(|_| {})).diagnoses.remove(0).suspects;
+    let reasons = |line| {
+        let suspect = suspects.iter().find(|it| it.line == Some(line)).unwrap();
+        suspect.reasons.iter().map(|reason| &*reason.text).collect_vec()
+    };
+    assert_eq!(reasons(7), [""; 0], "most passing tests run it too");
+    assert!(reasons(11).contains(&"This line is run by the failing test and no passing test."));
 }

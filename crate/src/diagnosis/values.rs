@@ -1,12 +1,12 @@
 //! Quotes the calls of a suspect's function that set a failing test apart.
 
 use crate::case::{Call, Values};
-use crate::evidence::Facts;
+use crate::evidence::{Facts, Reason};
 use crate::run::ElementId;
 use crate::run::LayerKind::Functions;
 
 /// The failing test's last call that the most alike passing test did not also make, beside that test's own.
-pub fn quoted(facts: &Facts<'_>, function: ElementId) -> Option<String> {
+pub fn quoted(facts: &Facts<'_>, function: ElementId) -> Option<Reason> {
     let all = &facts.analysis.case().experiments.as_ref()?.values;
     let calls_of = |values| calls_in(values, function);
     let failing = all
@@ -23,15 +23,19 @@ pub fn quoted(facts: &Facts<'_>, function: ElementId) -> Option<String> {
     let other = passing.and_then(|passing| calls_of(passing).find(|call| !is_shared(call, Some(failing))));
 
     let name = facts.code.element(Functions, function).name.rsplit(" > ").next()?;
-    let told = |call: &Call| {
+    let mut quotes = Vec::new();
+    let mut told = |call: &Call| {
+        let made = format!("{name}({})", call.arguments.join(", "));
         let outcome = call.threw.as_ref().map(|error| format!(", which threw {error}"));
         let outcome =
             outcome.or_else(|| Some(format!(" and got {}", call.result.as_ref()?))).unwrap_or_default();
-        format!("called {name}({}){outcome}", call.arguments.join(", "))
+        quotes.extend([Some(made.clone()), call.threw.clone().or(call.result.clone())].into_iter().flatten());
+        format!("called {made}{outcome}")
     };
     let subject = if facts.failing.len() == 1 { "The" } else { "A" };
+    let own = told(own);
     let contrast = other.map(|call| format!(" A passing one {}.", told(call))).unwrap_or_default();
-    Some(format!("{subject} failing test {}.{contrast}", told(own)))
+    Some(Reason { quotes, ..Reason::new("values", format!("{subject} failing test {own}.{contrast}")) })
 }
 
 /// Latest first, since a test stops at its failure.

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use enum_map::EnumMap;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::code::Code;
 use crate::case::{Hits, Span};
@@ -19,8 +19,10 @@ pub enum CandidateKind {
     Head,
     /// A statement, or the head of one that holds others.
     Statement,
-    /// A line far into a long statement, at which some evidence points.
+    /// A further line of a statement, at which some evidence points.
     Part,
+    /// A line of a component's template.
+    Markup,
     /// Top-level data.
     Declaration,
     /// An entry of a top-level table.
@@ -66,11 +68,14 @@ impl Candidate<'_> {
 }
 
 /// All that the failing tests ran or read.
+#[derive(Default)]
 pub struct Candidates<'a> {
     pub all: Vec<Candidate<'a>>,
     of_element: EnumMap<LayerKind, FxHashMap<ElementId, usize>>,
-    /// The candidates that have each line among their own.
-    on_line: FxHashMap<(&'a str, u32), Vec<usize>>,
+    /// Those that stand for no element, but for a line that evidence points at.
+    parts: FxHashSet<usize>,
+    /// By file, the candidates that have each line among their own.
+    on_line: FxHashMap<&'a str, FxHashMap<u32, Vec<usize>>>,
 }
 
 impl<'a> Candidates<'a> {
@@ -80,8 +85,7 @@ impl<'a> Candidates<'a> {
         has_statements: bool,
         ran: impl Fn(LayerKind) -> Vec<(ElementId, Hits)>,
     ) -> Self {
-        let mut candidates =
-            Self { all: Vec::new(), of_element: EnumMap::default(), on_line: FxHashMap::default() };
+        let mut candidates = Self::default();
         // Declarations come first, so that a top-level statement is known by the tests that read it.
         for layer in [Declarations, Statements, Functions] {
             for (id, hits) in ran(layer) {
@@ -122,7 +126,7 @@ impl<'a> Candidates<'a> {
 
     fn push(&mut self, candidate: Candidate<'a>) -> usize {
         for line in candidate.lines() {
-            self.on_line.entry((candidate.path, line)).or_default().push(self.all.len());
+            self.on_line.entry(candidate.path).or_default().entry(line).or_default().push(self.all.len());
         }
         self.all.push(candidate);
         self.all.len() - 1
@@ -139,11 +143,16 @@ impl<'a> Candidates<'a> {
     }
 
     /// The candidates that have a line among their own.
-    pub fn on_line(&self, path: &'a str, line: u32) -> &[usize] {
-        self.on_line.get(&(path, line)).map_or(&[], Vec::as_slice)
+    pub fn on_line(&self, path: &str, line: u32) -> &[usize] {
+        self.on_line.get(path).and_then(|lines| lines.get(&line)).map_or(&[], Vec::as_slice)
     }
 
-    /// The same, but a line that holds an entry of a table stands for that entry and not for the table.
+    /// Whether a file has any.
+    pub fn has_file(&self, path: &str) -> bool {
+        self.on_line.contains_key(path)
+    }
+
+    /// The same as `on_line`, but a line that holds an entry of a table stands for that entry and not for the table.
     pub fn innermost_on_line(&self, path: &'a str, line: u32) -> impl Iterator<Item = usize> {
         let on_line = self.on_line(path, line);
         let has_entry = on_line.iter().any(|&index| self.all[index].kind == CandidateKind::Entry);
@@ -154,10 +163,10 @@ impl<'a> Candidates<'a> {
     }
 
     /// The candidate that owns a position.
-    pub fn at(&self, code: &Code<'a>, path: &'a str, position: Position) -> Option<usize> {
+    pub fn at(&self, code: &Code<'a>, path: &str, position: Position) -> Option<usize> {
         let on_line = self.on_line(path, position.0);
         let around = self.around(code, path, position);
-        let part = || on_line.iter().copied().find(|&index| self.all[index].kind == CandidateKind::Part);
+        let part = || on_line.iter().copied().find(|index| self.parts.contains(index));
         // A statement's span leaves out `const x =`, and some tools know only lines.
         let first_statement = || on_line.iter().copied().find(|&index| self.all[index].statement.is_some());
         around.filter(|index| on_line.contains(index)).or_else(part).or_else(first_statement).or(around)
@@ -168,22 +177,67 @@ impl<'a> Candidates<'a> {
         let around = |layer| code.locator(layer).around(path, position).map(|id| (layer, id));
         let elements = [Functions, Statements, Declarations].into_iter().filter_map(around);
         let (layer, id) = elements.max_by_key(|&(layer, id)| code.element(layer, id).start())?;
-        self.of_element(layer, id)
+        // An entry that no test picked by its key is read as a part of its table.
+        let table = |&id: &ElementId| code.locator(layer).enclosing(id).filter(|_| layer == Declarations);
+        std::iter::successors(Some(id), table).find_map(|id| self.of_element(layer, id))
     }
 
-    /// Makes a candidate of a line that lies beyond the first few of its statement.
-    pub fn add_part(&mut self, code: &Code<'a>, path: &'a str, position: Position) {
-        let whole = self.around(code, path, position).map(|index| self.all[index].clone());
-        if let Some(whole) =
-            whole.filter(|whole| whole.statement.is_some() && self.on_line(path, position.0).is_empty())
+    /// Makes a candidate of lines inside a statement or a table, which then ends before them.
+    pub fn split_off(&mut self, code: &Code<'a>, path: &'a str, (line, column): Position, last_line: u32) {
+        let Some(index) = self.around(code, path, (line, column)) else { return };
+        let whole = self.all[index].clone();
+        let is_level = |id: &ElementId| {
+            let statement = code.element(Statements, *id);
+            statement.line == Some(line) && statement.parent == whole.function
+        };
+        let (before, _) = code.locator(Statements).split_at(path, (line, i32::MAX));
+        let on_same_line =
+            before.iter().rev().take_while(|&&id| code.element(Statements, id).line == Some(line));
+        let starts_here = |it: &Candidate<'_>| *it.lines().start() == line && it.function == whole.function;
+        let is_inside = whole.statement.is_some() || whole.is_data() || whole.lines().contains(&line);
+        if !is_inside
+            || whole.kind == CandidateKind::Function
+            || on_same_line.into_iter().any(is_level)
+            || self.on_line(path, line).iter().any(|&other| starts_here(&self.all[other]))
         {
-            let text = code.lines(path, position.0, position.0).concat();
-            self.push(Candidate {
-                kind: CandidateKind::Part,
-                start: Some((position.0, (text.len() - text.trim_start().len()) as i32)),
-                last_line: position.0,
-                ..whole
-            });
+            return;
+        }
+        let holders = self.on_line(path, line).iter().copied();
+        let holders: Vec<_> = holders.filter(|&it| *self.all[it].lines().start() < line).collect();
+        holders.into_iter().for_each(|holder| self.end_before(holder, line));
+
+        let layer = if whole.statement.is_some() { Statements } else { Functions };
+        let element = whole.statement.or(whole.function).map(|id| code.element(layer, id));
+        let last_line = element.map_or(last_line, |it| code.last_own_line(it, line).min(last_line));
+        let taken = (line..=last_line).skip(1).find(|&later| !self.on_line(path, later).is_empty());
+        let kind = if whole.kind == CandidateKind::Statement { CandidateKind::Part } else { whole.kind };
+        let (start, last_line) = (Some(code.start_of(path, line)), taken.map_or(last_line, |it| it - 1));
+        let part = self.push(Candidate { kind, start, last_line, ..whole });
+        self.parts.insert(part);
+    }
+
+    fn end_before(&mut self, index: usize, line: u32) {
+        let candidate = &mut self.all[index];
+        let lines = self.on_line.entry(candidate.path).or_default();
+        (line..=candidate.last_line)
+            .for_each(|line| lines.entry(line).or_default().retain(|&it| it != index));
+        candidate.last_line = line - 1;
+    }
+
+    /// Makes a candidate of lines that belong to no element, unless the first has one.
+    pub fn add_lines(
+        &mut self,
+        kind: CandidateKind,
+        path: &'a str,
+        start: Position,
+        last_line: u32,
+        hits: Hits,
+    ) {
+        if self.on_line(path, start.0).is_empty() {
+            let start = Some(start);
+            let part =
+                self.push(Candidate { kind, path, start, last_line, function: None, statement: None, hits });
+            self.parts.insert(part);
         }
     }
 
@@ -194,8 +248,7 @@ impl<'a> Candidates<'a> {
         }
         let last_line = span.end_line.clamp(span.line, span.line.saturating_add(4));
         if (span.line..=last_line).all(|line| self.on_line(&span.file, line).is_empty()) {
-            let (kind, path, start) = (CandidateKind::Unrecorded, span.file.as_str(), Some(span.start()));
-            self.push(Candidate { kind, path, start, last_line, function: None, statement: None, hits });
+            self.add_lines(CandidateKind::Unrecorded, &span.file, span.start(), last_line, hits);
         }
     }
 }

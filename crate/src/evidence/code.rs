@@ -4,10 +4,11 @@ use std::cell::OnceCell;
 
 use rustc_hash::FxHashMap;
 
-use crate::run::{Element, ElementId, LayerKind, Locator, Run};
+use crate::run::{Element, ElementId, LayerKind, Locator, Position, Run};
+use crate::source::comments::is_code;
 
 /// The most lines of one suspect.
-const MOST_LINES: u32 = 5;
+pub const MOST_LINES: u32 = 5;
 /// In bytes. Longer lines are cut, since a minified file has all its statements on one.
 const LONGEST_LINE: usize = 500;
 
@@ -45,6 +46,23 @@ impl<'a> Code<'a> {
         &self.locators[layer as usize]
     }
 
+    /// The run's own copy of a path, if it has code or text of that file.
+    pub fn known(&self, path: &str) -> Option<&'a str> {
+        let in_layer = |layer| Some(self.element(layer, *self.locator(layer).in_file(path).first()?).path());
+        let recorded = [LayerKind::Functions, LayerKind::Statements].into_iter().find_map(in_layer);
+        recorded.or_else(|| self.sources.get_key_value(path).map(|(path, _)| *path))
+    }
+
+    /// Whether any statement of a file is counted.
+    pub fn has_statements(&self, path: &str) -> bool {
+        !self.locator(LayerKind::Statements).in_file(path).is_empty()
+    }
+
+    /// Where a line's text begins.
+    pub fn start_of(&self, path: &str, line: u32) -> Position {
+        (line, indentation(&self.lines(path, line, line).concat()))
+    }
+
     /// Some lines of a file, or as many of them as the run has.
     pub fn lines(&self, path: &str, first: u32, last: u32) -> Vec<&'a str> {
         let Some((text, starts)) = self.sources.get(path) else { return Vec::new() };
@@ -73,14 +91,11 @@ impl<'a> Code<'a> {
         } else {
             first
         };
-        let is_blank = |line: &&&str| {
-            ["//", "/*", "*"].iter().any(|mark| line.trim().starts_with(mark)) || line.trim().is_empty()
-        };
-        last - self
-            .lines(element.path(), first.saturating_add(1), last)
-            .iter()
-            .rev()
-            .take_while(is_blank)
-            .count() as u32
+        let further = self.lines(element.path(), first.saturating_add(1), last);
+        last - further.iter().rev().take_while(|line| !is_code(line)).count() as u32
     }
+}
+
+pub fn indentation(line: &str) -> i32 {
+    line.chars().take_while(|letter| letter.is_whitespace()).count() as i32
 }

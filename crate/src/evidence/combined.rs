@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::candidates::{Candidate, CandidateKind};
-use super::model::Model;
+use super::model::{Model, WeightedFactor};
 use crate::run::{ElementId, Level};
 use crate::technique::{Scorer, Signal, Working};
 
@@ -60,41 +60,23 @@ impl Scorer for CombinedScorer<'_> {
     }
 
     fn working(&self, element: ElementId) -> Working {
-        let signal = |id: &str, name: &str, value: f64, weight: f64, text: String| Signal {
-            id: id.into(),
-            name: name.into(),
-            value,
-            weight,
-            factor: libm::pow(value, weight),
-            text,
-        };
-        let (score, Some(best)) = self.scores[element as usize] else {
-            return Working::Combined {
-                signals: vec![signal("coverage", "Coverage", 0.0, 1.0, "No failing test runs it.".into())],
-            };
+        let Some(best) = self.scores[element as usize].1 else {
+            return Working::Combined { line: None, signals: Vec::new(), sum: 0.0, probability: 0.0 };
         };
         let subject = self.subject(best);
-        let found = self
-            .model
-            .factors
-            .iter()
-            .filter(|it| it.factor.values[best] != 0.0 || it.factor.id == "coverage")
-            .map(|it| {
-                let text =
-                    (it.factor.finding)(best, &subject).map(|finding| finding.text).unwrap_or_default();
-                signal(it.factor.id, it.factor.name, libm::exp(it.factor.values[best]), it.weight, text)
-            });
-        let mut signals = found.collect_vec();
-        let product: f64 = signals.iter().map(|signal| signal.factor).product();
-        let text = "Adds its other lines, and divides by the sum over all that the failing tests ran.";
-        signals.push(signal(
-            "share",
-            "Share of the whole",
-            score / product.max(f64::MIN_POSITIVE),
-            1.0,
-            text.into(),
-        ));
-        Working::Combined { signals }
+        let signals = self.model.factors.iter().filter_map(|WeightedFactor { factor, weight, .. }| {
+            let (value, text) = (factor.values[best], (factor.finding)(best, &subject)?.text);
+            let (id, name) = (factor.id.into(), factor.name.into());
+            let is_shown = value != 0.0 || factor.id == "coverage";
+            is_shown.then_some(Signal { id, name, value, weight: *weight, term: value * weight, text })
+        });
+        let signals = signals.collect_vec();
+        Working::Combined {
+            line: self.model.facts.candidates()[best].start.map(|(line, _)| line),
+            sum: signals.iter().map(|signal| signal.term).sum(),
+            probability: self.model.probabilities[best],
+            signals,
+        }
     }
 
     fn remarks(&self, element: ElementId) -> Vec<String> {

@@ -5,16 +5,18 @@ use std::rc::Rc;
 
 use enum_map::EnumMap;
 use itertools::Itertools;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::candidates::{Candidate, Candidates};
-use super::code::Code;
+use super::candidates::{Candidate, CandidateKind, Candidates};
+use super::code::{Code, indentation};
+use super::hidden::{self, Hidden};
 use super::titles::Titles;
-use super::trace::{self, TraceFrame};
+use super::trace::{Placer, TraceFrame};
 use super::words::telling_stems;
-use crate::case::{Analysis, Hits, Rerun, Trial};
-use crate::run::LayerKind::{self, Branches, Statements};
-use crate::run::{ElementId, Row, Test, TestId};
+use super::{imported, pointed};
+use crate::case::{Analysis, ChangedFile, ChangedLines, Hits, Line, Rerun, Trial};
+use crate::run::LayerKind::{self, Declarations, Statements};
+use crate::run::{ElementId, Position, Row, Test, TestId};
 
 /// With more failing tests, an even sample speaks for their words, traces and order.
 const MOST_READ: usize = 50;
@@ -29,26 +31,48 @@ pub struct Facts<'a> {
     pub failing: &'a [TestId],
     /// For each element, how many of them ran it.
     ef: EnumMap<LayerKind, Vec<u32>>,
+    /// The declarations that the tests' own code reads.
+    pub(super) read_by_tests: FxHashSet<ElementId>,
+    changed: FxHashMap<&'a str, &'a ChangedFile>,
+    change_is_blameless: bool,
     pub(super) candidates: Candidates<'a>,
     /// The frames of each sampled test's error that lie in ranked code.
     pub(super) traces: Vec<Vec<TraceFrame<'a>>>,
+    /// An error that the runner may not show.
+    pub hidden: Option<Hidden<'a>>,
 }
 
 impl<'a> Facts<'a> {
     /// Gathers the candidates.
     pub fn of(analysis: &'a Analysis, code: &'a Code<'a>, failing: &'a [TestId]) -> Self {
-        let ef = EnumMap::from_fn(|layer| {
+        let mut ef = EnumMap::from_fn(|layer| {
             let mut ef = vec![0; analysis.layer(layer).elements().len()];
             failing
                 .iter()
                 .for_each(|&test| ran(analysis, layer, test).elements().for_each(|id| ef[id as usize] += 1));
             ef
         });
-        let no_candidates = Candidates::of(code, false, |_| Vec::new());
-        let mut facts = Self { analysis, code, failing, ef, candidates: no_candidates, traces: Vec::new() };
+        let read_by_tests = count_imported(analysis, code, failing, &mut ef[Declarations]);
+        let case = analysis.case();
+        let changed = case.change.iter().flat_map(|change| &change.files).map(|file| (&*file.path, file));
+        let mut facts = Self {
+            analysis,
+            code,
+            failing,
+            ef,
+            read_by_tests,
+            changed: changed.collect(),
+            change_is_blameless: case.experiments.as_ref().is_some_and(|it| it.clear_change_of(failing)),
+            candidates: Candidates::default(),
+            traces: Vec::new(),
+            hidden: None,
+        };
         facts.candidates = Candidates::of(code, facts.has_lines(), |layer| facts.ran(layer).collect());
-        facts.traces = trace::read(code, facts.sample(), &facts.ef[LayerKind::Functions]);
-        facts.add_pointed_lines();
+        let placer = Placer::new(code, &facts.ef[LayerKind::Functions]);
+        let traces =
+            facts.sample().map(|test| test.error.as_ref().map(|it| placer.frames_of(it)).unwrap_or_default());
+        (facts.traces, facts.hidden) = (traces.collect(), hidden::most_telling(&facts, &placer));
+        pointed::add_candidates(&mut facts);
         facts
     }
 
@@ -60,10 +84,18 @@ impl<'a> Facts<'a> {
     /// An element's hit values among these failing tests.
     pub fn hits(&self, layer: LayerKind, id: ElementId) -> Hits {
         let coverage = self.analysis.layer(layer);
-        self.hits_among(self.ef[layer][id as usize], coverage.spectrum().passing[id as usize].tests)
+        let hits =
+            self.hits_among(self.ef[layer][id as usize], coverage.spectrum().passing[id as usize].tests);
+        // What passing tests' own code reads is unknown, so it must not seem that none of them does.
+        let is_unknown = layer == Declarations && self.read_by_tests.contains(&id);
+        if is_unknown { self.hits_among(hits.ef, hits.ep.max((hits.ep + hits.np).isqrt())) } else { hits }
     }
 
-    fn hits_among(&self, ef: u32, ep: u32) -> Hits {
+    pub(super) fn hits_of_every_test(&self) -> Hits {
+        self.hits_among(self.failing.len() as u32, self.analysis.roles().passing().len() as u32)
+    }
+
+    pub(super) fn hits_among(&self, ef: u32, ep: u32) -> Hits {
         Hits {
             ef,
             ep,
@@ -125,11 +157,7 @@ impl<'a> Facts<'a> {
 
     /// Whether these tests still fail with the whole change undone.
     pub fn change_is_blameless(&self) -> bool {
-        self.analysis
-            .case()
-            .experiments
-            .as_ref()
-            .is_some_and(|experiments| experiments.clear_change_of(self.failing))
+        self.change_is_blameless
     }
 
     /// The candidates that a trial altered.
@@ -145,36 +173,84 @@ impl<'a> Facts<'a> {
         trial.places.iter().flat_map(of_place).unique().collect()
     }
 
-    /// Some evidence points at a line that no candidate has so far.
-    fn add_pointed_lines(&mut self) {
-        let case = self.analysis.case();
-        let arms = self.ran(Branches).map(|(id, _)| self.code.element(Branches, id));
-        let arms = arms.filter_map(|arm| Some((arm.path(), arm.start()?)));
-        let frames = self.traces.iter().flatten().map(|frame| (frame.path, frame.position));
-        let has_candidates: FxHashSet<_> = self.candidates().iter().map(|candidate| candidate.path).collect();
-        let files = case
-            .change
-            .iter()
-            .flat_map(|change| &change.files)
-            .filter(|file| has_candidates.contains(&*file.path));
-        let hunks = files
-            .flat_map(|file| file.hunks.iter().map(|hunk| (file.path.as_str(), (hunk.line, i32::MAX - 1))));
-        let healing = self
-            .trials()
-            .filter(|trial| !trial.undoes_all() && self.count_among(&trial.passing) > 0)
-            .collect_vec();
-        let altered =
-            healing.iter().flat_map(|trial| &trial.places).map(|place| (place.file.as_str(), place.start()));
-        for (path, position) in frames.chain(altered).chain(arms).chain(hunks).collect_vec() {
-            self.candidates.add_part(self.code, path, position);
+    /// The candidate that owns a line.
+    pub(super) fn candidate_at(&self, Line { file, line }: &Line) -> Option<usize> {
+        let on_line = self.candidates.on_line(file, *line).first().copied();
+        on_line.or_else(|| self.candidates.around(self.code, file, self.code.start_of(file, *line)))
+    }
+
+    /// Whether these tests ran or read anything in a file.
+    pub(super) fn ran_file(&self, path: &str) -> bool {
+        self.candidates.has_file(path)
+    }
+
+    /// The share of the sampled tests for which something holds.
+    pub fn share_of_tests(&self, holds: impl Fn(&'a Test) -> bool) -> f64 {
+        self.sample().filter(|&test| holds(test)).count() as f64 / self.sample().count().max(1) as f64
+    }
+
+    /// The edits to a file, if it has any.
+    pub fn changed_file(&self, path: &str) -> Option<&'a ChangedFile> {
+        self.changed.get(path).copied()
+    }
+
+    /// The hunk that changed a candidate or removed code beside it, unless the change is ruled out.
+    pub fn hunk_at(&self, candidate: &Candidate<'_>) -> Option<&'a ChangedLines> {
+        let (file, (first, _)) = (self.changed_file(candidate.path)?, candidate.start?);
+        let whole = candidate.function.filter(|_| candidate.kind == CandidateKind::Function);
+        let hunk = match whole.and_then(|id| self.code.element(LayerKind::Functions, id).end_line) {
+            Some(end) => file.hunk_within(first..=end),
+            // A further line that changed is a candidate of its own.
+            None => file
+                .hunk_within(first..=first)
+                .or_else(|| file.hunk_within(candidate.lines()).filter(|hunk| hunk.added == 0)),
+        };
+        hunk.filter(|_| !self.change_is_blameless)
+    }
+
+    /// Such as ` since main`, or nothing.
+    pub fn since(&self) -> String {
+        let since = self.analysis.case().change.as_ref().and_then(|change| change.since.as_ref());
+        since.map(|since| format!(" since {since}")).unwrap_or_default()
+    }
+
+    /// Some lines of any file, as far as their text is known.
+    pub fn text(&self, path: &str, first: u32, last: u32) -> Vec<&'a str> {
+        let (recorded, circumstances) =
+            (self.code.lines(path, first, last), &self.analysis.case().circumstances);
+        if recorded.is_empty() {
+            return (first..=last).map_while(|line| circumstances.text_at(path, line)).collect();
         }
-        for trial in healing.into_iter().filter(|trial| trial.is_undo() && trial.minimal) {
-            let hits = self.hits_among(self.count_among(&trial.passing) as u32, 0);
-            if self.altered_by(trial).is_empty() {
-                trial.places.iter().for_each(|place| self.candidates.add_unrecorded(self.code, place, hits));
-            }
+        recorded
+    }
+
+    /// Where a line of any file begins.
+    pub fn start_of(&self, path: &str, line: u32) -> Position {
+        (line, indentation(&self.text(path, line, line).concat()))
+    }
+
+    /// The innermost frame in ranked code of the first error that has one.
+    pub fn thrown_at(&self) -> Option<(&'a Test, TraceFrame<'a>)> {
+        self.sample().zip(&self.traces).find_map(|(test, trace)| Some((test, *trace.first()?)))
+    }
+}
+
+/// Adds to `ef` the declarations that each test reads itself and through no recorded code, and gives those.
+fn count_imported(
+    analysis: &Analysis,
+    code: &Code<'_>,
+    failing: &[TestId],
+    ef: &mut [u32],
+) -> FxHashSet<ElementId> {
+    let mut all = FxHashSet::default();
+    for &test in failing {
+        let read = imported::read_by(&analysis.run().tests[test as usize], analysis, code);
+        for id in read.into_iter().filter(|id| !ran(analysis, Declarations, test).elements().contains(id)) {
+            ef[id as usize] += 1;
+            all.insert(id);
         }
     }
+    all
 }
 
 /// Bounds the work for one undone hunk.

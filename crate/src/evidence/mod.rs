@@ -2,14 +2,20 @@
 //! measures into probabilities.
 
 mod candidates;
+mod causes;
 mod code;
 mod combined;
+pub mod errors;
 #[cfg(test)]
 pub(crate) mod example;
 mod facts;
 pub mod groups;
+mod hidden;
+mod imported;
 mod model;
 mod nearest;
+mod origin;
+mod pointed;
 mod signals;
 mod titles;
 mod trace;
@@ -17,11 +23,14 @@ mod weights;
 mod words;
 
 pub use candidates::{Candidate, CandidateKind};
+pub use causes::{CauseKind, Rival};
 pub use code::Code;
 pub use combined::CombinedScorer;
 pub use facts::Facts;
+pub use hidden::Hidden;
 pub use model::{Model, Reason};
 pub use nearest::nearest_passing;
+pub use origin::Origin;
 pub use weights::{FactorWeights, definition};
 
 #[cfg(test)]

@@ -110,7 +110,7 @@ fn probabilities_leave_a_share_for_elsewhere_and_move_on_from_a_cleared_line() {
     let cleared = analysis(|case| case.selection.cleared_lines.push(Line { file: FILE.into(), line: 4 }));
     let after = probabilities(&cleared, &weights);
     for all in [&before, &after] {
-        assert!((all.iter().sum::<f64>() - 0.75).abs() < 1e-9);
+        assert!((0.5..0.75).contains(&all.iter().sum::<f64>()));
     }
     assert_eq!(before.iter().zip(&after).filter(|(before, after)| after < before).count(), 1);
 }

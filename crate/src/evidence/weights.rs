@@ -33,6 +33,8 @@ pub fn weight_of(id: &str, has_lines: bool, given: &FactorWeights) -> f64 {
 
 /// The score in symbols.
 pub fn definition() -> String {
-    let factors = FITTED.iter().filter(|(id, _)| *id != ELSEWHERE && !id.starts_with(FOR_FUNCTIONS));
-    format!("share of {}", factors.map(|(id, weight)| format!("{id}^{weight}")).join(" * "))
+    let factors = FITTED.iter().filter(|(id, _)| *id != ELSEWHERE && !id.contains(':'));
+    let terms = factors
+        .map(|(id, weight)| format!("{} {} {id}", if *weight < 0.0 { '-' } else { '+' }, weight.abs()));
+    format!("softmax({})", terms.collect_vec().join(" ").trim_start_matches("+ "))
 }

@@ -30,6 +30,11 @@ pub fn words(text: &str) -> impl Iterator<Item = &str> {
         .filter(|word| word.chars().nth(1).is_some())
 }
 
+/// The names in a line of code, and the words of its strings.
+pub fn identifiers(code: &str) -> impl Iterator<Item = &str> {
+    code.split(|c: char| !c.is_alphanumeric() && c != '_' && c != '$').filter(|name| !name.is_empty())
+}
+
 /// In lower case and without a common English ending, so that `Router` matches `routes`.
 pub fn stem(word: &str) -> String {
     let mut word = word.to_lowercase();

@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use crate::run::Outcome;
+use crate::run::{HiddenError, Outcome};
 use crate::run_file::ErrorRecord;
 use crate::warning::WarningCode;
 
@@ -105,6 +105,8 @@ pub struct TestResult {
     /// Absent for a hook that has succeeded, and so is no test.
     pub outcome: Option<Outcome>,
     pub error: Option<Box<ErrorRecord>>,
+    /// Of a passing test's, only the messages are known.
+    pub hidden: Vec<HiddenError>,
     pub hook: bool,
     /// An error outside any test. It counts only if the command fails, since runners can be told to ignore it.
     pub unhandled: bool,

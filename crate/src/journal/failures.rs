@@ -4,16 +4,19 @@ use std::sync::LazyLock;
 
 use itertools::Itertools;
 use regex_lite::Regex;
+use rustc_hash::FxHashSet;
 
 use super::JournalSettings;
 use super::elements::{Counted, Elements};
 use super::events::{SlotOrder, TestResult};
 use super::manifest::SourceOutline;
 use super::thread::ThreadId;
-use crate::run::{ElementId, Order, Stretch, TestError};
+use crate::run::{ElementId, HiddenError, Order, Stretch, TestError};
 use crate::source::frames::Frame;
+use crate::wording::clipped;
 
 const UNFINISHED: &str = "The process ended before this finished.";
+const LONGEST_HIDDEN_MESSAGE: usize = 1000;
 const ASSERTION_LINES: usize = 5;
 const ASSERTION_CHARACTERS: usize = 200;
 
@@ -25,6 +28,24 @@ pub fn error_of(result: &TestResult, settings: &JournalSettings) -> Option<TestE
     let optional = [&mut error.name, &mut error.expected, &mut error.actual].into_iter().flatten();
     optional.chain([&mut error.message, &mut error.stack]).for_each(|text| *text = tidied(text, settings));
     Some(error)
+}
+
+/// Those that passing tests hide too, whose messages are `harmless`, are left out.
+pub fn hidden_errors(
+    result: &TestResult,
+    harmless: &FxHashSet<&str>,
+    settings: &JournalSettings,
+) -> Vec<HiddenError> {
+    let own = result
+        .hidden
+        .iter()
+        .filter(|it| result.has_failed() && (it.unhandled || !harmless.contains(&*it.message)));
+    let tidy = |it: &HiddenError| HiddenError {
+        message: clipped(&tidied(&it.message, settings), LONGEST_HIDDEN_MESSAGE),
+        stack: tidied(&it.stack, settings),
+        ..it.clone()
+    };
+    own.map(tidy).collect()
 }
 
 /// Without a terminal's escape sequences, the recorder's own frames and the place where the project happens to be.

@@ -24,7 +24,10 @@ pub struct PlannedTest {
 
 /// In order of their files, so that a run does not depend on which worker was first.
 pub fn tests(journals: &Journals, threads: &[ThreadId], settings: &JournalSettings) -> Vec<PlannedTest> {
-    let by_thread = threads.iter().map(|&thread| tests_of(journals, thread, settings));
+    let results = threads.iter().flat_map(|&thread| journals.threads[thread].results.values());
+    let harmless =
+        results.filter(|it| !it.has_failed()).flat_map(|it| &it.hidden).map(|it| &*it.message).collect();
+    let by_thread = threads.iter().map(|&thread| tests_of(journals, thread, &harmless, settings));
     let mut tests = by_thread.flatten().collect_vec();
     remove_retried_files(&mut tests);
     tests.retain(|test| settings.command_failed || !test.unhandled);
@@ -32,7 +35,12 @@ pub fn tests(journals: &Journals, threads: &[ThreadId], settings: &JournalSettin
     tests
 }
 
-fn tests_of(journals: &Journals, id: ThreadId, settings: &JournalSettings) -> Vec<PlannedTest> {
+fn tests_of(
+    journals: &Journals,
+    id: ThreadId,
+    harmless: &FxHashSet<&str>,
+    settings: &JournalSettings,
+) -> Vec<PlannedTest> {
     let (thread, rows) = (&journals.threads[id], &journals.rows);
     let (mut set_up, mut within) = (FxHashMap::<_, Vec<_>>::default(), FxHashMap::<_, Vec<_>>::default());
     for &row in thread.rows.values().filter(|&&row| !rows[row].chunks.is_empty()) {
@@ -65,6 +73,7 @@ fn tests_of(journals: &Journals, id: ThreadId, settings: &JournalSettings) -> Ve
             file: in_project(&result.file),
             line: result.line,
             error: failures::error_of(result, settings).map(Box::new),
+            hidden_errors: failures::hidden_errors(result, harmless, settings),
             flaky: result.flaky,
             hook: result.hook,
             secondary: secondary.contains(&result.id),

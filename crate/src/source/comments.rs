@@ -1,5 +1,11 @@
 //! Tells code from comments, in JavaScript and the languages that write them alike.
 
+/// Whether a line, taken by itself, is neither blank nor a comment.
+pub fn is_code(line: &str) -> bool {
+    let line = line.trim();
+    !line.is_empty() && !["//", "/*", "*", "{/*"].iter().any(|mark| line.starts_with(mark))
+}
+
 /// Reads a text line by line.
 #[derive(Clone, Copy, Default)]
 pub struct CommentRemover {

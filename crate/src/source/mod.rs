@@ -2,6 +2,7 @@
 
 pub mod comments;
 pub mod diff;
+pub mod error_text;
 pub mod failures;
 pub mod file_kinds;
 pub mod frames;

@@ -101,6 +101,11 @@ pub fn is_source(path: &str) -> bool {
     is_one_of(extension(path), EXTENSIONS)
 }
 
+/// Whether the name is that of a single-file component, which has markup beside its script.
+pub fn is_component(path: &str) -> bool {
+    is_one_of(extension(path), "vue svelte astro")
+}
+
 /// Whether the name is that of a spreadsheet program's own file.
 pub fn is_workbook(path: &str) -> bool {
     is_one_of(extension(path), "xlsx xlsm xlsb xls ods numbers")

@@ -46,10 +46,16 @@ pub enum Working {
         /// How many there are in all.
         total: usize,
     },
-    /// The product of several signals.
+    /// A weighted sum for each candidate, of which this is the element's likeliest.
     Combined {
-        /// The signals that this run has data for. Their factors multiply to the score.
+        /// The line at which that candidate starts.
+        line: Option<u32>,
+        /// The signals that found something for it.
         signals: Vec<Signal>,
+        /// The sum of their terms. Its odds against another candidate are e to the difference of their sums.
+        sum: f64,
+        /// Its own probability. The element's other candidates add the rest of the score.
+        probability: f64,
     },
 }
 
@@ -132,10 +138,9 @@ pub struct Signal {
     pub name: String,
     /// What it measures for this element.
     pub value: f64,
-    /// The power to which the value is raised.
     pub weight: f64,
-    /// What it multiplies the score by: the value to the power of the weight.
-    pub factor: f64,
+    /// What it adds to the sum: the value times the weight.
+    pub term: f64,
     /// What it found for this element.
     pub text: String,
 }

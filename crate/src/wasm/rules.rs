@@ -2,7 +2,8 @@
 
 use wasm_bindgen::prelude::*;
 
-use super::from_js;
+use super::{from_js, to_js};
+use crate::evidence::errors::ErrorReading;
 use crate::source::{failures, file_kinds, test_code};
 
 /// The paths that count as test code, for processes that can't load the engine.
@@ -42,4 +43,12 @@ pub fn is_same_failure(
     #[wasm_bindgen(unchecked_param_type = "TestError")] now: JsValue,
 ) -> Result<bool, JsValue> {
     Ok(failures::is_same_failure(&from_js(then)?, &from_js(now)?))
+}
+
+/// The frames of an error, and what kind of failure it is.
+#[wasm_bindgen(js_name = readError, unchecked_return_type = "ErrorReading")]
+pub fn read_error(
+    #[wasm_bindgen(unchecked_param_type = "TestError")] error: JsValue,
+) -> Result<JsValue, JsValue> {
+    to_js(&ErrorReading::of(&from_js(error)?))
 }

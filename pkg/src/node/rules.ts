@@ -13,6 +13,8 @@ export const isScript = (path: string): boolean => started().isScript(path);
 /** Whether a file is a `package.json` or a lock file. */
 export const listsPackages = (path: string): boolean => started().listsPackages(path);
 
+export const readError = (error: engine.TestError): engine.ErrorReading => started().readError(error);
+
 export const testCodeGlobs = (): string[] => started().testCodeGlobs();
 export const scriptExtensions = (): string[] => started().scriptExtensions();
 

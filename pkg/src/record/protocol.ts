@@ -112,6 +112,11 @@ export interface Failure {
   actual?: string;
 }
 
+/** An error that the code caught or that nothing did. Of a passing test's, only the message is kept. */
+export interface HiddenError extends Failure {
+  unhandled?: boolean;
+}
+
 /** A later result with the same id replaces this one. */
 export interface Result {
   id: number;
@@ -123,6 +128,7 @@ export interface Result {
   /** Absent for a hook that has succeeded, and so is no test. */
   outcome?: Outcome;
   error?: Failure;
+  hidden?: HiddenError[];
   hook?: boolean;
   /** An error outside any test. It counts only if the command fails, since runners can be told to ignore it. */
   unhandled?: boolean;

@@ -59,7 +59,8 @@ function whyEmpty({ tests, recording, root }: TestRun, command: string[]): strin
       "If the runner stopped with an error, that is shown above."
     );
   }
-  if (recording.hasCode) return undefined;
+  // A file that does not parse may have kept all the code from loading.
+  if (recording.hasCode || tests.some(({ hook, outcome }) => hook && outcome === "failed")) return undefined;
   const advice = `the tests loaded none of the chosen code in ${root}. Test files and node_modules are left out unless --include names them.`;
   return [advice, ...warnings].join(" ");
 }

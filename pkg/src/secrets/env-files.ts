@@ -7,6 +7,8 @@ const ENV_FILE = /^\.env(rc|[.-].*)?$|\.env$|^\.dev\.vars$/;
 /** Projects also keep them in folders such as `config` and `test`. */
 const MOST_SUBFOLDERS = 50;
 
+export const isEnvFile = (name: string): boolean => ENV_FILE.test(name);
+
 /** What can't be read here can't be read by the tests either. */
 function orNothing<T>(read: () => T[]): T[] {
   try {
@@ -29,7 +31,7 @@ export function envFileVariables(folder: string): [name: string, value: string |
     .slice(0, MOST_SUBFOLDERS)
     .map(({ name }) => join(folder, name));
   return [...foldersUpToRepository(folder), ...subfolders]
-    .flatMap((near) => entriesOf(near).flatMap(({ name }) => (ENV_FILE.test(name) ? join(near, name) : [])))
+    .flatMap((near) => entriesOf(near).flatMap(({ name }) => (isEnvFile(name) ? join(near, name) : [])))
     .flatMap((file) =>
       // A password manager may put a pipe there, and reading that would wait.
       orNothing(() => (statSync(file).isFile() ? Object.entries(parseEnv(readFileSync(file, "utf8"))) : [])),

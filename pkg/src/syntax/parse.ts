@@ -1,5 +1,5 @@
 // Parses JavaScript, TypeScript, Flow and the scripts of single-file components.
-import { parse, type ParserPlugin } from "@babel/parser";
+import { parse, type ParseError, type ParserPlugin } from "@babel/parser";
 import type { Program } from "@babel/types";
 
 const JAVASCRIPT: ParserPlugin[] = ["jsx"];
@@ -13,7 +13,7 @@ function dialectsOf(file: string): ParserPlugin[][] {
   return [["jsx", ...TYPESCRIPT], TYPESCRIPT];
 }
 
-function parseAs(dialects: ParserPlugin[][], text: string): Program {
+function parseAs(dialects: ParserPlugin[][], text: string, errorRecovery = true): Program {
   let firstError: unknown;
   for (const plugins of DECORATORS.flatMap((kind) => dialects.map((dialect) => [...dialect, kind]))) {
     try {
@@ -25,7 +25,7 @@ function parseAs(dialects: ParserPlugin[][], text: string): Program {
         attachComment: false,
         createParenthesizedExpressions: true,
         // Whether the program is valid is for the engine that runs it to say.
-        errorRecovery: true,
+        errorRecovery,
       }).program;
     } catch (error) {
       firstError ??= error;
@@ -42,9 +42,26 @@ function scriptsOf(component: string): string {
     .join("");
 }
 
+const codeOf = (file: string, text: string): string =>
+  /\.(vue|svelte)$/.test(file) ? scriptsOf(text) : text;
+
 /** Parses a file as its author wrote it. */
 export function parseSource(file: string, text: string): Program {
-  return parseAs(dialectsOf(file), /\.(vue|svelte)$/.test(file) ? scriptsOf(text) : text);
+  return parseAs(dialectsOf(file), codeOf(file, text));
+}
+
+/** The first place at which a file breaks the rules of every dialect that it may be in. */
+export function syntaxErrorIn(
+  file: string,
+  text: string,
+): { line: number; column: number; message: string } | undefined {
+  try {
+    parseAs(dialectsOf(file), codeOf(file, text), false);
+    return undefined;
+  } catch (error) {
+    const { loc, message } = error as Error & Partial<ParseError>;
+    return loc && { line: loc.line, column: loc.column, message: message.replace(/\.? \(\d+:\d+\)$/, "") };
+  }
 }
 
 /** Parses what a compiler made of a file. */

@@ -30,6 +30,13 @@ export function childrenOf(node: Node): Node[] {
   return isSorted ? children : children.sort((a, b) => startOf(a) - startOf(b));
 }
 
+/** A node and everything in it, outer before inner. */
+export function pathsIn(start: Path): Path[] {
+  const paths = [start];
+  for (const parent of paths) for (const node of childrenOf(parent.node)) paths.push({ node, parent });
+  return paths;
+}
+
 /** Everything in a function's body that is not inside another function. */
 export function ownCode(owner: Path<FunctionNode>): Path[] {
   const paths: Path[] = [{ node: owner.node.body, parent: owner }];

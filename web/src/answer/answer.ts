@@ -64,7 +64,13 @@ export class AnswerPanel extends StoreElement {
         : count > 1
           ? `${fail}, probably for one reason`
           : fail;
-    const [first] = diagnosis.suspects;
+    const { cause, isAtLine, suspects } = diagnosis;
+    const {
+      confidence,
+      probability,
+      places: [place],
+    } = cause;
+    const first = isAtLine ? suspects[0] : place && { ...place, confidence, probability, function: "" };
     const gist = html`<span class="clip muted test">${diagnosis.tests[0]?.name}</span> ${
         first
           ? html`<span class="clip start mono"><bdi>${location(first) || first.function}</bdi></span

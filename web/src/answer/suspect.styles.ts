@@ -39,7 +39,7 @@ export const suspectStyles = css`
     font-weight: 600;
   }
 
-  .place:hover {
+  button.place:hover {
     text-decoration: underline;
   }
 
@@ -124,6 +124,10 @@ export const suspectStyles = css`
     padding: 4px 0;
   }
 
+  .repair .listing {
+    border: 0;
+  }
+
   .listing > div {
     display: flex;
     padding: 0 10px;
@@ -156,6 +160,7 @@ export const suspectStyles = css`
   .caption {
     display: flex;
     align-items: center;
+    min-height: 24px;
     padding: 0 2px 0 10px;
     background: var(--surface-sunken);
     font-size: 12px;
@@ -185,6 +190,10 @@ export const suspectStyles = css`
     margin: 8px 0 0 -4px;
     color: var(--text-muted);
     font-size: 12px;
+  }
+
+  .doubt:first-child {
+    margin-top: 0;
   }
 
   .doubt .icon {

@@ -10,38 +10,44 @@ import "../ui/editor-link.ts";
 import { isAnonymous, location, percent } from "../ui/format.ts";
 import { type Line, renderLine, syntaxStyles, textOf } from "../ui/highlight.ts";
 import { icon, iconButton } from "../ui/icons.ts";
-import { withLineLinks } from "../ui/line-links.ts";
 import { once, prose } from "../ui/parts.ts";
 import { Query } from "../ui/query.ts";
 import { sourceLines } from "../ui/source.ts";
 import { StoreElement } from "../ui/store-element.ts";
+import {
+  causeStyles,
+  renderChance,
+  renderHeadline,
+  renderNextSteps,
+  renderPlace,
+  renderPlaces,
+} from "./suspect-cause.ts";
+import { whyRankingDiffers } from "./suspect-ranking.ts";
 import { suspectStyles } from "./suspect.styles.ts";
 
 const MOST_LINES = 5;
 /** Of a value in a reason, in characters. The trace has the rest. */
 const LONGEST_VALUE = 48;
-/** The calls and results in a reason such as "The failing test called f(1) and got 2." */
-const QUOTED_VALUE = /(?<=called |and got |which threw )(.+?)(?= and got |, which threw |\. A passing |\.$)/s;
 
-/** One suspect of a diagnosis: where it is, its code, the reasons, and the edit that passes. */
+/** The cause of a diagnosis, and one of its suspects: where it is, its code, the reasons, and the edit that passes. */
 @customElement("fl-suspect")
 export class SuspectCard extends StoreElement {
-  static override styles = [StoreElement.styles, syntaxStyles, diffStyles, suspectStyles];
+  static override styles = [StoreElement.styles, syntaxStyles, diffStyles, suspectStyles, causeStyles];
 
   @property({ attribute: false }) diagnosis!: Diagnosis;
   @state() private copied?: string;
 
-  /** The one on the selected line, or the likeliest in the selected element, or else the likeliest. */
+  /** The one on the selected line, or the likeliest in the selected element, or else the likeliest if it leads. */
   private get suspect(): Suspect | undefined {
     const { place, picked } = this.store.state;
     const selected = picked === undefined ? undefined : this.store.selected;
-    const { suspects } = this.diagnosis;
+    const { suspects, isAtLine } = this.diagnosis;
     return (
       suspects.find(({ file, line }) => file === place?.file && line === place?.line) ??
       suspects.find(
         ({ file, line }) => file === selected?.file && (selected.line === null || spans(selected, line ?? 0)),
       ) ??
-      suspects[0]
+      (isAtLine ? suspects[0] : undefined)
     );
   }
 
@@ -52,31 +58,48 @@ export class SuspectCard extends StoreElement {
   );
 
   override render(): TemplateResult {
-    const { suspect, store } = this;
-    const doubts = this.diagnosis.doubts.map(
-      (doubt) => html`<p class="doubt">${icon("info")}<span>${prose(doubt)}</span></p>`,
-    );
-    if (!suspect)
-      return html`<header><h3>No suspect</h3></header>
-        ${doubts}`;
-    const lines = this.source.value?.file === suspect.file ? this.source.value?.lines : undefined;
-    const hasCode = store.snapshot?.session.hasSource(suspect.file);
-    return html`${this.renderHeader(suspect)}
+    const { suspect, store, diagnosis } = this;
+    const doubts = [...diagnosis.doubts, whyRankingDiffers(diagnosis, store.snapshot) ?? []].flat();
+    const evidence = suspect ? this.renderEvidence(suspect) : renderPlaces(diagnosis.cause, store);
+    const reasons =
+      suspect?.reasons.map((reason) => html`<li>${this.renderReason(reason, suspect)}</li>`) ?? [];
+    return html`${renderHeadline(diagnosis)} ${suspect ? this.renderHeader(suspect) : nothing}
       <div class="body">
-        ${hasCode || suspect.repair ? html`<div class="code">${this.renderCode(suspect, lines ?? [])}${this.renderRepair(suspect)}</div>` : nothing}
+        ${evidence === nothing ? nothing : html`<div class="code">${evidence}</div>`}
         <div class="why">
-          <ul class="reasons" aria-label="Reasons">
-            ${suspect.reasons.map((reason) => html`<li>${this.renderReason(reason, suspect)}</li>`)}
-          </ul>
-          ${doubts}
+          ${
+            reasons.length > 0
+              ? html`<ul class="reasons" aria-label="Reasons">
+                  ${reasons}
+                </ul>`
+              : nothing
+          }
+          ${renderNextSteps(diagnosis)}
+          ${doubts.map((doubt) => html`<p class="doubt">${icon("info")}<span>${prose(doubt)}</span></p>`)}
         </div>
         ${this.renderOthers(suspect)}
       </div>`;
   }
 
-  private renderReason({ kind, text }: Reason, suspect: Suspect): unknown {
-    if (kind !== "values") return withLineLinks(text, suspect.file, this.store);
-    return html`${text.split(QUOTED_VALUE).map((part, index) => (index % 2 ? html`<code title=${part}>${shortened(part)}</code>` : part))}
+  /** Of a file that was not recorded, the answer has the suspect's own lines. */
+  private renderEvidence(suspect: Suspect): unknown {
+    const { file, code, repair, replaced } = suspect;
+    const hasSource = this.store.snapshot?.session.hasSource(file);
+    if (!hasSource && !code && !repair) return nothing;
+    const lines = this.source.value?.file === file ? this.source.value?.lines : undefined;
+    const before = html`<div class="repair">
+      <div class="caption">Before the change</div>
+      ${renderPlain(replaced ?? "")}
+    </div>`;
+    return [
+      hasSource ? this.renderCode(suspect, lines ?? []) : code ? renderPlain(code, suspect.line) : nothing,
+      repair ? this.renderRepair(suspect) : replaced ? before : nothing,
+    ];
+  }
+
+  private renderReason({ kind, text, quotes = [] }: Reason, suspect: Suspect): unknown {
+    if (kind !== "values") return prose(text);
+    return html`${withQuotes(text, quotes)}
       <button class="link" @click=${() => this.store.track(this.showCall(suspect))}>
         Show in the trace
       </button>`;
@@ -95,16 +118,14 @@ export class SuspectCard extends StoreElement {
 
   private renderHeader(suspect: Suspect): TemplateResult {
     const { store } = this;
-    const { file, line, confidence, probability } = suspect;
+    const { file, line } = suspect;
     const place = file != null && line != null ? { file, line } : undefined;
     return html`<header>
       <h3>
-        ${place ? html`<button class="place clip start" title="Show the code" @click=${() => store.showLine(place)}><bdi>${location(suspect)}</bdi></button>` : nothing}
+        ${place ? renderPlace(place, store) : nothing}
         ${suspect.function && (!place || !isAnonymous(suspect.function)) ? html`<span class="clip muted" title=${suspect.function}>${place ? "in" : ""} <span class="function">${suspect.function}</span></span>` : nothing}
       </h3>
-      <span class="confidence" data-level=${confidence} title="The chance that the fix belongs here">
-        ${confidence} <b>${percent(probability)}</b>
-      </span>
+      ${renderChance(suspect, "The chance that the fix belongs here")}
       <span class="actions">
         ${place ? html`<fl-editor-link .store=${store} .place=${place}></fl-editor-link>` : nothing}
         <button
@@ -156,7 +177,7 @@ export class SuspectCard extends StoreElement {
     };
     return html`<div class="repair">
       <div class="caption">
-        <span class="spacer">This edit passes the tests</span>
+        <span class="spacer">This edit passes the tests${repair.unchecked > 0 ? " that were run" : ""}</span>
         <button
           class="button quiet"
           title="For git apply"
@@ -172,9 +193,12 @@ export class SuspectCard extends StoreElement {
     </div>`;
   }
 
-  private renderOthers(shown: Suspect): unknown {
-    const { suspects } = this.diagnosis;
-    if (suspects.length < 2) return nothing;
+  private renderOthers(shown: Suspect | undefined): unknown {
+    const { cause, isAtLine } = this.diagnosis;
+    const suspects = this.diagnosis.suspects.filter(
+      ({ probability }) => cause.kind === "code" || probability >= 0.01,
+    );
+    if (suspects.length <= Number(isAtLine)) return nothing;
     const row = (suspect: Suspect): TemplateResult =>
       html`<button
         aria-pressed=${suspect === shown}
@@ -188,9 +212,27 @@ export class SuspectCard extends StoreElement {
     const elsewhere = Math.max(0, 1 - suspects.reduce((sum, { probability }) => sum + probability, 0));
     return html`<div class="others" role="group" aria-label="Suspects">
       ${suspects.map(row)}
-      <p class="muted"><span class="number">${percent(elsewhere)}</span> <span>Somewhere else</span></p>
+      ${isAtLine ? html`<p class="muted"><span class="number">${percent(elsewhere)}</span> <span>Somewhere else</span></p>` : nothing}
     </div>`;
   }
+}
+
+/** Lines without colours. With a first line's number, they are the suspect's. */
+function renderPlain(code: string, first?: number | null): TemplateResult {
+  const lines = code.split("\n");
+  const indent = commonIndent(lines);
+  const row = (text: string, index: number): TemplateResult =>
+    html`<div class=${first ? "suspected" : ""}>
+      <span class="sign">${first ? first + index : nothing}</span><code>${text.slice(indent)}</code>
+    </div>`;
+  return html`<div class="listing">${lines.map(row)}</div>`;
+}
+
+function withQuotes(text: string, [quote, ...rest]: string[]): unknown[] {
+  const at = quote ? text.indexOf(` ${quote}`) + 1 : 0;
+  if (!quote || at === 0) return [text];
+  const code = html`<code title=${quote}>${shortened(quote)}</code>`;
+  return [text.slice(0, at), code, ...withQuotes(text.slice(at + quote.length), rest)];
 }
 
 function shortened(value: string): string {

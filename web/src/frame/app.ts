@@ -149,7 +149,7 @@ export class App extends StoreElement {
       role="tabpanel"
       aria-label=${label}
     >
-      ${id === "ranking" && store.snapshot?.ranked ? keyed(store.snapshot.session.series, html`<fl-answer .store=${store}></fl-answer>`) : nothing}
+      ${id === "ranking" && store.snapshot?.summary.tests.failed ? keyed(store.snapshot.session.series, html`<fl-answer .store=${store}></fl-answer>`) : nothing}
       ${id === "trace" ? nothing : html`<fl-rank-bar .store=${store}></fl-rank-bar>`}
       <div class="workspace">
         <div class="view">${this.view}</div>

@@ -7,17 +7,7 @@ test("a runner's own comparison is left out only where the values are shown", ()
   const node = "Expected values to be strictly equal:\n+ actual - expected\n\n+ 'a'\n- 'b'";
   assert.equal(gistOf(node, true), "Expected values to be strictly equal");
   assert.equal(gistOf("expect(a).toBe(b)\n\nExpected: 1\nReceived: 2", true), "expect(a).toBe(b)");
-  assert.equal(gistOf('[\n  {\n    "code": 7\n  }\n]', false), '[ { "code": 7 } ]');
-});
-
-test("a dump of the DOM is left out, and one element that was received stays", () => {
-  const dom =
-    "Unable to find the text: Pay.\n\nIgnored nodes: comments\n<body>\n  <p>\n    Paid\n  </p>\n</body>";
-  assert.equal(gistOf(dom, false), "Unable to find the text: Pay.");
-  assert.equal(
-    gistOf("Not visible.\n\nReceived:\n<p hidden />", false),
-    "Not visible. Received: <p hidden />",
-  );
+  assert.equal(gistOf("Snapshot differs\n- a\n+ b", false), "Snapshot differs - a + b");
 });
 
 test("long values are shown from just before they differ, and short ones whole", () => {

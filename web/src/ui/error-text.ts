@@ -6,15 +6,12 @@ const LEAD = 14;
 /** Values that differ within this many characters are shown from their start. */
 const NEAR_START = 30;
 
-/** The start of a later paragraph of markup, after at most one line of heading, as Testing Library prints the whole DOM. */
-const MARKUP_DUMP = /\n[ \t]*\n(?:[^\n<]+\n)?(?=<[a-z].*(?:\n.*){3})/i;
-
-/** The message on one line, without a dump of markup, or the runner's comparison if the values are shown. */
-export function gistOf(message: string, compares: boolean): string {
-  const [own = ""] = compares
-    ? message.trim().split(/\n\s*(?:\n|[+-] |Expected\b|Received\b)/i)
-    : message.split(MARKUP_DUMP);
-  return own.replace(/\s+/g, " ").trim().replace(/:$/, "");
+/** An error's summary on one line. If expected and actual are shown beside it, its first line is enough. */
+export function gistOf(summary: string, compares: boolean): string {
+  return summary
+    .split("\n", compares ? 1 : undefined)
+    .join(" ")
+    .replace(/:$/, "");
 }
 
 /** Two values, each from shortly before the place where they first differ. */

@@ -10,7 +10,7 @@ const SHORT_VALUE = 28;
 const GIST_LINES = 6;
 
 /** A test's error in brief, with expected against actual. */
-export function renderError({ error, expected, actual }: FailingTest): unknown {
+export function renderError({ error, summary, expected, actual, difference }: FailingTest): unknown {
   // Previews are equal if they were cut short or only identity differs, and then the message says more.
   const differ = expected != null && actual != null && expected !== actual;
   const values = differ ? fromFirstDifference(expected, actual) : undefined;
@@ -19,7 +19,7 @@ export function renderError({ error, expected, actual }: FailingTest): unknown {
     html`<dt>${label}</dt>
       <dd class="mono ${label.toLowerCase()}" title=${whole ?? ""}>${withDifference(text, other)}</dd>`;
   return html`<div class="error">
-    ${error ? html`<p class="mono" title=${error}>${gistOf(error, Boolean(values))}</p>` : nothing}
+    ${error ? html`<p class="mono" title=${error}>${gistOf(summary, Boolean(values))}</p>` : nothing}
     ${
       values
         ? html`<dl class=${values.some(({ length }) => length > SHORT_VALUE) ? "long" : ""}>
@@ -27,7 +27,7 @@ export function renderError({ error, expected, actual }: FailingTest): unknown {
           </dl>`
         : nothing
     }
-    ${renderWhole(error)}
+    ${difference ? html`<p>${difference}</p>` : nothing} ${renderWhole(error)}
   </div>`;
 }
 
@@ -94,6 +94,10 @@ export const errorStyles = css`
     margin-top: 5px;
     padding-top: 5px;
     border-top: 1px solid color-mix(in srgb, var(--fail) 18%, transparent);
+  }
+
+  .error dl + p {
+    margin-top: 4px;
   }
 
   .error dt {

@@ -6,8 +6,8 @@ import { clearFunction } from "../state/edits.ts";
 import { type Snapshot, type Suspect, techniqueName } from "../state/snapshot.ts";
 import { baseName, brief, grouped, location, scoreText } from "../ui/format.ts";
 import { icon, iconButton } from "../ui/icons.ts";
-import { lineNamedIn, withLineLinks } from "../ui/line-links.ts";
 import { memoPer } from "../ui/memo.ts";
+import { withLineLinks } from "../ui/line-links.ts";
 import { faultBadge, once, outcomeMark, prose, swatch } from "../ui/parts.ts";
 import { Query } from "../ui/query.ts";
 import { StoreElement } from "../ui/store-element.ts";
@@ -49,7 +49,8 @@ export class WhyPanel extends StoreElement {
     const { snapshot, suspect, explanation } = this.answer.value;
     const { store } = this;
     const technique = techniqueName(snapshot, explanation.technique);
-    const sentence = (text: string): unknown => withLineLinks(text, suspect.file, store);
+    const line = (explanation.working.kind === "combined" && explanation.working.line) || undefined;
+    const sentence = (text: string): unknown => withLineLinks(text, suspect.file, line, store);
     const ties = suspect.tied > 1 ? `, tied with ${grouped(suspect.tied - 1)} more` : "";
     return html`<header>
         ${swatch(suspect.heat)}
@@ -66,7 +67,7 @@ export class WhyPanel extends StoreElement {
           <h2><span class="mono">${suspect.name}</span> ${faultBadge(suspect)}</h2>
           ${suspect.file ? html`<button class="link place" title="Show the code" @click=${() => store.show("code")}>${location(suspect)}</button>` : nothing}
           <p class="summary">${sentence(explanation.summary)}</p>
-          ${store.state.view === "code" ? nothing : html`<fl-excerpt .store=${store} .code=${suspect} .around=${lineNamedIn(explanation.summary)}></fl-excerpt>`}
+          ${store.state.view === "code" ? nothing : html`<fl-excerpt .store=${store} .code=${suspect} .around=${line}></fl-excerpt>`}
           ${this.renderActions(suspect, explanation)}
         </section>
         <section>

@@ -1,7 +1,7 @@
 /** The arithmetic behind a score, for each family of techniques. */
 import { css, html, nothing, type TemplateResult } from "lit";
 import type { FlitsrStep, Signal, Working } from "../../../pkg/generated/engine.js";
-import { brief, counted, grouped, scoreText } from "../ui/format.ts";
+import { brief, counted, grouped, percent, scoreText } from "../ui/format.ts";
 
 type Sentence = (text: string) => unknown;
 
@@ -49,9 +49,7 @@ export function renderWorking(working: Working, sentence: Sentence): TemplateRes
           )}
         </ol>`;
     case "combined":
-      return html`<ul class="working">
-        ${working.signals.map((signal, index) => renderSignal(signal, index, sentence))}
-      </ul>`;
+      return renderSum(working, sentence);
   }
 }
 
@@ -68,10 +66,26 @@ function renderPick({ name, alike, hits, score, kept, isOwn }: FlitsrStep, index
   </li>`;
 }
 
-function renderSignal({ name, text, factor }: Signal, index: number, sentence: Sentence): TemplateResult {
+function renderSum(
+  { line, signals, sum, probability }: Working & { kind: "combined" },
+  sentence: Sentence,
+): TemplateResult {
+  if (signals.length === 0) return html`<p class="muted">No failing test runs it.</p>`;
+  const subject = line === null ? "it" : `line ${line}`;
+  return html`<ul class="working">
+    ${signals.map((signal) => renderSignal(signal, sentence))}
+    <li>
+      <span class="whole">Sum</span>
+      <span class="number">${brief(sum)}</span>
+      <small>Against the sums of all other suspects, that gives ${subject} ${percent(probability)}.</small>
+    </li>
+  </ul>`;
+}
+
+function renderSignal({ name, text, value, weight, term }: Signal, sentence: Sentence): TemplateResult {
   return html`<li>
-    <span class="whole">${name}</span>
-    <span class="number">${index > 0 ? "× " : ""}${brief(factor)}</span>
+    <span class="whole">${name} <span class="muted">${brief(value)} × ${brief(weight)}</span></span>
+    <span class="number">${term < 0 ? "" : "+"}${brief(term)}</span>
     <small>${sentence(text)}</small>
   </li>`;
 }

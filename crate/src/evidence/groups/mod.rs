@@ -4,6 +4,7 @@ mod explanation;
 mod linkage;
 mod name;
 mod profile;
+mod shared_cause;
 
 use std::cmp::Reverse;
 use std::rc::Rc;
@@ -116,7 +117,8 @@ fn failure_groups(analysis: &Analysis) -> Vec<FailureGroup> {
     let layer = if analysis.run().layers[Functions].is_empty() { Statements } else { Functions };
     let alike = in_order(cluster(&analysis.layer(layer)));
     let merged = explanation::merge_by_coverage(analysis, alike);
-    let mut groups = in_order(explanation::revise_by_experiments(analysis, merged));
+    let revised = in_order(explanation::revise_by_experiments(analysis, merged));
+    let mut groups = in_order(shared_cause::merge(analysis, revised));
     for tests in &mut groups {
         tests.retain(|&test| analysis.roles().all()[test as usize] != Role::Excluded);
     }

@@ -1,46 +1,53 @@
 //! Most failures are regressions, so changed lines are likelier. It is a weight, never a filter, since a new test
 //! can expose an old bug.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use itertools::Itertools;
+use rustc_hash::FxHashSet;
 
-use super::factor::{Factor, ln};
-use crate::case::{Change, ChangedLines};
-use crate::evidence::candidates::{Candidate, CandidateKind};
+use super::factor::{Factor, Finding, ln};
+use crate::case::{ChangedLines, Span};
+use crate::evidence::candidates::Candidate;
 use crate::evidence::facts::Facts;
-use crate::run::LayerKind::Functions;
 use crate::run::Test;
+use crate::wording::counted;
 
 /// What is left of the change's weight when every failing test is new or changed. The corpus has no changed
 /// tests, so this is a judgement and not a fit.
 const WITH_NEW_TESTS: f64 = 0.5;
 
 pub fn measure<'a>(facts: &'a Facts<'a>) -> Vec<Factor<'a>> {
-    let Some(change) = facts.analysis.case().change.as_ref().filter(|_| !facts.change_is_blameless()) else {
+    if facts.analysis.case().change.is_none() || facts.change_is_blameless() {
         return Vec::new();
-    };
-    let files: FxHashMap<_, _> = change.files.iter().map(|file| (file.path.as_str(), file)).collect();
-    let hunk_at = |candidate: &Candidate<'_>| -> Option<&'a ChangedLines> {
-        let whole = candidate.function.filter(|_| candidate.kind == CandidateKind::Function);
-        let end =
-            whole.and_then(|id| facts.code.element(Functions, id).end_line).unwrap_or(candidate.last_line);
-        files.get(candidate.path)?.hunk_within(candidate.start?.0..=end)
-    };
-    let hunks: Vec<_> = facts.candidates().iter().map(hunk_at).collect();
-    let changed =
-        || facts.candidates().iter().zip(&hunks).filter(|(_, hunk)| hunk.is_some()).map(|(it, _)| it);
-    let functions: FxHashSet<_> = changed().filter_map(|candidate| candidate.function).collect();
+    }
+    let hunks: Vec<_> = facts.candidates().iter().map(|candidate| facts.hunk_at(candidate)).collect();
+    let changed = || facts.candidates().iter().zip(&hunks).filter_map(|(it, hunk)| Some((it, (*hunk)?)));
+    let functions: FxHashSet<_> = changed().filter_map(|(candidate, _)| candidate.function).collect();
     // A changed line stands out more when the failing tests run few of them.
     let rarity = ln(hunks.len() as f64 / changed().count().max(1) as f64);
-    let trust = if facts.sample().all(|test| is_changed(test, change, facts)) { WITH_NEW_TESTS } else { 1.0 };
+    let hunks_run = changed().map(|(candidate, hunk)| (candidate.path, hunk.line)).unique().count();
+    let trust = if facts.sample().all(|test| is_changed(test, facts)) { WITH_NEW_TESTS } else { 1.0 };
 
-    let since = change.since.as_ref().map(|since| format!(" since {since}")).unwrap_or_default();
-    let words = move |hunk: &&ChangedLines, subject: &str| match (hunk.added, hunk.removed.len()) {
-        (0, _) => format!("you removed code next to {subject}{since}."),
-        _ => format!("you changed {subject}{since}."),
+    let words = move |&(it, hunk): &(&Candidate<'_>, &ChangedLines), subject: &str| match hunk.added {
+        0 => format!("you removed code next to {subject}{}.", facts.since()).into(),
+        _ => Finding {
+            text: format!("you changed {subject}{}.", facts.since()),
+            mark: new_part(it, hunk, facts),
+        },
     };
-    let in_function = facts.candidates().iter().map(|it| it.function.filter(|id| functions.contains(id)));
+    let with_hunks = facts.candidates().iter().zip(&hunks).map(|(it, hunk)| Some((it, (*hunk)?)));
+    // Top-level code has no function around it, and stands for itself.
+    let in_function = facts.candidates().iter().zip(&hunks).map(|(it, hunk)| {
+        (hunk.is_some() || it.function.is_some_and(|id| functions.contains(&id))).then_some(())
+    });
     vec![
-        Factor::new(("changed", "Changed"), hunks.clone(), |_| trust * (1.0 + rarity), words),
+        Factor::new(("changed", "Changed"), with_hunks, |_| trust * (1.0 + rarity), words),
+        Factor::new(
+            ("few-changes", "Little else changed"),
+            hunks.clone(),
+            |_| trust / hunks_run as f64,
+            move |_, _| format!("the failing tests reach {}.", counted(hunks_run, "changed place")),
+        )
+        .unspoken(),
         Factor::new(
             ("long-change", "Among many changed lines"),
             hunks.iter().map(|hunk| Some((*hunk)?.added).filter(|&added| added > 1)),
@@ -63,9 +70,30 @@ pub fn measure<'a>(facts: &'a Facts<'a>) -> Vec<Factor<'a>> {
             ("changed-function", "Function changed"),
             in_function,
             |_| trust,
-            |_, _| "you changed other lines of this function.".to_owned(),
-        ),
+            |_, _| "you changed the code around it.".to_owned(),
+        )
+        .unspoken(),
     ]
+}
+
+/// What differs from the line that a candidate's first line replaced, in whole words, unless most of it does.
+fn new_part(candidate: &Candidate<'_>, hunk: &ChangedLines, facts: &Facts<'_>) -> Option<Span> {
+    let (line, _) = candidate.start.filter(|_| hunk.added as usize == hunk.removed.len())?;
+    let before = hunk.removed.get(line.checked_sub(hunk.line)? as usize)?.trim().encode_utf16().collect_vec();
+    let now = facts.code.lines(candidate.path, line, line).concat().trim().encode_utf16().collect_vec();
+    let start = now.iter().zip(&before).take_while(|(a, b)| a == b).count();
+    let end = now[start..].iter().rev().zip(before[start..].iter().rev()).take_while(|(a, b)| a == b).count();
+    let is_word = |unit: &&u16| char::from_u32((**unit).into()).is_some_and(char::is_alphanumeric);
+    let (start, end) = (
+        start - now[..start].iter().rev().take_while(is_word).count(),
+        now.len() - end + now[now.len() - end..].iter().take_while(is_word).count(),
+    );
+    // Where something was only taken out, the mark goes on what stood before it.
+    let start = if start == end { start.checked_sub(1)? } else { start };
+    let (_, indent) = facts.code.start_of(candidate.path, line);
+    let span =
+        Span { end_column: indent + end as i32, ..Span::at(candidate.path, (line, indent + start as i32)) };
+    (now != before && (end - start) * 2 <= now.len()).then_some(span)
 }
 
 /// Whether a short hunk has less text than it replaced, spaces aside.
@@ -79,8 +107,8 @@ fn shortens(hunk: &ChangedLines, path: &str, facts: &Facts<'_>) -> bool {
 }
 
 /// Whether the change touches a test: between its first line and that of the next test in its file.
-fn is_changed(test: &Test, change: &Change, facts: &Facts<'_>) -> bool {
-    let Some(file) = change.files.iter().find(|file| Some(&file.path) == test.file.as_ref()) else {
+fn is_changed(test: &Test, facts: &Facts<'_>) -> bool {
+    let Some(file) = test.file.as_ref().and_then(|path| facts.changed_file(path)) else {
         return false;
     };
     let Some(first) = test.line else { return true };

@@ -12,8 +12,8 @@ pub struct Factor<'a> {
     /// For each candidate. Times the weight, it is added to the logarithm of the candidate's odds.
     pub values: Vec<f64>,
     pub finding: Words<'a>,
-    /// Whether it would persuade a developer. That long lines hold more bugs would not.
-    pub is_reason: bool,
+    /// For each candidate, whether it would persuade a developer. That long lines hold more bugs would not.
+    pub is_reason: Vec<bool>,
 }
 
 /// What a factor found for one candidate.
@@ -38,11 +38,12 @@ impl<'a> Factor<'a> {
     ) -> Self {
         let found: Vec<_> = found.into_iter().collect();
         let values = found.iter().map(|it| it.as_ref().map_or(0.0, &value)).collect();
+        let is_reason = vec![true; found.len()];
         let finding = move |candidate: usize, subject: &str| {
             let Finding { text, mark } = words(found[candidate].as_ref()?, subject).into();
             Some(Finding { text: crate::wording::capitalised(&text), mark })
         };
-        Self { id, name, values, finding: Box::new(finding), is_reason: true }
+        Self { id, name, values, finding: Box::new(finding), is_reason }
     }
 
     /// A factor that counts 1 where something holds, and then says of the subject that it does.
@@ -57,7 +58,12 @@ impl<'a> Factor<'a> {
 
     /// It is weighed, but never given as a reason.
     pub fn unspoken(self) -> Self {
-        Self { is_reason: false, ..self }
+        self.spoken_where(|_| false)
+    }
+
+    /// It is given as a reason only for some candidates.
+    pub fn spoken_where(self, is_reason: impl Fn(usize) -> bool) -> Self {
+        Self { is_reason: (0..self.values.len()).map(is_reason).collect(), ..self }
     }
 }
 

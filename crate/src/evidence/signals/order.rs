@@ -2,8 +2,10 @@
 
 use indexmap::IndexMap;
 use itertools::Itertools;
+use rustc_hash::FxHashMap;
 
 use super::factor::Factor;
+use crate::evidence::candidates::{Candidate, CandidateKind};
 use crate::evidence::facts::Facts;
 use crate::run::LayerKind::{Functions, Statements};
 use crate::run::Stretch;
@@ -25,6 +27,9 @@ pub fn measure<'a>(facts: &'a Facts<'a>) -> Vec<Factor<'a>> {
         }
         later.iter().flat_map(|stretch| candidates_in(facts, stretch)).for_each(|index| after[index] = true);
     }
+    for (index, whole) in wholes(facts, &late) {
+        (late[index], recent[index], after[index]) = (late[whole], recent[whole], after[whole]);
+    }
     let only_after = late.iter().zip(after).map(|(before, after)| after && before.is_none()).collect_vec();
     let late_words = |&place: &f64, subject: &str| {
         let when = if place > 0.5 { "late" } else { "early" };
@@ -39,6 +44,21 @@ pub fn measure<'a>(facts: &'a Facts<'a>) -> Vec<Factor<'a>> {
         Factor::new(("recent", "Ran just before"), recent, |nearness| *nearness, recent_words).unspoken(),
         Factor::flag(("after", "Ran only afterwards"), only_after, "ran only after the failure").unspoken(),
     ]
+}
+
+/// A part runs with its statement, a template after its script, and unrecorded lines count as running last.
+fn wholes(facts: &Facts<'_>, late: &[Option<f64>]) -> Vec<(usize, usize)> {
+    let candidates = facts.candidates().iter().enumerate();
+    let in_order = candidates.clone().filter_map(|(index, it)| Some((index, it.path, late[index]?)));
+    let in_order = in_order.sorted_by(|a, b| a.2.total_cmp(&b.2)).collect_vec();
+    let last_of: FxHashMap<_, _> = in_order.iter().map(|&(index, path, _)| (path, index)).collect();
+    let whole = |it: &Candidate<'_>| match it.kind {
+        CandidateKind::Part => facts.candidates.of_element(Statements, it.statement?),
+        CandidateKind::Markup => last_of.get(it.path).copied(),
+        CandidateKind::Unrecorded => in_order.last().map(|&(index, ..)| index),
+        _ => None,
+    };
+    candidates.filter_map(|(index, it)| Some((index, whole(it)?))).collect()
 }
 
 /// Each statement, after the head of its function.

@@ -1,30 +1,22 @@
 //! What kind of code a place is, whatever the tests did.
 
 use itertools::Itertools;
-use rustc_hash::FxHashMap;
 
 use super::factor::{Factor, ln};
 use crate::evidence::candidates::CandidateKind;
 use crate::evidence::facts::Facts;
 use crate::run::LayerKind::Functions;
-use crate::source::test_code::is_test_code;
 use crate::wording::counted;
 
 pub fn measure<'a>(facts: &'a Facts<'a>) -> Vec<Factor<'a>> {
     let candidates = facts.candidates();
     let is = |kind| candidates.iter().map(move |candidate| candidate.kind == kind);
-    let mut verdicts = FxHashMap::default();
-    let in_tests = candidates.iter().map(|it| {
-        it.kind != CandidateKind::Unrecorded
-            && *verdicts.entry(it.path).or_insert_with(|| is_test_code(it.path))
-    });
     let factors = [
-        Factor::flag(("test", "Test code"), in_tests, "is test code"),
         Factor::flag(("head", "Function head"), is(CandidateKind::Head), "is the head of a function"),
         Factor::flag(
             ("part", "Part of a statement"),
             is(CandidateKind::Part),
-            "is far into a long statement",
+            "is a further line of a statement",
         ),
         Factor::flag(("declaration", "Top-level data"), is(CandidateKind::Declaration), "is top-level data"),
         Factor::flag(("entry", "Table entry"), is(CandidateKind::Entry), "is an entry of a table"),

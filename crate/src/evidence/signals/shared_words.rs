@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 
 use itertools::Itertools;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::factor::{Factor, ln};
 use crate::evidence::candidates::{Candidate, CandidateKind};
 use crate::evidence::facts::Facts;
-use crate::evidence::words::{MOST_WORDS, stem, words};
+use crate::evidence::words::{MOST_WORDS, identifiers, is_filler, stem, words};
 use crate::run::LayerKind::Functions;
 use crate::source::paths::file_name;
 use crate::wording::examples;
@@ -41,9 +41,13 @@ pub fn measure<'a>(facts: &'a Facts<'a>) -> Vec<Factor<'a>> {
         _ => ("the failing tests", "the failing tests' titles"),
     };
     vec![
-        shared(("path-words", "Words of the path"), ("its path", tests), facts, &any, path),
-        shared(("name-words", "Words of the name"), ("the function's name", tests), facts, &any, name),
-        shared(("code-words", "Words of the code"), ("the code here", titles), facts, &title, code),
+        shared(("path-words", "Words of the path"), ("its path", tests), facts, &any, path).unspoken(),
+        named_in_titles(
+            shared(("name-words", "Words of the name"), ("the function's name", tests), facts, &any, name),
+            facts,
+        ),
+        shared(("code-words", "Words of the code"), ("the code here", titles), facts, &title, code)
+            .unspoken(),
         // What an assertion names is often only how it looks at the result.
         shared(
             ("asserted", "Named by the assertion"),
@@ -54,6 +58,29 @@ pub fn measure<'a>(facts: &'a Facts<'a>) -> Vec<Factor<'a>> {
         )
         .unspoken(),
     ]
+}
+
+/// A reader agrees with shared words only where every title spells out the function's whole name.
+fn named_in_titles<'a>(factor: Factor<'a>, facts: &'a Facts<'a>) -> Factor<'a> {
+    const SHORTEST_NAME: usize = 4;
+    let in_titles = facts.sample().map(|test| identifiers(&test.name).collect::<FxHashSet<_>>());
+    let in_all = in_titles.reduce(|all, more| &all & &more).unwrap_or_default();
+    let name_of = move |index: usize| {
+        let name =
+            facts.code.element(Functions, facts.candidates()[index].function?).name.rsplit('.').next()?;
+        (name.len() >= SHORTEST_NAME && !is_filler(name) && in_all.contains(name)).then_some(name)
+    };
+    let factor = factor.spoken_where(|index| name_of(index).is_some());
+    let titles = if facts.failing.len() == 1 {
+        "The failing test's title names"
+    } else {
+        "The failing tests' titles name"
+    };
+    let finding = move |index, subject: &str| match name_of(index) {
+        Some(name) => Some(format!("{titles} {name}.").into()),
+        None => (factor.finding)(index, subject),
+    };
+    Factor { finding: Box::new(finding), ..factor }
 }
 
 fn without_extension(path: &str) -> &str {

@@ -15,9 +15,13 @@ pub fn github(answer: &Answer) -> String {
 
 fn workflow_command(finding: &Finding<'_>) -> String {
     let data = |text: &str| terminal(text).replace('%', "%25");
-    let title = finding.diagnosis.suspects.first().map_or("faultlens".into(), |suspect| {
-        format!("faultlens: {}{}", phrases::confidence(suspect), phrases::within(suspect))
-    });
+    let title = match (finding.diagnosis.leading_suspect(), &finding.diagnosis.cause) {
+        (Some(suspect), _) => {
+            format!("faultlens: {}{}", phrases::confidence(suspect), phrases::within(suspect))
+        }
+        (None, cause) if cause.places.is_empty() => "faultlens".into(),
+        (None, cause) => format!("faultlens: {}", phrases::chance(cause)),
+    };
     let place = finding.place.as_ref();
     let properties = [
         ("file", place.map(|place| place.file.clone())),

@@ -1,14 +1,10 @@
 //! A failing test's error, cut down to what tells it apart. Users' text in it is not yet escaped.
 
-use std::sync::LazyLock;
-
 use itertools::Itertools;
-use regex_lite::Regex;
 
 use crate::diagnosis::FailingTest;
 use crate::wording::clipped;
 
-const LONGEST_MESSAGE: usize = 160;
 const LONGEST_VALUE: usize = 64;
 /// How much two long values keep of what they share before they differ.
 const LEAD_IN: usize = 24;
@@ -20,6 +16,7 @@ pub fn in_full(test: &FailingTest) -> Vec<String> {
         Some([expected, actual]) => {
             lines.truncate(1);
             lines.extend([format!("expected: {expected}"), format!("actual:   {actual}")]);
+            lines.extend(test.difference.clone());
         }
         None if test.expected.is_some() && test.actual.is_some() => lines.truncate(1),
         None => {}
@@ -37,21 +34,20 @@ pub fn in_brief(test: &FailingTest) -> String {
 }
 
 fn message(test: &FailingTest) -> Vec<String> {
-    // A report that was written in a terminal keeps its colours.
-    static COLOUR: LazyLock<Option<Regex>> = LazyLock::new(|| Regex::new("\x1b\\[[0-9;]*m").ok());
-    let text = COLOUR.as_ref().map_or(test.error.as_str().into(), |code| code.replace_all(&test.error, ""));
-    let lines = text.lines().map(str::trim).filter(|line| !line.is_empty());
-    lines.take(3).map(|line| clipped(line, LONGEST_MESSAGE)).collect()
+    test.summary.lines().map(String::from).collect()
 }
 
 /// What was expected and what came, unless the message's first line says both.
 fn values(test: &FailingTest, message: &[String]) -> Option<[String; 2]> {
     let both = [test.expected.as_deref()?, test.actual.as_deref()?];
-    if message.first().is_some_and(|first| both.iter().all(|value| first.contains(value))) {
+    if test.difference.is_none()
+        && message.first().is_some_and(|first| both.iter().all(|value| first.contains(value)))
+    {
         return None;
     }
     let compact = both.map(|value| value.split_whitespace().join(" "));
-    let [expected, actual] = if compact[0] == compact[1] { both.map(String::from) } else { compact };
+    let [expected, actual] =
+        if compact[0] == compact[1] || test.difference.is_some() { both.map(String::from) } else { compact };
     let shared = expected.chars().zip(actual.chars()).take_while(|(a, b)| a == b).count();
     let fits = [&expected, &actual].iter().all(|value| value.chars().count() <= LONGEST_VALUE);
     let skipped = if fits || expected == actual { 0 } else { shared.saturating_sub(LEAD_IN) };

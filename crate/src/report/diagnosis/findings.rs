@@ -9,11 +9,11 @@ use crate::wording::counted;
 
 pub struct Finding<'a> {
     pub diagnosis: &'a Diagnosis,
-    /// The first suspect that has a file, or else the first such failing test.
+    /// The first suspect or the cause's own place, or else the first failing test that has a file.
     pub place: Option<Place>,
     /// Survives moved lines and other failing tests, and is unique in its answer.
     pub fingerprint: String,
-    /// The first says what fails, and the rest why it is put here.
+    /// The cause, what fails, and why it is put here.
     pub sentences: Vec<String>,
 }
 
@@ -38,7 +38,7 @@ pub fn of<'a>(answer: &'a Answer) -> Vec<Finding<'a>> {
 impl Finding<'_> {
     /// The suspects after the first.
     pub fn others(&self) -> &[SuspectLine] {
-        self.diagnosis.suspects.get(1..).unwrap_or_default()
+        phrases::further_suspects(self.diagnosis)
     }
 
     /// Its sentences, and one that lists the other suspects.
@@ -49,16 +49,17 @@ impl Finding<'_> {
 }
 
 fn place(diagnosis: &Diagnosis) -> Option<Place> {
-    let suspects = diagnosis.suspects.iter().map(|it| (&it.file, it.line, it.end_line));
-    let tests = diagnosis.tests.iter().map(|test| (&test.file, test.line, test.line));
-    suspects.chain(tests).find_map(|(file, line, end_line)| {
+    let suspect = diagnosis.leading_suspect().into_iter().map(|it| (it.file.as_ref(), it.line, it.end_line));
+    let of_cause = diagnosis.cause.places.iter().map(|it| (Some(&it.file), Some(it.line), Some(it.line)));
+    let tests = diagnosis.tests.iter().map(|test| (test.file.as_ref(), test.line, test.line));
+    suspect.chain(of_cause).chain(tests).find_map(|(file, line, end_line)| {
         let line = line.filter(|&line| line > 0);
-        Some(Place { file: file.clone()?, line, end_line: line.and(end_line) })
+        Some(Place { file: file?.clone(), line, end_line: line.and(end_line) })
     })
 }
 
 fn checksum(diagnosis: &Diagnosis, place: Option<&Place>) -> u32 {
-    let what = match diagnosis.suspects.first() {
+    let what = match diagnosis.leading_suspect() {
         Some(suspect) => format!("{}\n{}", suspect.function, suspect.code.split_whitespace().join("")),
         None => diagnosis.name.clone(),
     };
@@ -75,17 +76,24 @@ fn sentences(diagnosis: &Diagnosis) -> Vec<String> {
             format!("\"{}\" and {} fail", phrases::title(test), counted(more.len(), "other test"))
         }
     };
-    let suspect = diagnosis.suspects.first();
+    let (suspect, cause) = (diagnosis.leading_suspect(), &diagnosis.cause);
     let opening = match suspect {
         Some(it) if it.file.is_some() => {
             format!("{fail}, and the cause may be here: {}.", phrases::confidence(it))
         }
         Some(it) => format!("{fail}, and the cause may be in {}: {}.", it.function, phrases::confidence(it)),
-        None => format!("{fail}."),
+        None if cause.places.is_empty() => format!("{fail}."),
+        None => format!("{fail}, and the cause may be here: {}.", phrases::chance(cause)),
     };
     let error = diagnosis.tests.first().map(errors::in_brief).filter(|error| !error.is_empty());
     let error = error.map(|error| format!("The error: {}.", error.trim_end_matches(['.', ':'])));
-    let note = diagnosis.tests.first().and_then(|test| test.note.clone());
+    let note = diagnosis.tests.first().and_then(|test| test.note.clone().or(test.difference.clone()));
     let reasons = suspect.iter().flat_map(|it| &it.reasons).map(|reason| reason.text.clone());
-    [opening].into_iter().chain(error).chain(note).chain(reasons).chain(diagnosis.doubts.clone()).collect()
+    let ways = phrases::ways_out(diagnosis).into_iter().flat_map(|ways| {
+        let commands = ways.commands.iter().map(|command| format!("To update the snapshots: {command}"));
+        [format!("{} {}.", ways.lead, ways.places.join(", "))].into_iter().chain(commands).collect_vec()
+    });
+    let evidence = [cause.text.clone(), opening].into_iter().chain(error).chain(note).chain(reasons);
+    let next_steps = cause.advice.clone().into_iter().chain(ways).chain(phrases::other_causes(diagnosis));
+    evidence.chain(next_steps).chain(diagnosis.doubts.clone()).collect()
 }

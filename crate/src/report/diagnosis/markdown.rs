@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::errors;
 use super::excerpt::shared_indent;
 use super::phrases::{self, TESTS_SHOWN};
-use crate::diagnosis::{Answer, Diagnosis, FailingTest, SuspectLine};
+use crate::diagnosis::{Answer, Cause, Diagnosis, FailingTest, Place, SuspectLine};
 use crate::report::text::{markdown, markdown_code, terminal};
 use crate::source::paths::extension;
 use crate::wording::clipped;
@@ -25,28 +25,41 @@ pub fn write(answer: &Answer) -> String {
 }
 
 fn diagnosis(diagnosis: &Diagnosis) -> Vec<String> {
-    let (first, others) = diagnosis.suspects.split_first().unzip();
-    let heading = first.map_or("No suspect".into(), |it| {
-        let within = markdown(&phrases::within(it));
-        format!("{}{within}: {}", span(&phrases::location(it)), markdown(&phrases::confidence(it)))
-    });
+    let (cause, first) = (&diagnosis.cause, diagnosis.leading_suspect());
     let more = phrases::more(diagnosis.tests.len(), TESTS_SHOWN, "test").map(|more| format!("- {more}"));
     let tests = diagnosis.tests.iter().take(TESTS_SHOWN).map(test).chain(more).join("\n");
-    let others = others.unwrap_or_default().iter().map(|it| {
+    let others = phrases::further_suspects(diagnosis).iter().map(|it| {
         format!("{} ({})", span(&phrases::location(it)), markdown(&phrases::percent(it.probability)))
     });
-    let mut blocks = vec![format!("### {heading}"), tests];
-    blocks.extend(first.into_iter().flat_map(evidence));
+    let mut blocks = vec![format!("### {}", markdown(cause.text.trim_end_matches('.'))), tests];
+    blocks.extend(first.map_or_else(|| places(cause), evidence));
+    blocks.extend(cause.advice.as_deref().map(markdown));
+    if let Some(ways) = phrases::ways_out(diagnosis) {
+        let items = ways.places.iter().chain(&ways.commands).map(|it| format!("- {}", span(it)));
+        blocks.extend([ways.lead.into(), items.collect_vec().join("\n")]);
+    }
     blocks.extend(phrases::also_possible(others));
+    blocks.extend(phrases::other_causes(diagnosis).map(|it| markdown(&it)));
     blocks.push(markdown(&diagnosis.doubts.join(" ")));
     blocks.retain(|block| !block.is_empty());
     blocks
 }
 
+fn places(cause: &Cause) -> Vec<String> {
+    let blocks = cause.places.iter().enumerate().flat_map(|(index, Place { file, line, code })| {
+        let chance =
+            if index == 0 { format!(": {}", markdown(&phrases::chance(cause))) } else { String::new() };
+        let code =
+            (!code.is_empty()).then(|| markdown_code(&clipped(code.trim(), WIDEST_CODE), extension(file)));
+        std::iter::once(span(&format!("{file}:{line}")) + &chance).chain(code)
+    });
+    blocks.collect()
+}
+
 fn test(test: &FailingTest) -> String {
     let location = phrases::test_location(test).map(|it| format!(" ({})", span(&it))).unwrap_or_default();
     let error = Some(errors::in_brief(test)).filter(|error| !error.is_empty()).map(|error| span(&error));
-    let details = error.into_iter().chain(test.note.as_deref().map(markdown));
+    let details = error.into_iter().chain(test.difference.iter().chain(&test.note).map(|it| markdown(it)));
     let heading = format!("- Fails: **{}**{location}", markdown(&phrases::title(test)));
     [heading].into_iter().chain(details).join("\n  - ")
 }
@@ -61,7 +74,12 @@ fn evidence(suspect: &SuspectLine) -> Vec<String> {
         .repair
         .iter()
         .flat_map(|repair| [phrases::repair_caption(repair), markdown_code(&repair.diff, "diff")]);
-    code.into_iter().chain([format!("Why here:\n\n{reasons}")]).chain(repair).collect()
+    let before = suspect.replaced.iter().filter(|_| suspect.repair.is_none());
+    let before = before.flat_map(|lines| ["Before the change:".into(), markdown_code(lines, language)]);
+    let (place, within) = (span(&phrases::location(suspect)), markdown(&phrases::within(suspect)));
+    let heading = format!("{place}{within}: {}", markdown(&phrases::confidence(suspect)));
+    let reasons = (!reasons.is_empty()).then(|| format!("Why here:\n\n{reasons}"));
+    [heading].into_iter().chain(code).chain(reasons).chain(repair).chain(before).collect()
 }
 
 /// Inline code, which nothing in the text can end.

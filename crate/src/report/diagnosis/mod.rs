@@ -64,9 +64,12 @@ pub fn export_answer(
 }
 
 fn put_root_before_paths(answer: &mut Answer, root: &str) {
-    for Diagnosis { tests, suspects, .. } in &mut answer.diagnoses {
+    for Diagnosis { tests, suspects, cause, other_causes, expectations, .. } in &mut answer.diagnoses {
+        let places =
+            other_causes.iter_mut().chain([cause]).flat_map(|it| &mut it.places).map(|it| &mut it.file);
+        let others = places.chain(expectations.iter_mut().map(|it| &mut it.file));
         let files = tests.iter_mut().map(|it| &mut it.file).chain(suspects.iter_mut().map(|it| &mut it.file));
-        for file in files.flatten().filter(|file| !is_absolute(file)) {
+        for file in files.flatten().chain(others).filter(|file| !is_absolute(file)) {
             *file = normalised(&format!("{root}/{file}"));
         }
     }

@@ -2,11 +2,13 @@
 
 use itertools::Itertools;
 
-use crate::diagnosis::{Answer, FailingTest, Repair, SuspectLine};
-use crate::wording::{clipped, counted, grouped};
+use crate::diagnosis::{Answer, Cause, Diagnosis, FailingTest, Repair, SuspectLine};
+use crate::evidence::CauseKind;
+use crate::wording::{clipped, counted};
 
 /// How many of a diagnosis's tests are spelled out.
 pub const TESTS_SHOWN: usize = 3;
+const EXPECTATIONS_SHOWN: usize = 4;
 const LONGEST_TITLE: usize = 160;
 
 /// `2 tests fail, probably for one reason.`
@@ -81,7 +83,7 @@ pub fn more(total: usize, shown: usize, noun: &str) -> Option<String> {
 /// `in bulkRate`, unless the location says it.
 pub fn within(suspect: &SuspectLine) -> String {
     match &*suspect.function {
-        _ if suspect.file.is_none() => String::new(),
+        name if suspect.file.is_none() || name.is_empty() => String::new(),
         crate::run::Element::TOP_LEVEL => " at top level".into(),
         name => format!(" in {name}"),
     }
@@ -97,12 +99,50 @@ pub fn confidence(suspect: &SuspectLine) -> String {
     format!("{} ({})", suspect.confidence, percent(suspect.probability))
 }
 
+/// `very likely (90%)`, of a cause.
+pub fn chance(cause: &Cause) -> String {
+    format!("{} ({})", cause.confidence, percent(cause.probability))
+}
+
+/// A sentence for each further cause.
+pub fn other_causes(diagnosis: &Diagnosis) -> impl Iterator<Item = String> {
+    diagnosis.other_causes.iter().map(|it| format!("Or else ({}): {}", percent(it.probability), it.text))
+}
+
+/// The suspects that are not shown in full. After a cause that is no line, only those with some chance.
+pub fn further_suspects(diagnosis: &Diagnosis) -> &[SuspectLine] {
+    let all = &diagnosis.suspects[usize::from(diagnosis.leading_suspect().is_some())..];
+    let is_of_note = |it: &SuspectLine| diagnosis.cause.kind == CauseKind::Code || it.probability >= 0.01;
+    &all[..all.partition_point(is_of_note)]
+}
+
+/// The two ways out of a change that may have been meant.
+pub struct WaysOut {
+    pub lead: &'static str,
+    /// Such as `test/cart.test.js:31`, and how many more there are.
+    pub places: Vec<String>,
+    pub commands: Vec<String>,
+}
+
+pub fn ways_out(diagnosis: &Diagnosis) -> Option<WaysOut> {
+    let all = Some(&diagnosis.expectations).filter(|all| !all.is_empty())?;
+    let lead = match diagnosis.cause.kind {
+        CauseKind::Code if diagnosis.suspects.iter().any(|it| it.changed) => {
+            "If the change was not meant, undo it. If it was, update what the tests expect:"
+        }
+        _ => "If the new results are right, update what the tests expect:",
+    };
+    let places = all.iter().take(EXPECTATIONS_SHOWN).map(|it| format!("{}:{}", it.file, it.line));
+    let commands = all.iter().filter_map(|it| it.command.clone()).unique().take(EXPECTATIONS_SHOWN).collect();
+    Some(WaysOut {
+        lead,
+        places: places.chain(more(all.len(), EXPECTATIONS_SHOWN, "place")).collect(),
+        commands,
+    })
+}
+
 /// What a repair is known to do.
 pub fn repair_caption(repair: &Repair) -> String {
-    match repair.unchecked {
-        0 => "This edit passes the tests:".into(),
-        unchecked => {
-            format!("This edit passes the tests that were run ({} more reach it):", grouped(unchecked.into()))
-        }
-    }
+    let which = if repair.unchecked == 0 { "" } else { " that were run" };
+    format!("This edit passes the tests{which}:")
 }

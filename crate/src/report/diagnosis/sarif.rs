@@ -22,7 +22,8 @@ pub fn write(answer: &Answer) -> String {
 
 /// Code scanning needs a file for each result.
 fn result(finding: &Finding<'_>) -> Option<Value> {
-    let (place, first) = (finding.place.as_ref()?, finding.diagnosis.suspects.first());
+    let (place, first) = (finding.place.as_ref()?, finding.diagnosis.leading_suspect());
+    let cause = &finding.diagnosis.cause;
     let location = match first.and_then(|suspect| Some((suspect, extent(suspect)?))) {
         Some((suspect, extent)) => {
             json!({"physicalLocation": extent, "logicalLocations": [{"name": suspect.function}]})
@@ -58,7 +59,7 @@ fn result(finding: &Finding<'_>) -> Option<Value> {
         "relatedLocations": related.collect_vec(),
         // GitHub's upload adds its own `primaryLocationLineHash`, and warns of any other value under that key.
         "partialFingerprints": {"suspectCode/v1": finding.fingerprint},
-        "properties": {"probability": first.map(|suspect| suspect.probability)},
+        "properties": {"cause": cause.kind, "probability": first.map_or(cause.probability, |it| it.probability)},
     }))
 }
 

@@ -7,7 +7,8 @@ use super::phrases::{self, TESTS_SHOWN};
 use super::screen::Style::{Bold, Dim, Green, Plain, Red, Yellow};
 use super::screen::{Part, Screen};
 use super::{AnswerStyle, errors};
-use crate::diagnosis::{Answer, Confidence, Diagnosis, FailingTest, Repair, SuspectLine};
+use crate::diagnosis::{Answer, Cause, Confidence, Diagnosis, Place, Repair, SuspectLine};
+use crate::evidence::CauseKind;
 use crate::source::paths::ends_with;
 use crate::wording::{clipped, counted};
 
@@ -55,21 +56,68 @@ fn paragraph<'a>(out: &mut Screen, sentences: impl IntoIterator<Item = Part<'a>>
 }
 
 fn in_full(out: &mut Screen, diagnosis: &Diagnosis) {
+    let cause = &diagnosis.cause;
+    out.prose(NO_LEAD, (Bold, &cause.text));
     out.gap();
-    tests(out, &diagnosis.tests);
-    let Some((first, rest)) = diagnosis.suspects.split_first() else { return };
+    tests(out, diagnosis);
+    match diagnosis.leading_suspect() {
+        Some(first) => suspect(out, first),
+        None => places(out, cause),
+    }
+    if let Some(advice) = &cause.advice {
+        out.gap();
+        out.prose(INDENT, (Plain, advice));
+    }
+    if let Some(ways) = phrases::ways_out(diagnosis) {
+        out.gap();
+        out.prose(INDENT, (Plain, ways.lead));
+        ways.places.iter().for_each(|place| out.line(&[UNDER_TEST, (Plain, place)]));
+        ways.commands.iter().for_each(|command| out.line(&[UNDER_TEST, (Bold, command)]));
+    }
+    others(out, phrases::further_suspects(diagnosis));
+    paragraph(out, phrases::other_causes(diagnosis).collect_vec().iter().map(|it| (Plain, it.as_str())));
+}
+
+fn suspect(out: &mut Screen, suspect: &SuspectLine) {
     out.gap();
-    heading(out, first);
-    code(out, first);
-    first.reasons.iter().for_each(|reason| out.prose(INDENT, (Plain, &reason.text)));
-    first.repair.iter().for_each(|it| repair(out, it, first));
-    others(out, rest);
+    suspect_heading(out, suspect);
+    code(out, suspect);
+    suspect.reasons.iter().for_each(|reason| out.prose(INDENT, (Plain, &reason.text)));
+    match (&suspect.repair, &suspect.replaced) {
+        (Some(it), _) => repair(out, it, suspect),
+        (None, Some(lines)) => {
+            out.gap();
+            out.prose(INDENT, (Plain, "Before the change:"));
+            let indent = shared_indent(lines.lines());
+            for line in lines.lines() {
+                let (shown, _) = underlined(line, indent, None, out.room(UNDER_TEST.1.len()));
+                out.line(&[UNDER_TEST, (Dim, &shown)]);
+            }
+        }
+        (None, None) => {}
+    }
+}
+
+/// The places of a cause that is no line of code.
+fn places(out: &mut Screen, cause: &Cause) {
+    for (index, Place { file, line, code }) in cause.places.iter().enumerate() {
+        out.gap();
+        match index {
+            0 => cause_heading(out, cause),
+            _ => out.line(&[(Plain, &format!("{file}:{line}"))]),
+        }
+        let (number, code) = (format!("    {line} | "), code.trim());
+        if !code.is_empty() {
+            let (shown, _) = underlined(code, 0, None, out.room(number.len()));
+            out.line(&[(Dim, &number), (Plain, &shown)]);
+        }
+    }
 }
 
 fn in_brief(out: &mut Screen, diagnosis: &Diagnosis) {
-    match diagnosis.suspects.first() {
-        Some(suspect) => heading(out, suspect),
-        None => out.line(&[(Bold, "No suspect")]),
+    match diagnosis.leading_suspect() {
+        Some(suspect) => suspect_heading(out, suspect),
+        None => out.line(&[(Bold, &clipped(&diagnosis.cause.text, out.room(0)))]),
     }
     let more = phrases::more(diagnosis.tests.len(), 1, "test").unwrap_or_default();
     let title = diagnosis.tests.first().map(phrases::title).unwrap_or_default();
@@ -78,7 +126,8 @@ fn in_brief(out: &mut Screen, diagnosis: &Diagnosis) {
 }
 
 /// The first error in full. The others get a line, if it says something new.
-fn tests(out: &mut Screen, tests: &[FailingTest]) {
+fn tests(out: &mut Screen, Diagnosis { tests, cause, .. }: &Diagnosis) {
+    let is_note_said = tests.len() == 1 && matches!(cause.kind, CauseKind::Order | CauseKind::Flaky);
     let mut errors_said = Vec::new();
     for test in tests.iter().take(TESTS_SHOWN) {
         let (title, location) = (phrases::title(test), phrases::test_location(test).unwrap_or_default());
@@ -93,19 +142,27 @@ fn tests(out: &mut Screen, tests: &[FailingTest]) {
             out.prose(UNDER_TEST, (Plain, &brief));
         }
         errors_said.push(brief);
-        test.note.iter().for_each(|note| out.prose(UNDER_TEST, (Yellow, note)));
+        test.note.iter().filter(|_| !is_note_said).for_each(|note| out.prose(UNDER_TEST, (Yellow, note)));
     }
     phrases::more(tests.len(), TESTS_SHOWN, "test").iter().for_each(|more| out.line(&[INDENT, (Dim, more)]));
 }
 
+fn suspect_heading(out: &mut Screen, suspect: &SuspectLine) {
+    let place = phrases::location(suspect) + &phrases::within(suspect);
+    heading(out, &place, suspect.confidence, &phrases::confidence(suspect));
+}
+
+fn cause_heading(out: &mut Screen, cause: &Cause) {
+    if let Some(Place { file, line, .. }) = cause.places.first() {
+        heading(out, &format!("{file}:{line}:1"), cause.confidence, &phrases::chance(cause));
+    }
+}
+
 /// Always one line, since editors' problem matchers read it.
-fn heading(out: &mut Screen, suspect: &SuspectLine) {
-    let is_sure = matches!(suspect.confidence, Confidence::VeryLikely | Confidence::Likely);
-    let (place, words) =
-        (phrases::location(suspect) + &phrases::within(suspect), phrases::confidence(suspect));
-    let confidence = (if is_sure { Green } else { Yellow }, words.as_str());
-    if !out.columns(NO_LEAD, (Bold, &place), confidence) {
-        out.line(&[(Bold, &place), INDENT, confidence]);
+fn heading(out: &mut Screen, place: &str, confidence: Confidence, words: &str) {
+    let words = (if confidence.is_likely() { Green } else { Yellow }, words);
+    if !out.columns(NO_LEAD, (Bold, place), words) {
+        out.line(&[(Bold, place), INDENT, words]);
     }
 }
 
@@ -125,7 +182,9 @@ fn code(out: &mut Screen, suspect: &SuspectLine) {
         ]);
         carets.iter().for_each(|it| out.line(&[(Dim, &format!("{:digits$} | ", "")), (Red, it)]));
     }
-    out.gap();
+    if !suspect.reasons.is_empty() {
+        out.gap();
+    }
 }
 
 fn gutter(suspect: &SuspectLine) -> usize {

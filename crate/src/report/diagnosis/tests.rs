@@ -3,8 +3,8 @@ use serde_json::{Value, json};
 
 use super::AnswerFormat::{Github, Gitlab, Json, Markdown, Sarif, Text};
 use super::*;
-use crate::diagnosis::{Confidence, FailingTest, Mark, Repair, SuspectLine};
-use crate::evidence::Reason;
+use crate::diagnosis::{Cause, Confidence, Expectation, FailingTest, Mark, Place, Repair, SuspectLine};
+use crate::evidence::{CauseKind, Reason};
 use crate::run::Outcome::{self, Failed, Passed};
 use crate::testing::run_of;
 
@@ -19,12 +19,14 @@ fn answer_of(outcome: Outcome) -> Answer {
 /// Two tests that fail for one reason, which has a repair.
 fn everyday() -> Answer {
     let mut answer = answer_of(Failed);
-    let Diagnosis { tests, suspects, doubts, .. } = &mut answer.diagnoses[0];
+    let Diagnosis { tests, suspects, doubts, cause, .. } = &mut answer.diagnoses[0];
+    cause.text = "The fault is probably your change.".into();
     let test = |name: &str, line, [expected, actual]: [&str; 2]| FailingTest {
         name: name.into(),
         file: Some("test/pricing.js".into()),
         line: Some(line),
         error: "Not equal:\n\nlong diff".into(),
+        summary: "Not equal:\nlong diff".into(),
         expected: Some(expected.into()),
         actual: Some(actual.into()),
         ..tests[0].clone()
@@ -59,7 +61,7 @@ fn filled_with(text: &str) -> Answer {
     let mut answer = everyday();
     let diagnosis = &mut answer.diagnoses[0];
     for test in &mut diagnosis.tests {
-        (test.name, test.error, test.file) = (text.into(), text.into(), Some(text.into()));
+        (test.name, test.summary, test.file) = (text.into(), text.into(), Some(text.into()));
         (test.actual, test.note) = (Some(text.into()), Some(text.into()));
     }
     for suspect in &mut diagnosis.suspects {
@@ -68,6 +70,13 @@ fn filled_with(text: &str) -> Answer {
         suspect.repair.iter_mut().for_each(|repair| repair.diff = format!("{PATCH}+{text}\n"));
     }
     diagnosis.doubts = vec![text.into()];
+    diagnosis.cause.places = vec![Place { file: text.into(), line: 1, code: text.into() }];
+    (diagnosis.cause.text, diagnosis.cause.advice) = (text.into(), Some(text.into()));
+    diagnosis.other_causes = vec![diagnosis.cause.clone()];
+    diagnosis.expectations = vec![Expectation { file: text.into(), line: 1, command: Some(text.into()) }];
+    let mut no_line = diagnosis.clone();
+    no_line.is_at_line = false;
+    answer.diagnoses.push(no_line);
     answer.notes = vec![text.into()];
     answer
 }
@@ -89,6 +98,7 @@ fn results(answer: &Answer) -> Value {
 fn an_everyday_answer_reads_like_this() {
     let expected = "\
 2 tests fail, probably for one reason.
+The fault is probably your change.
 
   x gives 10% off                             test/pricing.js:14
     Not equal:
@@ -113,6 +123,46 @@ Also possible:
   src/cart.js:19:3 (4%)  return sum;
 ";
     assert_eq!(written(&everyday(), Text), expected);
+}
+
+#[test]
+fn a_cause_that_is_no_line_takes_the_first_suspect_s_place_in_every_format() {
+    let mut answer = everyday();
+    let diagnosis = &mut answer.diagnoses[0];
+    diagnosis.cause = Cause {
+        kind: CauseKind::Dependency,
+        text: "You raised rates from 1 to 2.".into(),
+        places: vec![Place { file: "package.json".into(), line: 4, code: r#"  "rates": "2""#.into() }],
+        probability: 0.9,
+        confidence: Confidence::VeryLikely,
+        advice: Some("Go back.".into()),
+    };
+    diagnosis.is_at_line = false;
+    diagnosis.tests.truncate(1);
+    (diagnosis.suspects[0].probability, diagnosis.suspects[1].probability) = (0.04, 0.001);
+    let command = Some("npx ava test/pricing.js -u".into());
+    diagnosis.expectations = vec![Expectation { file: "test/pricing.js".into(), line: 14, command }];
+    let expected = r#"package.json:4:1                              very likely (90%)
+    4 | "rates": "2"
+
+  Go back.
+
+  If the new results are right, update what the tests expect:
+    test/pricing.js:14
+    npx ava test/pricing.js -u
+
+Also possible:
+  src/discount.js:6:9 (4%)  if (n > 10) return 10;
+"#;
+    assert!(written(&answer, Text).ends_with(expected), "{}", written(&answer, Text));
+    for format in FORMATS {
+        let text = written(&answer, format);
+        let parts = ["You raised rates from 1 to 2", "package.json", "npx ava test/pricing.js -u"];
+        assert_eq!(parts.iter().find(|&part| !text.contains(part)), None, "{format:?}");
+    }
+    assert!(written(&answer, Github).starts_with("::error file=packages/shop/package.json,line=4,"));
+    let location = &results(&answer)[0]["locations"][0]["physicalLocation"];
+    assert_eq!(location["artifactLocation"]["uri"], "packages/shop/package.json");
 }
 
 #[test]
@@ -157,12 +207,12 @@ fn a_workflow_command_is_one_line_whatever_the_text() {
     assert_eq!(
         written(&everyday(), Github),
         "::error file=packages/shop/src/discount.js,line=6,endLine=6,title=faultlens%3A very likely (90%25) in bulkRate::\
-         \"gives 10%25 off\" and 1 other test fail, and the cause may be here: very likely (90%25).%0A\
+         The fault is probably your change.%0A\"gives 10%25 off\" and 1 other test fail, and the cause may be here: very likely (90%25).%0A\
          The error: expected 90, got 100.%0AYou changed this line since main.%0A\
          Also possible: packages/shop/src/cart.js:19:3 (4%25).\n"
     );
     let command = written(&filled_with("a,line=1::b%0A\n::warning::c"), Github);
-    assert_eq!(command.lines().count(), 1);
+    assert_eq!(command.lines().count(), 2, "one for each diagnosis");
     assert!(command.starts_with("::error file=packages/shop/a%2Cline=1%3A%3Ab%250A"), "{command}");
 }
 
@@ -206,6 +256,7 @@ fn a_fingerprint_follows_the_code_and_is_unique() {
 fn a_cause_with_no_suspect_is_put_at_its_test() {
     let mut answer = everyday();
     answer.diagnoses[0].suspects.clear();
+    answer.diagnoses[0].cause.places.clear();
     for format in [Sarif, Github, Gitlab] {
         assert!(written(&answer, format).contains("packages/shop/test/pricing.js"), "{format:?}");
     }
@@ -220,8 +271,6 @@ fn long_values_are_shown_where_they_differ() {
 
     [test.expected, test.actual] = ["a b", "a  b"].map(|value| Some(value.into()));
     assert_eq!(errors::in_brief(&test), "expected a b, got a  b");
-    (test.error, test.expected) = ("\x1b[2mexpect(\x1b[22mx)".into(), None);
-    assert_eq!(errors::in_full(&test), ["expect(x)"]);
 }
 
 #[test]

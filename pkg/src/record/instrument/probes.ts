@@ -9,11 +9,12 @@ import type { Settings } from "../settings.ts";
 import { probeDecision } from "./decision-probes.ts";
 import type { Decision } from "./decisions.ts";
 import type { SourceDescription } from "./describe.ts";
+import { probeCatch, probeErrorHandler } from "./error-probes.ts";
 import { countFunction, traceFunction } from "./function-probes.ts";
 import type { Outline } from "./outline.ts";
 import type { Pairing } from "./pairing.ts";
 import { SharedCounters } from "./shared-counters.ts";
-import { catchProbe, loopProbe, statementProbe } from "./statement-probes.ts";
+import { loopProbe, statementProbe } from "./statement-probes.ts";
 import { INITIALISE, markedProbe, PROBES } from "./variables.ts";
 
 export interface PairedSource {
@@ -88,6 +89,7 @@ class Prober {
       if (this.settings.traces) traceFunction(probe, this.settings.stacks, this.wraps.add);
       else countFunction(probe, this.wraps.add);
       shared.noteBody(path.node.body, probe.slot);
+      probeErrorHandler(path, this.#probesAt(path), this.wraps.add);
     }
   }
 
@@ -104,7 +106,8 @@ class Prober {
       if (counter === undefined) shared.noteStatement(path, slot);
       else sharedCounters.push([counter - this.slots, slot - this.slots]);
       const count = counter === undefined ? statementProbe(path, `${probes}.count(${slot})`) : undefined;
-      for (const wrap of [count, lap, catchProbe(path, probes)]) if (wrap) this.wraps.add(...wrap);
+      for (const wrap of [count, lap]) if (wrap) this.wraps.add(...wrap);
+      probeCatch(path, probes, this.wraps.add);
     }
   }
 

@@ -73,10 +73,3 @@ export function statementProbe(path: Path, count: string): [Node, Wrap] | undefi
 export function loopProbe({ node }: Path, lap: string): [Node, Wrap] | undefined {
   return isLoop(node) ? [node.body, atStartOf(node.body, `${lap};`)] : undefined;
 }
-
-/** The wrap that notes what a `try` catches, so that the code which handles an error is known to follow it. */
-export function catchProbe({ node }: Path, probes: string): [Node, Wrap] | undefined {
-  const handler = node.type === "TryStatement" ? node.handler : undefined;
-  if (handler?.param?.type !== "Identifier") return undefined;
-  return [handler.body, inside(handler.body, `${probes}.caught(${handler.param.name});`)];
-}

@@ -12,10 +12,15 @@ const maskedError = (text: string): string =>
     .map((piece, index) => (index % 2 === 0 ? mask(piece) : piece))
     .join("");
 
-function maskedFailure(failure: Failure): Failure {
+function maskedFailure<Kind extends Failure>(failure: Kind): Kind {
   addEnvironment();
-  const fields = Object.entries(failure) as [string, string | undefined][];
-  return { ...failure, ...Object.fromEntries(fields.map(([key, text]) => [key, text && maskedError(text)])) };
+  const fields = Object.entries(failure) as [string, unknown][];
+  return {
+    ...failure,
+    ...Object.fromEntries(
+      fields.map(([key, text]) => [key, typeof text === "string" ? maskedError(text) : text]),
+    ),
+  };
 }
 
 export function maskedEvent(event: JournalEvent): JournalEvent {
@@ -34,7 +39,8 @@ export function maskedEvent(event: JournalEvent): JournalEvent {
       return { ...event, subject: mask(event.subject) };
     case "result": {
       const error = event.result.error && maskedFailure(event.result.error);
-      return { ...event, result: { ...event.result, name: mask(event.result.name), error } };
+      const hidden = event.result.hidden?.map(maskedFailure);
+      return { ...event, result: { ...event.result, name: mask(event.result.name), error, hidden } };
     }
     default:
       return event;

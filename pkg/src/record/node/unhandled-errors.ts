@@ -16,6 +16,7 @@ export class UnhandledErrors {
       const [event, error] = values as [UnhandledKind, unknown];
       // The runner has one listener. A second is that of a test which expects the error.
       if (!Object.hasOwn(UNHANDLED, event) || process.listenerCount(event) > 1) return proceed();
+      recorder.noteUnhandled(error);
       const suspects = [...this.#recent];
       const last = suspects.at(-1);
       this.#isBlamed = false;

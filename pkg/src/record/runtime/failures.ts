@@ -5,6 +5,8 @@ import type { Host } from "./host.ts";
 const MAX_VALUE_LENGTH = 200;
 /** How much of two long values is kept before their first difference. */
 const CONTEXT = 20;
+const ESCAPE = "\x1b";
+const COLOUR = new RegExp(`${ESCAPE}\\[[\\d;]*m`, "g");
 
 interface Comparison {
   expected?: unknown;
@@ -34,13 +36,29 @@ function comparedValue(error: Thrown, side: keyof Comparison, host: Host): strin
     if (expected === actual) return undefined;
     const isText = typeof error.diff === "string" && /\n/.test(error.diff);
     // Once it is cut, a secret may have lost the name or the prefix that gives it away.
-    return host.mask(isText ? (value as string) : host.inspect(value));
-  })?.replace(/\s*\n\s*/g, " ");
+    return isText ? withColoursSpelledOut(value as string, host) : host.mask(host.inspect(value));
+  });
+}
+
+/** The journal drops colour codes, but here they may be the difference. They stay out if they could split a secret. */
+function withColoursSpelledOut(text: string, host: Host): string {
+  const plain = text.replace(COLOUR, "");
+  const masked = host.mask(plain);
+  return masked === plain ? text.replaceAll(ESCAPE, "\\x1B") : masked;
+}
+
+/** Each on one line, unless only their white space differs. */
+function compacted(values: (string | undefined)[]): (string | undefined)[] {
+  const compact = values.map((value) => value?.replace(/\s*\n\s*/g, " "));
+  return compact[0] === compact[1] ? values : compact;
 }
 
 /** Long values are cut so as to keep the place where they first differ. */
 function comparison(error: Thrown, host: Host): Pick<Failure, keyof Comparison> {
-  const [expected, actual] = [comparedValue(error, "expected", host), comparedValue(error, "actual", host)];
+  const [expected, actual] = compacted([
+    comparedValue(error, "expected", host),
+    comparedValue(error, "actual", host),
+  ]);
   let common = 0;
   while (expected && common < expected.length && expected[common] === actual?.[common]) common++;
   const start = common < MAX_VALUE_LENGTH - CONTEXT ? 0 : common - CONTEXT;

@@ -123,6 +123,21 @@ export class FileProbes {
 
   caught(error: unknown): void {
     this.#context.ledger.noteError(error);
+    this.handed(error);
+  }
+
+  /** A function whose first parameter is named like an error has been called. */
+  handed(error: unknown): void {
+    if (error) this.#context.ledger.noteHidden(error);
+  }
+
+  /** Stands in for the callback of a `.catch` that takes no parameter. */
+  catching(callback: Method): Method {
+    const handed = (error: unknown): void => this.handed(error);
+    return function (this: unknown, ...values) {
+      handed(values[0]);
+      return callback.apply(this, values);
+    };
   }
 
   #reportLoop(index: number): void {

@@ -1,6 +1,7 @@
 // Charges whatever runs to one row at a time, and writes rows to the journal.
 import { type CoverageChunk, IDLE_ROW } from "../protocol.ts";
 import { type CounterBlock, Counters } from "./counters.ts";
+import { HiddenErrors } from "./hidden-errors.ts";
 import type { Host, Journal } from "./host.ts";
 import { LookupKeys } from "./lookup-keys.ts";
 import { Row } from "./row.ts";
@@ -82,6 +83,11 @@ export class Ledger {
   noteError(error: unknown): void {
     this.updateTrail();
     this.current.trail?.noteError(error);
+  }
+
+  /** The code has been handed an error, or nothing has caught one. */
+  noteHidden(error: unknown, unhandled = false): void {
+    if (this.current.trail) (this.current.hidden ??= new HiddenErrors()).note(error, unhandled);
   }
 
   /**

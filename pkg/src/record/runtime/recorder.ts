@@ -1,5 +1,12 @@
 // What every runner's adapter reports to: tests and hooks starting, stopping and getting their outcomes.
-import { type Failure, IDLE_ROW, type Outcome, type Problem, type Result } from "../protocol.ts";
+import {
+  type Failure,
+  type HiddenError,
+  IDLE_ROW,
+  type Outcome,
+  type Problem,
+  type Result,
+} from "../protocol.ts";
 import { describeFailure, messageOf } from "./failures.ts";
 import type { Host } from "./host.ts";
 import type { Row } from "./row.ts";
@@ -34,10 +41,14 @@ interface Entry {
   failure?: { error: unknown };
 }
 
+const MOST_HARMLESS = 1000;
+
 export class Recorder {
   readonly #entries = new WeakMap<object, Entry>();
   /** Ids whose latest result is a failure, or that have not finished. */
   readonly #failing = new Set<number>();
+  /** The messages of the errors that passing tests have hidden. */
+  readonly #harmless = new Set<string>();
   #ids = 0;
   #described?: { error: unknown; failure: Failure };
 
@@ -79,6 +90,7 @@ export class Recorder {
       outcome,
       flaky,
       error: outcome === "failed" ? this.describe(error) : undefined,
+      hidden: this.#takeHidden(entry.row, outcome),
     });
     entry.failure = outcome === "failed" ? { error } : undefined;
     if (entry.failure) this.#writeOrder(entry, error);
@@ -90,6 +102,11 @@ export class Recorder {
     if (this.#described?.error !== error || !this.#described)
       this.#described = { error, failure: describeFailure(error, this.host) };
     return this.#described.failure;
+  }
+
+  /** Says that nothing has caught an error, whatever the runner makes of that. */
+  noteUnhandled(error: unknown): void {
+    this.timeline.ledger.noteHidden(error, true);
   }
 
   /** Says that something makes the recording less than exact. */
@@ -145,6 +162,7 @@ export class Recorder {
       hook: true,
       unhandled: true,
       error: this.describe(error),
+      hidden: [{ ...this.describe(error), unhandled: true }],
     });
     const rows = [...suspects.map(({ key }) => this.#entry(key).row?.id), ...this.timeline.takeStrayWork()];
     for (const row of rows) this.#write({ key: {}, name: "", suites: [failure.key] }, { row });
@@ -170,6 +188,21 @@ export class Recorder {
     if (result.outcome === "failed") this.#failing.add(id);
     else this.#failing.delete(id);
     this.host.journal.write({ type: "result", result });
+  }
+
+  #takeHidden(row: Row | undefined, outcome: Outcome): HiddenError[] | undefined {
+    const all = row?.hidden?.all;
+    if (!all) return undefined;
+    row.hidden = undefined;
+    if (outcome === "failed")
+      return all.map(({ error, unhandled }) => ({ ...describeFailure(error, this.host), unhandled }));
+    const isNew = (message: string): boolean =>
+      !this.#harmless.has(message) && this.#harmless.size < MOST_HARMLESS;
+    const messages = all
+      .map(({ message }) => message)
+      .filter((message) => outcome === "passed" && isNew(message));
+    for (const message of messages) this.#harmless.add(message);
+    return messages.map((message) => ({ message }));
   }
 
   #writeOrder({ id, row }: Entry, error: unknown): void {

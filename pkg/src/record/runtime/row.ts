@@ -1,5 +1,6 @@
 // What has run on behalf of one test, one hook, or none.
 import type { CoverageChunk } from "../protocol.ts";
+import type { HiddenErrors } from "./hidden-errors.ts";
 import type { Traces } from "./traces.ts";
 import { Trail } from "./trail.ts";
 
@@ -9,6 +10,7 @@ export class Row {
   traces?: Traces;
   /** Kept for as long as the row's test may still fail. */
   trail? = new Trail();
+  hidden?: HiddenErrors;
   /** Set once a test has ended, so that whatever it still does is known to have leaked. */
   endedTest?: string;
   /** Numbers from `LookupKeys`. */

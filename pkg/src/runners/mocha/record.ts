@@ -153,6 +153,7 @@ function endAfterRun(prototype: Mocha, { recorder }: Session): void {
   const endIfKeptAlive = prepareToEnd(recorder);
   // Once its run has ended, Mocha blames no test for an error, and lets it end the process.
   process.on("uncaughtExceptionMonitor", (error, kind) => {
+    recorder.noteUnhandled(error);
     if (lastTest && !recorder.hasFailure())
       recorder.failUnhandled(unhandledAfter(lastTest, kind), error, [lastTest]);
   });

@@ -1,0 +1,110 @@
+//! A package that the failing tests use has another version than at the base.
+
+use itertools::Itertools;
+
+use super::{CauseKind, Rival, closeness, flag, names};
+use crate::case::{Dependency, Line};
+use crate::evidence::errors::{frames_of, is_assertion, package_of};
+use crate::evidence::facts::Facts;
+use crate::run::Test;
+use crate::source::paths::{ends_with, is_source};
+use crate::source::test_code::is_test_code;
+
+pub fn find(facts: &Facts<'_>) -> Vec<Rival> {
+    let all = &facts.analysis.case().circumstances.dependencies;
+    // One that changed along with the package that brings it in is a part of that package's change.
+    let own = all.iter().filter(|it| all.iter().all(|other| Some(&other.name) != it.via.as_ref()));
+    let with_parts = |it: &Dependency| {
+        let parts =
+            all.iter().filter(|part| part.via.as_ref() == Some(&it.name)).map(|part| part.name.as_str());
+        weigh(it, &std::iter::once(it.name.as_str()).chain(parts).collect_vec(), facts)
+    };
+    own.filter_map(with_parts).collect()
+}
+
+/// `packages` is the dependency, then the changed packages that it brings in.
+fn weigh(dependency: &Dependency, packages: &[&str], facts: &Facts<'_>) -> Option<Rival> {
+    let thrower = |test: &Test| {
+        let frames = frames_of(test.error.as_deref().filter(|error| !is_assertion(error))?);
+        let beneath = frames.map_while(|frame| package_of(&frame.path).map(str::to_owned));
+        beneath.enumerate().find(|(_, package)| packages.contains(&package.as_str()))
+    };
+    let is_named = |test: &Test| {
+        let start = |text: &str| text.lines().take(3).join("\n");
+        let quoted = |text: String| names(&text, &dependency.name) && text.contains(['\'', '"', '/']);
+        test.error.as_deref().is_some_and(|error| !is_assertion(error) && quoted(start(&error.message)))
+    };
+    let use_at_error = |test: &Test| {
+        let mut frames = frames_of(test.error.as_deref().filter(|error| !is_assertion(error))?);
+        let frame = frames.find(|frame| package_of(&frame.path).is_none())?;
+        dependency.uses.iter().find(|it| it.line == frame.position.0 && ends_with(&frame.path, &it.file))
+    };
+    let in_reach = dependency.uses.iter().filter(|it| is_in_reach(it, facts)).collect_vec();
+    let inside = facts.share_of_tests(|test| thrower(test).is_some());
+    let at_use = facts.share_of_tests(|test| use_at_error(test).is_some() || is_named(test));
+    if in_reach.is_empty() && inside + at_use == 0.0 {
+        return None;
+    }
+
+    let ran = in_reach.iter().filter_map(|&it| Some((it, facts.candidate_at(it)?)));
+    let score = |index: usize| facts.candidates()[index].hits.ochiai();
+    let closest = ran.max_by(|a, b| score(a.1).total_cmp(&score(b.1))).map(|(line, _)| line);
+    let at_error = facts.sample().find_map(use_at_error);
+    let link = match (facts.sample().find_map(thrower), at_error, closest.or(in_reach.first().copied())) {
+        (Some((0, package)), ..) if package == dependency.name => "the error is thrown inside it".into(),
+        (Some((0, package)), ..) => format!("the error is thrown inside {package}, which it brings in"),
+        (Some(_), ..) => "the error comes out of it".into(),
+        (None, Some(it), _) => format!("the error is thrown where {}:{} uses it", it.file, it.line),
+        (None, None, Some(it)) if at_use == 0.0 && dependency.via.is_none() => format!("{} uses it", it.file),
+        (None, None, Some(it)) if at_use == 0.0 => format!("{} uses that", it.file),
+        _ => "the error names it".into(),
+    };
+    let is_sole_change = facts.candidates().iter().all(|it| facts.hunk_at(it).is_none());
+    let signs = vec![
+        ("cause:dependency", 1.0),
+        ("cause:direct-dependency", flag(dependency.via.is_none())),
+        ("cause:breaking-version", flag(dependency.is_breaking)),
+        ("cause:thrown-in-package", inside),
+        ("cause:thrown-at-use", at_use),
+        ("cause:package-used", closeness(&dependency.uses, facts)),
+        ("cause:code-unchanged", flag(is_sole_change)),
+    ];
+    Some(Rival {
+        advice: Some(advice(dependency)),
+        places: dependency.declared.iter().chain(at_error.or(closest)).cloned().collect(),
+        ..Rival::new(CauseKind::Dependency, signs, format!("{}, and {link}.", what_changed(dependency)))
+    })
+}
+
+/// Whether a use is in a file that the failing tests ran, in their own, or in the set-up of all tests.
+fn is_in_reach(place: &Line, facts: &Facts<'_>) -> bool {
+    let circumstances = &facts.analysis.case().circumstances;
+    let serves = |test: &Test| {
+        test.file.as_ref() == Some(&place.file)
+            || circumstances.code_of(test).is_some_and(|code| code.helpers.contains(&place.file))
+            // A file that fails to load has run nothing, whatever it imports.
+            || test.hook && !is_test_code(&place.file)
+    };
+    !is_source(&place.file) || facts.ran_file(&place.file) || facts.sample().any(serves)
+}
+
+fn what_changed(Dependency { name, before, installed, via, is_stale, .. }: &Dependency) -> String {
+    let numbers = |version: &str| {
+        version.split(|c: char| !c.is_ascii_digit()).flat_map(str::parse::<u64>).collect_vec()
+    };
+    match via {
+        _ if *is_stale => format!("{name} {installed} is installed, though the project asks for {before}"),
+        Some(via) => format!("{name} went from {before} to {installed} underneath {via}"),
+        None if numbers(installed) < numbers(before) => {
+            format!("You lowered {name} from {before} to {installed}")
+        }
+        None => format!("You raised {name} from {before} to {installed}"),
+    }
+}
+
+fn advice(Dependency { name, before, installed, is_stale, .. }: &Dependency) -> String {
+    match is_stale {
+        true => "Install the project's dependencies again.".into(),
+        false => format!("Adapt the code to what changed in {name} {installed}, or go back to {before}."),
+    }
+}

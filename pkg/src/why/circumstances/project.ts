@@ -1,0 +1,86 @@
+/** The project's files on disk, each read and parsed at most once. */
+import { posix } from "node:path";
+import type { Program } from "@babel/types";
+import { isScript, scriptExtensions } from "../../node/rules.ts";
+import { parseSource } from "../../syntax/parse.ts";
+import { textOnDisk } from "../on-disk.ts";
+import { type Import, importsOf } from "./imports.ts";
+
+const MOST_FOLLOWED = 1000;
+/** As in `@/cart`, `~/cart` and `#cart`. */
+const ALIAS = /^(?:[@~]\/|[#$])(.+)/;
+
+function cached<Value>(cache: Map<string, Value>, key: string, make: () => Value): Value {
+  if (!cache.has(key)) cache.set(key, make());
+  return cache.get(key) as Value;
+}
+
+/** All paths are relative to `root`. */
+export class Project {
+  readonly #texts = new Map<string, string | undefined>();
+  readonly #programs = new Map<string, Program | undefined>();
+  readonly #imports = new Map<string, Import[]>();
+
+  constructor(
+    readonly root: string,
+    readonly paths: string[],
+  ) {}
+
+  text(path: string): string | undefined {
+    return cached(this.#texts, path, () => textOnDisk(this.root, path));
+  }
+
+  lines(path: string): string[] {
+    return this.text(path)?.split("\n") ?? [];
+  }
+
+  /** Nothing unless it is a script that parses. */
+  program(path: string): Program | undefined {
+    return cached(this.#programs, path, () => {
+      const text = isScript(path) ? this.text(path) : undefined;
+      try {
+        return text === undefined ? undefined : parseSource(path, text);
+      } catch {
+        return undefined;
+      }
+    });
+  }
+
+  imports(path: string): Import[] {
+    const program = this.program(path);
+    return cached(this.#imports, path, () => (program ? importsOf(program) : []));
+  }
+
+  /** The file of the project that an import names. The runner's own resolver is out of reach. */
+  resolve(specifier: string, importer: string): string | undefined {
+    const aliased = ALIAS.exec(specifier)?.[1];
+    const isRelative = specifier.startsWith(".");
+    const stems = isRelative
+      ? [posix.join(posix.dirname(importer), specifier)]
+      : aliased
+        ? [`src/${aliased}`, aliased]
+        : [specifier].filter((path) => path.includes("/"));
+    const endings = [...scriptExtensions(), "json"];
+    return stems
+      .flatMap((stem) => [
+        stem,
+        ...endings.map((ending) => `${stem.replace(/\.[cm]?jsx?$/, "")}.${ending}`),
+        ...endings.map((ending) => posix.join(stem, `index.${ending}`)),
+      ])
+      .find((path) => this.text(path) !== undefined);
+  }
+
+  /** A file and those that it imports, nearest first. Only the imports of files that pass `follows` are read. */
+  importedBy(entry: string, follows: (path: string) => boolean = () => true): string[] {
+    const found = new Set([entry]);
+    for (const file of found) {
+      if (found.size > MOST_FOLLOWED) break;
+      if (file !== entry && !follows(file)) continue;
+      for (const { specifier } of this.imports(file)) {
+        const path = this.resolve(specifier, file);
+        if (path) found.add(path);
+      }
+    }
+    return [...found];
+  }
+}

@@ -1,0 +1,101 @@
+/** The environment variables that code reads, and where each gets its value. */
+import { posix } from "node:path";
+import { parseEnv } from "node:util";
+import type { Line, Variable } from "../../../generated/engine.js";
+import { isEnvFile } from "../../secrets/env-files.ts";
+import { isSecretVariable, mask } from "../../secrets/index.ts";
+import type { Project } from "./project.ts";
+
+const ENVIRONMENT = String.raw`(?:process|import\.meta)\??\.env`;
+const READ = new RegExp(
+  String.raw`${ENVIRONMENT}(?:\??\.|\[["'])(?<name>\w+)\b(?!["'\]]* *=[^=])|\{(?<names>[^{}]{1,1000})\} *= *${ENVIRONMENT}\b(?![.?[])`,
+  "g",
+);
+/** In the order in which dotenv's users and Vite let them win. */
+const USUAL_ENV_FILES = [".env.test.local", ".env.test", ".env.local", ".env"];
+const NOT_FOR_TESTS = /example|sample|template|dist|prod|staging|development/;
+const CONFIGURATION = /(^|\/)([^/]*\.config|\.\w+rc|[\w.-]*setup[\w.-]*)\.\w+$/i;
+
+const USES_LOCALE = /\.toLocale\w*String\(\)|\.localeCompare\(|Intl\.\w+\((\)|undefined)/g;
+/** The runtime reads these by itself, for code that matches the pattern. */
+const IMPLIED: [name: string, pattern: RegExp][] = [
+  [
+    "TZ",
+    /\.[gs]et(FullYear|Month|Date|Day|Hours|TimezoneOffset)\(|\.toLocale(Date|Time)String\(|DateTimeFormat\(/g,
+  ],
+  ["LC_ALL", USES_LOCALE],
+  ["LANG", USES_LOCALE],
+];
+
+interface Setting {
+  setAt: Line;
+  value?: string;
+}
+
+function readsIn(file: string, text: string): [name: string, place: Line][] {
+  const named = [...text.matchAll(READ)].flatMap(({ groups, index }) => {
+    const names = groups?.name ?? groups?.names ?? "";
+    return [...names.matchAll(/(?:^|,)\s*(\w+)/g)].map(([, name = ""]) => ({ name, index }));
+  });
+  const implied = IMPLIED.flatMap(([name, pattern]) =>
+    [...text.matchAll(pattern)].map(({ index }) => ({ name, index })),
+  );
+  return [...named, ...implied].map(({ name, index }) => [
+    name,
+    { file, line: text.slice(0, index).split("\n").length },
+  ]);
+}
+
+function settingIn(file: string, pattern: RegExp, project: Project): Setting | undefined {
+  const lines = project.lines(file);
+  const index = lines.findLastIndex((line) => pattern.test(line));
+  return index < 0
+    ? undefined
+    : { setAt: { file, line: index + 1 }, value: pattern.exec(lines[index] ?? "")?.[1] };
+}
+
+function inEnvFile(name: string, project: Project, command: string): Setting | undefined {
+  const named = command.split(/[\s='"]/).filter((word) => isEnvFile(posix.basename(word)));
+  const others = project.paths.filter((path) => isEnvFile(posix.basename(path)) && !NOT_FOR_TESTS.test(path));
+  for (const file of [...named.map(posix.normalize).reverse(), ...USUAL_ENV_FILES, ...others]) {
+    const found = settingIn(file, new RegExp(String.raw`^\s*(?:export +)?${name} *=`), project);
+    if (found) return { ...found, value: (parseEnv(project.text(file) ?? "") as NodeJS.Dict<string>)[name] };
+  }
+  return undefined;
+}
+
+function inConfiguration(name: string, project: Project): Setting | undefined {
+  const pattern = new RegExp(String.raw`(?:env\.${name} *=(?!=)|\b${name}["']? *:) *(?:["'](.*?)["'])?`);
+  const files = project.paths.filter((path) => CONFIGURATION.test(path));
+  return files.map((file) => settingIn(file, pattern, project)).find(Boolean);
+}
+
+/** A script and the runner's configuration override the shell, and an env file does not. */
+function described(name: string, reads: Line[], project: Project, command: string): Variable {
+  const assignment = new RegExp(String.raw`\b${name}=([^\s"'\\]*)`);
+  const inScript = assignment.exec(command)?.[0].replace(/[^\w=]/g, "\\$&");
+  const inherited = process.env[name];
+  const setting =
+    (inScript
+      ? settingIn("package.json", new RegExp(`(?=${inScript})${assignment.source}`), project)
+      : undefined) ??
+    inConfiguration(name, project) ??
+    (inherited === undefined ? inEnvFile(name, project, command) : undefined);
+  const value = setting ? setting.value : inherited;
+  const isPlain = value !== undefined && !isSecretVariable(name) && mask(value) === value;
+  return {
+    name,
+    value: isPlain ? value : undefined,
+    setAt: setting?.setAt,
+    isInherited: inherited !== undefined,
+    reads,
+  };
+}
+
+/** `command` is the test command with the scripts that it runs. */
+export function variablesRead(files: string[], project: Project, command: string): Variable[] {
+  const reads = new Map<string, Line[]>();
+  for (const [name, place] of files.flatMap((file) => readsIn(file, project.text(file) ?? "")))
+    reads.set(name, [...(reads.get(name) ?? []), place]);
+  return [...reads].map(([name, places]) => described(name, places, project, command));
+}
