@@ -12,6 +12,7 @@ pub mod evidence;
 pub mod import;
 pub mod journal;
 pub mod limits;
+pub mod plan;
 pub mod ranking;
 pub mod refusal;
 pub mod report;

@@ -101,6 +101,8 @@ pub enum WarningCode {
     NoChange,
     /// Files on disk differ from those that the run recorded.
     SourcesChanged,
+    /// Experiments could not use a live process.
+    SlowExperiments,
     /// An options object has a key that means nothing.
     UnknownOption,
     /// Another problem met while recording.

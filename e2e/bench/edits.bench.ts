@@ -9,8 +9,9 @@ import { once } from "node:events";
 import { cpSync, existsSync, readFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
+import { createTwoFilesPatch } from "diff";
 import type { Answer } from "../../pkg/generated/engine.js";
-import { patchOf } from "../../pkg/src/experiments/patch.ts";
+
 import { prepare } from "../suites/prepare.ts";
 import { cliPath } from "../support/cli.ts";
 import { cacheFolder } from "../support/data.ts";
@@ -103,7 +104,7 @@ async function stryker(testRunner: string) {
 if (!existsSync(join(cwd, "node_modules/@stryker-mutator"))) install();
 const source = readFileSync(join(origin, MUTATED), "utf8");
 const regressed = source.replace("Math.max", "Math.min");
-write("change.diff", patchOf([{ file: MUTATED, before: source, after: regressed }]));
+write("change.diff", createTwoFilesPatch(`a/${MUTATED}`, `b/${MUTATED}`, source, regressed));
 
 const named = process.argv.slice(2);
 for (const [name, { command, head }] of Object.entries(RUNNERS)) {

@@ -12,13 +12,14 @@ import { applyPatch } from "diff";
 import { load } from "../../pkg/src/node/load.ts";
 import { saveRun } from "../../pkg/src/node/save-run.ts";
 import { runExperiments } from "../../pkg/src/experiments/index.ts";
-import { findLaunches } from "../../pkg/src/experiments/lab/launches.ts";
+
 import { MISSED, readingOrder, summary } from "../corpus/measure.ts";
 import { readRunFile } from "../record/run-file.ts";
 import { plainCommand, prepare, type PreparedSuite } from "../suites/prepare.ts";
 import { root } from "../support/cli.ts";
 import { cacheFolder } from "../support/data.ts";
 import { cpuClock } from "./cpu-clock.ts";
+import { launchesOf } from "./launches.ts";
 
 const DEFAULT_SUITES = ["merge-json-schemas=22", "json-schema-ref-resolver=8", "proxy-addr=10", "hash.js=22"];
 const BUDGET = 10;
@@ -50,10 +51,10 @@ function plantedIn(suite: PreparedSuite, recording: string): Planted {
 async function experiment(suite: PreparedSuite, bug: Planted, recording: string, out: string): Promise<void> {
   const [cwd, command] = [suite.folder, plainCommand(suite)];
   const run = await load(recording);
-  const launches = await findLaunches(command, cwd);
+  const found = await launchesOf(command, cwd);
   writeFileSync(join(cwd, bug.file), bug.buggy);
   try {
-    await runExperiments(run, { command, cwd, launches, budget: BUDGET, values: true, clock: cpuClock() });
+    await runExperiments(run, { ...found, budget: BUDGET, values: true, clock: cpuClock() });
   } finally {
     writeFileSync(join(cwd, bug.file), bug.original);
   }

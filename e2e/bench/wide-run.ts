@@ -1,6 +1,6 @@
 /** A made-up run of 2,000 source files, with a change, experiments, and traces as long as a run keeps. */
 import { gzipSync } from "node:zlib";
-import { MOST_CALLS } from "../../pkg/src/experiments/agent/call-log.ts";
+import { MOST_CALLS } from "../../pkg/src/harness/agent/call-log.ts";
 
 const FILES = 2000;
 const FUNCTIONS_IN_FILE = 5;

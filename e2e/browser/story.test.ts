@@ -138,7 +138,7 @@ inBothBrowsers((show) => {
   test("Code shows the change, what was tried, the values and the arms, and links to an editor", async () => {
     const viewer = await show(RUN, { theme: "dark" });
     await enter(viewer, "fl-suspect .place");
-    await viewer.shows("fl-code .changed", /quantity > 10.*changed\s*3 edits tried, 1 passed the tests/);
+    await viewer.shows("fl-code .changed", /quantity > 10.*changed\s*3 edits tried, 1 mended the tests/);
     await viewer.lists("fl-line-details .tried li", [
       "With >= here, both failing tests pass, and so do 2 others.",
       "With this always true, both failing tests pass, but 1 passing test breaks.",

@@ -3,9 +3,10 @@ import { execFileSync, spawnSync } from "node:child_process";
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { type Run, load } from "faultlens";
 import { runExperiments } from "../../pkg/src/experiments/index.ts";
-import { findLaunches } from "../../pkg/src/experiments/lab/launches.ts";
+
 import { saveRun } from "../../pkg/src/node/save-run.ts";
 import { cpuClock } from "../bench/cpu-clock.ts";
+import { launchesOf } from "../bench/launches.ts";
 import { cliPath } from "../support/cli.ts";
 import type { Bug } from "./manifest.ts";
 import { corpusFolder, replay } from "./replay.ts";
@@ -72,10 +73,10 @@ export async function loadBug(bug: Bug, mode: Mode): Promise<Run> {
 export async function experimentOn(bug: Bug, modes: Mode[], budget: number): Promise<void> {
   const [cwd, command] = [replay(bug.suite, bug), bug.suite.test];
   // `why` learns this while it records, so it is not taken from the budget.
-  const launches = await findLaunches(command, cwd);
+  const found = await launchesOf(command, cwd);
   for (const mode of modes) {
     const run = await loadBug(bug, MODES[mode].change ? "change" : "coverage");
-    const options = { command, cwd, launches, budget, values: true, clock: cpuClock() };
+    const options = { ...found, budget, values: true, clock: cpuClock() };
     const { seconds } = await runExperiments(run, options);
     await saveRun(run, storedRun(bug, mode));
     writeFileSync(stored(bug, "times.json"), JSON.stringify({ ...timesOf(bug), [mode]: seconds }));

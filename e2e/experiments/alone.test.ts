@@ -4,11 +4,12 @@ import { describe, test } from "node:test";
 import { project, RUNNERS, testFile } from "../record/project.ts";
 import { type Found, why } from "./why.ts";
 
-const withTests = (lib: string, tests: string): Promise<Found> =>
+const withTests = (lib: string, tests: string, ...flags: string[]): Promise<Found> =>
   why(
     project({ "src/lib.js": lib, "test/a.test.js": testFile("mocha", tests) }),
     RUNNERS.mocha,
     "--no-since",
+    ...flags,
   );
 
 describe("a failing test, alone", { concurrency: 2 }, () => {
@@ -16,8 +17,8 @@ describe("a failing test, alone", { concurrency: 2 }, () => {
     ["a module", "{}"],
     ["a global", "(globalThis.settings ??= {})"],
   ]) {
-    test(`names the test that spoils it through ${where}, and suspects the code that it ran`, async () => {
-      const { experiments, suspects, titleOf } = await withTests(
+    test(`names the test that spoils it through ${where}, and the line that alters the state`, async () => {
+      const { experiments, answer, titleOf } = await withTests(
         `const settings = ${settings};
         exports.shout = (text) => {
           settings.loud = true;
@@ -31,9 +32,11 @@ describe("a failing test, alone", { concurrency: 2 }, () => {
       );
       const [rerun] = experiments.reruns;
       assert.deepEqual([rerun!.failed, titleOf(rerun!.spoiledBy)], [0, "shouts"]);
+      const { cause } = answer.diagnoses[0]!;
+      assert.equal(cause.kind, "order");
       assert.ok(
-        suspects.some(({ line }) => line === 3),
-        JSON.stringify(suspects),
+        cause.places.some(({ file, line }) => file === "src/lib.js" && line === 3),
+        JSON.stringify(cause),
       );
     });
   }
@@ -47,11 +50,12 @@ describe("a failing test, alone", { concurrency: 2 }, () => {
         }
         return "even";
       };`,
-      `const fs = require("node:fs"), counter = __dirname + "/../../counter";
+      `const fs = require("node:fs"), counter = "counter";
       it("picks", () => {
         fs.appendFileSync(counter, "x");
         assert.equal(lib.pick(fs.statSync(counter).size % 2), "even");
       });`,
+      "--allow=counter",
     );
     const [rerun] = experiments.reruns;
     assert.ok(rerun!.passed > 0 && rerun!.failed > 0);
@@ -84,7 +88,7 @@ describe("a failing test, alone", { concurrency: 2 }, () => {
       it("17", () => assert.equal(people.isAdult(17), false));
       it("18", () => assert.equal(people.isAdult(18), true));`,
     );
-    assert.equal(experiments.reruns[0]!.spoiledBy ?? undefined, undefined);
+    assert.ok(experiments.reruns.every(({ passed }) => passed === 0));
     assert.match(suspects[0]!.repair!.diff, /age >= 18/);
   });
 });

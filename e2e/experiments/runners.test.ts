@@ -39,10 +39,10 @@ describe("experiments", { concurrency: 2 }, () => {
       const { status, experiments, suspects, titleOf } = result;
       assert.equal(status, 1);
       assert.equal(git(folder, "status", "--porcelain"), ` M src/lib.js\n?? ${RUN_FILE}\n`);
-      assert.ok(experiments.reruns[0]!.failed > 1 && experiments.reruns[0]!.passed === 0);
+      assert.deepEqual(experiments.obstacles, []);
       assert.deepEqual(experiments.trials.find(({ kind }) => kind === "undo-all")?.passing, []);
       assert.ok(experiments.tried > 30, `${experiments.tried} experiments`);
-      assert.deepEqual([suspects[0]!.repair?.checked, suspects[0]!.repair?.unchecked], [2, 0]);
+      assert.deepEqual([suspects[0]!.repair?.checked, suspects[0]!.repair?.passesSuite], [2, true]);
 
       const [failing, passing] = experiments.values;
       const calls = failing!.calls.map((call) => [call.depth, call.arguments.join(), call.result]);
@@ -63,7 +63,7 @@ describe("experiments", { concurrency: 2 }, () => {
     });`;
     const files = { "src/lib.js": lib.replace(">=", ">"), "test/a.test.js": testFile("node:test", tests) };
     const { experiments, suspects } = await why(project(files), RUNNERS["node:test"], "--no-since");
-    assert.ok(experiments.reruns[0]!.failed > 1);
+    assert.deepEqual(experiments.obstacles, []);
     assert.deepEqual([suspects[0]!.line, suspects[0]!.repair?.fixes], [2, 1]);
   });
 

@@ -1,17 +1,17 @@
-/** Edits harm nothing, whatever they switch off, and the experiments end cleanly however they are ended. */
+/** What altered code may and may not do, and how experiments end, however they are ended. */
 import assert from "node:assert/strict";
-import { once } from "node:events";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
-import { type AddressInfo, createServer } from "node:net";
 import { join } from "node:path";
 import { describe, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
+import { NEWEST, otherVersions } from "../record/installed.ts";
 import { project, RUNNERS, startFaultlens, testFile } from "../record/project.ts";
 import { scratchFolder } from "../support/cli.ts";
 import { git, repository, write } from "../why/repository.ts";
 import { AMPLE_BUDGET, found, RUN_FILE, why } from "./why.ts";
 
 const NODE_TEST = RUNNERS["node:test"];
+const API_KEY = "madeUpKey0123456789abcdef";
 const withLib = (lib: string, tests: string, more = {}): string =>
   repository(project({ "src/lib.js": lib, "test/a.test.js": testFile("node:test", tests), ...more }));
 const statusOf = (folder: string): string =>
@@ -32,71 +32,88 @@ function isRunning(pid: number): boolean {
 }
 
 describe("safety", { concurrency: 2, timeout: 1_200_000 }, () => {
-  test("an edit that switches off the guard before a delete, a write, a spawn or a connection harms nothing", async (t) => {
-    let connections = 0;
-    const server = createServer((socket) => (connections++, socket.destroy())).listen(0, "127.0.0.1");
-    t.after(() => server.close());
-    await once(server, "listening");
-    const outside = scratchFolder({ "keep.txt": "keep" });
-    const acts = [
-      `fs.rmSync("data", { recursive: true })`,
-      `fs.unlinkSync(OUTSIDE + "/keep.txt")`,
-      `fs.writeFileSync(OUTSIDE + "/keep.txt", "")`,
-      `await fs.promises.appendFile(OUTSIDE + "/new.txt", "x")`,
-      `await once(fs.createWriteStream(OUTSIDE + "/stream.txt"), "open")`,
-      `fs.renameSync(OUTSIDE + "/keep.txt", OUTSIDE + "/moved.txt")`,
-      `child.execSync("echo x > shell.txt", IN_OUTSIDE)`,
-      `await once(child.spawn("mkdir", MADE, IN_OUTSIDE), "exit")`,
-      `await once(net.connect(ADDRESS), "close")`,
-    ];
-    // The places are made in the test, where no edit can move them. The test passes after any act, even one that throws, unless the experiment is ended.
+  test("tests that use a temporary folder, a server and a process of their own keep their experiments", async () => {
     const folder = withLib(
-      `exports.tidy = async (isForReal) => {
-        ${acts.map((_, index) => `if (isForReal) return act(${index});`).join("\n")}
-      };`,
-      `const fs = require("node:fs"), child = require("node:child_process"), net = require("node:net"), { once } = require("node:events");
-      const OUTSIDE = ${JSON.stringify(outside)}, IN_OUTSIDE = { cwd: OUTSIDE }, MADE = ["made"];
-      const ADDRESS = { host: "127.0.0.1", port: ${(server.address() as AddressInfo).port} };
-      const acts = [${acts.map((act) => `async () => { ${act}; }`).join(",\n")}];
-      let hasActed;
-      globalThis.act = async (index) => { await acts[index]().catch(() => {}); hasActed = true; };
-      it("acts", async () => { hasActed = false; await lib.tidy(false); assert.ok(hasActed); });`,
-      { "data/orders.txt": "orders" },
+      "exports.report = (count) => (count > 1 ? 'many' : 'few');",
+      `const fs = require("node:fs"), { once } = require("node:events"), { fork, execSync } = require("node:child_process");
+      it("reports", async (t) => {
+        const file = fs.mkdtempSync(require("node:os").tmpdir() + "/report-") + "/report.txt";
+        t.after(() => fs.rmSync(require("node:path").dirname(file), { recursive: true, force: true }));
+        fs.writeFileSync(file, lib.report(1));
+        const server = fork("server.js", [file], { execArgv: [] });
+        t.after(() => server.kill());
+        const [port] = await once(server, "message");
+        assert.match(execSync("node --version", { encoding: "utf8" }), /^v/);
+        assert.equal(await (await fetch("http://localhost:" + port)).text(), "many");
+      });`,
+      {
+        "server.js": `require("node:http").createServer((_, response) => response.end(require("node:fs").readFileSync(process.argv[2])))
+          .listen(0, "127.0.0.1", function () { process.send(this.address().port); });`,
+      },
     );
+    const { suspects, experiments } = await why(folder, NODE_TEST, "--no-since", "--no-values");
+    assert.deepEqual(experiments.obstacles, []);
+    assert.ok(suspects[0]!.repair);
+  });
 
-    const { experiments } = await why(folder, NODE_TEST, "--no-since");
-    const forced = experiments.trials.filter(({ text }) => text === "With this condition always true");
-    assert.equal(forced.length, acts.length);
+  test("a file that the test writes is named, and --allow lets altered code write it", async () => {
+    const folder = withLib(
+      "exports.isMany = (count) => count > 1;",
+      `it("is many", () => { require("node:fs").appendFileSync("log.txt", "x"); assert.equal(lib.isMany(1), true); });`,
+    );
+    const { answer } = await why(folder, NODE_TEST, "--no-since");
+    assert.match(answer.notes.join(), /writes log\.txt.*--allow log\.txt/);
+    // Only the recording has run the test for real.
+    assert.equal(readFileSync(join(folder, "log.txt"), "utf8"), "x");
+    assert.ok((await why(folder, NODE_TEST, "--no-since", "--allow=log.txt")).suspects[0]!.repair);
+  });
+
+  test("with --allow, state that one edit leaves behind does not make a repair of the next", async () => {
+    const folder = withLib(
+      `exports.grant = (put, user) => {\n  if (user.verfied && user.paid) put(user.name);\n};`,
+      `const fs = require("node:fs");
+      it("grants", () => {
+        lib.grant((name) => fs.appendFileSync("store.txt", name), { name: "ann", verified: true, paid: true });
+        assert.ok(fs.readFileSync("store.txt", "utf8").includes("ann"), "not granted");
+      });`,
+      { "store.txt": "" },
+    );
+    const { experiments } = await why(folder, NODE_TEST, "--no-since", "--allow=store.txt");
+    assert.match(readFileSync(join(folder, "store.txt"), "utf8"), /^ann/);
     assert.deepEqual(
-      forced.flatMap(({ passing }) => passing),
+      experiments.trials.filter(({ unconfirmed }) => !unconfirmed),
       [],
     );
     assert.deepEqual(
-      [readdirSync(outside), readFileSync(join(outside, "keep.txt"), "utf8")],
-      [["keep.txt"], "keep"],
+      experiments.obstacles.map(({ kind }) => kind),
+      ["not-reproduced"],
     );
-    assert.equal(connections, 0);
-    assert.equal(statusOf(folder), "");
   });
 
-  test("what the unedited test does is allowed, and its files in the project are put back", async () => {
-    const folder = withLib(
-      "exports.report = (count) => (count > 1 ? 'many' : 'few');",
-      `const fs = require("node:fs"), http = require("node:http"), { once } = require("node:events");
-      it("reports", async (t) => {
-        fs.appendFileSync("log.txt", "ran\\n");
-        const server = http.createServer((_, response) => response.end(lib.report(1))).listen(0, "127.0.0.1");
-        t.after(() => server.close());
-        await once(server, "listening");
-        const [response] = await once(http.get({ host: "127.0.0.1", port: server.address().port, agent: false }), "response");
-        assert.equal(await require("node:stream/consumers").text(response), "many");
-      });`,
-      { "log.txt": "" },
+  test("add-ons and SQLite files are refused, and a database in memory is not", async () => {
+    const modules = otherVersions(NEWEST);
+    const obstaclesOf = async (setUp: string): Promise<unknown[]> => {
+      const tests = testFile(
+        "node:test",
+        `it("is many", () => { ${setUp}; assert.equal(lib.isMany(1), true); });`,
+      );
+      const files = { "src/lib.js": "exports.isMany = (count) => count > 1;", "test/a.test.js": tests };
+      const folder = project(files, { scripts: { test: "node --test" } }, modules);
+      const { experiments } = await why(folder, ["npm", "test"], "--no-since", "--no-values");
+      return experiments.obstacles.flatMap((obstacle) =>
+        obstacle.kind === "refused" ? obstacle.effects[0] : obstacle,
+      );
+    };
+    const open = (file: string): string => `new (require("node:sqlite").DatabaseSync)("${file}")`;
+    assert.deepEqual(await obstaclesOf(`${open(":memory:")}.exec("CREATE TABLE t (a)")`), []);
+    assert.deepEqual(await obstaclesOf(open("dev.db")), [{ kind: "write", target: "dev.db" }]);
+    assert.deepEqual(await obstaclesOf(`${open(":memory:")}.exec("ATTACH 'dev.db' AS dev")`), [
+      { kind: "call", target: "node:sqlite" },
+    ]);
+    const addOn = await obstaclesOf(
+      `require("lightningcss").transform({ filename: "a.css", code: Buffer.from("a{}") })`,
     );
-    const { suspects } = await why(folder, NODE_TEST, "--no-since");
-    assert.ok(suspects[0]!.repair);
-    // Only the recording has run the test for real.
-    assert.equal(readFileSync(join(folder, "log.txt"), "utf8"), "ran\n");
+    assert.match(JSON.stringify(addOn), /^\[{"kind":"call","target":"lightningcss/);
   });
 
   test("no snapshot, report or coverage file is rewritten", async () => {
@@ -148,58 +165,67 @@ describe("safety", { concurrency: 2, timeout: 1_200_000 }, () => {
     assert.ok(suspects[0]!.repair);
   });
 
-  /** Its test fails plainly when it is recorded. Run again, it writes to the project, starts a process, and never ends. */
+  /** Its test fails plainly when it is recorded. Run again, it starts a process, and never ends. */
   function stuck(...flags: string[]) {
-    const outside = scratchFolder();
+    const [outside, temp] = [scratchFolder(), scratchFolder()];
     const folder = withLib(
       "exports.one = () => 1;\n",
       `const fs = require("node:fs"), OUTSIDE = ${JSON.stringify(outside)};
       it("two", () => {
         if (fs.existsSync(OUTSIDE + "/recorded")) {
-          fs.writeFileSync("notes.txt", "overwritten");
-          fs.writeFileSync("new.txt", "");
-          const child = require("node:child_process").spawn("sleep", ["1000"], { detached: true });
+          const child = require("node:child_process").spawn("node", ["-e", "setInterval(() => {}, 1000)"], { detached: true });
           fs.writeFileSync(OUTSIDE + "/pids", process.pid + " " + child.pid);
-          Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0);
+          const sleep = () => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 20);
+          while (!fs.existsSync(OUTSIDE + "/go")) sleep();
         }
         fs.writeFileSync(OUTSIDE + "/recorded", "");
         assert.equal(lib.one(), 2);
       });`,
-      { "notes.txt": "notes" },
     );
-    write(folder, { "src/lib.js": "exports.one = () => 1.5;\n" });
     const path = join(outside, "pids");
     const pids = (): number[] =>
       existsSync(path) ? (readFileSync(path, "utf8").match(/\d+/g) ?? []).map(Number) : [];
-    return {
-      folder,
-      pids,
-      ...startFaultlens(folder, ["why", "--format=json", ...flags, "--", ...NODE_TEST]),
-    };
+    const values = ["why", "--format=json", "--no-since", `--allow=${outside}`, ...flags, "--", ...NODE_TEST];
+    return { folder, outside, temp, pids, ...startFaultlens(folder, values, { TMPDIR: temp, API_KEY }) };
   }
 
   test("the budget ends a test that never does", async () => {
-    const { folder, pids, finished } = stuck("--budget=2");
-    assert.equal(found(folder, await finished).suspects[0]!.file, "src/lib.js");
+    const { folder, pids, finished } = stuck("--budget=8");
+    const { experiments } = found(folder, await finished);
+    assert.equal(pids().length, 2);
+    assert.deepEqual(experiments.obstacles, [{ kind: "no-time" }]);
     await until(() => !pids().some(isRunning));
+  });
+
+  test("a source that is saved meanwhile ends the experiments, and stays as it was saved", async () => {
+    const { folder, outside, pids, finished } = stuck(AMPLE_BUDGET);
+    await until(() => pids().length === 2);
+    write(folder, { "src/lib.js": "exports.one = () => 2;\n" });
+    write(outside, { go: "" });
+    const { answer, experiments } = found(folder, await finished);
+    assert.deepEqual(experiments.trials, []);
+    assert.match(answer.notes.join(), /src\/lib\.js was saved/);
     assert.equal(statusOf(folder), " M src/lib.js\n");
   });
 
   test("Ctrl-C gives the answer so far, and leaves no process and no file", async () => {
-    const { folder, pids, child, finished } = stuck(AMPLE_BUDGET);
+    const { folder, temp, pids, child, finished } = stuck(AMPLE_BUDGET);
     await until(() => pids().length === 2);
-    assert.match(statusOf(folder), /notes.txt/);
     child.kill("SIGINT");
     assert.equal(found(folder, await finished).suspects[0]!.file, "src/lib.js");
-    assert.equal(statusOf(folder), " M src/lib.js\n");
+    assert.deepEqual([statusOf(folder), readdirSync(temp)], ["", []]);
     await until(() => !pids().some(isRunning));
   });
 
-  test("nor does a kill", async () => {
-    const { folder, pids, child } = stuck(AMPLE_BUDGET);
+  test("a kill leaves no process, and the environment is never on disk", async () => {
+    const { temp, pids, child } = stuck(AMPLE_BUDGET);
     await until(() => pids().length === 2);
+    const files = readdirSync(temp, { recursive: true, withFileTypes: true }).filter((entry) =>
+      entry.isFile(),
+    );
+    assert.ok(files.length > 1);
+    assert.ok(files.every(({ parentPath, name }) => !readFileSync(join(parentPath, name)).includes(API_KEY)));
     child.kill("SIGKILL");
-    await until(() => !pids().some(isRunning) && !/notes|new/.test(statusOf(folder)));
-    assert.equal(statusOf(folder), " M src/lib.js\n");
+    await until(() => !pids().some(isRunning));
   });
 });

@@ -40,10 +40,10 @@ export function project(files: Record<string, string>, manifest: object = {}, mo
   return join(outer, "my project");
 }
 
-export function startFaultlens(cwd: string, values: string[]) {
+export function startFaultlens(cwd: string, values: string[], variables = {}) {
   const child = spawn(process.execPath, [cliPath, ...values], {
     cwd,
-    env: environment,
+    env: { ...environment, ...variables },
     stdio: ["ignore", "pipe", "pipe"],
   });
   const finished = Promise.all([once(child, "close"), text(child.stdout), text(child.stderr)]).then(

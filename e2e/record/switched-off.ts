@@ -1,7 +1,7 @@
 /** Compiles the switches of experiments into a whole file, for checks that they do nothing while off. */
 import { findEdits } from "../../pkg/src/experiments/edits/find-edits.ts";
 import { withSwitches } from "../../pkg/src/experiments/edits/switches.ts";
-import { AGENT_GLOBAL } from "../../pkg/src/experiments/protocol.ts";
+import { AGENT_GLOBAL } from "../../pkg/src/harness/protocol.ts";
 import { parseSource } from "../../pkg/src/syntax/parse.ts";
 
 const AGENT = `;globalThis.${AGENT_GLOBAL} = { step() {}, isOn: () => false, pass: (value) => value };`;

@@ -21,16 +21,20 @@ export async function buildRecorder(): Promise<void> {
     entryPoints: [
       "pkg/src/record/preload.ts",
       "pkg/src/record/instrument/instrument.ts",
-      "pkg/src/experiments/agent/agent.ts",
-      "pkg/src/experiments/agent/find-runner.ts",
-      "pkg/src/experiments/lab/watchdog.ts",
+      "pkg/src/harness/agent/agent.ts",
+      "pkg/src/harness/agent/find-runner.ts",
+      "pkg/src/harness/watchdog.ts",
     ],
     format: "cjs",
     outExtension: { ".js": ".cjs" },
   });
   await build({
     ...common,
-    entryPoints: ["pkg/src/record/hooks/loader.ts", "pkg/src/record/browser/page.ts"],
+    entryPoints: [
+      "pkg/src/record/hooks/loader.ts",
+      "pkg/src/record/browser/page.ts",
+      { in: "pkg/src/runners/vitest/reporter.ts", out: "vitest-reporter" },
+    ],
     format: "esm",
     outExtension: { ".js": ".mjs" },
     define: { __filename: "import.meta.filename", __dirname: "import.meta.dirname" },

@@ -77,7 +77,8 @@ pub struct Trial {
     /// The first few that did.
     #[serde(default)]
     pub broken_tests: Vec<TestId>,
-    /// How many of the suite's tests were not run.
+    /// If it helps, how many of the suite's tests were not seen to pass. At least 1 for a confirmed result, unless
+    /// the whole suite is known to pass.
     #[serde(default)]
     pub unchecked: u32,
     /// Whether the result comes from a search only. It is weighed, but no sentence may state it as a fact.
@@ -238,7 +239,7 @@ impl Experiments {
     }
 
     /// Whether the whole change was undone for some of these tests, which are in order, and no undo made any pass.
-    pub fn clear_change_of(&self, failing: &[TestId]) -> bool {
+    pub fn change_is_ruled_out(&self, failing: &[TestId]) -> bool {
         let has_any = |tests: &[TestId]| tests.iter().any(|test| failing.binary_search(test).is_ok());
         let undos = || self.trials.iter().filter(|trial| trial.is_undo());
         undos().any(|trial| trial.undoes_all() && has_any(&trial.tests))
@@ -257,6 +258,11 @@ impl Experiments {
 }
 
 impl AlsoRan {
+    pub fn from_layers(ids: impl FnMut(LayerKind) -> Vec<ElementId>) -> Self {
+        let [functions, statements, branches, declarations] = EnumMap::from_fn(ids).into_array();
+        Self { functions, statements, branches, declarations }
+    }
+
     /// The elements of one layer.
     pub fn of(&self, layer: LayerKind) -> &[ElementId] {
         match layer {

@@ -28,7 +28,9 @@ pub use circumstances::{
 };
 pub use coverage::{Coverage, Covering, Weights};
 pub use error::SelectError;
-pub use experiments::{AlsoRan, Call, Experiments, Rerun, Span, Trial, Values};
+pub use experiments::{
+    AlsoRan, AlteredVariable, Call, Effect, EffectKind, Experiments, Obstacle, Rerun, Span, Trial, Values,
+};
 pub use faults::Faults;
 pub use hits::Hits;
 pub use line_key::{Line, LineKey};

@@ -220,15 +220,20 @@ pub struct Mark {
     pub end_column: u32,
 }
 
-/// An edit that passes the tests. It is evidence, and need not be the right fix.
+/// An edit that mends the failing tests. It is evidence, and need not be the right fix.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Tsify)]
 pub struct Repair {
     /// A patch for `git apply`.
     pub diff: String,
     /// How many failing tests pass with it.
     pub fixes: usize,
-    /// How many passing tests that reach the place were run with it, and still pass.
+    /// How many passing tests were run with it, and still pass.
     pub checked: u32,
-    /// How many were not run.
+    /// How many of the suite's tests were not seen to pass.
     pub unchecked: u32,
+    /// Whether the whole suite ran with it, and passed.
+    #[serde(rename = "passesSuite")]
+    pub passes_suite: bool,
+    /// What it is known to do, such as `passes the tests`.
+    pub claim: String,
 }

@@ -7,6 +7,7 @@ mod expectations;
 mod failing_test;
 mod measures;
 mod notes;
+mod obstacles;
 mod suspects;
 mod values;
 
@@ -87,8 +88,8 @@ pub fn diagnose(analysis: &Analysis, options: &DiagnoseOptions) -> Result<Answer
             .experiments
             .as_ref()
             .map(|it| ExperimentsSummary { tried: it.tried, seconds: it.seconds }),
-        notes: notes::about(analysis),
-        warnings: analysis.warnings(),
+        notes: [notes::about(analysis), obstacles::notes(analysis)].concat(),
+        warnings: [analysis.warnings(), obstacles::warnings(analysis)].concat(),
     })
 }
 

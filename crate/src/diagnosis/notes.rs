@@ -1,26 +1,37 @@
 //! What undoing the change showed about it as a whole.
 
+use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use crate::case::{Analysis, Change};
 use crate::run::{Element, Level};
 use crate::source::file_kinds::lists_packages;
 use crate::source::paths::tails;
+use crate::wording::{counted, examples};
 
 pub fn about(analysis: &Analysis) -> Vec<String> {
     let (case, failing) = (analysis.case(), analysis.roles().failing());
     let Some(change) = case.change.as_ref().filter(|_| !failing.is_empty()) else { return Vec::new() };
     let mut notes = Vec::from_iter(misplaced(change, analysis));
-    if case.experiments.as_ref().is_some_and(|experiments| experiments.clear_change_of(failing)) {
-        notes.push(match change.files.iter().find(|file| lists_packages(&file.path)) {
-            Some(file) => {
-                format!("The tests still fail with the change undone, but for that to {}.", file.path)
-            }
-            None => {
-                "The tests still fail with the whole change undone, so it is probably not to blame.".into()
-            }
-        });
-    }
+    let experiments = case.experiments.iter().filter(|experiments| experiments.change_is_ruled_out(failing));
+    let undos = experiments.flat_map(|it| &it.trials).filter(|trial| trial.undoes_all()).collect_vec();
+    let tried =
+        undos.iter().flat_map(|trial| &trial.tests).unique().filter(|test| failing.contains(test)).count();
+    let tests = match (tried, failing.len()) {
+        (0, _) => return notes,
+        (1, 1) => "The test still fails".into(),
+        (tried, all) if tried == all => "The tests still fail".into(),
+        (tried, _) => {
+            format!("{} still {}", counted(tried, "test"), if tried == 1 { "fails" } else { "fail" })
+        }
+    };
+    let lists = change.files.iter().map(|file| &file.path).filter(|path| lists_packages(path));
+    let left = lists.chain(undos.iter().flat_map(|trial| &trial.not_undone)).unique().collect_vec();
+    notes.push(match (left.is_empty(), tried == failing.len()) {
+        (true, true) => format!("{tests} with the whole change undone, so it is probably not to blame."),
+        (true, false) => format!("{tests} with the whole change undone. The others were not tried."),
+        (false, _) => format!("{tests} with the change undone, but for that to {}.", examples(left)),
+    });
     notes
 }
 

@@ -9,6 +9,7 @@ use crate::case::{ChangedLines, Span, Trial};
 use crate::evidence::{Candidate, CandidateKind, CauseKind, Facts, Model, Reason, Rival};
 use crate::run::Element;
 use crate::run::LayerKind::Functions;
+use crate::wording::counted;
 
 /// Probabilities are rounded down to this step, so that their sum stays at most 1. What is left with 0 is no suspect.
 const STEPS: f64 = 1e4;
@@ -141,10 +142,19 @@ fn repair<'a>(facts: &'a Facts<'a>, candidates: &[usize]) -> Option<Repair> {
         .filter(|trial| facts.altered_by(trial).iter().any(|index| candidates.contains(index)));
     // What the code was before is a better guess than an invented edit.
     let trial = here.min_by_key(|trial| (!trial.minimal, trial.is_undo(), trial.unchecked))?;
+    let failing = if facts.failing.len() == 1 { "the failing test" } else { "the failing tests" };
     Some(Repair {
         diff: trial.patch.clone()?,
         fixes: facts.failing.len(),
         checked: trial.checked,
         unchecked: trial.unchecked,
+        passes_suite: trial.passes_suite,
+        claim: match (trial.passes_suite, trial.checked) {
+            (true, _) => "passes the tests".into(),
+            (false, 0) => format!("mends {failing}, and no other was checked"),
+            (false, checked) => {
+                format!("mends {failing}, and keeps {} passing", counted(checked as usize, "other"))
+            }
+        },
     })
 }

@@ -43,7 +43,14 @@ fn only_a_confirmed_edit_that_breaks_nothing_is_a_repair() {
     let confirmed = Trial { patch: Some("diff".into()), ..trial("swap-operator", 4) };
     assert_eq!(
         repair_with(confirmed.clone()),
-        Some(Repair { diff: "diff".into(), fixes: 1, checked: 2, unchecked: 0 })
+        Some(Repair {
+            diff: "diff".into(),
+            fixes: 1,
+            checked: 2,
+            unchecked: 0,
+            passes_suite: false,
+            claim: "mends the failing test, and keeps 2 others passing".into()
+        })
     );
     assert_eq!(repair_with(Trial { broken: 1, ..confirmed }), None);
     assert_eq!(repair_with(trial("swap-operator", 4)), None);

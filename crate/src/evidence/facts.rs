@@ -34,7 +34,7 @@ pub struct Facts<'a> {
     /// The declarations that the tests' own code reads.
     pub(super) read_by_tests: FxHashSet<ElementId>,
     changed: FxHashMap<&'a str, &'a ChangedFile>,
-    change_is_blameless: bool,
+    change_is_ruled_out: bool,
     pub(super) candidates: Candidates<'a>,
     /// The frames of each sampled test's error that lie in ranked code.
     pub(super) traces: Vec<Vec<TraceFrame<'a>>>,
@@ -62,7 +62,7 @@ impl<'a> Facts<'a> {
             ef,
             read_by_tests,
             changed: changed.collect(),
-            change_is_blameless: case.experiments.as_ref().is_some_and(|it| it.clear_change_of(failing)),
+            change_is_ruled_out: case.experiments.as_ref().is_some_and(|it| it.change_is_ruled_out(failing)),
             candidates: Candidates::default(),
             traces: Vec::new(),
             hidden: None,
@@ -156,8 +156,8 @@ impl<'a> Facts<'a> {
     }
 
     /// Whether these tests still fail with the whole change undone.
-    pub fn change_is_blameless(&self) -> bool {
-        self.change_is_blameless
+    pub fn change_is_ruled_out(&self) -> bool {
+        self.change_is_ruled_out
     }
 
     /// The candidates that a trial altered.
@@ -205,7 +205,7 @@ impl<'a> Facts<'a> {
                 .hunk_within(first..=first)
                 .or_else(|| file.hunk_within(candidate.lines()).filter(|hunk| hunk.added == 0)),
         };
-        hunk.filter(|_| !self.change_is_blameless)
+        hunk.filter(|_| !self.change_is_ruled_out)
     }
 
     /// Such as ` since main`, or nothing.

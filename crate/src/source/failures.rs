@@ -26,6 +26,9 @@ const INCIDENTAL: [&str; 8] = [
 /// Reporters put the error's name before its message, and its stack after.
 const AROUND_MESSAGE: &str = r"^\s*\w*(Error|Exception)( \[\w+\])?:|\n\s+at (?s:.*)";
 
+const COMPARED_CHARACTERS: usize = 3000;
+const COMPARED_TOKENS: usize = 200;
+
 static PATTERNS: LazyLock<Vec<Regex>> = LazyLock::new(|| {
     INCIDENTAL.iter().chain([&AROUND_MESSAGE]).filter_map(|pattern| Regex::new(pattern).ok()).collect()
 });
@@ -46,6 +49,13 @@ pub fn is_same_failure(then: &TestError, now: &TestError) -> bool {
         // Some reporters keep only the start of a message.
         None => a.starts_with(&b) || b.starts_with(&a),
     }
+}
+
+/// Whether two messages agree in all that lasts from run to run, wrong values too. Of long ones, the start counts.
+pub fn is_same_message(a: &str, b: &str) -> bool {
+    let start =
+        |message: &str| lasting_tokens(&message.chars().take(COMPARED_CHARACTERS).collect::<String>());
+    a == b || start(a).iter().take(COMPARED_TOKENS).eq(start(b).iter().take(COMPARED_TOKENS))
 }
 
 /// Words, numbers and signs, without what a formatter may change: spaces, quotes, commas and semicolons.

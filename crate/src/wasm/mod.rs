@@ -6,6 +6,7 @@ mod diagnosability;
 mod diagnosis;
 mod journal;
 mod loader;
+mod plan;
 mod rules;
 mod run;
 mod source;

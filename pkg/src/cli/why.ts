@@ -22,6 +22,7 @@ import { warnOfContents, withoutContents } from "./sharing.ts";
 
 export interface WhyFlags extends InputFlags, RecordOptions, ChangeOptions, AnswerFlags {
   budget?: number;
+  allow?: string[];
   values: boolean;
   again?: boolean;
   watch?: boolean;
@@ -29,7 +30,7 @@ export interface WhyFlags extends InputFlags, RecordOptions, ChangeOptions, Answ
 }
 
 const FORMATS: AnswerFormat[] = ["text", "json", "markdown", "sarif", "github", "gitlab"];
-const ONLY_WITH_TESTS = ["include", "countsOnly", "stacks", "again", "watch"];
+const ONLY_WITH_TESTS = ["allow", "include", "countsOnly", "stacks", "again", "watch"];
 const FORMS = `[options]                   run the project's test script
        faultlens why [options] -- <command...>   run this command
        faultlens why <input...> [options]        answer from stored data`;
@@ -46,6 +47,11 @@ export function addWhyCommand(program: Command): void {
     .usage(FORMS)
     .argument("[input...]", INPUTS)
     .option("--budget <seconds>", "time for experiments (default: 10, or the suite's own time)", seconds)
+    .option(
+      "--allow <target>",
+      "let altered code touch this disposable host:port, path, program or package",
+      (target, all: string[] = []) => [...all, target],
+    )
     .option("--top <n>", "suspects for each cause (default: 3)", positiveInteger)
     .addOption(new Option("--format <format>", "how to print the answer").choices(FORMATS).default("text"))
     .option(

@@ -1,55 +1,126 @@
-// Experiments: runs the failing tests again with one thing altered, within a budget of time.
-import type { Experiments } from "../../generated/engine.js";
+// Experiments: does what the engine's planner asks for, until it has no more to ask or the budget ends.
+import {
+  type Attempt,
+  type Experiments,
+  type Obstacle,
+  PlanHandle,
+  type Reply,
+  type Request,
+} from "../../generated/engine.js";
+import { availableParallelism } from "node:os";
 import type { Run } from "../api/run.ts";
-import { projectRoot } from "../record/launch/project.ts";
-import type { RunOptions } from "../record/run-tests.ts";
-import { Budget, type Clock, Interrupted } from "./budget.ts";
-import { Investigation } from "./investigation.ts";
-import { Lab } from "./lab/lab.ts";
-import { findLaunches } from "./lab/launches.ts";
-import type { Launch } from "./protocol.ts";
-import { Schedule } from "./schedule.ts";
-import { Suite } from "./suite.ts";
+import { Harness, rerunnerOf, type Task } from "../harness/harness.ts";
+import type { Launch } from "../harness/protocol.ts";
+import type { RunOptions, TestRun } from "../record/run-tests.ts";
+import { changedSources } from "../why/on-disk.ts";
+import { Alterations } from "./alterations.ts";
+import { Saves } from "./saves.ts";
 
-export { LaunchFinder } from "./lab/launches.ts";
+export { LaunchFinder } from "../harness/launches.ts";
 
 export interface ExperimentOptions {
-  /** The test command that the run was recorded with. */
-  command: string[];
-  /** The folder that it was run in. */
-  cwd?: string;
+  /** The folder that the run's paths are relative to. */
+  root: string;
+  /** From a `LaunchFinder` that was given to the recording. */
+  launches: Launch[];
   /** In seconds. */
   budget: number;
-  /** What the budget is measured by. A benchmark on a busy machine counts CPU time. */
-  clock?: Clock;
+  /** How long the recording took. */
+  suiteSeconds: number;
   /** Whether to keep the tests' calls with their values. */
   values: boolean;
+  /** What altered code may touch. */
+  allow?: string[];
+  /** The values of variables at the last green run. */
+  greenVariables?: Record<string, string | null>;
   /** The code that was recorded. */
   record?: Pick<RunOptions, "include" | "exclude">;
-  /** From a `LaunchFinder` that was given to the recording. Without them, the command is started once to find out. */
-  launches?: Launch[];
+  /** Milliseconds by which the budget is measured. A benchmark on a busy machine counts CPU time. */
+  clock?: () => number;
   /** Ends the experiments early. What they have found so far is kept. */
   signal?: AbortSignal;
   onProgress?(text: string): void;
 }
 
-/** Stores the results in the run, and returns them. The project's files must be those that were recorded. */
+const LOOK_EVERY_MS = 50;
+const MOST_SIDE_BY_SIDE = 8;
+
+/** Stores the results in the run, and returns them. */
 export async function runExperiments(run: Run, options: ExperimentOptions): Promise<Experiments> {
-  const { command, cwd = process.cwd(), record: { include, exclude } = {} } = options;
-  const root = projectRoot(command, cwd);
+  const { root, launches, budget, allow = [], clock = () => performance.now() } = options;
+  const started = clock();
+  const timeUp = new AbortController();
+  const look = setInterval(() => clock() - started >= budget * 1000 && timeUp.abort(), LOOK_EVERY_MS);
+  const signal = options.signal ? AbortSignal.any([timeUp.signal, options.signal]) : timeUp.signal;
+
+  const alterations = new Alterations(run, root);
+  const changed = (run.change()?.files ?? []).map(({ path }) => path);
+  const testFiles = [...new Set(run.tests().flatMap(({ file }) => file ?? []))];
+  const saves = new Saves(root, [...run.summary().sources, ...testFiles, ...changed]);
+  const harness = new Harness({ root, launches, testFiles, allowed: allow }, signal);
   run.setExperiments(undefined);
-  const budget = new Budget(options.budget * 1000, options.signal, options.clock);
-  const suite = new Suite(run, root);
-  const lab = new Lab({ root, cwd, command, tests: suite.tests }, budget);
-  const investigation = new Investigation(suite, lab, budget, options.onProgress);
-  try {
-    const launches = options.launches ?? (await findLaunches(command, cwd, budget.signal));
-    await new Schedule(investigation, launches, { include, exclude }).run(options.values);
-  } catch (error) {
-    if (!(error instanceof Interrupted)) throw error;
-  } finally {
-    budget.close();
-    await lab.close();
+  const plan = new PlanHandle(run.handle, {
+    budgetMs: budget * 1000,
+    suiteMs: options.suiteSeconds * 1000,
+    runners: launches.map((launch) => ({
+      name: `${launch.runner} ${launch.version ?? ""}`.trim(),
+      hasLiveProcess: !!rerunnerOf(launch)?.live,
+    })),
+    isWholeSuite: launches.at(-1)?.isLast ?? false,
+    width: Math.min(availableParallelism(), MOST_SIDE_BY_SIDE),
+    keepsValues: options.values,
+    texts: Object.fromEntries(
+      changed.map((file) => [file, alterations.text(file)]).filter(([, text]) => text !== undefined),
+    ),
+    greenVariables: options.greenVariables ?? {},
+  });
+
+  function coverageOf({ recording }: TestRun, title = ""): ReturnType<PlanHandle["coverageIn"]> {
+    const alone = recording.intoRun({ sources: false });
+    const coverage = plan.coverageIn(run.handle, alone.handle, title);
+    alone.dispose();
+    return coverage;
   }
-  return investigation.publish();
+  const taskOf = ({ alteration, records, ...attempt }: Attempt): Task => ({
+    ...attempt,
+    ...(alteration && alterations.taskOf(alteration)),
+    recording: records
+      ? {
+          code: options.record ?? {},
+          read: (alone) => ({ coverage: coverageOf(alone, attempt.tests?.[0]?.name ?? "") }),
+        }
+      : undefined,
+  });
+  async function answer(request: Request): Promise<Reply> {
+    if (request.type === "find-edits") return { edits: alterations.findEdits(request.suspects) };
+    if (request.type === "patch") return { patch: alterations.patchOf(request.alteration) };
+    options.onProgress?.(request.activity);
+    return { reports: await harness.runAll(request.attempts.map(taskOf)) };
+  }
+
+  let [saved] = changedSources(run, root);
+  try {
+    for (let request = saved ? undefined : plan.next(run.handle, "{}"); request;) {
+      const reply = await answer(request);
+      saved = saves.find(request.type === "run" && request.attempts.some(({ way }) => way === "fresh"));
+      // A confirmation that has run still gets its patch.
+      if (saved || (signal.aborted && request.type === "run")) break;
+      request = plan.next(run.handle, JSON.stringify({ ...reply, spentMs: clock() - started }));
+    }
+    const found = plan.results();
+    const isOutOfTime = timeUp.signal.aborted && found.tried === 0;
+    const obstacles: Obstacle[] = saved
+      ? [{ kind: "saved", file: saved }]
+      : isOutOfTime
+        ? [{ kind: "no-time" }]
+        : [];
+    const seconds = Math.round((clock() - started) / 10) / 100;
+    const experiments = { ...found, seconds, obstacles: [...(found.obstacles ?? []), ...obstacles] };
+    run.setExperiments(experiments);
+    return experiments;
+  } finally {
+    clearInterval(look);
+    plan.free();
+    await harness.close();
+  }
 }

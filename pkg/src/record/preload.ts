@@ -14,11 +14,18 @@ import { makeWayForEnvTools, restartWithEnvFileOptions } from "./node/env-file.t
 import { nodeHost } from "./node/host.ts";
 import { FileJournal } from "./node/journal.ts";
 import { RUNTIME_GLOBAL } from "./probe-marks.ts";
+import { IDLE_ROW } from "./protocol.ts";
 import { RUNNERS } from "../runners/index.ts";
 import type { Session } from "../runners/runner.ts";
 import { Selection } from "../runners/selection.ts";
 import { Runtime } from "./runtime/runtime.ts";
-import { ANCESTORS_VARIABLE, ONLY_VARIABLE, type Settings, SETTINGS_VARIABLE } from "./settings.ts";
+import {
+  ANCESTORS_VARIABLE,
+  IS_TESTING,
+  ONLY_VARIABLE,
+  type Settings,
+  SETTINGS_VARIABLE,
+} from "./settings.ts";
 
 function readSelection(root: string, journal: FileJournal): Selection | undefined {
   const file = process.env[ONLY_VARIABLE];
@@ -60,6 +67,7 @@ function install(settings: Settings): void {
     },
     whenLoaded: (path, loaded) => listeners.push([path, loaded]),
   };
+  Object.defineProperty(process, IS_TESTING, { value: () => recorder.chargedRow !== IDLE_ROW });
   process.on("exit", () => runtime.saveAll());
 
   hookCommonJs(instrumenter, listeners);

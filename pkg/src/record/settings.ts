@@ -11,6 +11,9 @@ export const PRELOADS_VARIABLE = "FAULTLENS_PRELOADS";
 /** Holds the path of a JSON list of `ChosenTest`, if not all tests are to run. */
 export const ONLY_VARIABLE = "FAULTLENS_ONLY";
 
+/** Under this key, `process` has a function that says whether a test, a hook or the load of a test file is under way. */
+export const IS_TESTING = Symbol.for("faultlens.isTesting");
+
 /** A test as a run file names it. A failed hook stands for its suite's tests, and no name for the whole file. */
 export interface ChosenTest {
   file?: string;

@@ -1,10 +1,27 @@
 /** Adds experiments to a run with failing tests. */
 import type { Run } from "../api/index.ts";
+import { projectRoot } from "../record/launch/project.ts";
 import type { RunOptions } from "../record/run-tests.ts";
 import { untilInterrupted } from "./interruption.ts";
-import type { Controls, Request } from "./investigate.ts";
 
 const LEAST_DEFAULT_BUDGET = 10;
+
+export interface ExperimentRequest extends Pick<RunOptions, "include" | "exclude"> {
+  command: string[];
+  /** Seconds for experiments. */
+  budget?: number;
+  /** Whether to keep the values that the tests passed around. */
+  values: boolean;
+  /** What altered code may touch. */
+  allow?: string[];
+}
+
+export interface Controls {
+  /** Abandons the tests, or cuts the experiments short. */
+  signal?: AbortSignal;
+  onProgress?: (text: string) => void;
+  onNote?: (text: string) => void;
+}
 
 export interface PreparedExperiments {
   /** With these, the recording also finds out how its runner is started. */
@@ -15,25 +32,24 @@ export interface PreparedExperiments {
 }
 
 /** To be called just before the tests run, since their time is the default budget. */
-export async function prepareExperiments(request: Request): Promise<PreparedExperiments | undefined> {
+export async function prepareExperiments(
+  request: ExperimentRequest,
+): Promise<PreparedExperiments | undefined> {
   if (request.budget === 0) return undefined;
   const { LaunchFinder, runExperiments } = await import("../experiments/index.ts");
-  const finder = new LaunchFinder();
+  const finder = new LaunchFinder(request.command);
   const started = performance.now();
 
   async function perform(run: Run, { signal, onProgress, onNote }: Controls): Promise<void> {
     if (run.summary().tests.failed === 0 || signal?.aborted) return;
-    const suiteSeconds = Math.round((performance.now() - started) / 1000);
-    const { command, values, budget = Math.max(LEAST_DEFAULT_BUDGET, suiteSeconds) } = request;
+    const suiteSeconds = (performance.now() - started) / 1000;
+    const { command, values, allow, include, exclude } = request;
+    const budget = request.budget ?? Math.max(LEAST_DEFAULT_BUDGET, Math.round(suiteSeconds));
     await untilInterrupted((interrupted) => {
       onNote?.(`Trying experiments for up to ${budget} s. Ctrl-C gives the answer so far.`);
       return runExperiments(run, {
-        command,
-        record: request,
-        launches: finder.launches,
-        budget,
-        values,
-        onProgress,
+        ...{ root: projectRoot(command), launches: finder.launches, record: { include, exclude } },
+        ...{ budget, suiteSeconds, values, allow, onProgress },
         signal: signal ? AbortSignal.any([signal, interrupted]) : interrupted,
       });
     }).finally(() => onProgress?.(""));

@@ -5,28 +5,17 @@ import { type RecordRequest, record, saveRecorded } from "../record/record.ts";
 import { unsupportedTests } from "../runners/unsupported.ts";
 import { type ChangeOptions, applyChange, pathIn, readChange } from "./change.ts";
 import { conceal } from "./conceal.ts";
-import { prepareExperiments } from "./experiment.ts";
+import { type Controls, type ExperimentRequest, prepareExperiments } from "./experiment.ts";
 import { remember } from "./rounds/memory.ts";
 import { type Fingerprints, refreshed, scanProject, writtenByTests } from "./rounds/project-files.ts";
 import type { Round } from "./rounds/round.ts";
 
-export interface Request extends RecordRequest, ChangeOptions {
-  command: string[];
+export interface Request extends RecordRequest, ChangeOptions, ExperimentRequest {
   /** Which tests and code to ask about. */
   select?: (saved: Selection) => Selection;
-  /** Seconds for experiments. */
-  budget?: number;
-  /** Whether to keep the values that the tests passed around. */
-  values: boolean;
+
   /** Where the tests' own output goes. */
   output: "inherit" | "stderr" | "ignore";
-}
-
-export interface Controls {
-  /** Abandons the tests, or cuts the experiments short. */
-  signal?: AbortSignal;
-  onProgress?: (text: string) => void;
-  onNote?: (text: string) => void;
 }
 
 /** What a way of running the tests has to go on. */

@@ -177,7 +177,7 @@ export class SuspectCard extends StoreElement {
     };
     return html`<div class="repair">
       <div class="caption">
-        <span class="spacer">This edit passes the tests${repair.unchecked > 0 ? " that were run" : ""}</span>
+        <span class="spacer">This edit ${repair.claim}${repair.unchecked > 0 ? " that were run" : ""}</span>
         <button
           class="button quiet"
           title="For git apply"

@@ -76,7 +76,7 @@ fn edited(facts: &Facts<'_>) -> Option<Rival> {
         undone.iter().any(|place| place.file == it.file.path && it.hunk.touched().contains(&place.line))
     };
     let edit = edits.iter().rev().max_by_key(|it| (is_undone(it), it.is_at_failure))?;
-    if facts.change_is_blameless() || !undone.is_empty() && !is_undone(edit) {
+    if facts.change_is_ruled_out() || !undone.is_empty() && !is_undone(edit) {
         return None;
     }
     let (path, since) = (&edit.file.path, facts.since());

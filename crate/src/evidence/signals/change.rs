@@ -16,7 +16,7 @@ use crate::wording::counted;
 const WITH_NEW_TESTS: f64 = 0.5;
 
 pub fn measure<'a>(facts: &'a Facts<'a>) -> Vec<Factor<'a>> {
-    if facts.analysis.case().change.is_none() || facts.change_is_blameless() {
+    if facts.analysis.case().change.is_none() || facts.change_is_ruled_out() {
         return Vec::new();
     }
     let hunks: Vec<_> = facts.candidates().iter().map(|candidate| facts.hunk_at(candidate)).collect();

@@ -4,7 +4,10 @@ use super::factor::{Factor, Finding, ln};
 use crate::case::Trial;
 use crate::evidence::facts::Facts;
 use crate::run::LayerKind::Statements;
-use crate::wording::{counted, grouped};
+use crate::run::Test;
+use crate::wording::{clipped, counted, grouped};
+
+const LONGEST_TITLE: usize = 60;
 
 /// What a trial did for the tests of one cause.
 #[derive(Clone, Copy)]
@@ -46,7 +49,12 @@ pub fn measure<'a>(facts: &'a Facts<'a>) -> Vec<Factor<'a>> {
         .for_each(|index| in_flaky_failures[index] = true);
 
     let failing = facts.failing.len();
-    let words = move |result: &Effect<'_>, _: &str| result.finding(failing);
+    let tests = &facts.analysis.run().tests;
+    let words = move |result: &Effect<'_>, _: &str| result.finding(failing, tests);
+    let confirmed = |results: &[Option<Effect<'a>>]| {
+        results.iter().map(|it| it.is_some_and(|it| !it.trial.unconfirmed)).collect::<Vec<_>>()
+    };
+    let (has_confirmed_undo, has_confirmed_edit) = (confirmed(&undos), confirmed(&edits));
     let those = |results: &[Option<Effect<'a>>], holds: fn(&Effect<'_>) -> bool| {
         results.iter().map(|it| it.filter(holds)).collect::<Vec<_>>()
     };
@@ -62,13 +70,15 @@ pub fn measure<'a>(facts: &'a Facts<'a>) -> Vec<Factor<'a>> {
         .unspoken()
     };
     vec![
-        Factor::new(("undo", "Undoing it helps"), those(&undos, |it| it.passing > 0), |it| it.share, words),
+        Factor::new(("undo", "Undoing it helps"), those(&undos, |it| it.passing > 0), |it| it.share, words)
+            .spoken_where(|at| has_confirmed_undo[at]),
         Factor::new(
             ("narrow-undo", "Little was undone"),
             those(&undos, |it| it.passing > 0),
             |it| it.share / (1.0 + ln(it.width as f64)),
             words,
-        ),
+        )
+        .spoken_where(|at| has_confirmed_undo[at]),
         Factor::new(
             ("idle-undo", "Undoing it does not help"),
             those(&undos, |it| it.passing == 0),
@@ -76,20 +86,22 @@ pub fn measure<'a>(facts: &'a Facts<'a>) -> Vec<Factor<'a>> {
             words,
         )
         .unspoken(),
-        Factor::new(("edit", "An edit helps"), those(&edits, |it| it.passing > 0), |it| it.share, words),
+        Factor::new(("edit", "An edit helps"), those(&edits, |it| it.passing > 0), |it| it.share, words)
+            .spoken_where(|at| has_confirmed_edit[at]),
         Factor::new(
             ("clean-edit", "An edit helps and breaks nothing"),
             those(&edits, |it| it.is_clean()),
             |it| it.share,
             words,
-        ),
+        )
+        .spoken_where(|at| has_confirmed_edit[at]),
         breaking(("breaking-edit", "The edit breaks other tests"), &edits),
         breaking(("breaking-undo", "Undoing it breaks other tests"), &undos),
         Factor::new(
             ("several-edits", "Several edits help"),
             helpful_edits.into_iter().map(|edits| (edits > 1).then_some(edits)),
             |&edits| ln(edits),
-            |edits, subject| format!("{edits} different edits of {subject} make a failing test pass."),
+            |edits, subject| format!("{edits} different edits of {subject} helped in a search."),
         )
         .unspoken(),
         Factor::new(
@@ -125,11 +137,13 @@ impl Effect<'_> {
     }
 
     fn merit(&self) -> impl PartialOrd {
-        (self.passing, self.is_clean(), self.is_repair(), -(self.width as f64), -f64::from(self.trial.broken))
+        let (is_confirmed, broken) = (!self.trial.unconfirmed, f64::from(self.trial.broken));
+        (self.passing, self.is_clean(), self.is_repair(), is_confirmed, -(self.width as f64), -broken)
     }
 
-    fn finding(&self, failing: usize) -> Finding {
-        let Trial { text, checked, broken, places, .. } = self.trial;
+    fn finding(&self, failing: usize, all: &[Test]) -> Finding {
+        let Trial { text, checked, broken, broken_tests, places, unconfirmed, .. } = self.trial;
+        let first_broken = broken_tests.first().map(|&test| clipped(&all[test as usize].name, LONGEST_TITLE));
         let tests = match (self.passing, failing) {
             (0, _) => "no failing test passes".into(),
             (1, 1) => "the failing test passes".into(),
@@ -144,6 +158,14 @@ impl Effect<'_> {
             }
         };
         let others = match (*checked, *broken) {
+            (_, 1) if first_broken.is_some() => {
+                format!(", but \"{}\" then fails", first_broken.unwrap_or_default())
+            }
+            (_, broken @ 2..) if first_broken.is_some() => format!(
+                ", but \"{}\" and {} then fail",
+                first_broken.unwrap_or_default(),
+                counted(broken as usize - 1, "other")
+            ),
             (0, _) => String::new(),
             (1, 0) => ", and so does the other test that was checked".into(),
             (checked, 0) => format!(", and so do the {} others that were checked", grouped(checked.into())),
@@ -151,7 +173,10 @@ impl Effect<'_> {
             (_, broken) => format!(", but {} others then fail", grouped(broken.into())),
         };
         Finding {
-            text: format!("{text}, {tests}{others}."),
+            text: format!(
+                "{text}, {tests}{others}{}.",
+                if *unconfirmed { " (in a search only, unconfirmed)" } else { "" }
+            ),
             mark: places.first().filter(|_| !self.trial.is_undo()).cloned(),
         }
     }

@@ -143,6 +143,5 @@ pub fn ways_out(diagnosis: &Diagnosis) -> Option<WaysOut> {
 
 /// What a repair is known to do.
 pub fn repair_caption(repair: &Repair) -> String {
-    let which = if repair.unchecked == 0 { "" } else { " that were run" };
-    format!("This edit passes the tests{which}:")
+    format!("This edit {}:", repair.claim)
 }

@@ -197,7 +197,7 @@ fn repair(out: &mut Screen, repair: &Repair, suspect: &SuspectLine) {
     if edited.len() > LONGEST_REPAIR {
         let size = counted(edited.len(), "line");
         return out
-            .prose(INDENT, (Plain, &format!("A patch of {size} passes the tests: see --format json.")));
+            .prose(INDENT, (Plain, &format!("A patch of {size} {}: see --format json.", repair.claim)));
     }
     out.prose(INDENT, (Plain, &phrases::repair_caption(repair)));
     let (indent, digits) = (shared_indent(edited.iter().map(|line| line.text)), gutter(suspect));

@@ -47,7 +47,14 @@ fn everyday() -> Answer {
     let first = SuspectLine {
         code_before: Some("  if (n >= 50) return 20;".into()),
         mark: Some(Mark { line: 6, column: 8, end_column: 9 }),
-        repair: Some(Repair { diff: PATCH.into(), fixes: 2, checked: 2, unchecked: 0 }),
+        repair: Some(Repair {
+            diff: PATCH.into(),
+            fixes: 2,
+            checked: 2,
+            unchecked: 0,
+            passes_suite: true,
+            claim: "passes the tests".into(),
+        }),
         ..suspect("src/discount.js", 6, "  if (n > 10) return 10;", 0.9)
     };
     *suspects = vec![first, suspect("src/cart.js", 19, "  return sum;", 0.04)];

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { runInNewContext } from "node:vm";
-import { Switchboard } from "../agent/switchboard.ts";
-import { AGENT_GLOBAL } from "../protocol.ts";
+import { Switchboard } from "../../harness/agent/switchboard.ts";
+import { AGENT_GLOBAL } from "../../harness/protocol.ts";
 import { parses } from "../source-text.ts";
 import { applied, type Edit, findEdits } from "./find-edits.ts";
 import { EDIT_KINDS } from "./kinds/index.ts";

@@ -3,7 +3,7 @@ import type { Node } from "@babel/types";
 import { endOf, isFunction, startOf, unwrapped } from "../../syntax/nodes.ts";
 import { parseSource } from "../../syntax/parse.ts";
 import { childrenOf } from "../../syntax/walk.ts";
-import { AGENT_GLOBAL } from "../protocol.ts";
+import { AGENT_GLOBAL } from "../../harness/protocol.ts";
 import { type Range, wrapped, type Wrapper } from "../source-text.ts";
 import type { Path, Proposal } from "./edit-kind.ts";
 

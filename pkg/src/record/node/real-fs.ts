@@ -3,11 +3,12 @@ import fs from "node:fs";
 
 type Functions = Record<string, unknown>;
 
-function nativeBinding(): Functions {
+/** A native part of Node.js, or an empty object where that is not given out. */
+export function nativeBinding(name: string): Functions {
   const { noDeprecation } = process;
   try {
     if (!noDeprecation) process.noDeprecation = true;
-    return (process as unknown as { binding(name: string): Functions }).binding("fs");
+    return (process as unknown as { binding(name: string): Functions }).binding(name);
   } catch {
     return {};
   } finally {
@@ -15,7 +16,7 @@ function nativeBinding(): Functions {
   }
 }
 
-const originals = [fs as unknown as Functions, nativeBinding()].flatMap((owner) =>
+const originals = [fs as unknown as Functions, nativeBinding("fs")].flatMap((owner) =>
   Object.keys(owner)
     .filter((name) =>
       /^(open|close|read|write|rename|f?stat|lstat|realpath|exists|internalModule)/.test(name),

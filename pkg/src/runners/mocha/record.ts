@@ -7,7 +7,7 @@ import { intercept, whenAssigned } from "../../record/runtime/intercept.ts";
 import type { Subject } from "../../record/runtime/recorder.ts";
 import { ancestry } from "../ancestry.ts";
 import { fileSubject, type Runner, type Session } from "../runner.ts";
-import { type Selection, setsUpOthers } from "../selection.ts";
+import { loadChosenFiles, MOCHA_MODULE } from "./files.ts";
 import { unhandledAfter } from "../unhandled.ts";
 import {
   checkSuite,
@@ -102,15 +102,6 @@ function observe(runner: MochaRunner, { recorder, selection }: Session): void {
   });
 }
 
-function loadChosenFiles(prototype: Mocha, selection: Selection): void {
-  for (const method of ["loadFilesAsync", "run"] as const) {
-    intercept(prototype, method, (proceed, _, self) => {
-      self.files = selection.narrow(self.files, String, setsUpOthers);
-      return proceed();
-    });
-  }
-}
-
 /** A test file that throws while loading is a failure with the coverage of that load. */
 function watchLoading(prototype: Mocha, { root, recorder }: Session): void {
   intercept(prototype, "loadFilesAsync", async (proceed, _, { suite }) => {
@@ -185,7 +176,7 @@ export const mocha: Runner = {
       // With --parallel, the main process only replays what its workers have recorded.
       if (!runner.isParallelMode?.()) observe(runner, session);
     });
-    session.whenLoaded<MochaExports>(/\/mocha\/lib\/mocha\.c?js$/, (exports) => {
+    session.whenLoaded<MochaExports>(MOCHA_MODULE, (exports) => {
       const { prototype } = exports;
       if (!prototype) return;
       watchOldMocha(exports, session);

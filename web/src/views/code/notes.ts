@@ -44,8 +44,8 @@ function merit(trial: Trial): number {
   return 2 * trial.passing.length - (trial.broken ? 1 : 0);
 }
 
-export function passesAll({ tests, passing, broken }: Trial): boolean {
-  return passing.length > 0 && passing.length === tests.length && !broken;
+export function passesAll({ tests, passing, broken, unconfirmed }: Trial): boolean {
+  return !unconfirmed && passing.length > 0 && passing.length === tests.length && !broken;
 }
 
 export function onlyFailingTook({ failing, passing }: Arm): boolean {
@@ -82,19 +82,23 @@ export function trialsInBrief(trials: Trial[]): string {
   const passing = trials.filter(passesAll).length;
   const helping = trials.filter((trial) => trial.passing.length > 0).length;
   const outcome =
-    passing > 0 ? `${passing} passed the tests` : helping > 0 ? `${helping} helped in part` : "none helped";
+    passing > 0 ? `${passing} mended the tests` : helping > 0 ? `${helping} seemed to help` : "none helped";
   return `${counted(trials.length, "edit")} tried, ${outcome}`;
 }
 
 /** Such as "With >= here, both failing tests pass, and so do 2 others." */
-export function trialText({ text, tests, passing, checked = 0, broken = 0 }: Trial): string {
+export function trialText(trial: Trial): string {
+  return `${trial.text}, ${resultOf(trial)}${trial.unconfirmed ? " (in a search only, unconfirmed)" : ""}.`;
+}
+
+function resultOf({ tests, passing, checked = 0, broken = 0 }: Trial): string {
   const [run, passed] = [tests.length, passing.length];
-  if (passed === 0) return `${text}, ${run === 1 ? "the test still fails" : "the tests still fail"}.`;
+  if (passed === 0) return run === 1 ? "the test still fails" : "the tests still fail";
   const all =
     run === 1 ? "the failing test passes" : `${run === 2 ? "both" : `all ${run}`} failing tests pass`;
   const failing =
     passed === run ? all : `${passed} of ${run} failing tests ${passed === 1 ? "passes" : "pass"}`;
   if (broken > 0)
-    return `${text}, ${failing}, but ${counted(broken, "passing test")} ${broken === 1 ? "breaks" : "break"}.`;
-  return `${text}, ${failing}${checked > 0 ? `, and so ${checked === 1 ? "does" : "do"} ${counted(checked, "other")}` : ""}.`;
+    return `${failing}, but ${counted(broken, "passing test")} ${broken === 1 ? "breaks" : "break"}`;
+  return `${failing}${checked > 0 ? `, and so ${checked === 1 ? "does" : "do"} ${counted(checked, "other")}` : ""}`;
 }

@@ -1,0 +1,139 @@
+// Mocha: once the root's `before` hooks have run, its Runner is given pruned views of the suites to run.
+import { EventEmitter } from "node:events";
+import { intercept, whenAssigned } from "../../record/runtime/intercept.ts";
+import type { TestResult } from "../../../generated/engine.js";
+import { type Choice, type Driver, type Live, type Rerunner, messageOf } from "../rerunner.ts";
+import { RequiredModules } from "../required-modules.ts";
+import { Selection } from "../selection.ts";
+import { whenLoaded } from "../when-loaded.ts";
+import { loadChosenFiles, MOCHA_MODULE, type MochaFiles } from "./files.ts";
+
+interface Runnable {
+  type?: string;
+  file?: string;
+  state?: string;
+  callback?(error: Error): void;
+  fullTitle(): string;
+  clone(): Runnable;
+}
+
+interface Suite {
+  tests: Runnable[];
+  suites: Suite[];
+  eachTest(visit: (test: Runnable) => void): void;
+}
+
+interface Runner extends EventEmitter {
+  currentRunnable?: Runnable;
+  runSuite(suite: Suite, done: () => void): void;
+  runTests(suite: Suite, done: () => void): void;
+}
+
+const titleOf = (test: Runnable): string => test.fullTitle().trim();
+
+function whenRunnerIsMade(found: (runner: Runner) => void): void {
+  whenAssigned<Runner>(EventEmitter.prototype, "_globals", (runner) => {
+    if (typeof runner.runSuite === "function") found(runner);
+  });
+}
+
+function viewOf(suite: Suite, choice: Choice): Suite {
+  const tests = suite.tests
+    .filter((test) => choice.has(titleOf(test), test.file))
+    .map((test) => test.clone());
+  const suites = suite.suites
+    .map((inner) => viewOf(inner, choice))
+    .filter((view) => view.tests.length + view.suites.length > 0);
+  return Object.assign(Object.create(suite) as Suite, { tests, suites, _bail: false });
+}
+
+const hasHooks = (suite: Suite): boolean =>
+  ["_beforeAll", "_beforeEach", "_afterEach", "_afterAll"].some(
+    (list) => Reflect.get(suite, list)?.length > 0,
+  );
+
+function driverOf(runner: Runner, root: Suite, modules: RequiredModules): Driver {
+  let results: TestResult[] = [];
+  const note = (test: Runnable, error?: string): void => {
+    const file = test.file ?? runner.currentRunnable?.file;
+    results.push({ file, name: titleOf(test), error });
+  };
+  // The reporter goes, and so does the listener that frees each suite's functions after its first run.
+  for (const event of [
+    "suite",
+    "suite end",
+    "test",
+    "test end",
+    "hook",
+    "hook end",
+    "pass",
+    "fail",
+    "pending",
+    "retry",
+  ]) {
+    runner.removeAllListeners(event);
+  }
+  runner.on("pass", (test: Runnable) => note(test));
+  runner.on("fail", (test: Runnable, error) => note(test, messageOf(error)));
+
+  return {
+    // The root's hooks have run already, on the modules that are loaded now.
+    canLoad: (job) => !hasHooks(root) && modules.canServe(job),
+    async load(job) {
+      modules.forget(job);
+      Object.assign(root, { tests: [], suites: [] });
+      const known = new Set<Runnable>();
+      for (const file of new Set(job.tests.map((test) => test.file))) {
+        modules.load(file);
+        // Mocha takes every test to be of the last file that it loaded itself.
+        root.eachTest((test) => known.has(test) || known.add(Object.assign(test, { file })));
+      }
+    },
+    async run(choice, deadline) {
+      results = [];
+      const endWait = (error: Error): void => {
+        deadline.whenPast(endWait);
+        Object.assign(runner, { _abort: true }).currentRunnable?.callback?.(error);
+      };
+      deadline.whenPast(endWait);
+      runner.removeAllListeners("test").on("test", () => deadline.nextTest());
+      Object.assign(runner, { _abort: false, failures: 0 });
+      const view = Object.assign(viewOf(root, choice), { _beforeAll: [], _afterAll: [] });
+      await new Promise<void>((done) => runner.runSuite(view, done));
+      return results;
+    },
+  };
+}
+
+const live: Live = {
+  waitsToLoad: false,
+
+  commandLine: ({ argv }) => ({ argv: /mocha/.test(argv[0] ?? "") ? [...argv, "--no-parallel"] : argv }),
+
+  takeOver(session, serve) {
+    const selection = new Selection(session.settings.root, session.job.tests);
+    whenLoaded<{ prototype?: MochaFiles }>(
+      MOCHA_MODULE,
+      ({ prototype }) => prototype && loadChosenFiles(prototype, selection),
+    );
+    let isServing = false;
+    whenRunnerIsMade((runner) =>
+      intercept(runner, "runTests", (proceed, [root, done]) => {
+        if (isServing) return proceed();
+        isServing = true;
+        void serve(driverOf(runner, root, new RequiredModules(session.settings.root, session.job))).then(
+          () => {
+            Object.assign(runner, { _abort: true });
+            done();
+          },
+        );
+      }),
+    );
+  },
+};
+
+export const mocha: Rerunner = {
+  name: "Mocha",
+  recognise: (found) => whenRunnerIsMade(() => found()),
+  live,
+};

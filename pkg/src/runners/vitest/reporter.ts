@@ -1,0 +1,54 @@
+// Vitest's main process under experiment, reached through a reporter. The entry of a bundle.
+import { readFileSync } from "node:fs";
+import { normalize, sep } from "node:path";
+import { type AgentSettings, type Job, pathsIn, SETTINGS_VARIABLE } from "../../harness/protocol.ts";
+
+/** A file to run. Before Vitest 2.1 it is a pair of a project and a path. */
+type Specification = { moduleId?: string; 1: string };
+
+interface Sequencer {
+  sort(files: Specification[]): Promise<Specification[]> | Specification[];
+}
+
+interface Server {
+  moduleGraph: { onFileChange(path: string): void };
+}
+
+interface Vitest {
+  config: { sequence: { sequencer: new (...values: unknown[]) => Sequencer } };
+  /** The server is called `vite` from Vitest 3 on. */
+  projects: { vite?: Server; server?: Server }[];
+}
+
+const settings = JSON.parse(process.env[SETTINGS_VARIABLE] ?? "") as AgentSettings;
+const currentJob = (): Job => JSON.parse(readFileSync(pathsIn(settings.folder).job, "utf8")) as Job;
+
+export default class ExperimentReporter {
+  #vitest?: Vitest;
+  #overlay = currentJob().overlay;
+
+  /** Runs the job's files in the job's order. A live process needs only one, since it can load any other. */
+  onInit(vitest: Vitest): void {
+    this.#vitest = vitest;
+    const { sequence } = vitest.config;
+    const wanted = currentJob().tests.map(({ file }) => file);
+    const position = (file: Specification): number => wanted.indexOf(normalize(file.moduleId ?? file[1]));
+    sequence.sequencer = class extends sequence.sequencer {
+      override async sort(files: Specification[]): Promise<Specification[]> {
+        if (settings.socket) return files.filter((file) => position(file) >= 0).slice(0, 1);
+        return (await super.sort(files)).toSorted((a, b) => position(a) - position(b));
+      }
+    };
+  }
+
+  /** A live worker sends an empty update before each load, so that Vite compiles the altered files again. */
+  onTaskUpdate(): void {
+    const { overlay } = currentJob();
+    for (const path of Object.keys({ ...overlay, ...this.#overlay })) {
+      if (overlay[path] === this.#overlay[path]) continue;
+      for (const project of this.#vitest?.projects ?? [])
+        (project.vite ?? project.server)?.moduleGraph.onFileChange(path.replaceAll(sep, "/"));
+    }
+    this.#overlay = overlay;
+  }
+}
