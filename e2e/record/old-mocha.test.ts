@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { join } from "node:path";
 import { it } from "node:test";
 import { otherVersions } from "./installed.ts";
 import { LIBRARY, project, record, testFile } from "./project.ts";
@@ -25,3 +26,16 @@ for (const mocha of ["1.13.0", "2.3.4"]) {
     assert.deepEqual([test("fails").file, test("fails").line], ["test/a.js", 4]);
   });
 }
+
+it("a run ends although its reporter throws and a server is left open", async () => {
+  const files = {
+    "test/a.js": testFile(
+      "mocha",
+      `require("node:net").createServer().listen(0, "127.0.0.1"); it("fails", () => lib.boom());`,
+    ),
+    "reporter.js": `module.exports = function (runner) { runner.once("end", () => { throw new Error("circular"); }); };`,
+  };
+  const folder = project({ ...LIBRARY, ...files }, {}, otherVersions({ mocha: "2.3.4" }));
+  const { run, status } = await record(folder, ["_mocha", "--reporter", join(folder, "reporter.js")]);
+  assert.deepEqual([summaryOf(run), status], [{ fails: "failed: boom" }, 1]);
+});

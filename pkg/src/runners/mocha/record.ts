@@ -150,7 +150,15 @@ function endAfterRun(prototype: Mocha, { recorder }: Session): void {
   });
   intercept(prototype, "run", (proceed, [done], { options }) => {
     if (options.watch) return proceed();
-    return proceed((...values: unknown[]) => (endIfKeptAlive(), done?.(...values)));
+    if ("runGlobalSetup" in prototype)
+      return proceed((...values: unknown[]) => (endIfKeptAlive(), done?.(...values)));
+    // Before Mocha 8.2 nothing runs after the reporter. If that throws, as `json` does on a circular error, `done`
+    // is never called.
+    const runner = proceed() as EventEmitter & { failures: number };
+    return runner.prependOnceListener("end", () => {
+      if (runner.failures > 0) process.exitCode ??= 1;
+      endIfKeptAlive();
+    });
   });
 }
 
