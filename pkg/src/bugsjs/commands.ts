@@ -33,7 +33,7 @@ export function runTests(job: Job): number {
 export async function recordTests(job: RecordingJob, runFile: string): Promise<number> {
   const hasBaseline = job.baseline && job.revision === "fixed-only-test-change";
   const baseline = hasBaseline ? ["--baseline", await failuresWhenFixed(job)] : [];
-  const command = job.budget ? ["why", "--budget", `${job.budget}`] : ["record"];
+  const command = job.budget ? ["why", "--stacks", "--budget", `${job.budget}`] : ["record"];
   return record(job, [...command, "--out", resolve(runFile), ...baseline]);
 }
 

@@ -2,6 +2,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import MagicString from "magic-string";
+import stripBom from "strip-bom";
 import { parseSource } from "../syntax/parse.ts";
 
 /** Offsets into a text. */
@@ -51,7 +52,7 @@ export function wrapped(text: string, wrappers: Wrapper[]): string {
 /** Whether a script or a JSON file is well formed. Other files always are. */
 export function parses(file: string, text: string): boolean {
   try {
-    if (file.endsWith(".json")) JSON.parse(text.replace(/^\uFEFF/, ""));
+    if (file.endsWith(".json")) JSON.parse(stripBom(text));
     else if (isScript(file)) parseSource(file, text);
     return true;
   } catch {

@@ -1,6 +1,7 @@
 /** Holds a stored run against the files on this machine. */
 import { readFileSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
+import stripBom from "strip-bom";
 import type { Run, Warning } from "../api/index.ts";
 import { isMaskOf } from "../secrets/find.ts";
 import { gitFiles } from "./git.ts";
@@ -9,7 +10,7 @@ const SAMPLED_FILES = 20;
 const NAMED_FILES = 3;
 
 /** A checkout on another system may end its lines differently, which changes no line. */
-const normalized = (text: string): string => text.replace(/^\uFEFF/, "").replaceAll("\r\n", "\n");
+const normalized = (text: string): string => stripBom(text).replaceAll("\r\n", "\n");
 
 /** A file's text, or undefined if it can't be read. A run file may name anything, so only regular files are. */
 export function textOnDisk(root: string, path: string): string | undefined {

@@ -2,6 +2,7 @@
 import fs from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
+import stripBom from "strip-bom";
 import { maskCode } from "../../secrets/index.ts";
 import { ignoredByGit } from "../ignored-files.ts";
 import type { instrument, Job } from "../instrument/instrument.ts";
@@ -25,9 +26,8 @@ export interface Output {
   hadMap: boolean;
 }
 
-const withoutMark = (text: string): string => text.replace(/^\uFEFF/, "");
 const readText = (file: string): string | undefined =>
-  fs.existsSync(file) ? withoutMark(fs.readFileSync(file, "utf8")) : undefined;
+  fs.existsSync(file) ? stripBom(fs.readFileSync(file, "utf8")) : undefined;
 
 /** Names are masked too, since they quote the strings of the code. */
 function concealed(manifest: ScriptManifest, isIgnored: (path: string) => boolean): ScriptManifest {
@@ -79,7 +79,7 @@ export class Instrumenter {
     if (!this.wants(file) || code.includes(PROBE_START)) return undefined;
     this.#loaded.add(file);
     try {
-      return withRealFs(() => this.#cached(withoutMark(code), file, mapFile));
+      return withRealFs(() => this.#cached(stripBom(code), file, mapFile));
     } catch (error) {
       const subject = `${projectPath(this.settings.root, file)} (${(error as Error).message.split("\n")[0]})`;
       this.journal.write({ type: "problem", problem: "not-instrumented", subject });
@@ -101,7 +101,7 @@ export class Instrumenter {
   }
 
   isUnchanged(code: string, file: string): boolean {
-    return withRealFs(() => readText(file)) === withoutMark(code);
+    return withRealFs(() => readText(file)) === stripBom(code);
   }
 
   #cached(code: string, file: string, mapFile?: string | null): Output | undefined {

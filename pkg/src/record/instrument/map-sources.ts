@@ -1,6 +1,7 @@
 // Finds the files that a source map's sources stand for, however its maker named them.
 import { readFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
+import stripBom from "strip-bom";
 import { spellingsOf } from "../url-spellings.ts";
 
 export interface MapSource {
@@ -20,12 +21,11 @@ export interface MapPlace {
 const ORIGIN = /^[a-z][\w+.-]+:\/\/[^/]*\/?/i;
 const HAS_EXTENSION = /\.\w+$/;
 
-const withoutMark = (text: string): string => text.replace(/^\uFEFF/, "");
 const normalised = (text: string): string => text.replaceAll("\r\n", "\n").trim();
 
 function readIfPresent(file: string): string | undefined {
   try {
-    return withoutMark(readFileSync(file, "utf8"));
+    return stripBom(readFileSync(file, "utf8"));
   } catch {
     return undefined;
   }
@@ -48,7 +48,7 @@ function* guesses(path: string, { root, folder }: MapPlace, hasText: boolean): I
 
 /** `name` includes the map's `sourceRoot`, and `content` is what the map holds of the source. */
 export function findSource(name: string, content: string | undefined, place: MapPlace): MapSource {
-  const text = content === undefined ? undefined : withoutMark(content);
+  const text = content === undefined ? undefined : stripBom(content);
   const isFileUrl = name.startsWith("file:");
   const isPath = isFileUrl || !ORIGIN.test(name);
   const path = isFileUrl ? name.replace(/^file:(\/\/[^/]*)?(\/(?=\w:))?/, "") : name.replace(ORIGIN, "");
