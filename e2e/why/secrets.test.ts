@@ -40,9 +40,9 @@ exports.isBulk = (key, quantity) => {
 `;
     const tests = `const key = process.env.SHOP_API_KEY;
       const url = require("node:fs").readFileSync("config/.env.test", "utf8").split("=")[1];
-      it("sells many", () => {
+      it("sells to " + key, () => {
         lib.connect({ url, headers: { cookie: ["header", "Zq9", "Zq9"].join("") } }, key);
-        assert.ok(lib.isBulk(key, 10), "refused by " + url);
+        assert.ok(lib.isBulk(require("../config/local.json").apiKey, 10), "refused by " + url);
       });
       it("sells a few", () => assert.ok(!lib.isBulk(key, 1)));`;
     const folder = repository(
@@ -51,6 +51,7 @@ exports.isBulk = (key, quantity) => {
         "src/local.js": `module.exports = () => "${secret("ignored")}";`,
         "src/lib.js": `${source}const password = "${secret("old")}";\n`,
         "config/.env.test": `DATABASE_URL=postgres://app:${secret("file")}@db.invalid/app`,
+        "config/local.json": JSON.stringify({ apiKey: secret("settings") }),
         "deploy.yml": `anything: ${secret("unloaded")}\n`,
         "test/a.js": testFile("mocha", tests),
       }),

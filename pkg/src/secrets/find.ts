@@ -7,7 +7,7 @@ export type Stretch = [start: number, end: number];
 export type TextKind = "code" | "data";
 
 const SECRET_NAME =
-  /(secret|passw(or)?d|passphrase|token|credentials?|authorization|cookie|(^|_)(pass|jwt|dsn|salt)|(api|access|private|signing|encryption|master|licen[cs]e|account|app|session)_?key)(_|$)|_(pwd|pat)$|(^|_)auth$/;
+  /(secret|passw(or)?d|passphrase|token|credentials?|authorization|cookie|(^|_)(pass|pwd|jwt|dsn|salt)|(api|access|private|signing|encryption|master|licen[cs]e|account|app|session)_?key)(_|$)|_pat$|(^|_)auth$/;
 /** As in `TOKEN_FILE` or `passwordLabel`, which are about a secret and hold none. */
 const ABOUT_A_SECRET =
   /_(file|path|dir|name|type|kind|length|ttl|expiry|header|prefix|regex|pattern|id|ur[il]|endpoint|field|label|message|error)$|publi(c|shable)_/;
@@ -18,14 +18,14 @@ export function isSecretName(name: string): boolean {
     .replace(/([a-z\d])([A-Z])/g, "$1_$2")
     .replace(/[^a-z]+/gi, "_")
     .toLowerCase();
-  return SECRET_NAME.test(words) && !ABOUT_A_SECRET.test(words);
+  return name !== "PWD" && SECRET_NAME.test(words) && !ABOUT_A_SECRET.test(words);
 }
 
 /** In the environment, `STRIPE_KEY` is a secret too. In code, most keys are those of maps. */
 export const isSecretVariable = (name: string): boolean =>
   isSecretName(/^[A-Z\d_]+$/.test(name) ? name.replace(/(^|_)(KEY|WEBHOOK(_URL)?)(?=_|$)/, "_SECRET") : name);
 
-const looksRandom = (text: string): boolean => /^(?=.*\d)(?=.*[a-z])\S{8,}$/i.test(text);
+export const looksRandom = (text: string): boolean => /^(?=.*\d)(?=.*[a-z])\S{8,}$/i.test(text);
 
 /** Whether `value` is a secret because of the name that it stands under. Parsers have tokens too. */
 export function isSecretProperty(name: string, value: string): boolean {
@@ -36,7 +36,7 @@ export function isSecretProperty(name: string, value: string): boolean {
 const TOKEN_SHAPES = [
   /(?:gh[pousr]_|github_pat_|glpat-|whsec_|ya29\.|AIza)[\w-]{20,}/,
   /[sr]k_(?:live|test)_\w{10,}|xox[abeprs]-[\w-]{10,}|A[KS]IA[A-Z\d]{16}/,
-  /\b(?:(?:npm|hf)_[A-Za-z\d]{30,}|sk-(?=[\w-]*\d)[\w-]{20,}|SG\.[\w-]{16,}\.[\w-]{16,})/,
+  /\b(?:(?:npm|hf)_[A-Za-z\d]{30,}|sk-(?=[\w-]{0,60}\d)[\w-]{20,}|SG\.[\w-]{16,}\.[\w-]{16,})/,
   /eyJ[\w-]{8,2000}\.eyJ[\w-]+(?:\.[\w-]*)?/,
 ];
 
@@ -52,9 +52,17 @@ const SHAPES = [
   /^[-+ ]?((?![\da-f]+$)[A-Za-z\d+/]{64})\r?$/dgm,
 ];
 
+/** Headers as they are sent, and options as they are typed. In code, the same would be an expression. */
+const DATA_SHAPES = [
+  /\b(?:Bearer|authorization: \w+) ([\w.~+/=-]{16,})/dgi,
+  /\bcookie: ([\w.-]+=[^\n'"]+)/dgi,
+  /--[\w-]{0,30}(?:token|password|secret|api-key) (?=\S{0,60}\d)(\S{8,})/dg,
+];
+const ALL_SHAPES = [...SHAPES, ...DATA_SHAPES];
+
 /** `name: "value"`, `"name" => 'value'` or `name=value`. The value is not consumed, since it may hold more pairs. */
 const PAIR =
-  /(?<![\w-])([\w-]{3,60})\\?["']?(=(?!>)| ?(?:=>|[:=]) ?)(?=\\?(["'`])((?:(?!\\?\3).){1,4000})|([^\s&;,"'`(){}[\]=][^\s&;,"'`(){}[\]]{0,4000}))/dg;
+  /(?<![\w-])([\w-]{3,60})\\?["']?(=(?!>)| ?(?:=>|[:=]) ?)(?=(?:\[\s{0,20})?\\?(["'`])((?:(?!\\?\3).){1,4000})|([^\s&;,"'`(){}[\]=][^\s&;,"'`(){}[\]]{0,4000}))/dg;
 
 function* pairs(text: string, kind: TextKind): Iterable<Stretch> {
   for (const match of text.matchAll(PAIR)) {
@@ -62,14 +70,15 @@ function* pairs(text: string, kind: TextKind): Iterable<Stretch> {
     const isSecret =
       kind === "code"
         ? !!quoted && looksRandom(quoted) && isSecretName(name)
-        : (quoted || sign === "=" || looksRandom(bare)) && isSecretProperty(name, quoted ?? bare);
+        : (quoted || sign === "=" || looksRandom(bare) || bare.length >= 16) &&
+          isSecretProperty(name, quoted ?? bare);
     if (isSecret) yield match.indices?.[quoted ? 4 : 5] as Stretch;
   }
 }
 
 /** Where a text has secrets that can be told without knowing them. */
 export function recognisedSecrets(text: string, kind: TextKind): Stretch[] {
-  const shaped = SHAPES.flatMap((shape) =>
+  const shaped = (kind === "code" ? SHAPES : ALL_SHAPES).flatMap((shape) =>
     Array.from(text.matchAll(shape), (it) => it.indices?.[1] as Stretch),
   );
   const isPlaceholder = (found: string): boolean =>

@@ -1,14 +1,16 @@
 // Masks secrets in what a Node.js process is about to print or store.
-import { envFileVariables } from "./env-files.ts";
+import { parseEnv } from "node:util";
 import {
   covered,
   isSecretName,
   isSecretVariable,
+  looksRandom,
   occurrences,
   recognisedSecrets,
   SHORTEST_SECRET,
   type TextKind,
 } from "./find.ts";
+import { nearbyFiles } from "./nearby-files.ts";
 
 export { isMaskOf, isSecretProperty, isSecretVariable, MASK } from "./find.ts";
 
@@ -67,4 +69,9 @@ export const mask = (text: string): string => masked(text, "data");
 export const maskCode = (text: string): string => masked(text, "code");
 
 // Read as the process starts, before a test can fake the file system or change folder.
-addVariables([...envFileVariables(process.cwd()), ...Object.entries(environment)]);
+const { envFiles, settings } = nearbyFiles(process.cwd());
+addVariables([...envFiles.flatMap((text) => Object.entries(parseEnv(text))), ...Object.entries(environment)]);
+for (const text of settings) {
+  const found = recognisedSecrets(text, "code").map((stretch) => text.slice(...stretch));
+  found.filter(looksRandom).forEach(addSecret);
+}

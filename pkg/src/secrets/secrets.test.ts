@@ -34,6 +34,11 @@ test("secrets are told by their shapes and names", () => {
     [String.raw`"{\"apiKey\":\"abc\"}"`, String.raw`"{\"apiKey\":\"•••\"}"`],
     ["Map { 'x-api-key' => 'abc' }", "Map { 'x-api-key' => '•••' }"],
     ["Authorization: Bearer abc123def456", "Authorization: Bearer •••"],
+    ["authorization: Token abcdefghijklmnop", "authorization: Token •••"],
+    ["Cookie: a=1; sid=abc", "Cookie: •••"],
+    ["'set-cookie': [ 'sid=abc; Path=/' ]", "'set-cookie': [ '•••' ]"],
+    ["Uid=sa;Pwd=abc!;", "Uid=sa;Pwd=•••;"],
+    ["failed: deploy --auth-token abc123def456 now", "failed: deploy --auth-token ••• now"],
     ["  client_secret: abc123def456", "  client_secret: •••"],
     [`-----BEGIN PRIVATE ${"KEY"}-----\n${random}\n${random}`, `-----BEGIN PRIVATE ${"KEY"}-----•••`],
   ] as const)

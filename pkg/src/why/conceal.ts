@@ -3,7 +3,7 @@ import { formatPatch, OMIT_HEADERS, parsePatch, type StructuredPatchHunk } from 
 import type { Run } from "../api/index.ts";
 import { isScript, listsPackages } from "../node/rules.ts";
 import { mask, maskCode } from "../secrets/index.ts";
-import { git } from "./git.ts";
+import { isIgnored } from "./git.ts";
 
 const maskIn = (path: string, text: string): string => (isScript(path) ? maskCode(text) : mask(text));
 
@@ -25,11 +25,11 @@ function withoutSecretContext(path: string, hunk: StructuredPatchHunk): Structur
 }
 
 /** A masked patch would not apply. An empty one still says that the result was confirmed. */
-export function patchWithoutSecrets(patch: string, isIgnored: (path: string) => boolean): string {
+function patchWithoutSecrets(patch: string, hasNoText: (path: string) => boolean): string {
   const files = parsePatch(patch).map((file) => {
     const path = file.newFileName?.replace(/^b\//, "") ?? "";
     const hunks = file.hunks.flatMap((hunk) => withoutSecretContext(path, hunk) ?? []);
-    if (isIgnored(path) || hunks.length < file.hunks.length) return undefined;
+    if (hasNoText(path) || hunks.length < file.hunks.length) return undefined;
     return formatPatch({ ...file, hunks }, { ...OMIT_HEADERS, includeFileHeaders: true });
   });
   return files.includes(undefined) ? "" : files.join("");
@@ -52,13 +52,10 @@ export function conceal(run: Run, root: string): void {
     }
   }
   const sources = new Set(run.summary().sources);
-  const isIgnored = (path: string): boolean =>
-    !sources.has(path) &&
-    git(root, "check-ignore", "--", path) !== undefined &&
-    git(root, "check-ignore", ".") === undefined;
+  const hasNoText = (path: string): boolean => !sources.has(path) && isIgnored(root, path);
   for (const trial of trials) {
     trial.text = maskCode(trial.text);
-    trial.patch &&= patchWithoutSecrets(trial.patch, isIgnored);
+    trial.patch &&= patchWithoutSecrets(trial.patch, hasNoText);
   }
   if (change) run.replaceChange(change);
   if (experiments) run.setExperiments(experiments);

@@ -39,3 +39,7 @@ export const gitFiles = (cwd: string, ...values: string[]): string[] | undefined
 /** The folder's path within its repository: empty at the top, and undefined outside one. */
 export const folderInRepository = (cwd: string): string | undefined =>
   gitLine(cwd, "rev-parse", "--show-prefix")?.replace(/\/$/, "");
+
+/** A project that lies in an ignored folder of some repository is not part of it, and so has no ignored files. */
+export const isIgnored = (cwd: string, path: string): boolean =>
+  git(cwd, "check-ignore", "--", path) !== undefined && git(cwd, "check-ignore", ".") === undefined;

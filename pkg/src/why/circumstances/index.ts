@@ -5,7 +5,7 @@ import type { Run } from "../../api/index.ts";
 import { isScript } from "../../node/rules.ts";
 import { mask, maskCode } from "../../secrets/index.ts";
 import { recordedFiles } from "../change.ts";
-import { git } from "../git.ts";
+import { isIgnored } from "../git.ts";
 import { changedDependencies } from "./dependencies.ts";
 import { loadErrors } from "./load-errors.ts";
 import { withUses } from "./package-uses.ts";
@@ -45,10 +45,9 @@ function withScripts(command: string[], project: Project): string {
 /** Each place with the line before it. No text is kept of a file that git ignores. */
 function excerptsOf(places: Line[], project: Project): Excerpt[] {
   return [...new Set(places.map(({ file }) => file))].flatMap((file) => {
-    const isIgnored =
-      git(project.root, "check-ignore", "--", file) !== undefined &&
-      git(project.root, "check-ignore", ".") === undefined;
-    const lines = isIgnored ? [] : (isScript(file) ? maskCode : mask)(project.text(file) ?? "").split("\n");
+    const lines = isIgnored(project.root, file)
+      ? []
+      : (isScript(file) ? maskCode : mask)(project.text(file) ?? "").split("\n");
     const numbers = new Set(
       places.flatMap((place) => (place.file === file ? [place.line - 1, place.line] : [])),
     );

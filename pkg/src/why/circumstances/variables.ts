@@ -2,7 +2,7 @@
 import { posix } from "node:path";
 import { parseEnv } from "node:util";
 import type { Line, Variable } from "../../../generated/engine.js";
-import { isEnvFile } from "../../secrets/env-files.ts";
+import { isEnvFile } from "../../secrets/nearby-files.ts";
 import { isSecretVariable, mask } from "../../secrets/index.ts";
 import type { Project } from "./project.ts";
 
