@@ -33,7 +33,7 @@ const OWN_WATCHERS: Partial<Record<Suite["runner"], (test: string[]) => Watcher>
   },
 };
 
-/** Adds a statement to the function that the fewest tests run, and gives what takes it out again. */
+/** Breaks the function that the fewest tests run, and gives what mends it again. */
 async function littleUsedEdit(home: string, runFile: string): Promise<() => () => void> {
   const run = await load(runFile);
   const functions = run.layer("functions").flatMap(({ file, line, endLine }, id) => {
@@ -46,7 +46,7 @@ async function littleUsedEdit(home: string, runFile: string): Promise<() => () =
   const { path, line } = functions.sort((a, b) => a.tests - b.tests)[0]!;
   const text = readFileSync(path, "utf8");
   return () => {
-    writeFileSync(path, text.split("\n").toSpliced(line, 0, "void 0;").join("\n"));
+    writeFileSync(path, text.split("\n").toSpliced(line, 0, "throw new Error();").join("\n"));
     return () => writeFileSync(path, text);
   };
 }

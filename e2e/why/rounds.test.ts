@@ -148,6 +148,18 @@ describe("a round", { concurrency: 2 }, () => {
     assert.equal((await why(folder, "--again")).status, 0);
   });
 
+  it("judges a threshold on V8's coverage without the branches of probes", async () => {
+    const files = {
+      "src/lib.js":
+        "exports.sum = (a) => {\n  for (const i of [1]) switch (i) { case 1: a++; }\n  return a;\n};",
+      "test/a.js": testFile("node:test", `it("adds", () => assert.equal(lib.sum(1), 2));`),
+    };
+    const folder = project(files, { scripts: { test: "c8 --100 node test/a.js" } });
+    assert.equal((await why(folder)).status, 0);
+    edit(folder, "src/lib.js", "return a", "return a ?? 0");
+    assert.equal((await why(folder, "--again")).status, 1);
+  });
+
   it("tells a file that the tests wrote from the user's edit of it", async () => {
     const tests = `it("keeps", () => require("node:fs").appendFileSync("kept.txt", lib.name()));`;
     const folder = project({

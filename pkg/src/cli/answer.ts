@@ -4,7 +4,7 @@ import type { AnswerFormat, Run, Warning } from "../api/index.ts";
 import { shellQuoted } from "../record/launch/environment.ts";
 import { pathIn } from "../why/change.ts";
 import { folderInRepository } from "../why/git.ts";
-import type { Round, TestName } from "../why/rounds/round.ts";
+import type { Round, TestName } from "../why/rounds/outcomes.ts";
 import { jsonLine, print, printError, printWarnings, printable, say, withCausesShown } from "./output.ts";
 
 export interface AnswerFlags {

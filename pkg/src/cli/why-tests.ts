@@ -4,6 +4,7 @@ import { FaultlensError } from "../api/error.ts";
 import { projectRoot } from "../record/launch/project.ts";
 import { MASK } from "../secrets/index.ts";
 import { pathIn, recordedFiles } from "../why/change.ts";
+import { statusWithoutProbes } from "../why/exit-status.ts";
 import { untilInterrupted } from "../why/interruption.ts";
 import { type Finding, type Request, type RunTests, investigate } from "../why/investigate.ts";
 import { recall } from "../why/rounds/memory.ts";
@@ -17,7 +18,7 @@ import { printError, say, showProgress } from "./output.ts";
 import { openInBrowser, openReport, readEmptyPage } from "./page.ts";
 import { checkBeforeTests, holdBaseline } from "./preflight.ts";
 import { describeContents } from "./sharing.ts";
-import type { WhyFlags } from "./why.ts";
+import type { WhyFlags } from "./why-flags.ts";
 
 const CONTROLS = { onProgress: showProgress, onNote: say };
 
@@ -69,6 +70,10 @@ async function answerOnce(request: Request, flags: WhyFlags): Promise<void> {
   const finding = await investigate(request, CONTROLS, flags.again ? runRound : undefined);
   process.exitCode = finding.status;
   if ("refusal" in finding) return printError(finding.refusal);
+  if (!finding.cancelled && finding.run.tests().every(({ outcome }) => outcome !== "failed")) {
+    const options = { output: request.output, onNote: say };
+    process.exitCode = finding.status = await statusWithoutProbes(request.command, finding, options);
+  }
   const hasAnswer = answer(finding, flags);
   say("");
   sayWhatWasWritten(finding, flags);

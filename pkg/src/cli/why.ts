@@ -3,13 +3,11 @@ import { type Command, InvalidArgumentError, Option } from "commander";
 import { FaultlensError } from "../api/error.ts";
 import type { AnswerFormat } from "../api/index.ts";
 import { saveRun } from "../node/save-run.ts";
-import type { RecordOptions } from "../record/record.ts";
-import { type ChangeOptions, applyChange, readChange } from "../why/change.ts";
+import { applyChange, readChange } from "../why/change.ts";
 import { findProject, stalenessWarnings } from "../why/on-disk.ts";
-import { type AnswerFlags, printAnswer } from "./answer.ts";
+import { printAnswer } from "./answer.ts";
 import {
   INPUTS,
-  type InputFlags,
   addInputOptions,
   addRecordingOptions,
   checkNotAnInput,
@@ -19,15 +17,7 @@ import {
 import { openReport } from "./page.ts";
 import { nameOf } from "./report.ts";
 import { warnOfContents, withoutContents } from "./sharing.ts";
-
-export interface WhyFlags extends InputFlags, RecordOptions, ChangeOptions, AnswerFlags {
-  budget?: number;
-  allow?: string[];
-  values: boolean;
-  again?: boolean;
-  watch?: boolean;
-  open?: boolean;
-}
+import type { WhyFlags } from "./why-flags.ts";
 
 const FORMATS: AnswerFormat[] = ["text", "json", "markdown", "sarif", "github", "gitlab"];
 const ONLY_WITH_TESTS = ["allow", "include", "countsOnly", "stacks", "again", "watch"];

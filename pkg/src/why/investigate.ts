@@ -8,7 +8,7 @@ import { conceal } from "./conceal.ts";
 import { type Controls, type ExperimentRequest, prepareExperiments } from "./experiment.ts";
 import { remember } from "./rounds/memory.ts";
 import { type Fingerprints, refreshed, scanProject, writtenByTests } from "./rounds/project-files.ts";
-import type { Round } from "./rounds/round.ts";
+import type { Round } from "./rounds/outcomes.ts";
 
 export interface Request extends RecordRequest, ChangeOptions, ExperimentRequest {
   /** Which tests and code to ask about. */

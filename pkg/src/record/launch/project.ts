@@ -14,7 +14,7 @@ const foldersFrom = (folder: string): string[] =>
   folder === dirname(folder) ? [folder] : [folder, ...foldersFrom(dirname(folder))];
 
 /** A missing or broken manifest is for the package manager to report. */
-export function manifestIn(folder: string): Manifest {
+function manifestIn(folder: string): Manifest {
   try {
     return { ...JSON.parse(readFileSync(join(folder, "package.json"), "utf8").replace(/^\uFEFF/, "")) };
   } catch {
@@ -27,6 +27,18 @@ export function projectRoot([program = ""]: string[], cwd = process.cwd()): stri
   const start = realpathSync(cwd);
   if (!/^(npm|pnpm|yarn)\b/i.test(win32.basename(program))) return start;
   return foldersFrom(start).find((folder) => existsSync(join(folder, "package.json"))) ?? start;
+}
+
+/** A command, and the scripts of package.json that it leads to, one on each line. */
+export function commandLines(command: string[], root: string): string {
+  const { scripts = {} } = manifestIn(root);
+  const lines = new Set([command.join(" ")]);
+  for (const line of lines)
+    for (const [, name = ""] of line.matchAll(
+      /\b(?:(?:npm|pnpm|yarn)(?: run)?|bun run|--run)(?: -\S+)* ([\w:.-]+)/g,
+    ))
+      if (Object.hasOwn(scripts, name)) lines.add(String(scripts[name]));
+  return [...lines].join("\n");
 }
 
 const isWorkspaceRoot = (folder: string): boolean =>

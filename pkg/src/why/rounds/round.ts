@@ -17,22 +17,8 @@ import {
 import { changedSources } from "../on-disk.ts";
 import { testsThatRanEdits, withEarlierTests } from "./affected-tests.ts";
 import { methodOf, recall } from "./memory.ts";
+import { compare, failing, keyOf, notSkipped, without } from "./outcomes.ts";
 import { differences } from "./project-files.ts";
-
-export interface TestName {
-  name: string;
-  file: string | null;
-}
-
-export interface Round {
-  /** How many tests ran, and how many results were carried over. */
-  ran: number;
-  carried: number;
-  /** Why every test ran, if that was needed. */
-  reason?: string;
-  nowPassing: TestName[];
-  newlyFailing: TestName[];
-}
 
 const INTERRUPTED: Refusal = { status: 130, refusal: "Interrupted. The stored run is as it was." };
 
@@ -47,31 +33,6 @@ interface Choice {
   tests: TestInfo[];
   /** Test files to run whole, and to carry nothing over from. They may be new or deleted. */
   files: string[];
-}
-
-/** A parent that only fails with its subtest is left out: it runs with that one, and would bring all its others. */
-const failing = (tests: TestInfo[]): TestInfo[] =>
-  tests.filter(({ outcome, role }) => outcome === "failed" && role !== "secondary");
-const keyOf = ({ file, name }: TestName): string => `${file}\n${name}`;
-const notSkipped = (tests: TestInfo[]): TestInfo[] => tests.filter(({ outcome }) => outcome !== "skipped");
-
-function without(tests: TestInfo[], others: TestInfo[]): TestInfo[] {
-  const keys = new Set(others.map(keyOf));
-  return tests.filter((test) => !keys.has(keyOf(test)));
-}
-
-function compare(before: TestInfo[], after: TestInfo[], ran: number): Round {
-  const named = (tests: TestInfo[]): TestName[] => tests.map(({ name, file }) => ({ name, file }));
-  const passing = after.filter(({ outcome }) => outcome === "passed");
-  const passingKeys = new Set(passing.map(keyOf));
-  return {
-    ran,
-    carried: notSkipped(after).length - ran,
-    nowPassing: named(
-      without(failing(before), failing(after)).filter((test) => passingKeys.has(keyOf(test))),
-    ),
-    newlyFailing: named(without(failing(after), failing(before))),
-  };
 }
 
 /** An interrupted run is dropped, so that the stored one stays. */
