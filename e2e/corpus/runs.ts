@@ -1,9 +1,10 @@
 /** Keeps each bug's runs in the cache, so that measuring and fitting run no test. */
 import { execFileSync, spawnSync } from "node:child_process";
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { type Run, load } from "faultlens";
+import type { Run } from "../../pkg/src/api/run.ts";
 import { runExperiments } from "../../pkg/src/experiments/index.ts";
 
+import { load } from "../../pkg/src/node/load.ts";
 import { saveRun } from "../../pkg/src/node/save-run.ts";
 import { cpuClock } from "../bench/cpu-clock.ts";
 import { launchesOf } from "../bench/launches.ts";

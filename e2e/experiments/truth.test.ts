@@ -110,9 +110,9 @@ describe("repairs", { concurrency: 2 }, () => {
     const folder = repository(
       project({
         "src/lib.js": lib,
-        "test/node_modules/screen/index.js":
+        "test/node_modules/stage/index.js":
           "const shown = (exports.shown = []); afterEach(() => { shown.length = 0; });",
-        "test/a.test.js": `import { shown } from "screen"; import { label } from "../src/lib.js";
+        "test/a.test.js": `import screen from "./node_modules/stage/index.js"; const { shown } = screen; import { label } from "../src/lib.js";
           for (const n of [1, 2, 3]) it("shows " + n, () => { shown.push(label(n)); expect(shown).toEqual([n + " items"]); });`,
       }),
     );

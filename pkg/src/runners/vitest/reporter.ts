@@ -16,8 +16,9 @@ interface Server {
 
 interface Vitest {
   config: { sequence: { sequencer: new (...values: unknown[]) => Sequencer } };
-  /** The server is called `vite` from Vitest 3 on. */
-  projects: { vite?: Server; server?: Server }[];
+  /** From Vitest 3 on. */
+  invalidateFile?(path: string): void;
+  projects: { server: Server }[];
 }
 
 const settings = JSON.parse(process.env[SETTINGS_VARIABLE] ?? "") as AgentSettings;
@@ -46,8 +47,9 @@ export default class ExperimentReporter {
     const { overlay } = currentJob();
     for (const path of Object.keys({ ...overlay, ...this.#overlay })) {
       if (overlay[path] === this.#overlay[path]) continue;
-      for (const project of this.#vitest?.projects ?? [])
-        (project.vite ?? project.server)?.moduleGraph.onFileChange(path.replaceAll(sep, "/"));
+      const file = path.replaceAll(sep, "/");
+      if (this.#vitest?.invalidateFile) this.#vitest.invalidateFile(file);
+      else for (const { server } of this.#vitest?.projects ?? []) server.moduleGraph.onFileChange(file);
     }
     this.#overlay = overlay;
   }
