@@ -189,3 +189,10 @@ proptest::proptest! {
         }
     }
 }
+
+#[test]
+fn a_tie_of_many_for_first_place_does_not_count_as_first() {
+    let analysis = analysis(&[(Failed, &[1; 12]), (Passed, &[0; 12])]);
+    let Comparison { suspects, .. } = compare(&analysis, &using("ochiai"), &[0]).unwrap();
+    assert_eq!((suspects[0].first, suspects[0].top_five), (0, 0));
+}

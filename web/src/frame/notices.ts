@@ -109,7 +109,8 @@ export class Notices extends StoreElement {
     const { loading, notice, waiting, snapshot, view, watch } = this.store.state;
     const standing =
       snapshot && view !== "study" && snapshot.session !== this.dismissed && !notice?.isQuestion;
-    return html`${watch ? renderWatch(watch, snapshot !== undefined) : loading ? this.renderProgress(loading) : nothing}
+    return html`${watch ? renderWatch(watch, snapshot !== undefined) : nothing}
+    ${loading && watch?.state !== "running" ? this.renderProgress(loading) : nothing}
     ${notice ? (notice.isQuestion ? this.renderQuestion(notice) : this.renderNotice(notice)) : nothing}
     ${waiting ? this.renderWaiting(waiting) : nothing} ${standing ? this.renderStanding(snapshot) : nothing}`;
   }

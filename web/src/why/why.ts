@@ -7,7 +7,6 @@ import { type Snapshot, type Suspect, techniqueName } from "../state/snapshot.ts
 import { baseName, brief, grouped, location, scoreText } from "../ui/format.ts";
 import { icon, iconButton } from "../ui/icons.ts";
 import { memoPer } from "../ui/memo.ts";
-import { withLineLinks } from "../ui/line-links.ts";
 import { faultBadge, once, outcomeMark, prose, swatch } from "../ui/parts.ts";
 import { Query } from "../ui/query.ts";
 import { StoreElement } from "../ui/store-element.ts";
@@ -50,7 +49,6 @@ export class WhyPanel extends StoreElement {
     const { store } = this;
     const technique = techniqueName(snapshot, explanation.technique);
     const line = (explanation.working.kind === "combined" && explanation.working.line) || undefined;
-    const sentence = (text: string): unknown => withLineLinks(text, suspect.file, line, store);
     const ties = suspect.tied > 1 ? `, tied with ${grouped(suspect.tied - 1)} more` : "";
     return html`<header>
         ${swatch(suspect.heat)}
@@ -66,7 +64,7 @@ export class WhyPanel extends StoreElement {
         <section>
           <h2><span class="mono">${suspect.name}</span> ${faultBadge(suspect)}</h2>
           ${suspect.file ? html`<button class="link place" title="Show the code" @click=${() => store.show("code")}>${location(suspect)}</button>` : nothing}
-          <p class="summary">${sentence(explanation.summary)}</p>
+          <p class="summary">${prose(explanation.summary)} ${this.renderLineLink(suspect, line)}</p>
           ${store.state.view === "code" ? nothing : html`<fl-excerpt .store=${store} .code=${suspect} .around=${line}></fl-excerpt>`}
           ${this.renderActions(suspect, explanation)}
         </section>
@@ -75,13 +73,21 @@ export class WhyPanel extends StoreElement {
             ${technique}${explanation.weights ? `, counting ${explanation.weights}` : ""}
             <b>${scoreText(explanation.score, explanation.technique)}</b>
           </h3>
-          ${renderWorking(explanation.working, sentence)}
+          ${renderWorking(explanation.working)}
         </section>
         ${this.renderList("Failing tests that run it", explanation.failing, (test) => this.renderTest(snapshot, test, true))}
         ${this.renderList("Passing tests that run it", explanation.passing, (test) => this.renderTest(snapshot, test, false))}
         ${this.renderList("Called by", explanation.callers, (other) => this.renderNeighbour(snapshot, other))}
         ${this.renderList("Calls", explanation.callees, (other) => this.renderNeighbour(snapshot, other))}
       </div>`;
+  }
+
+  private renderLineLink({ file, line: first }: Suspect, line?: number): unknown {
+    const { store } = this;
+    if (!line || line === first || !store.snapshot?.session.hasSource(file)) return nothing;
+    return html`<button class="link" @click=${() => store.showLine({ file, line })}>
+      Show line ${line}
+    </button>`;
   }
 
   private renderActions({ file, name, parent }: Suspect, { level }: Explanation): TemplateResult {

@@ -2,10 +2,9 @@
 import { css, html, nothing, type TemplateResult } from "lit";
 import type { FlitsrStep, Signal, Working } from "../../../pkg/generated/engine.js";
 import { brief, counted, grouped, percent, scoreText } from "../ui/format.ts";
+import { prose } from "../ui/parts.ts";
 
-type Sentence = (text: string) => unknown;
-
-export function renderWorking(working: Working, sentence: Sentence): TemplateResult {
+export function renderWorking(working: Working): TemplateResult {
   switch (working.kind) {
     case "formula":
       return html`<p class="formula mono">
@@ -49,7 +48,7 @@ export function renderWorking(working: Working, sentence: Sentence): TemplateRes
           )}
         </ol>`;
     case "combined":
-      return renderSum(working, sentence);
+      return renderSum(working);
   }
 }
 
@@ -66,14 +65,11 @@ function renderPick({ name, alike, hits, score, kept, isOwn }: FlitsrStep, index
   </li>`;
 }
 
-function renderSum(
-  { line, signals, sum, probability }: Working & { kind: "combined" },
-  sentence: Sentence,
-): TemplateResult {
+function renderSum({ line, signals, sum, probability }: Working & { kind: "combined" }): TemplateResult {
   if (signals.length === 0) return html`<p class="muted">No failing test runs it.</p>`;
   const subject = line === null ? "it" : `line ${line}`;
   return html`<ul class="working">
-    ${signals.map((signal) => renderSignal(signal, sentence))}
+    ${signals.map((signal) => renderSignal(signal))}
     <li>
       <span class="whole">Sum</span>
       <span class="number">${brief(sum)}</span>
@@ -82,11 +78,11 @@ function renderSum(
   </ul>`;
 }
 
-function renderSignal({ name, text, value, weight, term }: Signal, sentence: Sentence): TemplateResult {
+function renderSignal({ name, text, value, weight, term }: Signal): TemplateResult {
   return html`<li>
     <span class="whole">${name} <span class="muted">${brief(value)} × ${brief(weight)}</span></span>
     <span class="number">${term < 0 ? "" : "+"}${brief(term)}</span>
-    <small>${sentence(text)}</small>
+    <small>${prose(text)}</small>
   </li>`;
 }
 

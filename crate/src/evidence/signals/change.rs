@@ -70,7 +70,7 @@ pub fn measure<'a>(facts: &'a Facts<'a>) -> Vec<Factor<'a>> {
             ("changed-function", "Function changed"),
             in_function,
             |_| trust,
-            |_, _| "you changed the code around it.".to_owned(),
+            |_, subject| format!("your change touches {subject} or its function."),
         )
         .unspoken(),
     ]

@@ -40,8 +40,8 @@ pub fn measure<'a>(facts: &'a Facts<'a>) -> Vec<Factor<'a>> {
         format!("{subject} ran in {which} call into your code before the failure.")
     };
     vec![
-        Factor::new(("late", "Reached late"), late, |place| *place, late_words).unspoken(),
-        Factor::new(("recent", "Ran just before"), recent, |nearness| *nearness, recent_words).unspoken(),
+        Factor::new(("late", "When first reached"), late, |place| *place, late_words).unspoken(),
+        Factor::new(("recent", "When it last ran"), recent, |nearness| *nearness, recent_words).unspoken(),
         Factor::flag(("after", "Ran only afterwards"), only_after, "ran only after the failure").unspoken(),
     ]
 }
