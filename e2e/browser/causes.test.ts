@@ -38,7 +38,7 @@ inBothBrowsers((show) => {
     await hasAddress(viewer, /cause=2/);
     const [onCard] = await viewer.texts("fl-suspect .confidence b");
     await viewer.click("fl-suspect .place");
-    await viewer.shows("fl-code [aria-selected=true]", "1 edit tried, 1 passed the tests");
+    await viewer.shows("fl-code [aria-selected=true]", "1 edit tried, 1 mended the tests");
     await viewer.lists("fl-code [aria-selected=true] .score", [onCard!]);
     await viewer.click("[role=tab]", "Trace");
     await viewer.shows("fl-trace [role=columnheader]", "mail greets a guest");
