@@ -30,6 +30,9 @@ pub struct LoadError {
     pub place: Span,
     /// Whether the file parses, and so the fault is an import.
     pub parses: bool,
+    /// Whether only the file is known, and the place is that of its first change.
+    #[serde(default)]
+    pub is_place_guessed: bool,
     /// Such as `Unexpected token`.
     pub message: String,
     /// The test files that fail with it.

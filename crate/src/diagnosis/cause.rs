@@ -77,7 +77,10 @@ fn hidden_error(hidden: &Hidden<'_>, facts: &Facts<'_>) -> String {
         hidden.frame.map(|frame| format!(" at {}:{}", frame.path, frame.position.0)).unwrap_or_default();
     let (thrower, error) = (name_of(hidden.function, facts), hidden.text.trim_end_matches('.'));
     match hidden.is_unhandled {
-        true if place.is_empty() => format!("Nothing caught \"{error}\"."),
+        true if place.is_empty() => {
+            let origin = hidden.packages.first().map(|package| format!(", which {package} threw"));
+            format!("Nothing caught \"{error}\"{}.", origin.unwrap_or_default())
+        }
         true => format!("{thrower} threw \"{error}\"{place}, and nothing caught it."),
         false if hidden.is_crash => {
             format!("{thrower} threw \"{error}\"{place}, and that error was swallowed.")
@@ -93,7 +96,7 @@ fn name_of(function: Option<ElementId>, facts: &Facts<'_>) -> String {
 
 /// A function with no name of its own is called after what surrounds it, which would break a sentence.
 fn is_plain(name: &str) -> bool {
-    name != Element::TOP_LEVEL && !name.contains([' ', '(', '<'])
+    !name.is_empty() && name != Element::TOP_LEVEL && !name.contains([' ', '(', '<'])
 }
 
 /// Such as `bulkRate at src/discount.js:3`.

@@ -74,6 +74,12 @@ pub fn frames_of(error: &TestError) -> impl Iterator<Item = Frame<'_>> {
         .filter(|frame| !frame.path.starts_with("node:"))
 }
 
+/// The packages at the top of a stack trace, above the project's first frame.
+pub fn packages_in(trace: &str) -> Vec<String> {
+    let frames = frames(trace).filter(|frame| !frame.path.starts_with("node:"));
+    frames.map_while(|frame| package_of(&frame.path).map(String::from)).collect()
+}
+
 /// The installed package that a file belongs to.
 pub fn package_of(path: &str) -> Option<&str> {
     let (_, within) = path.rsplit_once("node_modules/")?;

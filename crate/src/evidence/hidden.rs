@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::errors::{is_crash, leading_name, quoted};
+use super::errors::{is_crash, leading_name, packages_in, quoted};
 use super::facts::Facts;
 use super::trace::{Placer, TraceFrame};
 use crate::case::{Call, Values};
@@ -16,6 +16,8 @@ pub struct Hidden<'a> {
     pub text: String,
     pub is_crash: bool,
     pub is_unhandled: bool,
+    /// The packages that it came through before it reached the project, innermost first.
+    pub packages: Vec<String>,
     /// The innermost frame in ranked code.
     pub frame: Option<TraceFrame<'a>>,
     /// The function that threw it, or in which it came out of a package.
@@ -48,6 +50,7 @@ fn place<'a>(error: &HiddenError, placer: &Placer<'_, 'a>) -> Hidden<'a> {
         text: quoted(&TestError { name, message: error.message.clone(), ..TestError::default() }),
         is_crash: is_crash(&error.name) && !frame.is_some_and(|frame| placer.is_at_throw(frame)),
         is_unhandled: error.unhandled,
+        packages: packages_in(&error.stack),
         frame,
         function: frame.and_then(|frame| frame.function),
     }
@@ -76,7 +79,14 @@ fn among_values<'a>(facts: &Facts<'a>) -> Option<Hidden<'a>> {
         let passed_it_on = values.calls.iter().filter(|call| call.threw.as_ref() == Some(text));
         let &Call { function, .. } = passed_it_on.max_by_key(|call| call.depth)?;
         let (text, function) = (text.clone(), Some(function));
-        Some(Hidden { text, is_crash: true, is_unhandled: false, frame: None, function })
+        Some(Hidden {
+            text,
+            is_crash: true,
+            is_unhandled: false,
+            packages: Vec::new(),
+            frame: None,
+            function,
+        })
     };
     all.iter().filter(|values| facts.count_among(&[values.test]) > 0).find_map(crash_in)
 }

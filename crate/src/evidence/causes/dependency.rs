@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::{CauseKind, Rival, closeness, flag, names};
 use crate::case::{Dependency, Line};
-use crate::evidence::errors::{frames_of, is_assertion, package_of};
+use crate::evidence::errors::{frames_of, is_assertion, package_of, packages_in};
 use crate::evidence::facts::Facts;
 use crate::run::Test;
 use crate::source::paths::{ends_with, is_source};
@@ -25,9 +25,10 @@ pub fn find(facts: &Facts<'_>) -> Vec<Rival> {
 /// `packages` is the dependency, then the changed packages that it brings in.
 fn weigh(dependency: &Dependency, packages: &[&str], facts: &Facts<'_>) -> Option<Rival> {
     let thrower = |test: &Test| {
-        let frames = frames_of(test.error.as_deref().filter(|error| !is_assertion(error))?);
-        let beneath = frames.map_while(|frame| package_of(&frame.path).map(str::to_owned));
-        beneath.enumerate().find(|(_, package)| packages.contains(&package.as_str()))
+        let shown =
+            test.error.as_deref().filter(|error| !is_assertion(error)).map(|it| packages_in(&it.stack));
+        let mut traces = shown.into_iter().chain(facts.hidden.as_ref().map(|hidden| hidden.packages.clone()));
+        traces.find_map(|trace| trace.into_iter().enumerate().find(|(_, it)| packages.contains(&it.as_str())))
     };
     let is_named = |test: &Test| {
         let start = |text: &str| text.lines().take(3).join("\n");

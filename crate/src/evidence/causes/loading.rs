@@ -17,12 +17,15 @@ pub fn find(facts: &Facts<'_>) -> Vec<Rival> {
 }
 
 fn unloadable(error: &LoadError, facts: &Facts<'_>) -> Option<Rival> {
-    let LoadError { place, parses, message, test_files } = error;
+    let LoadError { place, parses, is_place_guessed, message, test_files } = error;
     let share = facts.share_of_tests(|test| test.file.as_ref().is_some_and(|file| test_files.contains(file)));
-    let (verb, reason) =
-        if *parses { ("load", "The import is here.") } else { ("parse", "Parsing stops here.") };
+    let (fault, reason) = match (is_place_guessed, parses) {
+        (true, _) => ("parse since your change", "This is the file's first change."),
+        (false, true) => ("load,", "Loading stops here."),
+        (false, false) => ("parse,", "Parsing stops here."),
+    };
     let text =
-        format!("{} does not {verb}, at line {}: {}.", place.file, place.line, message.trim_end_matches('.'));
+        format!("{} does not {fault} at line {}: {}.", place.file, place.line, message.trim_end_matches('.'));
     let rival = Rival::new(CauseKind::Syntax, vec![("cause:load-error", 1.0)], text);
     (share > 0.0).then(|| rival.at(place.clone(), reason.into()))
 }

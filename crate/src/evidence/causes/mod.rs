@@ -56,6 +56,8 @@ pub struct Rival {
 
 impl Rival {
     fn new(kind: CauseKind, signs: Vec<Sign>, text: String) -> Self {
+        // A sentence that ends with a quoted question needs no full stop.
+        let text = text.strip_suffix('.').filter(|text| text.ends_with(['?', '!'])).unwrap_or(&text).into();
         Self { kind, signs, text, advice: None, places: Vec::new(), suspect: None, share_of_lines: 0.0 }
     }
 

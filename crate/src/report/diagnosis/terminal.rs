@@ -130,7 +130,10 @@ fn tests(out: &mut Screen, Diagnosis { tests, cause, .. }: &Diagnosis) {
     let is_note_said = tests.len() == 1 && matches!(cause.kind, CauseKind::Order | CauseKind::Flaky);
     let mut errors_said = Vec::new();
     for test in tests.iter().take(TESTS_SHOWN) {
-        let (title, location) = (phrases::title(test), phrases::test_location(test).unwrap_or_default());
+        let (title, location) = (
+            phrases::title(test),
+            phrases::test_location(test).filter(|it| *it != test.name).unwrap_or_default(),
+        );
         if !out.columns((Red, "  x "), (Plain, &title), (Dim, &location)) {
             out.prose((Red, "  x "), (Plain, &title));
             test.file.iter().for_each(|_| out.line(&[UNDER_TEST, (Dim, &location)]));

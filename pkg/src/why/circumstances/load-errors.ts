@@ -103,6 +103,7 @@ function brokenComponent(
   if (!file) return undefined;
   return {
     place: point(file, changed.get(file) ?? 1, 0),
+    isPlaceGuessed: true,
     parses: false,
     message: message.split("\n")[0] ?? "",
   };

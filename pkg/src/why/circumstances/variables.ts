@@ -11,6 +11,10 @@ const READ = new RegExp(
   String.raw`${ENVIRONMENT}(?:\??\.|\[["'])(?<name>\w+)\b(?!["'\]]* *=[^=])|\{(?<names>[^{}]{1,1000})\} *= *${ENVIRONMENT}\b(?![.?[])`,
   "g",
 );
+/** As in `schema.parse(process.env)`. The variables are then the keys beside it, and members of some `env`. */
+const READ_WHOLE = new RegExp(String.raw`${ENVIRONMENT}\b(?!\??\.|\[["'])`);
+const KEY = /^\s*(?<name>[A-Z][A-Z\d_]+):/gm;
+const MEMBER = /\b(?:env|config)\.(?<name>[A-Z][A-Z\d_]+)\b/g;
 /** In the order in which dotenv's users and Vite let them win. */
 const USUAL_ENV_FILES = [".env.test.local", ".env.test", ".env.local", ".env"];
 const NOT_FOR_TESTS = /example|sample|template|dist|prod|staging|development/;
@@ -32,11 +36,13 @@ interface Setting {
   value?: string;
 }
 
-function readsIn(file: string, text: string): [name: string, place: Line][] {
-  const named = [...text.matchAll(READ)].flatMap(({ groups, index }) => {
-    const names = groups?.name ?? groups?.names ?? "";
-    return [...names.matchAll(/(?:^|,)\s*(\w+)/g)].map(([, name = ""]) => ({ name, index }));
-  });
+function readsIn(file: string, text: string, patterns: RegExp[]): [name: string, place: Line][] {
+  const named = patterns
+    .flatMap((pattern) => [...text.matchAll(pattern)])
+    .flatMap(({ groups, index }) => {
+      const names = groups?.name ?? groups?.names ?? "";
+      return [...names.matchAll(/(?:^|,)\s*(\w+)/g)].map(([, name = ""]) => ({ name, index }));
+    });
   const implied = IMPLIED.flatMap(([name, pattern]) =>
     [...text.matchAll(pattern)].map(({ index }) => ({ name, index })),
   );
@@ -94,8 +100,16 @@ function described(name: string, reads: Line[], project: Project, command: strin
 
 /** `command` is the test command with the scripts that it runs. */
 export function variablesRead(files: string[], project: Project, command: string): Variable[] {
+  const readWhole = files.filter((file) => READ_WHOLE.test(project.text(file) ?? ""));
   const reads = new Map<string, Line[]>();
-  for (const [name, place] of files.flatMap((file) => readsIn(file, project.text(file) ?? "")))
-    reads.set(name, [...(reads.get(name) ?? []), place]);
+  for (const file of files) {
+    const patterns = [
+      READ,
+      ...(readWhole.length > 0 ? [MEMBER] : []),
+      ...(readWhole.includes(file) ? [KEY] : []),
+    ];
+    for (const [name, place] of readsIn(file, project.text(file) ?? "", patterns))
+      reads.set(name, [...(reads.get(name) ?? []), place]);
+  }
   return [...reads].map(([name, places]) => described(name, places, project, command));
 }
