@@ -8,7 +8,7 @@ use crate::evidence::errors::{is_assertion, is_crash, is_snapshot, name_of};
 use crate::evidence::{CauseKind, Model};
 use crate::run::{Test, TestError};
 
-/// The share of the lines' probability that changed lines need, for the change to explain the failure.
+/// The share of the lines' probability that changed lines need, to explain the failure of a changed test.
 const EXPLAINS: f64 = 0.3;
 const MOST_LISTED: usize = 200;
 
@@ -41,11 +41,14 @@ pub fn of(model: &Model<'_>) -> Vec<Expectation> {
     tests.filter_map(of_test).flatten().unique().collect()
 }
 
+/// A test that has not changed is taken to have passed before, so any changed code that it runs explains its failure.
 fn change_explains(model: &Model<'_>) -> bool {
     let facts = model.facts;
     let lines = facts.candidates().iter().zip(&model.probabilities);
     let changed: f64 = lines.filter(|(it, _)| facts.hunk_at(it).is_some()).map(|(_, chance)| chance).sum();
-    changed > EXPLAINS * model.chance_of_code
+    let is_as_before =
+        |test: &Test| test.file.as_ref().is_some_and(|file| facts.changed_file(file).is_none());
+    changed > if facts.sample().all(is_as_before) { 0.0 } else { EXPLAINS * model.chance_of_code }
         || facts.trials().any(|trial| trial.is_undo() && facts.count_among(&trial.passing) > 0)
 }
 

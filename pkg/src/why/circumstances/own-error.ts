@@ -7,7 +7,7 @@ import { endPlace, place, startPlace } from "../../syntax/places.ts";
 import { boundNames } from "../../syntax/scopes.ts";
 import { childrenOf, type Path } from "../../syntax/walk.ts";
 import type { Project } from "./project.ts";
-import { rootOf, TestValues } from "./test-values.ts";
+import { rootOf } from "./test-values.ts";
 
 const UNDECLARED = /is not defined$|before initialization$|^Assignment to constant/;
 const NO_SUCH_METHOD = /is not a function|Invalid Chai property/;
@@ -65,7 +65,7 @@ export function ownError(testFile: string, error: TestError, project: Project): 
     if (!program) return [];
     return {
       operation: operationAt(pathAt({ node: program }, frame)),
-      values: new TestValues(program, project.imports(frame.file)),
+      values: project.testValues(frame.file),
     };
   });
   const [[thrownAt], [first]] = [inTests, steps];

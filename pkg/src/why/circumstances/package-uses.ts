@@ -1,7 +1,8 @@
 /** Where the project uses a package. */
+import { posix } from "node:path";
 import type { Dependency, Line } from "../../../generated/engine.js";
+import { isTestCode } from "../../node/rules.ts";
 import { boundNames } from "../../syntax/scopes.ts";
-import { pathsIn } from "../../syntax/walk.ts";
 import { packageOf } from "./imports.ts";
 import { mentionsIn } from "./mentions.ts";
 import type { Project } from "./project.ts";
@@ -17,7 +18,7 @@ function usesIn(file: string, name: string, project: Project): number[] {
     : [];
   if (!program || imports.length === 0) return [];
   const imported = new Set(imports.flatMap(({ bindings }) => [...bindings.keys()]));
-  const made = pathsIn({ node: program }).flatMap(({ node }) => {
+  const made = project.nodes(file).flatMap(({ node }) => {
     if (node.type !== "VariableDeclarator" || !node.init || /Function/.test(node.init.type)) return [];
     return mentionsIn({ node: node.init }).some(({ node }) => imported.has(node.name))
       ? boundNames(node.id)
@@ -31,7 +32,14 @@ function usesIn(file: string, name: string, project: Project): number[] {
 
 /** A runner, or a compiler that its configuration names, serves every test. */
 function runsTheTests(name: string, project: Project, command: string): boolean {
-  const configurations = project.paths.filter((path) => RUNNER_CONFIGURATION.test(path));
+  const configurations = [
+    ...project.paths.filter((path) => RUNNER_CONFIGURATION.test(posix.basename(path))),
+    // As in `mocha --require test/bootstrap`.
+    ...command
+      .split(/[\s=]/)
+      .flatMap((word) => project.resolve(`./${word}`, "package.json") ?? [])
+      .filter(isTestCode),
+  ];
   const texts = [command, ...configurations.map((path) => project.text(path) ?? "")];
   return texts.some((text) => text.split(/[\s"'`]|node_modules\//).some((word) => packageOf(word) === name));
 }

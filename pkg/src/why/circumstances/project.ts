@@ -3,8 +3,10 @@ import { posix } from "node:path";
 import type { Program } from "@babel/types";
 import { isScript, scriptExtensions } from "../../node/rules.ts";
 import { parseSource } from "../../syntax/parse.ts";
+import { type Path, pathsIn } from "../../syntax/walk.ts";
 import { textOnDisk } from "../on-disk.ts";
-import { type Import, importsOf } from "./imports.ts";
+import { type Import, importsAmong } from "./imports.ts";
+import { TestValues } from "./test-values.ts";
 
 const MOST_FOLLOWED = 1000;
 /** As in `@/cart`, `~/cart` and `#cart`. */
@@ -19,6 +21,8 @@ function cached<Value>(cache: Map<string, Value>, key: string, make: () => Value
 export class Project {
   readonly #texts = new Map<string, string | undefined>();
   readonly #programs = new Map<string, Program | undefined>();
+  readonly #nodes = new Map<string, Path[]>();
+  readonly #testValues = new Map<string, TestValues>();
   readonly #imports = new Map<string, Import[]>();
 
   constructor(
@@ -46,9 +50,18 @@ export class Project {
     });
   }
 
-  imports(path: string): Import[] {
+  /** Every node of a script, outer before inner. */
+  nodes(path: string): Path[] {
     const program = this.program(path);
-    return cached(this.#imports, path, () => (program ? importsOf(program) : []));
+    return cached(this.#nodes, path, () => (program ? pathsIn({ node: program }) : []));
+  }
+
+  testValues(path: string): TestValues {
+    return cached(this.#testValues, path, () => new TestValues(this.nodes(path), this.imports(path)));
+  }
+
+  imports(path: string): Import[] {
+    return cached(this.#imports, path, () => importsAmong(this.nodes(path)));
   }
 
   /** The file of the project that an import names. The runner's own resolver is out of reach. */

@@ -2,7 +2,7 @@
 import type { Node } from "@babel/types";
 import { endOf, isCall, isFunction, startOf } from "../../syntax/nodes.ts";
 import { literalKey } from "../../syntax/spelling.ts";
-import { childrenOf, pathsIn } from "../../syntax/walk.ts";
+import { childrenOf, type Path } from "../../syntax/walk.ts";
 
 function literalsIn(node: Node): string[] {
   if (node.type === "TemplateElement") return [node.value.cooked ?? ""];
@@ -30,9 +30,9 @@ function likeness(values: string[], title: string): number {
 }
 
 /** `others` are the titles of the other tests that the same `line` defines. A row is an element, or a helper's call. */
-export function rowOf(title: string, others: string[], line: number, program: Node): number | undefined {
+export function rowOf(title: string, others: string[], line: number, nodes: Path[]): number | undefined {
   const isOther = ({ loc }: Node): boolean => !loc || line < loc.start.line || loc.end.line < line;
-  const rows = pathsIn({ node: program }).flatMap(({ node, parent }) => {
+  const rows = nodes.flatMap(({ node, parent }) => {
     const isHelperCall = parent?.node.type === "ExpressionStatement" && isCall(node) && isOther(node);
     return isHelperCall || parent?.node.type === "ArrayExpression" ? node : [];
   });

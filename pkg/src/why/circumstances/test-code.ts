@@ -5,13 +5,13 @@ import type { AlteredState, ImportedValue, Line, TestCode, TestInfo } from "../.
 import { isTestCode, readError } from "../../node/rules.ts";
 import { isCall, isFunction, isMember, isStatement, statementsOf } from "../../syntax/nodes.ts";
 import { keyOf } from "../../syntax/spelling.ts";
-import { type Path, pathsIn } from "../../syntax/walk.ts";
-import { definitionsOf } from "./imports.ts";
+import type { Path } from "../../syntax/walk.ts";
+import { definitionsOf } from "./exports.ts";
 import { mentionsIn } from "./mentions.ts";
 import { outwards, ownError, pathAt } from "./own-error.ts";
 import type { Project } from "./project.ts";
 import { rowOf } from "./table-row.ts";
-import { rootOf, TestValues } from "./test-values.ts";
+import { rootOf } from "./test-values.ts";
 
 type Lines = [first: number, last: number];
 
@@ -34,10 +34,10 @@ const linesOf = ({ loc }: Node): Lines => [loc?.start.line ?? 0, loc?.end.line ?
 const isWithin = (line: number, [first, last]: Lines): boolean => first <= line && line <= last;
 
 /** The outermost call that opens on a line. With `test.each`, that may be the line after the table. */
-function definitionAt(line: number, program: Node): Path | undefined {
+function definitionAt(line: number, nodes: Path[]): Path | undefined {
   const opensThere = ({ node }: Path): boolean =>
     isCall(node) && !!node.arguments[0] && isWithin(line, [linesOf(node)[0], linesOf(node.arguments[0])[0]]);
-  return pathsIn({ node: program }).find(opensThere);
+  return nodes.find(opensThere);
 }
 
 /** The statements around a test, other than those that define tests. */
@@ -60,9 +60,9 @@ function setUpOf(definition: Path): Lines[] {
 }
 
 /** The imported values that some code looks at, also through variables. Those that it only hands to a call are left out. */
-function importsNamed(start: Node, file: string, program: Node, project: Project): ImportedValue[] {
+function importsNamed(start: Node, file: string, project: Project): ImportedValue[] {
   const imports = project.imports(file);
-  const [values, nodes, found] = [new TestValues(program, imports), new Set([start]), [] as ImportedValue[]];
+  const [values, nodes, found] = [project.testValues(file), new Set([start]), [] as ImportedValue[]];
   const isImported = (name = ""): boolean =>
     imports.some((it) => it.bindings.has(name) && project.resolve(it.specifier, file));
   for (const node of nodes) {
@@ -148,7 +148,7 @@ export function codeOf(
   const { file, name, line, error } = test;
   const program = file && project.program(file);
   if (!file || !program) return undefined;
-  const definition = line ? definitionAt(line, program) : undefined;
+  const definition = line ? definitionAt(line, project.nodes(file)) : undefined;
   const [lines, setUp] = definition ? [linesOf(definition.node), setUpOf(definition)] : [undefined, []];
   const ranges = lines ? [lines, ...setUp] : [];
   const ownText = ranges.flatMap(([first, last]) => project.lines(file).slice(first - 1, last)).join("\n");
@@ -173,11 +173,11 @@ export function codeOf(
             name,
             siblings.map((other) => other.name),
             line,
-            program,
+            project.nodes(file),
           )
         : undefined,
     ownError: error ? ownError(file, error, project) : undefined,
-    imports: examined ? importsNamed(examined, file, program, project) : [],
+    imports: examined ? importsNamed(examined, file, project) : [],
     helpers: helpersOf(file, ownText, project, changed),
     snapshot: error && isSnapshot ? snapshotOf(test, file, error.message, project) : undefined,
     alters: error ? [] : stateAltered(ranges, project.lines(file)),

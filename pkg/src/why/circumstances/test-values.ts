@@ -35,12 +35,12 @@ export class TestValues {
   readonly #declared = new Set<string>();
   readonly #imported = new Map<string, boolean>();
 
-  constructor(program: Node, imports: Import[]) {
+  constructor(nodes: Path[], imports: Import[]) {
     for (const { specifier, bindings } of imports) {
       for (const name of bindings.keys())
         this.#imported.set(name, NEUTRAL_MODULE.test(specifier) || DEFINES_TESTS.test(name));
     }
-    for (const { node } of pathsIn({ node: program })) this.#note(node);
+    for (const { node } of nodes) this.#note(node);
   }
 
   /** What a variable was given. */
@@ -73,7 +73,7 @@ export class TestValues {
 
   #note(node: Node): void {
     const add = (lists: Map<string, Node[]>, names: (string | undefined)[], ...values: Node[]): void => {
-      for (const name of names) if (name) lists.set(name, [...(lists.get(name) ?? []), ...values]);
+      for (const name of names) if (name && !lists.get(name)?.push(...values)) lists.set(name, [...values]);
     };
     const parameters = isFunction(node) ? node.params : node.type === "CatchClause" ? [node.param] : [];
     for (const name of parameters.flatMap(boundNames)) this.#parameters.add(name);
