@@ -4,6 +4,7 @@ import { projectRoot } from "../record/launch/project.ts";
 import { type RecordRequest, record, saveRecorded } from "../record/record.ts";
 import { unsupportedTests } from "../runners/unsupported.ts";
 import { type ChangeOptions, applyChange, pathIn, readChange } from "./change.ts";
+import { CircumstanceFinder } from "./circumstances/index.ts";
 import { conceal } from "./conceal.ts";
 import { type Controls, type ExperimentRequest, prepareExperiments } from "./experiment.ts";
 import { remember } from "./rounds/memory.ts";
@@ -78,7 +79,11 @@ export async function investigate(
       const selection = request.select?.(run.selection);
       // A green run has no groups, and its answer is empty whichever was asked for.
       if (selection) run.select(run.summary().tests.failed > 0 ? selection : { ...selection, group: null });
-      if (!cancelled) await experiments?.perform(run, controls);
+      const scene = { root, paths: [...before.keys()], command: request.command, base: change.base?.commit };
+      const finder = run.summary().tests.failed > 0 ? new CircumstanceFinder(run, scene) : undefined;
+      finder?.update();
+      if (!cancelled && !finder?.explainsAll) await experiments?.perform(run, controls);
+      if (run.experiments()) finder?.update();
     } finally {
       // A wrong choice of tests must not cost the recording.
       conceal(run, root);

@@ -1,14 +1,12 @@
 /** Where the project uses a package. */
-import { posix } from "node:path";
 import type { Dependency, Line } from "../../../generated/engine.js";
 import { isTestCode } from "../../node/rules.ts";
 import { boundNames } from "../../syntax/scopes.ts";
 import { packageOf } from "./imports.ts";
 import { mentionsIn } from "./mentions.ts";
-import type { Project } from "./project.ts";
+import { configuresTests, type Project } from "./project.ts";
 
 const MOST_USES = 200;
-const RUNNER_CONFIGURATION = /^(\.?(jest|vite|vitest|mocha|babel|ava|swc)(rc|\.config)|[\w.]*setup)[\w.]*$/i;
 
 /** The lines that import it, or name what they import or a variable that is made from that. */
 function usesIn(file: string, name: string, project: Project): number[] {
@@ -33,7 +31,7 @@ function usesIn(file: string, name: string, project: Project): number[] {
 /** A runner, or a compiler that its configuration names, serves every test. */
 function runsTheTests(name: string, project: Project, command: string): boolean {
   const configurations = [
-    ...project.paths.filter((path) => RUNNER_CONFIGURATION.test(posix.basename(path))),
+    ...project.paths.filter(configuresTests),
     // As in `mocha --require test/bootstrap`.
     ...command
       .split(/[\s=]/)

@@ -12,6 +12,14 @@ const MOST_FOLLOWED = 1000;
 /** As in `@/cart`, `~/cart` and `#cart`. */
 const ALIAS = /^(?:[@~]\/|[#$])(.+)/;
 
+const RUNNER_FILE = /^\.?(jest|vite|vitest|mocha|babel|ava|swc)(rc|\.config|\.setup)\b/;
+
+/** Whether a file is the configuration of a runner or of its compiler, or sets tests up. */
+export function configuresTests(path: string): boolean {
+  const name = posix.basename(path);
+  return RUNNER_FILE.test(name) || (/setup/i.test(name) && /test/i.test(path));
+}
+
 function cached<Value>(cache: Map<string, Value>, key: string, make: () => Value): Value {
   if (!cache.has(key)) cache.set(key, make());
   return cache.get(key) as Value;

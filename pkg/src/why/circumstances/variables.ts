@@ -4,7 +4,7 @@ import { parseEnv } from "node:util";
 import type { Line, Variable } from "../../../generated/engine.js";
 import { isEnvFile } from "../../secrets/nearby-files.ts";
 import { isSecretVariable, mask } from "../../secrets/index.ts";
-import type { Project } from "./project.ts";
+import { configuresTests, type Project } from "./project.ts";
 
 const ENVIRONMENT = String.raw`(?:process|import\.meta)\??\.env`;
 const READ = new RegExp(
@@ -18,7 +18,6 @@ const MEMBER = /\b(?:env|config)\.(?<name>[A-Z][A-Z\d_]+)\b/g;
 /** In the order in which dotenv's users and Vite let them win. */
 const USUAL_ENV_FILES = [".env.test.local", ".env.test", ".env.local", ".env"];
 const NOT_FOR_TESTS = /example|sample|template|dist|prod|staging|development/;
-const CONFIGURATION = /(^|\/)([^/]*\.config|\.\w+rc|[\w.-]*setup[\w.-]*)\.\w+$/i;
 
 const USES_LOCALE = /\.toLocale\w*String\(\)|\.localeCompare\(|Intl\.\w+\((\)|undefined)/g;
 /** The runtime reads these by itself, for code that matches the pattern. */
@@ -72,7 +71,7 @@ function inEnvFile(name: string, project: Project, command: string): Setting | u
 
 function inConfiguration(name: string, project: Project): Setting | undefined {
   const pattern = new RegExp(String.raw`(?:env\.${name} *=(?!=)|\b${name}["']? *:) *(?:["'](.*?)["'])?`);
-  const files = project.paths.filter((path) => CONFIGURATION.test(path));
+  const files = project.paths.filter((path) => configuresTests(path));
   return files.map((file) => settingIn(file, pattern, project)).find(Boolean);
 }
 

@@ -1,0 +1,273 @@
+// The kinds of cause that `faultlens why` names, and what it says of each.
+import assert from "node:assert/strict";
+import { describe, it } from "node:test";
+import { RUNNERS, project, runFaultlens } from "../record/project.ts";
+import { scratchFolder } from "../support/cli.ts";
+import { commit, type Files, repository, write } from "./repository.ts";
+
+const HEAD = `const assert = require("node:assert/strict"), { test } = require("node:test"), lib = require("../src/lib.js");\n`;
+const manifest = (more: object): string =>
+  JSON.stringify({ scripts: { test: "node --test" }, ...more }, null, 2);
+
+/** A repository whose one commit has `green`, with `edits` on top. The tests start on line 2 of their file. */
+function edited(green: Files, tests: string, edits: Files = {}): string {
+  const folder = repository(
+    scratchFolder({ "package.json": manifest({}), "test/lib.test.js": HEAD + tests, ...green }),
+  );
+  write(folder, edits);
+  return folder;
+}
+
+async function diagnosis(folder: string, ...flags: string[]) {
+  const { stdout, stderr } = await runFaultlens(folder, "why", "--format=json", "--budget=0", ...flags);
+  assert.ok(stdout, stderr);
+  const [first] = JSON.parse(stdout).diagnoses;
+  const [top] = first.suspects;
+  return { ...first, top, at: `${top?.file}:${top?.line}` };
+}
+
+const placesOf = (places: { file: string; line: number }[]): string[] =>
+  places.map(({ file, line }) => `${file}:${line}`);
+
+describe("a cause in the code", { concurrency: 2 }, () => {
+  it("has both ways out when a change alters what a test expects", async () => {
+    const label = (verb: string) => ({
+      "src/lib.js": `exports.title = (name) => {\n  return "${verb} " + name;\n};\n`,
+    });
+    const folder = edited(
+      label("Edit"),
+      `test("title", () => {\n  assert.equal(lib.title("a"), "Edit a");\n});`,
+      label("Alter"),
+    );
+    const { cause, expectations, top } = await diagnosis(folder);
+    assert.deepEqual([cause.kind, placesOf(expectations)], ["code", ["test/lib.test.js:3"]]);
+    assert.deepEqual(
+      [top.replaced, top.mark],
+      [`  return "Edit " + name;`, { line: 2, column: 10, endColumn: 15 }],
+    );
+    const { stdout } = await runFaultlens(folder, "why", "faultlens-run.json.gz");
+    assert.match(stdout, /^1 test fails\.\nYour change in .* alters a result that the test still expects\./);
+    assert.match(stdout, /undo it\. If it was, update what the tests expect:\n +test\/lib\.test\.js:3/);
+  });
+
+  it("names a stale snapshot, and the command that updates it", async () => {
+    const folder = project({
+      "src/lib.js": `exports.user = () => ({ name: "Ada" });`,
+      "test/lib.test.js": `test("user", () => expect(require("../src/lib.js").user()).toMatchSnapshot());`,
+      "test/__snapshots__/lib.test.js.snap": `// Jest Snapshot v1, https://jestjs.io/docs/snapshot-testing\n\nexports[\`user 1\`] = \`{}\`;\n`,
+    });
+    const { expectations } = await diagnosis(folder, "--no-since", "--", ...RUNNERS.jest);
+    assert.deepEqual(placesOf(expectations), ["test/lib.test.js:1", "test/__snapshots__/lib.test.js.snap:3"]);
+    assert.equal(expectations[0].command, "npx jest --runTestsByPath test/lib.test.js -u");
+  });
+
+  for (const [how, handler] of Object.entries({
+    "a bare catch": "{ try { return status(order); } catch { return 500; } }",
+    "a promise's catch": "Promise.resolve(order).then(status).catch(() => 500)",
+    "a framework's error handler": "Promise.resolve(order).then(status).then(null, (error) => 500)",
+  })) {
+    it(`is an error that ${how} swallowed, unless passing tests throw it too`, async () => {
+      const lib = `function status(order) {
+        try { null.probe; } catch {}
+        if (order.paid) return 200;
+        return order.lines.length;
+      }
+      exports.handle = (order) => ${handler};`;
+      const tests = `test("unpaid", async () => assert.equal(await lib.handle({}), 402));
+        test("paid", async () => assert.equal(await lib.handle({ paid: true }), 200));`;
+      const { cause, at } = await diagnosis(edited({ "src/lib.js": lib }, tests));
+      assert.match(
+        cause.text,
+        /^status threw "TypeError: .*'length'.*" at src\/lib\.js:4, and that error was swallowed/,
+      );
+      assert.equal(at, "src/lib.js:4");
+    });
+  }
+
+  it("is a rejection that nothing caught", async () => {
+    const lib = `exports.save = () => { (async () => { throw new Error("Disk full"); })(); return "saving"; };`;
+    const tests = `test("saves", async () => { lib.save(); await new Promise((wake) => setTimeout(wake, 20)); });`;
+    assert.match(
+      (await diagnosis(edited({ "src/lib.js": lib }, tests))).cause.text,
+      /"Error: Disk full".*nothing caught it/,
+    );
+  });
+
+  it("is the changed line of a long statement, and no other is said to have changed", async () => {
+    const lib = (size: number) => ({
+      "src/lib.js": `exports.page = (rows) => {\n  return rows\n    .filter(Boolean)\n    .slice(0, ${size})\n    .join();\n};`,
+    });
+    const { suspects, at } = await diagnosis(
+      edited(lib(2), `test("page", () => assert.equal(lib.page([1, 2, 3]), "1,2"));`, lib(3)),
+    );
+    assert.equal(at, "src/lib.js:4");
+    const changed = suspects.filter(({ reasons }) => reasons.some(({ kind }) => kind === "change"));
+    assert.deepEqual(placesOf(changed), ["src/lib.js:4"]);
+  });
+
+  it("is a changed constant rather than the line that reads it", async () => {
+    const lib = (limit: number) => ({
+      "src/lib.js": `const LIMIT = ${limit};\nexports.fits = (items) => {\n  return items.length > 0 && items.length <= LIMIT;\n};`,
+    });
+    const tests = `test("eleven items pass the limit", () => assert.ok(!lib.fits(Array(11))));\ntest("one", () => assert.ok(lib.fits([1])));`;
+    const { at, top } = await diagnosis(edited(lib(10), tests, lib(12)));
+    assert.deepEqual([at, top.probability > 0.5], ["src/lib.js:1", true]);
+  });
+
+  it("is a changed line of data", async () => {
+    const files = {
+      "src/lib.js": `const rates = require("./rates.json");\nexports.rate = (land) => rates[land];`,
+    };
+    const rates = (rate: number) => ({ "src/rates.json": `{\n  "fr": 20,\n  "de": ${rate}\n}` });
+    const { at, top } = await diagnosis(
+      edited(
+        { ...files, ...rates(19) },
+        `test("Germany", () => assert.equal(lib.rate("de"), 19));`,
+        rates(16),
+      ),
+    );
+    assert.deepEqual([at, top.code], ["src/rates.json:3", `  "de": 16`]);
+  });
+
+  it("is an entry that only the test reads, under whatever name", async () => {
+    const files = {
+      "src/lib.js": `exports.options = require("./defaults.js");`,
+      "src/defaults.js": `const all = {\n  retries: 3,\n  verbose: true,\n};\nmodule.exports = all;`,
+      "test/lib.test.js": `${HEAD}const defaults = require("../src/defaults.js");\ntest("quiet", () => assert.equal(defaults.verbose, false));`,
+    };
+    assert.equal((await diagnosis(edited(files, ""))).at, "src/defaults.js:3");
+  });
+
+  it("is in the user's own code before generated code and mocks", async () => {
+    const files = {
+      "src/lib.js": `exports.owner = (id) => require("./client.js").fetchOwner(id).name + require("./mocks/server.js").owner(id);`,
+      "src/client.js": `// Auto-generated. Do not edit.\nexports.fetchOwner = (id) => (id > 1 ? { name: "b" } : { name: "a" });`,
+      "src/mocks/server.js": `exports.owner = (id) => (id > 1 ? "!" : "");`,
+    };
+    const tests = `test("fetch owner two", () => assert.equal(lib.owner(2), "b"));\ntest("one", () => assert.equal(lib.owner(1), "a"));`;
+    assert.equal((await diagnosis(edited(files, tests))).at, "src/lib.js:1");
+  });
+
+  it("is not likely for being the only line, and a table's test is at its row", async () => {
+    const tests = `for (const [n, twice] of [\n  [1, 2],\n  [2, 5],\n]) test(\`\${n} gives \${twice}\`, () => assert.equal(lib.double(n), twice));`;
+    const { top, tests: failing } = await diagnosis(
+      edited({ "src/lib.js": `exports.double = (n) => n * 2;` }, tests),
+    );
+    assert.deepEqual([top.probability < 0.5, top.reasons, failing[0].line], [true, [], 4]);
+  });
+});
+
+describe("another kind of cause", { concurrency: 2 }, () => {
+  const ONE = {
+    "src/lib.js": `exports.one = () => require("./part.js").value;`,
+    "src/part.js": "exports.value = 1;",
+  };
+  const ONE_TEST = `test("one", () => assert.equal(lib.one(), 1));`;
+
+  for (const [what, text, at, words] of [
+    [
+      "a syntax error",
+      "// A comment.\nexports.one = (;",
+      "src/lib.js:2",
+      /^src\/lib\.js does not parse, at line 2/,
+    ],
+    ["a missing file", `\nrequire("./prat.js");`, "src/lib.js:2", /"\.\/prat\.js" can't be found/],
+    ["an error at top level", "\nexports.one = uno;", "src/lib.js:2", /throws as it loads: ReferenceError/],
+  ] as const) {
+    it(`syntax: ${what}`, async () => {
+      const found = await diagnosis(edited(ONE, ONE_TEST, { "src/lib.js": text }));
+      assert.deepEqual([found.cause.kind, found.at], ["syntax", at]);
+      assert.match(found.cause.text, words);
+    });
+  }
+
+  it("test: its own code throws, but not if the code gave it the value", async () => {
+    const own = await diagnosis(
+      edited(ONE, `const rows = [];\ntest("first", () => assert.equal(lib.one(), rows[0].value));`),
+    );
+    assert.deepEqual([own.cause.kind, own.at], ["test", "test/lib.test.js:3"]);
+    const given = await diagnosis(
+      edited(ONE, `test("first", () => { const rows = lib.one(); rows[0].value; });`),
+    );
+    assert.equal(given.cause.kind, "code");
+  });
+
+  it("test: a fixture was edited", async () => {
+    const tests = `test("one", () => assert.equal(lib.one(), require("./wanted.json").value));`;
+    const found = await diagnosis(
+      edited({ ...ONE, "test/wanted.json": `{"value": 1}` }, tests, { "test/wanted.json": `{"value": 2}` }),
+    );
+    assert.deepEqual([found.cause.kind, found.at], ["test", "test/wanted.json:1"]);
+  });
+
+  it("order: it names the spoiling test and the state", async () => {
+    const lib = `let count = 0;\nexports.next = () => ++count;`;
+    const tests = `test("counts", () => assert.equal(lib.next(), 1));\ntest("starts at one", () => assert.equal(lib.next(), 1));`;
+    const { cause } = await diagnosis(edited({ "src/lib.js": lib }, tests), "--budget=60");
+    assert.deepEqual(
+      [cause.kind, cause.text],
+      ["order", `The test passes alone, and fails after "counts", which alters count in src/lib.js.`],
+    );
+  });
+
+  const installed = (version: string, code: string) => ({
+    "node_modules/shout/package.json": JSON.stringify({ version }),
+    "node_modules/shout/index.js": code,
+  });
+  const SHOUT = { "src/lib.js": `const shout = require("shout");\nexports.greet = () => shout("hi");` };
+  const GREETS = `test("greets", () => assert.equal(lib.greet(), "HI"));`;
+  const asks = (range: string) => ({ "package.json": manifest({ dependencies: { shout: range } }) });
+
+  it("dependency: a raised package, with both versions and no likely line", async () => {
+    const raised = { ...asks("^2.0.0"), ...installed("2.1.0", "module.exports = (text) => text.loud();") };
+    const { cause, top } = await diagnosis(edited({ ...SHOUT, ...asks("^1.2.0") }, GREETS, raised));
+    assert.equal(cause.text, "You raised shout from ^1.2.0 to 2.1.0, and the error is thrown inside it.");
+    assert.deepEqual(
+      [cause.kind, placesOf(cause.places)[0], top.probability < 0.1],
+      ["dependency", "package.json:6", true],
+    );
+  });
+
+  it("dependency: only the lock file shows it, and one that the test does not use is no cause", async () => {
+    const lock = (version: string) => ({
+      "package-lock.json": JSON.stringify({ packages: { "node_modules/shout": { version } } }),
+    });
+    const folder = edited(
+      { ...SHOUT, ...asks("^1.0.0"), ...lock("1.0.0") },
+      GREETS,
+      installed("1.4.0", "module.exports = (text) => text;"),
+    );
+    commit(folder, lock("1.4.0"));
+    assert.match(
+      (await diagnosis(folder)).cause.text,
+      /^You raised shout from 1\.0\.0 to 1\.4\.0, and src\/lib\.js uses it/,
+    );
+    write(folder, { "src/lib.js": `exports.greet = () => "hi";` });
+    assert.equal((await diagnosis(folder, "--since=HEAD~1")).cause.kind, "code");
+  });
+
+  it("environment: a changed setting, whose value is shown unless it is a secret", async () => {
+    for (const [name, shown] of [
+      ["GREETING", "GREETING=good-morning"],
+      ["API_TOKEN", "API_TOKEN"],
+    ]) {
+      const script = (value: string) => ({
+        "package.json": manifest({ scripts: { test: `${name}=${value} node --test` } }),
+      });
+      const lib = { "src/lib.js": `exports.size = () => process.env.${name}.length;` };
+      const folder = edited(
+        { ...lib, ...script("a") },
+        `test("size", () => assert.equal(lib.size(), 1));`,
+        script("good-morning"),
+      );
+      const { cause } = await diagnosis(folder);
+      assert.equal(cause.kind, "environment");
+      assert.ok(cause.text.startsWith(`You changed ${shown}, set at package.json:3`), cause.text);
+    }
+  });
+
+  it("unknown: nothing points anywhere", async () => {
+    const { cause, doubts } = await diagnosis(edited(ONE, `test("sums", () => assert.equal(1 + 1, 3));`));
+    assert.deepEqual([cause.kind, doubts.length], ["unknown", 1]);
+  });
+});
