@@ -41,6 +41,13 @@ const GRACE_MS = 2000;
 export const rerunnerOf = ({ runner }: Launch): Rerunner | undefined =>
   RERUNNERS.find(({ name }) => name === runner);
 
+function described({ way, tests, overlay, switch: on }: Task, report: Report, ms: number): string {
+const errors = (report.results ?? []).flatMap(({ error }) => error?.slice(0, 200) ?? []);
+const { fileError, wasStopped, served, results } = report;
+const what = { chosen: tests?.length ?? "all", altered: overlay?.size, on, served: served?.length, ran: results?.length };
+return `faultlens: ${way}, ${Math.round(ms)} ms ${JSON.stringify({ ...what, wasStopped, fileError, errors: errors.slice(0, 3) })}`;
+}
+
 export class Harness {
   readonly #scratch: Scratch;
   readonly #names = new WeakMap<Overlay, Job["overlay"]>();
@@ -78,7 +85,8 @@ export class Harness {
       task.way === "fresh" ? this.#runFresh(task, launch, limit) : this.#runLive(task, launch, limit);
     const report = await running.finally(() => limit.close());
     const ms = performance.now() - started;
-    if (!task.usual) this.#slowestLoadMs = Math.max(this.#slowestLoadMs, ms);
+    if (IS_DEBUGGING) console.error(described(task, report, ms));
+if (!task.usual) this.#slowestLoadMs = Math.max(this.#slowestLoadMs, ms);
     return { ...report, usage: { steps: 0, idleMs: 0, ...report.usage, ms } };
   }
 
