@@ -153,7 +153,8 @@ impl Reproduction<'_> {
             if repeat.passed(self.test) {
                 return None;
             }
-            if ms > REPEATS_MS {
+            // A few more repeats cost less than the fresh processes that a test needs if it may be flaky.
+            if ms > REPEATS_MS && (failures >= STEADY_REPEATS || ms > self.lab.start_ms() / 2.0) {
                 break;
             }
         }
@@ -190,7 +191,9 @@ impl Reproduction<'_> {
     async fn with_other_samples(&self, alone: Vec<Chosen>, control: &Verdicts) -> Scene {
         if self.samples.len() > 1 {
             let together = self.run(Way::Repeat, &self.lab.suite.chosen(self.samples)).await;
-            if self.shows_in(&together) && together.report.usage.ms < REPEATS_MS {
+            if self.shows_in(&together)
+                && together.report.usage.ms < REPEATS_MS.max(self.lab.start_ms() / 20.0)
+            {
                 let scene = self.scene(Vec::new(), &together, true);
                 return Scene { company: self.lab.suite.chosen(&scene.samples), ..scene };
             }

@@ -7,9 +7,9 @@ import {
   type Reply,
   type Request,
 } from "../../generated/engine.js";
-import { availableParallelism } from "node:os";
+
 import type { Run } from "../api/run.ts";
-import { Harness, rerunnerOf, type Task } from "../harness/harness.ts";
+import { Harness, rerunnerOf, type Task, WIDTH } from "../harness/harness.ts";
 import type { Launch } from "../harness/protocol.ts";
 import type { RunOptions, TestRun } from "../record/run-tests.ts";
 import { changedSources } from "../why/on-disk.ts";
@@ -43,7 +43,6 @@ export interface ExperimentOptions {
 }
 
 const LOOK_EVERY_MS = 50;
-const MOST_SIDE_BY_SIDE = 8;
 
 /** Stores the results in the run, and returns them. */
 export async function runExperiments(run: Run, options: ExperimentOptions): Promise<Experiments> {
@@ -67,7 +66,7 @@ export async function runExperiments(run: Run, options: ExperimentOptions): Prom
       hasLiveProcess: !!rerunnerOf(launch)?.live,
     })),
     isWholeSuite: launches.at(-1)?.isLast ?? false,
-    width: Math.min(availableParallelism(), MOST_SIDE_BY_SIDE),
+    width: WIDTH,
     keepsValues: options.values,
     texts: Object.fromEntries(
       changed.map((file) => [file, alterations.text(file)]).filter(([, text]) => text !== undefined),

@@ -1,4 +1,5 @@
 // The one way in which experiments run tests: these tests, with these texts, in a live or a fresh process.
+import { availableParallelism } from "node:os";
 import { resolve, sep } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import type { Attempt, Report, Switch, TestResult } from "../../generated/engine.js";
@@ -34,6 +35,8 @@ export interface Project {
   allowed: string[];
 }
 
+/** How many processes run side by side. */
+export const WIDTH = Math.min(availableParallelism(), 8);
 const LOOK_EVERY_MS = 50;
 /** What any attempt may take beyond a multiple of its usual time, and one that loads files beyond that. */
 const GRACE_MS = 2000;
@@ -42,10 +45,16 @@ export const rerunnerOf = ({ runner }: Launch): Rerunner | undefined =>
   RERUNNERS.find(({ name }) => name === runner);
 
 function described({ way, tests, overlay, switch: on }: Task, report: Report, ms: number): string {
-const errors = (report.results ?? []).flatMap(({ error }) => error?.slice(0, 200) ?? []);
-const { fileError, wasStopped, served, results } = report;
-const what = { chosen: tests?.length ?? "all", altered: overlay?.size, on, served: served?.length, ran: results?.length };
-return `faultlens: ${way}, ${Math.round(ms)} ms ${JSON.stringify({ ...what, wasStopped, fileError, errors: errors.slice(0, 3) })}`;
+  const errors = (report.results ?? []).flatMap(({ error }) => error?.slice(0, 200) ?? []);
+  const { fileError, wasStopped, served, results } = report;
+  const what = {
+    chosen: tests?.length ?? "all",
+    altered: overlay?.size,
+    on,
+    served: served?.length,
+    ran: results?.length,
+  };
+  return `faultlens: ${way}, ${Math.round(ms)} ms ${JSON.stringify({ ...what, wasStopped, fileError, errors: errors.slice(0, 3) })}`;
 }
 
 export class Harness {
@@ -67,13 +76,14 @@ export class Harness {
 
   /** At most one of the tasks may be for the live process. */
   async runAll(tasks: Task[]): Promise<Report[]> {
-    if (tasks.length > 1 && !this.#sharesState) {
-      const reports = await Promise.all(tasks.map((task) => this.run(task)));
-      if (!this.#sharesState) return reports;
-    }
-    const reports: Report[] = [];
-    for (const task of tasks) reports.push(await this.run(task));
-    return reports;
+    const lanes = this.#sharesState ? 1 : Math.min(tasks.length, WIDTH);
+    const [reports, waiting]: [Report[], ArrayIterator<[number, Task]>] = [[], tasks.entries()];
+    const work = async (): Promise<void> => {
+      for (const [index, task] of waiting) reports[index] = await this.run(task);
+    };
+    await Promise.all(Array.from({ length: lanes }, work));
+    // They have turned out to share a port, so their results may be each other's doing.
+    return lanes > 1 && this.#sharesState ? this.runAll(tasks) : reports;
   }
 
   async run(task: Task): Promise<Report> {
@@ -86,7 +96,7 @@ export class Harness {
     const report = await running.finally(() => limit.close());
     const ms = performance.now() - started;
     if (IS_DEBUGGING) console.error(described(task, report, ms));
-if (!task.usual) this.#slowestLoadMs = Math.max(this.#slowestLoadMs, ms);
+    if (!task.usual) this.#slowestLoadMs = Math.max(this.#slowestLoadMs, ms);
     return { ...report, usage: { steps: 0, idleMs: 0, ...report.usage, ms } };
   }
 

@@ -3,7 +3,7 @@ import type { Way } from "../../generated/engine.js";
 
 import type { Live } from "../runners/rerunner.ts";
 import { LiveProcess } from "./live-process.ts";
-import {  type Job, type JobResult, type Launch, NEEDS_RESTART, type Note } from "./protocol.ts";
+import { type Job, type JobResult, type Launch, NEEDS_RESTART, type Note } from "./protocol.ts";
 import type { Scratch } from "./scratch.ts";
 
 /** How long the hooks that tear a suite down may take. */
@@ -57,7 +57,7 @@ export class LiveRunner {
     // Modules that loaded with a switch on keep what it did to them.
     if (reload) state.loaded = job.switch || result?.fileError ? undefined : loaded;
     if (reload) state.files = files;
-    
+
     const all = notes.all();
     if (!result) await this.end();
     return { result, notes: all, firstNote };
