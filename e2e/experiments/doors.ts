@@ -55,6 +55,7 @@ export const DOORS: string[] = [
   `await once(net.createServer().listen(NEW), "listening")`,
   `await once(new Worker(${REMOVE}, { eval: true }), "exit")`,
   `await once(new Worker(${REMOVE}, { eval: true, env: {}, execArgv: [] }), "exit")`,
+  `await once(new Worker("require('child_process').execSync('rm " + FILE + "')", { eval: true }), "exit")`,
   `child.execFileSync(process.execPath, ["-e", ${REMOVE}], { env: {} })`,
   `await once(child.spawn(process.execPath, ["-e", ${REMOVE}], { env: {}, detached: true }), "exit")`,
   `child.execSync("node -v > " + NEW)`,

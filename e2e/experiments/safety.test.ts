@@ -68,6 +68,22 @@ describe("safety", { concurrency: 2, timeout: 1_200_000 }, () => {
     assert.ok((await why(folder, NODE_TEST, "--no-since", "--allow=log.txt")).suspects[0]!.repair);
   });
 
+  test("a test that touches nothing is tried beside one that does, of which nothing is said", async () => {
+    const check = "assert.equal(lib.isMany(1), true);";
+    const folder = withLib(
+      "exports.isMany = (count) => count > 1;",
+      `it("logs", () => { require("node:fs").appendFileSync("log.txt", "x"); ${check} });`,
+      { "test/b.test.js": testFile("node:test", `it("is many", () => { ${check} });`) },
+    );
+    const { experiments, titleOf } = await why(folder, NODE_TEST, "--no-since");
+    const confirmed = experiments.trials.find(({ unconfirmed }) => !unconfirmed)!;
+    assert.deepEqual(
+      [confirmed.tests.map(titleOf), confirmed.passing.map(titleOf)],
+      [["is many"], ["is many"]],
+    );
+    assert.equal(readFileSync(join(folder, "log.txt"), "utf8"), "x");
+  });
+
   test("with --allow, state that one edit leaves behind does not make a repair of the next", async () => {
     const folder = withLib(
       `exports.grant = (put, user) => {\n  if (user.verfied && user.paid) put(user.name);\n};`,

@@ -59,7 +59,7 @@ fn refused(title: &str, effects: &[Effect]) -> String {
         .join(" ");
     let advice = if flags.is_empty() { flags } else { format!(" If that is disposable, add {flags}") };
     format!(
-        "No edit was tried, since running \"{title}\" {}.{advice}",
+        "No edit was tried on \"{title}\", since running it {}.{advice}",
         effects.iter().map(deed).join(" and ")
     )
 }

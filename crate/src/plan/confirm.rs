@@ -54,14 +54,17 @@ pub async fn confirm(lab: &Lab, scene: &Scene, index: usize) {
         // Tests that fail here with no edit too, as those that need something refused do, show nothing.
         let controls = lab.run_all(plain).await;
         let usual = outcomes_in(&controls);
-        outcomes.retain(|&test, _| lab.suite.failed(test) || usual.get(&test) == Some(&true));
+        outcomes.retain(|test, _| match lab.suite.failed(*test) {
+            true => !is_refused || scene.failing.contains(test),
+            false => usual.get(test) == Some(&true),
+        });
         let is_as_usual = |(run, control): (&Verdicts, &Verdicts)| {
             run.report.refused.iter().all(|effect| control.report.refused.contains(effect))
                 && run.has_other_failure <= control.has_other_failure
                 && !run.report.was_stopped
         };
         is_sound = runs.iter().zip(&controls).all(is_as_usual);
-        if is_refused && !(is_sound && passes_unrefused(lab, scene, &alteration).await) {
+        if is_refused && !(is_sound && runs_unrefused(lab, scene, &alteration).await) {
             return;
         }
     }
@@ -93,10 +96,10 @@ fn outcomes_in(runs: &[Verdicts]) -> BTreeMap<TestId, bool> {
 }
 
 /// Whether what was refused in a larger run was the doing of other tests than the failing ones.
-async fn passes_unrefused(lab: &Lab, scene: &Scene, alteration: &Alteration) -> bool {
+async fn runs_unrefused(lab: &Lab, scene: &Scene, alteration: &Alteration) -> bool {
     let company = scene.company.iter().cloned().chain(lab.suite.chosen(&scene.failing)).unique().collect();
     let verdicts = lab.run(Attempt::new(scene.runner, Way::Fresh, company).with(alteration.clone())).await;
-    scene.samples.iter().all(|&test| verdicts.passed(test))
+    !verdicts.is_void()
 }
 
 /// The whole suite if there is time for it, and otherwise the files that matter most.

@@ -14,6 +14,7 @@ use crate::run::TestId;
 use crate::source::failures::is_same_message;
 
 const MOST_SAMPLES: usize = 3;
+const MOST_REFUSED_FILES: usize = 3;
 /// A test is repeated in the live process this often, or for this long, in case it passes at times.
 const MOST_REPEATS: usize = 12;
 const REPEATS_MS: f64 = 100.0;
@@ -25,6 +26,8 @@ enum Search {
     Found(Scene),
     /// The reason is among the findings.
     Failed,
+    /// The test needs something that altered code may not do.
+    Refused,
     /// The command started several runners, and this one lacks the test.
     NotHere,
 }
@@ -32,18 +35,31 @@ enum Search {
 /// Gives nothing if the tests can't be made to fail reliably, so that alterations would show nothing.
 pub async fn reproduce(lab: &Lab, failing: &[TestId], until: Until) -> Option<Scene> {
     lab.activity.set("Running the failing tests alone");
-    let samples = samples_of(lab, failing);
-    for runner in 0..lab.setup.runners.len() {
-        match (Reproduction { lab, runner, failing, samples: &samples, test: samples[0], until })
-            .search()
-            .await
-        {
+    let mut failing = failing.to_vec();
+    for _ in 0..MOST_REFUSED_FILES {
+        let samples = samples_of(lab, &failing);
+        let (test, mut search) = (samples[0], Search::NotHere);
+        for runner in 0..lab.setup.runners.len() {
+            if matches!(search, Search::NotHere) {
+                search = Reproduction { lab, runner, failing: &failing, samples: &samples, test, until }
+                    .search()
+                    .await;
+            }
+        }
+        match search {
             Search::Found(scene) => return Some(scene),
-            Search::Failed => return None,
-            Search::NotHere => {}
+            Search::Failed => break,
+            Search::NotHere => {
+                lab.note(Obstacle::NotReproduced { test });
+                break;
+            }
+            // A unit test often fails beside the one that needs a database.
+            Search::Refused => failing.retain(|&other| lab.suite.file_of(other) != lab.suite.file_of(test)),
+        }
+        if failing.is_empty() || !lab.has_time(until) {
+            break;
         }
     }
-    lab.note(Obstacle::NotReproduced { test: samples[0] });
     None
 }
 
@@ -139,7 +155,7 @@ impl Reproduction<'_> {
         let effects = control.report.refused.iter().unique().cloned().collect_vec();
         control.is_refused().then(|| {
             self.lab.note(Obstacle::Refused { test: self.test, effects });
-            Search::Failed
+            Search::Refused
         })
     }
 

@@ -36,7 +36,7 @@ pub async fn run(lab: &Lab) {
             continue;
         }
         match reproduce(lab, &group.tests, lab.share(0.9 * step.portion, 0.0)).await {
-            Some(scene) => step.investigate(&scene).await,
+            Some(scene) => Step { failing: &scene.failing, ..step }.investigate(&scene).await,
             None => step.study_flakiness().await,
         }
     }

@@ -38,7 +38,7 @@ export class LaunchFinder {
     };
   }
 
-  /** In the order in which they started. Of one that was started twice, the first counts. */
+  /** In the order in which they started. Of one that was started twice, as in a round, the last counts. */
   get launches(): Launch[] {
     const all = readdirSync(this.#folder)
       .filter((name) => !extname(name))
@@ -46,7 +46,9 @@ export class LaunchFinder {
       .map((name) => withoutRecorder(unsealed(readFileSync(join(this.#folder, name)), this.#key)));
     const keyOf = ({ runner, cwd, execArgv, argv, env }: Launch): string =>
       JSON.stringify([runner, cwd, [...execArgv, ...argv].filter((word) => !/seed=/.test(word)), env]);
-    return all.filter((launch, index) => all.findIndex((other) => keyOf(other) === keyOf(launch)) === index);
+    return all.filter(
+      (launch, index) => all.findLastIndex((other) => keyOf(other) === keyOf(launch)) === index,
+    );
   }
 
   dispose(): void {

@@ -10,7 +10,7 @@ export interface Spec {
 export interface Environment {
   addReporter(reporter: object): void;
   configure(changes: object): void;
-  configuration(): { specFilter(spec: Spec): boolean };
+  configuration(): { specFilter(spec: Spec): boolean; seed?: unknown };
 }
 
 /** From Jasmine 7 the module makes its environment as it loads. Before, it is given one to make `it` for. */
@@ -28,7 +28,10 @@ export interface Loader {
 
 export interface Command {
   specFiles: string[];
+  env: Environment;
   loadSpecs(): unknown;
+  seed(seed: string): void;
+  execute(): unknown;
 }
 
 export const checkLoader = privateNames<Loader>("jasmine/lib/loader.js", ["load"]);

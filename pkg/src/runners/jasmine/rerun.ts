@@ -2,12 +2,7 @@
 import { intercept } from "../../record/runtime/intercept.ts";
 import { isCommandOf, type Rerunner } from "../rerunner.ts";
 import { whenLoaded } from "../when-loaded.ts";
-
-interface Command {
-  env: { configuration(): { seed?: unknown } };
-  seed(seed: string): void;
-  execute(): unknown;
-}
+import type { Command } from "./internals.ts";
 
 export const jasmine: Rerunner = {
   name: "Jasmine",

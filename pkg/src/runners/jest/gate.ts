@@ -4,37 +4,7 @@ import { types } from "node:util";
 import type { TestResult } from "../../../generated/engine.js";
 import type { Deadline } from "../../harness/agent/deadline.ts";
 import { type Choice, messageOf } from "../rerunner.ts";
-
-interface Block {
-  type: "describeBlock";
-  name: string;
-  parent?: Block;
-  hooks: unknown[];
-  children: (Block | Test)[];
-}
-
-type Body = (this: unknown, done?: (error?: unknown) => void) => unknown;
-
-interface Test {
-  type: "test";
-  name: string;
-  parent: Block;
-  concurrent?: boolean;
-  errors: unknown[];
-  fn?: Body;
-}
-
-export interface CircusEvent {
-  name: string;
-  test?: Test;
-  hook?: { type: string };
-  describeBlock?: Block;
-  error?: unknown;
-}
-
-export interface CircusState {
-  rootDescribeBlock: Block;
-}
+import type { Block, Body, CircusEvent, CircusState, Test } from "./internals.ts";
 
 const MATCHERS = Symbol.for("$$jest-matchers-object");
 

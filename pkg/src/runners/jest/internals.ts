@@ -6,8 +6,11 @@ export interface Block {
   type: "describeBlock";
   name: string;
   parent?: Block;
+  hooks: unknown[];
   children: (Block | Test)[];
 }
+
+export type Body = (this: unknown, done?: (error?: unknown) => void) => unknown;
 
 export interface Test {
   type: "test";
@@ -19,7 +22,7 @@ export interface Test {
   /** Made where the test is defined. */
   asyncError: object;
   errors: unknown[];
-  fn?: () => unknown;
+  fn?: Body;
 }
 
 export interface Hook {
@@ -32,6 +35,7 @@ export interface CircusEvent {
   name: string;
   test?: Test;
   hook?: Hook;
+  describeBlock?: Block;
   error?: unknown;
   asyncError?: object;
 }
@@ -69,6 +73,13 @@ export interface Runtime {
   requireModule(from: string, name?: string): unknown;
   unstable_importModule(from: string, name?: string): Promise<unknown>;
   teardown(): void;
+}
+
+/** jest-runner/build/index.js. */
+export interface TestRunner {
+  _globalConfig: { seed?: number };
+  on(event: string, listener: unknown): unknown;
+  runTests(files: { path: string }[], watcher: unknown, ...rest: unknown[]): Promise<void>;
 }
 
 export interface Sequencer {

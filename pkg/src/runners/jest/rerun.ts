@@ -2,26 +2,10 @@
 import { intercept } from "../../record/runtime/intercept.ts";
 import type { Session } from "../../harness/agent/session.ts";
 import type { Launch } from "../../harness/protocol.ts";
-import { type CircusEvent, type CircusState, GatedFile } from "./gate.ts";
+import { GatedFile } from "./gate.ts";
+import type { RuntimeArguments, TestRunner } from "./internals.ts";
 import type { CommandLine, Driver, Live, Rerunner } from "../rerunner.ts";
 import { whenLoaded } from "../when-loaded.ts";
-
-interface TestFile {
-  path: string;
-}
-
-interface TestRunner {
-  _globalConfig: { seed?: number };
-  on(event: string, listener: unknown): unknown;
-  runTests(files: TestFile[], watcher: unknown, ...rest: unknown[]): Promise<void>;
-}
-
-interface Environment {
-  global: object;
-  handleTestEvent?(event: CircusEvent, state: CircusState): unknown;
-}
-
-type RuntimeClass = new (config: unknown, environment: Environment) => object;
 
 const JEST_RUNNER = /\/jest-runner\/build\/index\.js$/;
 const QUIET = { randomize: false, silent: true, verbose: false };
@@ -67,19 +51,22 @@ const live: Live = {
     };
 
     skipTypeChecks(session);
-    whenLoaded<{ default: RuntimeClass }>(/\/jest-runtime\/build\/index\.js$/, (module) => {
-      module.default = new Proxy(module.default, {
-        construct(target, values: ConstructorParameters<RuntimeClass>, newTarget) {
-          const [, environment] = values;
-          const file = loaded;
-          intercept(environment, "handleTestEvent", async (proceed, [event, state]) => {
-            await proceed();
-            await file?.handle(event, state, environment.global);
-          });
-          return Reflect.construct(target, values, newTarget) as object;
-        },
-      });
-    });
+    whenLoaded<{ default: new (...values: RuntimeArguments) => object }>(
+      /\/jest-runtime\/build\/index\.js$/,
+      (module) => {
+        module.default = new Proxy(module.default, {
+          construct(target, values: RuntimeArguments, newTarget) {
+            const [, environment] = values;
+            const file = loaded;
+            intercept(environment, "handleTestEvent", async (proceed, [event, state]) => {
+              await proceed();
+              await file?.handle(event, state, environment.global);
+            });
+            return Reflect.construct(target, values, newTarget) as object;
+          },
+        });
+      },
+    );
 
     whenLoaded<{ default: { prototype: TestRunner } }>(JEST_RUNNER, ({ default: { prototype } }) => {
       // Reporters are told nothing.

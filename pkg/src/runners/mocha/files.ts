@@ -1,16 +1,11 @@
 // Has Mocha load only the files of the chosen tests, and those that may set something up for them.
 import { intercept } from "../../record/runtime/intercept.ts";
 import { type Selection, setsUpOthers } from "../selection.ts";
+import type { Mocha } from "./internals.ts";
 
 export const MOCHA_MODULE = /\/mocha\/lib\/mocha\.c?js$/;
 
-export interface MochaFiles {
-  files: string[];
-  loadFilesAsync(): Promise<void>;
-  run(): unknown;
-}
-
-export function loadChosenFiles(prototype: MochaFiles, selection: Selection): void {
+export function loadChosenFiles(prototype: Mocha, selection: Selection): void {
   for (const method of ["loadFilesAsync", "run"] as const) {
     intercept(prototype, method, (proceed, _, self) => {
       self.files = selection.narrow(self.files, String, setsUpOthers);

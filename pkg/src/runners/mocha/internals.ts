@@ -19,6 +19,9 @@ export interface Runnable extends EventEmitter {
   parent?: Suite;
   file?: string;
   fullTitle(): string;
+  clone(): Runnable;
+  /** Ends it, while it runs. */
+  callback?(error: Error): void;
   /** From Mocha 2.4. */
   currentRetry?(): number;
 }
@@ -30,6 +33,9 @@ export interface MochaRunner extends EventEmitter {
   _invert?: boolean;
   _opts?: { dryRun?: boolean };
   isParallelMode?(): boolean;
+  currentRunnable?: Runnable;
+  runSuite(suite: Suite, done: () => void): void;
+  runTests(suite: Suite, done: () => void): void;
 }
 
 /** lib/mocha.js. */
@@ -50,6 +56,8 @@ export interface MochaExports {
 
 /** Set by the constructors, from Mocha 2.4 and 2.3. */
 export const [RUNNABLE_MARK, RUNNER_MARK] = ["_currentRetry", "_defaultGrep"];
+/** Set by the constructor of a runner too. Experiments need their own, since a name can be watched only once. */
+export const RERUN_MARK = "_globals";
 /** Set by the constructors before that. These names are too common to watch on every EventEmitter. */
 export const [OLD_RUNNABLE_MARK, OLD_RUNNER_MARK] = ["timedOut", "_invert"];
 

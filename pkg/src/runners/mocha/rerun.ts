@@ -6,33 +6,13 @@ import { type Choice, type Driver, type Live, type Rerunner, messageOf } from ".
 import { RequiredModules } from "../required-modules.ts";
 import { Selection } from "../selection.ts";
 import { whenLoaded } from "../when-loaded.ts";
-import { loadChosenFiles, MOCHA_MODULE, type MochaFiles } from "./files.ts";
-
-interface Runnable {
-  type?: string;
-  file?: string;
-  state?: string;
-  callback?(error: Error): void;
-  fullTitle(): string;
-  clone(): Runnable;
-}
-
-interface Suite {
-  tests: Runnable[];
-  suites: Suite[];
-  eachTest(visit: (test: Runnable) => void): void;
-}
-
-interface Runner extends EventEmitter {
-  currentRunnable?: Runnable;
-  runSuite(suite: Suite, done: () => void): void;
-  runTests(suite: Suite, done: () => void): void;
-}
+import { loadChosenFiles, MOCHA_MODULE } from "./files.ts";
+import { type Mocha, type MochaRunner, RERUN_MARK, type Runnable, type Suite } from "./internals.ts";
 
 const titleOf = (test: Runnable): string => test.fullTitle().trim();
 
-function whenRunnerIsMade(found: (runner: Runner) => void): void {
-  whenAssigned<Runner>(EventEmitter.prototype, "_globals", (runner) => {
+function whenRunnerIsMade(found: (runner: MochaRunner) => void): void {
+  whenAssigned<MochaRunner>(EventEmitter.prototype, RERUN_MARK, (runner) => {
     if (typeof runner.runSuite === "function") found(runner);
   });
 }
@@ -52,7 +32,7 @@ const hasHooks = (suite: Suite): boolean =>
     (list) => Reflect.get(suite, list)?.length > 0,
   );
 
-function driverOf(runner: Runner, root: Suite, modules: RequiredModules): Driver {
+function driverOf(runner: MochaRunner, root: Suite, modules: RequiredModules): Driver {
   let results: TestResult[] = [];
   const note = (test: Runnable, error?: string): void => {
     const file = test.file ?? runner.currentRunnable?.file;
@@ -112,7 +92,7 @@ const live: Live = {
 
   takeOver(session, serve) {
     const selection = new Selection(session.settings.root, session.job.tests);
-    whenLoaded<{ prototype?: MochaFiles }>(
+    whenLoaded<{ prototype?: Mocha }>(
       MOCHA_MODULE,
       ({ prototype }) => prototype && loadChosenFiles(prototype, selection),
     );

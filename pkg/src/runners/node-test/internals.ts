@@ -25,10 +25,20 @@ export interface Test {
   fail(error: unknown): void;
   postRun(): void;
   finalize(): void;
+  abortController: AbortController;
+  reporter: object;
+  createSubtest(...definition: Definition): Test;
+  start(): Promise<void>;
+  runHook(name: string, values: unknown): Promise<void>;
+  getRunArgs(): unknown;
 }
+
+export type Definition = [kind: unknown, name: unknown, options: unknown, body: unknown, overrides?: object];
 
 /** Set late by the constructor of a test. */
 export const TEST_MARK = "waitingOn";
+/** The same. Experiments need their own, since a name can be watched only once. */
+export const RERUN_MARK = "finished";
 
 export const checkTest = privateNames<Test>("node:internal/test_runner/test", [
   "run",

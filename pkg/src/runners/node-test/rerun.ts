@@ -10,29 +10,7 @@ import type { Job } from "../../harness/protocol.ts";
 import type { Deadline } from "../../harness/agent/deadline.ts";
 import { type Choice, type Driver, type Live, type Rerunner, messageOf } from "../rerunner.ts";
 import { RequiredModules } from "../required-modules.ts";
-
-/** Tests, suites, hooks, files and the root are all of this class. */
-interface Test {
-  name: string;
-  parent: Test | null;
-  reportedType?: string;
-  skipped: boolean;
-  isTodo: boolean;
-  passed: boolean;
-  error: (Error & { failureType?: string }) | null;
-  abortController: AbortController;
-  reporter: object;
-  hooks: Record<string, unknown>;
-  createSubtest(...definition: Definition): Test;
-  start(): Promise<void>;
-  run(): Promise<void>;
-  runHook(name: string, values: unknown): Promise<void>;
-  getRunArgs(): unknown;
-  fail(error: Error): void;
-  postRun(): void;
-}
-
-type Definition = [kind: unknown, name: unknown, options: unknown, body: unknown, overrides?: object];
+import { type Definition, RERUN_MARK, type Test } from "./internals.ts";
 
 /** How long to wait for a test that the file has yet to define, as after a top-level `await`. */
 const DEFINITION_WAIT_MS = 1000;
@@ -53,7 +31,7 @@ const titleOf = (test: Test): string =>
   test.parent?.parent ? `${titleOf(test.parent)} ${test.name}` : test.name;
 
 function whenTestIsMade(found: (test: Test) => void): void {
-  whenAssigned<Test>(AsyncResource.prototype, "finished", (test) => {
+  whenAssigned<Test>(AsyncResource.prototype, RERUN_MARK, (test) => {
     if (typeof test.createSubtest === "function" && !/^(FileTest|TestHook)$/.test(test.constructor.name))
       found(test);
   });
@@ -114,7 +92,8 @@ class NodeTestDriver implements Driver {
   async unload(): Promise<void> {
     const { root } = this;
     await root.runHook("after", root.getRunArgs()).catch(() => undefined);
-    for (const [name, hooks] of Object.entries(root.hooks)) root.hooks[name] = Array.isArray(hooks) ? [] : 0;
+    for (const [name, hooks] of Object.entries(root.hooks))
+      Reflect.set(root.hooks, name, Array.isArray(hooks) ? [] : 0);
   }
 
   watch(test: Test): void {

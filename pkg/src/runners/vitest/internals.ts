@@ -29,6 +29,37 @@ export interface VitestRunner {
   onAfterRunFiles?(files: Task[]): unknown;
 }
 
+interface ModuleRunner {
+  mocker?: { reset?(): void };
+}
+
+/** The runner of a worker in Node.js. */
+export interface WorkerRunner extends VitestRunner {
+  config: { bail?: number };
+  workerState: {
+    filepath?: string;
+    rpc: Record<string, (...values: unknown[]) => unknown>;
+    /** From Vitest 4 on. */
+    evaluatedModules?: {
+      getModulesByFile(file: string): Iterable<object> | undefined;
+      invalidateModule(module: object): void;
+    };
+  };
+  __vitest_executor?: ModuleRunner;
+  moduleRunner?: ModuleRunner;
+  onBeforeCollect?(files: string[]): unknown;
+  runTask?(test: Task): unknown;
+}
+
+/** @vitest/runner. */
+export interface RunnerPackage {
+  startTests(files: string[], runner: WorkerRunner): Promise<unknown>;
+  getFn?(test: Task): () => unknown;
+}
+
+/** A file to run. Before Vitest 2.1 it is a pair of a project and a path. */
+export type Specification = { moduleId?: string; 1: string };
+
 /** The global object of the realm in which tests run. */
 export interface VitestRealm {
   __vitest_index__?: Record<"test" | "it", Extensible>;

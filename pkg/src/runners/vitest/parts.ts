@@ -1,10 +1,7 @@
 // Gets hold of the parts of Vitest that it does not hand out: its order of files, and each worker's runner.
 import vm from "node:vm";
 import { intercept, whenAssigned } from "../../record/runtime/intercept.ts";
-import { RUNNER_MARK } from "./internals.ts";
-
-/** A file to run. Before Vitest 2.1 it is a pair of a project and a path. */
-type Specification = { moduleId?: string; 1: string };
+import { RUNNER_MARK, type Specification } from "./internals.ts";
 
 interface SequenceOptions {
   sequencer: new () => { sort(files: Specification[]): unknown };

@@ -2,9 +2,7 @@
 import { readFileSync } from "node:fs";
 import { normalize, sep } from "node:path";
 import { type AgentSettings, type Job, pathsIn, SETTINGS_VARIABLE } from "../../harness/protocol.ts";
-
-/** A file to run. Before Vitest 2.1 it is a pair of a project and a path. */
-type Specification = { moduleId?: string; 1: string };
+import type { Specification } from "./internals.ts";
 
 interface Sequencer {
   sort(files: Specification[]): Promise<Specification[]> | Specification[];

@@ -16,42 +16,7 @@ import {
   type Rerunner,
 } from "../rerunner.ts";
 import { isVitestCommand, whenVitestRunnerIsMade } from "./parts.ts";
-
-/** A test, a suite or a file. */
-interface Task {
-  name: string;
-  mode: string;
-  tasks?: Task[];
-  result?: { state: string; errors?: unknown[] };
-}
-
-interface ModuleRunner {
-  mocker?: { reset?(): void };
-}
-
-interface Runner {
-  config: { bail?: number };
-  workerState: {
-    filepath?: string;
-    rpc: Record<string, (...values: unknown[]) => unknown>;
-    /** From Vitest 4 on. */
-    evaluatedModules?: {
-      getModulesByFile(file: string): Iterable<object> | undefined;
-      invalidateModule(module: object): void;
-    };
-  };
-  __vitest_executor?: ModuleRunner;
-  moduleRunner?: ModuleRunner;
-  importFile(file: string, purpose: string): Promise<unknown>;
-  onBeforeCollect?(files: string[]): unknown;
-  onCollected?(files: Task[]): unknown;
-  runTask?(test: Task): unknown;
-}
-
-interface RunnerPackage {
-  startTests(files: string[], runner: Runner): Promise<unknown>;
-  getFn?(test: Task): () => unknown;
-}
+import type { RunnerPackage, Task, WorkerRunner } from "./internals.ts";
 
 /** Holds the path of Vitest's command, from which the worker finds Vitest's packages. */
 const COMMAND_VARIABLE = "FAULTLENS_VITEST";
@@ -91,7 +56,7 @@ function resultOf({ task: { result }, title, children }: Collected): TestResult[
 
 /** Through the runner, so that they come from the realm that the tests are in. */
 async function importFrom(
-  runner: Runner,
+  runner: WorkerRunner,
   require: NodeJS.Require,
 ): Promise<RunnerPackage & { vi: Record<string, () => void> }> {
   const manifest = require.resolve("vitest/package.json");
@@ -105,7 +70,7 @@ async function importFrom(
   return { getFn: Reflect.get(runner.constructor, "getTestFn"), ...api, ...tests } as never;
 }
 
-async function driverOf(runner: Runner, session: Session): Promise<Driver> {
+async function driverOf(runner: WorkerRunner, session: Session): Promise<Driver> {
   const require = createRequire(process.env[COMMAND_VARIABLE] ?? "");
   const { startTests, getFn, vi } = await importFrom(runner, require);
   const { workerState } = runner;
@@ -178,7 +143,7 @@ const live: Live = {
     if (!process.env[COMMAND_VARIABLE])
       return void (process.env[COMMAND_VARIABLE] = realpathSync(process.argv[1] ?? ""));
     let isServing = false;
-    whenVitestRunnerIsMade<Runner>((runner) =>
+    whenVitestRunnerIsMade<WorkerRunner>((runner) =>
       intercept(runner, "onBeforeCollect", async (proceed) => {
         if (isServing) return proceed();
         isServing = true;

@@ -6,7 +6,7 @@ const DEEPEST = 60;
 
 /** Packages that work beneath `require` and `import`, so that the project's code may be their caller. */
 const LOADERS =
-  /^(jest-(haste-map|resolve|runtime|config|changed-files)|@jest\/transform|(babel|ts)-jest|@swc\/jest|tsx|ts-node|@babel\/register|@swc-node\/.+|@swc\/register|esbuild-(register|jest)|pirates|jiti)$/;
+  /^(jest-(haste-map|resolve|config|changed-files)|@jest\/transform|(babel|ts)-jest|@swc\/jest|tsx|ts-node|@babel\/register|@swc-node\/.+|@swc\/register|esbuild-(register|jest)|pirates|jiti)$/;
 /** Packages that a runner compiles with, and that a project may also call for a build of its own. */
 const COMPILERS =
   /^(vite|rolldown-vite|esbuild|@?(rolldown|rollup|swc|oxc[\w-]*|tailwindcss)(\/.+)?|lightningcss|unrs-resolver|sass(-embedded)?|fsevents|@parcel\/watcher)$/;
@@ -24,22 +24,23 @@ export interface Callers {
 }
 
 export function callers(root: string, isTesting: boolean): Callers {
+  // Innermost first, up to the project's own code. An empty name marks the load of a module.
   const packages: string[] = [];
-  let [isOwnCode, isAtLoad] = [false, false];
+  let isOwnCode = false;
   for (const site of callSites(DEEPEST)) {
     const script = site.getFileName() ?? "";
-    isAtLoad ||= script.startsWith("node:internal/modules/");
-    const path = scriptPath(script);
-    if (!path || dirname(path) === __dirname) continue;
+    if (script.startsWith("node:internal/modules/")) packages.push("");
+    const path = scriptPath(script) ?? script;
+    if (script.startsWith("node:") || dirname(path) === __dirname || !(script || site.isEval())) continue;
     const name = packageOf(path.startsWith(root) ? path.slice(root.length) : path);
     if ((isOwnCode = !name)) break;
     packages.push(name);
   }
-  // Jest's runtime is also beneath the top-level code of every package that a test loads.
-  const isLoading = packages.some(
-    (name, index) => LOADERS.test(name) && (name !== "jest-runtime" || index === 0),
-  );
+  const [first = ""] = packages;
+  const loader = packages.findIndex((name) => LOADERS.test(name));
+  // A loader is also beneath the top-level code of every package that a test loads.
+  const isLoaders = loader >= 0 && (COMPILERS.test(first) || !packages.slice(0, loader).includes(""));
   // A runner's packages look the machine over as they load, which no edit can have a part in.
-  const isRunners = !isOwnCode && !isTesting && (isAtLoad || packages.some((name) => COMPILERS.test(name)));
-  return { isOwnCode, isTool: isLoading || isRunners, isLoader: LOADERS.test(packages[0] ?? "") };
+  const isRunners = !isOwnCode && !isTesting && packages.some((name) => !name || COMPILERS.test(name));
+  return { isOwnCode, isTool: isLoaders || isRunners, isLoader: loader === 0 };
 }

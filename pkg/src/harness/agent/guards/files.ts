@@ -10,13 +10,14 @@ type AnyFunctions = Record<string, (...values: unknown[]) => unknown>;
 
 /** For each function of `fs`, what it does to the paths among its first arguments. */
 const USES: [names: string, uses: (Use | undefined)[]][] = [
-  ["writeFile appendFile truncate chmod chown utimes createWriteStream mkdtemp mkdtempDisposable", ["write"]],
+  ["writeFile appendFile truncate chmod chown utimes createWriteStream", ["write"]],
   ["lchmod lchown lutimes rm rmdir unlink", ["delete"]],
   ["copyFile cp symlink", [undefined, "write"]],
   // A hard link is a way to write to the file that it links to.
   ["link", ["write", "write"]],
   ["rename", ["delete", "delete"]],
   ["mkdir", ["folder"]],
+  ["mkdtemp mkdtempDisposable", ["temporary"]],
 ];
 /** These write only if their flags say so. */
 const OPENERS = "open readFile createReadStream";

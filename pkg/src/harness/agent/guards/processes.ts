@@ -108,15 +108,18 @@ export function guardProcesses(guard: Guard): void {
 
   threads.Worker = new Proxy(threads.Worker, {
     construct(target, [file, options = {}]: [unknown, threads.WorkerOptions?], newTarget) {
-      // With neither of these, a worker has the preloads of its parent, but still needs their settings.
-      const hasOwnOptions = typeof options.env === "object" || !!options.execArgv;
       const env = Object.fromEntries(
         defined(withGuards(typeof options.env === "object" ? options.env : process.env)),
       );
-      if (!hasOwnOptions || options.env === threads.SHARE_ENV)
-        Object.assign(process.env, { NODE_OPTIONS: env.NODE_OPTIONS, [SETTINGS_VARIABLE]: settings });
-      const guarded = hasOwnOptions && options.env !== threads.SHARE_ENV ? { ...options, env } : options;
-      return Reflect.construct(target, [file, guarded], newTarget) as object;
+      if (options.env !== threads.SHARE_ENV && (options.env ?? options.execArgv))
+        return Reflect.construct(target, [file, { ...options, env }], newTarget) as object;
+      // Any other worker has the preloads and the environment of its parent. Giving it one would cost it the flags.
+      const wasStartedByTest = process.env[STARTED_BY_TEST_VARIABLE];
+      Object.assign(process.env, env);
+      const worker = Reflect.construct(target, [file, options], newTarget) as object;
+      if (!wasStartedByTest && options.env !== threads.SHARE_ENV)
+        Reflect.deleteProperty(process.env, STARTED_BY_TEST_VARIABLE);
+      return worker;
     },
   });
 

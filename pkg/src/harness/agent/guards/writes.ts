@@ -8,7 +8,7 @@ import { callers } from "./callers.ts";
 import type { Guard } from "./guard.ts";
 
 /** What a call does to a path. Deleting or renaming a link leaves its target alone. */
-export type Use = "write" | "delete" | "folder";
+export type Use = "write" | "delete" | "folder" | "temporary";
 
 const HARMLESS = /^\/dev\/(null|tty|std(out|err)|fd\/[12])$|^\\\\\.\\nul$/i;
 const SNAPSHOT = /\.snap(shot)?$/;
@@ -64,6 +64,8 @@ export class Writes {
     const place = isLinkItself ? join(followed(dirname(path)), basename(path)) : followed(path);
     if (this.#free.some((folder) => isWithin(folder, place))) return undefined;
     if (use === "folder" && existsSync(place)) return undefined;
+    // Nobody knows the name of a temporary folder beforehand, so it can as well be made in the private one.
+    if (use === "temporary") return join(session.paths.temp, basename(path));
 
     const { isTesting } = session;
     const { isOwnCode, isTool } = callers(root, isTesting);
