@@ -1,6 +1,7 @@
 // The evidence beyond counts of functions and statements is the same whatever compiles the code.
 import assert from "node:assert/strict";
 import { before, describe, it } from "node:test";
+import { NEWEST, otherVersions } from "./installed.ts";
 import { project, record, type Recorded, RUNNERS } from "./project.ts";
 import { countsOf } from "./run-file.ts";
 
@@ -111,13 +112,19 @@ const COMPILERS = {
   tsx: [...RUNNERS.mocha, "--require=tsx/cjs", "test/a.test.ts"],
   "TypeScript, to ES5": [...RUNNERS.mocha, "--require=ts-node/register/transpile-only", "test/a.test.ts"],
   Vite: RUNNERS.vitest,
+  "the newest Vite": ["npm", "test"],
+  "the newest Vite, in a VM context": ["npm", "test", "--", "--pool=vmThreads"],
   Babel: RUNNERS.jest,
 };
 
 for (const [compiler, command] of Object.entries(COMPILERS)) {
   describe(`after ${compiler}`, () => {
     let recorded: Recorded;
-    before(async () => (recorded = await record(project(files, { babel }), command)));
+    before(async () => {
+      const modules = compiler.includes("newest") ? otherVersions(NEWEST) : undefined;
+      const manifest = { babel, scripts: { test: RUNNERS.vitest.join(" ") } };
+      recorded = await record(project(files, manifest, modules), command);
+    });
 
     it("counts the arms that were taken", () => {
       const { run, test } = recorded;

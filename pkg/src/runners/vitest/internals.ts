@@ -62,6 +62,10 @@ export type Specification = { moduleId?: string; 1: string };
 
 /** The global object of the realm in which tests run. */
 export interface VitestRealm {
+  /** From Vitest 5, a module's source map is kept here and no longer in a comment. */
+  __vitest_worker__?: {
+    evaluatedModules?: { getModuleById(id: string): { meta?: { sourceMap?: string } } | undefined };
+  };
   __vitest_index__?: Record<"test" | "it", Extensible>;
 }
 

@@ -7,7 +7,9 @@ import { hideRecorderFrames, scriptPath } from "../../record/node/call-sites.ts"
 import { withRealFs } from "../../record/node/real-fs.ts";
 import { columnWithoutProbes } from "../../record/probe-marks.ts";
 import { intercept } from "../../record/runtime/intercept.ts";
-import { MODULE_WRAPPER } from "./internals.ts";
+import { MODULE_WRAPPER, type VitestRealm } from "./internals.ts";
+
+const MAP_COMMENT = "//# sourceMappingURL=data:application/json;base64,";
 
 /** Some queries, such as ?raw, make something else of a file. */
 export const isOtherThanScript = (id: string): boolean =>
@@ -40,13 +42,19 @@ function correctStackTraces(errors: ErrorConstructor): void {
   corrected.add(errors.prepareStackTrace);
 }
 
-export function hookViteModules(instrumenter: Instrumenter): void {
+function sourceMapComment(id: string, realm: VitestRealm): string {
+  const map = realm.__vitest_worker__?.evaluatedModules?.getModuleById(id)?.meta?.sourceMap;
+  return map ? `\n${MAP_COMMENT}${Buffer.from(map).toString("base64")}` : "";
+}
+
+/** `currentRealm` gives the global object of the tests that are loading. */
+export function hookViteModules(instrumenter: Instrumenter, currentRealm: () => VitestRealm): void {
   interceptScripts({
     rewrite(wrapped, id) {
       const file = id && scriptPath(id);
       if (!file || isOtherThanScript(id) || !instrumenter.wants(file)) return wrapped;
       const [, head, code, tail] = MODULE_WRAPPER.exec(wrapped) ?? [];
-      const output = code && instrumenter.instrument(code, file);
+      const output = code && instrumenter.instrument(code + sourceMapComment(id, currentRealm()), file);
       if (!output) return wrapped;
       modules.set(id, output.code);
       correctStackTraces(Error);

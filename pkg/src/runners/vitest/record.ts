@@ -37,11 +37,12 @@ function join(runner: VitestRunner, realm: VitestRealm, session: Session, unhand
 
 function watchWorker(session: Session): void {
   const unhandled = new UnhandledErrors(session.recorder);
-  const awaitRunner = (realm: VitestRealm, objectPrototype: object): void =>
+  let realm = globalThis as VitestRealm;
+  const awaitRunner = (within: VitestRealm, objectPrototype: object): void =>
     whenConstructed<VitestRunner>(objectPrototype, RUNNER_MARK, "importFile", (runner) =>
-      join(runner, realm, session, unhandled),
+      join(runner, (realm = within), session, unhandled),
     );
-  awaitRunner(globalThis as VitestRealm, Object.prototype);
+  awaitRunner(realm, Object.prototype);
 
   // The vmThreads and vmForks pools run everything, the runner too, in a context of its own.
   if ("SourceTextModule" in vm) {
@@ -52,7 +53,7 @@ function watchWorker(session: Session): void {
       return context;
     });
   }
-  hookViteModules(session.instrumenter);
+  hookViteModules(session.instrumenter, () => realm);
 }
 
 export const vitest: Runner = {
