@@ -134,7 +134,7 @@ fn a_fix_that_no_source_confirms_conflicts_if_it_is_named_for_another_bug_or_is_
     let (bug, fix) = (file("Clock-1/coverage.json", text("by-title.json")), text("fix.diff"));
     assert!(loaded_in_turn(&[bug.clone(), file("clock-1.diff", &fix)]).case.is_ok());
     assert_conflict(loaded_in_turn(&[bug.clone(), file("Clock-3.diff", &fix)]), "another bug than Clock-1");
-    let second = file("b.diff", fix.replace("\n+ ", "\n+  /* or so */ "));
+    let second = file("b.diff", fix.replacen(" @@", " @@ elsewhere", 1));
     assert_conflict(loaded_in_turn(&[bug, file("a.diff", &fix), second]), "a.diff and b.diff are both fixes");
 }
 
