@@ -3,6 +3,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import MagicString from "magic-string";
 import stripBom from "strip-bom";
+import { isScript } from "../node/rules.ts";
 import { parseSource } from "../syntax/parse.ts";
 
 /** Offsets into a text. */
@@ -59,5 +60,3 @@ export function parses(file: string, text: string): boolean {
     return false;
   }
 }
-
-export const isScript = (file: string): boolean => /(\.([cm]?[jt]sx?|vue|svelte)|(^|\/)[^./]+)$/.test(file);
