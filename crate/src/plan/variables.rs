@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::confirm::confirm;
 use super::lab::{Lab, Until};
-use super::protocol::Alteration;
+use super::protocol::{Alteration, Way};
 use super::reach::{elements_at, is_recorded, reaching};
 use super::scene::Scene;
 use super::trial::Tried;
@@ -12,6 +12,8 @@ use crate::case::{AlteredVariable, Line, Span, Trial};
 use crate::run::LayerKind;
 
 const MOST_TRIED: usize = 6;
+/// The setup has these only if they differ from the last green run.
+const READ_BY_NODE: [&str; 3] = ["TZ", "LANG", "LC_ALL"];
 
 /// Returns whether fresh processes have shown that one of them makes the samples pass.
 pub async fn search(lab: &Lab, scene: &Scene, until: Until) -> bool {
@@ -26,10 +28,12 @@ pub async fn search(lab: &Lab, scene: &Scene, until: Until) -> bool {
         };
         let trial =
             Trial { kind: "variable".into(), text, variable: Some(variable.clone()), ..Trial::default() };
+        // Node.js reads its own variables as a process starts.
+        let is_of_node = files.is_empty();
+        let way = if is_of_node { Way::Fresh } else { scene.loading_way(lab).await };
         let alteration = Alteration::Variable { variable, files };
-        let attempt = scene.attempt(scene.loading_way(lab).await).with(alteration.clone());
-        let verdicts = lab.run(attempt.within(scene.usual)).await;
-        if verdicts.is_void() || verdicts.report.served.is_empty() {
+        let verdicts = lab.run(scene.attempt(way).with(alteration.clone()).within(scene.usual)).await;
+        if verdicts.is_void() || (verdicts.report.served.is_empty() && !is_of_node) {
             continue;
         }
         let tried = Tried::new(trial, Some(alteration)).noting(&scene.samples, &verdicts);
@@ -70,5 +74,9 @@ fn candidates(lab: &Lab, scene: &Scene) -> Vec<(AlteredVariable, Vec<String>)> {
             (!is_as_when_green && (is_set || value.is_some()))
                 .then(|| (green.is_none(), AlteredVariable { name: variable.name.clone(), value }, files))
         });
-    altered.sorted_by_key(|it| it.0).map(|(_, variable, files)| (variable, files)).collect()
+    let of_node = READ_BY_NODE.into_iter().filter_map(|name| {
+        let value = lab.setup.green_variables.get(name)?.clone();
+        Some((false, AlteredVariable { name: name.into(), value }, Vec::new()))
+    });
+    altered.chain(of_node).sorted_by_key(|it| it.0).map(|(_, variable, files)| (variable, files)).collect()
 }

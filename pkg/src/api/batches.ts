@@ -1,6 +1,5 @@
-import { LoaderHandle } from "../../generated/engine.js";
+import { type EngineInput, LoaderHandle } from "../../generated/engine.js";
 import { guarded } from "./error.ts";
-import type { InputFile, LoadRunOptions } from "./load.ts";
 
 /** Another thread that reads batches of the same files, with a {@link batchReader}. */
 export interface Helper {
@@ -12,6 +11,15 @@ export interface Helper {
 
 export type StartHelper = () => Helper;
 
+export interface BatchOptions {
+  /** Called with the share of the input that has been read, from 0 to 1. */
+  onProgress?: (fraction: number) => void;
+  /** Stops the load. */
+  signal?: AbortSignal;
+  /** How to start further threads over the same files, and how many at most. */
+  helpers?: { start: StartHelper; most: number };
+}
+
 /** Starting a thread costs about as much as reading this many batches. */
 const BATCHES_PER_HELPER = 6;
 /** With a second request waiting, a helper stays busy while this thread is in a batch of its own. */
@@ -21,7 +29,7 @@ const REQUESTS_IN_FLIGHT = 2;
  * What a helper thread runs. It gives null for a batch that it cannot read: the loading thread then reads that
  * batch itself, so errors need not cross threads.
  */
-export function batchReader(files: InputFile[]): (batch: number) => Uint8Array | null {
+export function batchReader(files: EngineInput[]): (batch: number) => Uint8Array | null {
   const loader = new LoaderHandle(files);
   return (batch) => {
     try {
@@ -34,7 +42,7 @@ export function batchReader(files: InputFile[]): (batch: number) => Uint8Array |
 }
 
 /** Reads every batch once, here or in a helper: whoever is free takes the next. */
-export async function readAllBatches(loader: LoaderHandle, options: LoadRunOptions): Promise<void> {
+export async function readAllBatches(loader: LoaderHandle, options: BatchOptions): Promise<void> {
   const { helpers, onProgress, signal } = options;
   const count = loader.batchCount();
   let [next, done, stopped] = [0, 0, false];

@@ -1,5 +1,5 @@
 import { type EngineInput, LoaderHandle } from "../../generated/engine.js";
-import { type StartHelper, readAllBatches } from "./batches.ts";
+import { type BatchOptions, readAllBatches } from "./batches.ts";
 import { guarded } from "./error.ts";
 import { unknownOptions } from "./options.ts";
 import { Run } from "./run.ts";
@@ -7,22 +7,16 @@ import { Run } from "./run.ts";
 /** A file's bytes and its path, which includes the folders that it was given in. */
 export type InputFile = EngineInput;
 
-export interface ReadOptions {
-  /** Called with the share of the input that has been read, from 0 to 1. */
-  onProgress?: (fraction: number) => void;
+export interface ReadOptions extends Omit<BatchOptions, "helpers"> {
   /** Use inputs that cannot be shown to be of one run, instead of refusing them. */
   force?: boolean;
-  /** Stops the load. */
-  signal?: AbortSignal;
 }
 
-export interface LoadRunOptions extends ReadOptions {
+export interface LoadRunOptions extends ReadOptions, BatchOptions {
   /** Results of an earlier run. */
   baseline?: InputFile[];
   /** What was edited since the code last worked, as a unified diff. */
   change?: string;
-  /** How to start further threads over the same files, and how many at most. */
-  helpers?: { start: StartHelper; most: number };
 }
 
 const LOAD_KEYS = { baseline: true, change: true, force: true, jobs: true, onProgress: true, signal: true };

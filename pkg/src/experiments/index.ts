@@ -12,6 +12,7 @@ import type { Run } from "../api/run.ts";
 import { Harness, rerunnerOf, type Task, WIDTH } from "../harness/harness.ts";
 import type { Launch } from "../harness/protocol.ts";
 import type { RunOptions, TestRun } from "../record/run-tests.ts";
+import { recallGreenVariables } from "../why/circumstances/green-variables.ts";
 import { changedSources } from "../why/on-disk.ts";
 import { Alterations } from "./alterations.ts";
 import { Saves } from "./saves.ts";
@@ -31,8 +32,7 @@ export interface ExperimentOptions {
   values: boolean;
   /** What altered code may touch. */
   allow?: string[];
-  /** The values of variables at the last green run. */
-  greenVariables?: Record<string, string | null>;
+
   /** The code that was recorded. */
   record?: Pick<RunOptions, "include" | "exclude">;
   /** Milliseconds by which the budget is measured. A benchmark on a busy machine counts CPU time. */
@@ -71,7 +71,7 @@ export async function runExperiments(run: Run, options: ExperimentOptions): Prom
     texts: Object.fromEntries(
       changed.map((file) => [file, alterations.text(file)]).filter(([, text]) => text !== undefined),
     ),
-    greenVariables: options.greenVariables ?? {},
+    greenVariables: recallGreenVariables(root),
   });
 
   function coverageOf({ recording }: TestRun, title = ""): ReturnType<PlanHandle["coverageIn"]> {

@@ -4,7 +4,7 @@ import { projectRoot } from "../record/launch/project.ts";
 import { type RecordRequest, record, saveRecorded } from "../record/record.ts";
 import { unsupportedTests } from "../runners/unsupported.ts";
 import { type ChangeOptions, applyChange, pathIn, readChange } from "./change.ts";
-import { CircumstanceFinder } from "./circumstances/index.ts";
+import { CircumstanceFinder, rememberGreenRun } from "./circumstances/index.ts";
 import { conceal } from "./conceal.ts";
 import { type Controls, type ExperimentRequest, prepareExperiments } from "./experiment.ts";
 import { remember } from "./rounds/memory.ts";
@@ -82,6 +82,7 @@ export async function investigate(
       const scene = { root, paths: [...before.keys()], command: request.command, base: change.base?.commit };
       const finder = run.summary().tests.failed > 0 ? new CircumstanceFinder(run, scene) : undefined;
       finder?.update();
+      if (!finder && !cancelled && recorded.status === 0) rememberGreenRun(run, scene);
       if (!cancelled && !finder?.explainsAll) await experiments?.perform(run, controls);
       if (run.experiments()) finder?.update();
     } finally {

@@ -3,10 +3,12 @@ import { basename } from "node:path";
 import type { Circumstances, Excerpt, Line } from "../../../generated/engine.js";
 import type { Run } from "../../api/index.ts";
 import { isScript } from "../../node/rules.ts";
+import { commandLines } from "../../record/launch/project.ts";
 import { mask, maskCode } from "../../secrets/index.ts";
 import { recordedFiles } from "../change.ts";
 import { isIgnored } from "../git.ts";
 import { changedDependencies } from "./dependencies.ts";
+import { rememberGreenVariables } from "./green-variables.ts";
 import { loadErrors } from "./load-errors.ts";
 import { withUses } from "./package-uses.ts";
 import { Project } from "./project.ts";
@@ -25,23 +27,6 @@ export interface Scene {
   base?: string;
 }
 
-/** A command and the package's scripts that it leads to, as one text. */
-function withScripts(command: string[], project: Project): string {
-  const scripts = new Map(
-    [...(project.text("package.json") ?? "").matchAll(/"([\w:-]+)": *"((?:[^"\\]|\\.)*)"/g)].map(
-      ([, name, text]) => [name, text ?? ""],
-    ),
-  );
-  const texts = new Set([command.join(" ")]);
-  for (const text of texts) {
-    for (const [, name] of text.matchAll(
-      /\b(?:npm|pnpm|yarn|bun)(?:\.cmd)? +(?:run +)?(?:-\S+ +)*([\w:-]+)/g,
-    ))
-      texts.add(scripts.get(name) ?? "");
-  }
-  return [...texts].join(" ");
-}
-
 /** Each place with the line before it. No text is kept of a file that git ignores. */
 function excerptsOf(places: Line[], project: Project): Excerpt[] {
   return [...new Set(places.map(({ file }) => file))].flatMap((file) => {
@@ -55,6 +40,12 @@ function excerptsOf(places: Line[], project: Project): Excerpt[] {
       lines[line - 1] === undefined ? [] : { file, line, text: lines[line - 1]?.slice(0, 500) ?? "" },
     );
   });
+}
+
+/** To be called when the whole command has passed. */
+export function rememberGreenRun(run: Run, { root, paths, command }: Scene): void {
+  const files = recordedFiles(run).filter(isScript);
+  rememberGreenVariables(root, variablesRead(files, new Project(root, paths), commandLines(command, root)));
 }
 
 export class CircumstanceFinder {
@@ -119,7 +110,7 @@ export class CircumstanceFinder {
     const recorded = recordedFiles(this.run);
     const ofTests = tests.flatMap(({ file = "", helpers = [] }) => [file, ...helpers]);
     const files = [...new Set([...recorded, ...ofTests])].filter(isScript);
-    const command = withScripts(this.scene.command, project);
+    const command = commandLines(this.scene.command, project.root);
     const dependencies = base
       ? withUses(changedDependencies(project, base, files), project, files, command)
       : [];
