@@ -56,6 +56,7 @@ fn weigh(dependency: &Dependency, packages: &[&str], facts: &Facts<'_>) -> Optio
         (Some((0, package)), ..) => format!("the error is thrown inside {package}, which it brings in"),
         (Some(_), ..) => "the error comes out of it".into(),
         (None, Some(it), _) => format!("the error is thrown where {}:{} uses it", it.file, it.line),
+        (None, None, Some(it)) if at_use == 0.0 && !is_source(&it.file) => "the tests run with it".into(),
         (None, None, Some(it)) if at_use == 0.0 && dependency.via.is_none() => format!("{} uses it", it.file),
         (None, None, Some(it)) if at_use == 0.0 => format!("{} uses that", it.file),
         _ => "the error names it".into(),
