@@ -1,6 +1,7 @@
 // Which folders hold the user's own code.
 import { existsSync, readFileSync, realpathSync } from "node:fs";
 import { dirname, join, resolve, win32 } from "node:path";
+import stripBom from "strip-bom";
 
 interface Manifest {
   scripts?: Record<string, unknown>;
@@ -16,7 +17,7 @@ const foldersFrom = (folder: string): string[] =>
 /** A missing or broken manifest is for the package manager to report. */
 function manifestIn(folder: string): Manifest {
   try {
-    return { ...JSON.parse(readFileSync(join(folder, "package.json"), "utf8").replace(/^\uFEFF/, "")) };
+    return { ...JSON.parse(stripBom(readFileSync(join(folder, "package.json"), "utf8"))) };
   } catch {
     return {};
   }
