@@ -55,7 +55,7 @@ for (const bug of bugs.filter((one, index) => one.project !== bugs[index - 1]?.p
   console.log(bug.name, JSON.stringify(results[bug.name]));
 }
 console.table(results);
-for (const column of ["times plain", "cold cache", "times other"] as const) {
+for (const column of ["why", "record", "record, cold", "times other"] as const) {
   const ratios = Object.values(results).flatMap((result) => result[column] ?? []);
   if (ratios.length > 0) console.log(`Median of "${column}": ${median(ratios)}`);
 }

@@ -16,8 +16,10 @@ export const runFile = join(scratch, "run.json.gz");
 
 export interface Comparison {
   "plain CPU s": number;
-  "times plain": number;
-  "cold cache": number;
+  /** These three are multiples of the plain run. */
+  why: number;
+  record: number;
+  "record, cold": number;
   "peak MB": number;
   "times other"?: number;
 }
@@ -32,22 +34,25 @@ export async function compare(
 ): Promise<Comparison> {
   const run = (words: string[]): Cost => costOf(words, { cwd, mayFail });
   const checked = (cost: Cost): Cost => (afterRun(), cost);
-  const record = (cli: string, out: string): Cost =>
-    run([process.execPath, resolve(cli), "record", "--out", out, "--", ...command]);
+  const faultlens = (cli: string, out: string, ...words: string[]): Cost =>
+    run([process.execPath, resolve(cli), ...words, "--out", out, "--", ...command]);
+  const otherFile = join(scratch, "other.json.gz");
   const { against } = values;
   const contenders = {
     plain: () => checked(run(command)),
-    warm: () => checked(record(cliPath, runFile)),
-    ...(against && { other: () => record(against, join(scratch, "other.json.gz")) }),
+    warm: () => checked(faultlens(cliPath, runFile, "record")),
+    why: () => checked(faultlens(cliPath, otherFile, "why", "--budget=0")),
+    ...(against && { other: () => faultlens(against, otherFile, "record") }),
   };
   // Runners have caches too, so the first round counts only as a cold start. With --rounds 0 it is all there is.
   const first = await medianCosts<string>(contenders, 1);
   const rounds = Number(values.rounds);
-  const { plain, warm, other } = rounds > 0 ? await medianCosts<string>(contenders, rounds) : first;
+  const { plain, warm, why, other } = rounds > 0 ? await medianCosts<string>(contenders, rounds) : first;
   return {
     "plain CPU s": plain!.cpu,
-    "times plain": ratio(warm!.cpu, plain!.cpu),
-    "cold cache": ratio(first.warm!.cpu, plain!.cpu),
+    why: ratio(why!.cpu, plain!.cpu),
+    record: ratio(warm!.cpu, plain!.cpu),
+    "record, cold": ratio(first.warm!.cpu, plain!.cpu),
     "peak MB": warm!.memory,
     ...(other && { "times other": ratio(warm!.cpu, other.cpu) }),
   };
