@@ -133,7 +133,8 @@ proptest::proptest! {
         let at = at % bytes.len();
         bytes[at] = byte;
         if let Ok(run) = run_of(&[("a", &bytes)]) {
-            let stored = crate::run_file::plain(&run.into(), &Default::default());
+            let mut stored = Vec::<u8>::new();
+            crate::run_file::plain(&run.into(), &Default::default(), &mut |piece| stored.extend(piece));
             proptest::prop_assert!(crate::testing::load(&[("run.json", stored)]).is_ok());
         }
     }

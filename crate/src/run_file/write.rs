@@ -1,7 +1,7 @@
 //! Writes a run file, one row at a time.
 
 use std::collections::BTreeMap;
-use std::io::{BufWriter, Write};
+use std::io::{self, BufWriter, Write};
 
 use flate2::Compression;
 use flate2::write::GzEncoder;
@@ -38,22 +38,32 @@ impl Default for Contents {
     }
 }
 
-/// The run file, gzipped.
-pub fn gzipped(case: &Case, contents: &Contents) -> Vec<u8> {
+/// Hands the run file, gzipped, to `take` piece by piece.
+pub fn gzipped(case: &Case, contents: &Contents, take: &mut dyn FnMut(&[u8])) {
     let compression = if case.run.cell_count() > MANY_CELLS { QUICK_COMPRESSION } else { COMPRESSION };
-    let mut encoder = GzEncoder::new(Vec::new(), compression);
-    write(case, contents, BufWriter::with_capacity(1 << 16, &mut encoder));
-    encoder.finish().unwrap_or_default()
+    write(case, contents, &mut GzEncoder::new(Pieces(take), compression));
 }
 
-/// The run file as JSON.
-pub fn plain(case: &Case, contents: &Contents) -> Vec<u8> {
-    let mut bytes = Vec::new();
-    write(case, contents, &mut bytes);
-    bytes
+/// The same as plain JSON, which can be larger than the memory.
+pub fn plain(case: &Case, contents: &Contents, take: &mut dyn FnMut(&[u8])) {
+    write(case, contents, &mut Pieces(take));
 }
 
-fn write(case: &Case, contents: &Contents, memory: impl Write) {
+/// A writer that cannot fail.
+struct Pieces<'a>(&'a mut dyn FnMut(&[u8]));
+
+impl Write for Pieces<'_> {
+    fn write(&mut self, piece: &[u8]) -> io::Result<usize> {
+        (self.0)(piece);
+        Ok(piece.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+fn write(case: &Case, contents: &Contents, output: &mut dyn Write) {
     let (run, baseline) = (&case.run, case.baseline.clone().unwrap_or_default());
     let records = |layer: LayerKind| run.layers[layer].elements.iter().map(Into::into).collect();
     let tree = run.stacks.iter().flat_map(|stacks| &stacks.tree);
@@ -89,8 +99,9 @@ fn write(case: &Case, contents: &Contents, memory: impl Write) {
     if !contents.sources {
         remove_sources(&mut file);
     }
-    // Writing plain data to memory cannot fail.
-    file.serialize(&mut serde_json::Serializer::with_formatter(memory, CountsFormatter::default())).ok();
+    // Dropping the buffer writes its rest, as dropping a gzip encoder writes its end.
+    let buffer = BufWriter::with_capacity(1 << 16, output);
+    file.serialize(&mut serde_json::Serializer::with_formatter(buffer, CountsFormatter::default())).ok();
 }
 
 fn remove_sources<Rows>(file: &mut RunFile<Rows>) {

@@ -3,4 +3,4 @@ import { replaceFile } from "./replace-file.ts";
 
 /** Writes a run file, gzipped if its name ends in .gz. */
 export const saveRun = (run: Run, path: string, contents?: Parameters<Run["exportRun"]>[1]): Promise<void> =>
-  replaceFile(path, run.exportRun(path.endsWith(".gz") ? "run" : "run-json", contents).bytes);
+  replaceFile(path, (write) => run.writeRun(write, path.endsWith(".gz") ? "run" : "run-json", contents));

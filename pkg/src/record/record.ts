@@ -90,7 +90,7 @@ export async function saveRecorded(
     await saveRun(run, runFile, { sources: sources !== false });
     return undefined;
   } catch (error) {
-    if (!(error as NodeJS.ErrnoException).syscall) throw error;
+    if (!(error as NodeJS.ErrnoException).code) throw error;
     return `Can't write ${runFile}: ${(error as Error).message}.`;
   }
 }

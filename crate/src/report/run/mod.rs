@@ -33,8 +33,8 @@ pub fn write_run(
 ) -> Result<Vec<Warning>, SelectError> {
     let (case, coverage) = (analysis.case(), || analysis.coverage(Level::Function, Weights::Calls));
     match format {
-        RunFormat::Run => write(&run_file::gzipped(case, contents)),
-        RunFormat::RunJson => write(&run_file::plain(case, contents)),
+        RunFormat::Run => run_file::gzipped(case, contents, write),
+        RunFormat::RunJson => run_file::plain(case, contents, write),
         RunFormat::Tcm => return Ok(vec![matrices::tcm(coverage()?, &case.faults, write)]),
         RunFormat::Csv => return Ok(vec![matrices::csv(coverage()?, write)]),
     }
