@@ -160,7 +160,7 @@ pub struct Span {
     pub end_column: i32,
 }
 
-/// One test's calls, in the order in which they began.
+/// What one test passed around and read.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, Tsify)]
 pub struct Values {
     /// Which test.
@@ -171,8 +171,41 @@ pub struct Values {
     /// Whether there were more calls than are kept.
     #[serde(default)]
     pub truncated: bool,
-    /// Its calls.
+    /// Its calls, each followed by those made within it.
     pub calls: Vec<Call>,
+    /// Its way through the functions of the likeliest suspects.
+    #[serde(default)]
+    pub steps: Vec<Step>,
+    /// What a failing test read or gave in those steps, and no passing test of a sample did.
+    #[serde(default)]
+    pub unusual: Vec<Unusual>,
+}
+
+/// One time that a statement ran, with short previews of its values.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, Tsify)]
+pub struct Step {
+    pub statement: ElementId,
+    /// Which time this was, from 1.
+    pub nth: u32,
+    /// How often the test ran the statement, whether or not those steps are kept.
+    pub of: u32,
+    /// Each variable or property that it reads, with the value just before it ran.
+    pub read: Vec<(String, String)>,
+    /// What it tested, assigned or returned.
+    #[serde(default)]
+    pub gave: Option<String>,
+}
+
+/// A kind of value that a statement met in a failing test, and in no passing one.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, Tsify)]
+pub struct Unusual {
+    pub statement: ElementId,
+    /// What was read. Nothing stands for what the statement gave.
+    #[serde(default)]
+    pub name: Option<String>,
+    pub value: String,
+    /// How many passing tests were seen to have other values there.
+    pub passing: u32,
 }
 
 /// One call, with short previews of its values.
@@ -214,9 +247,11 @@ impl Experiments {
                 all(None, &mut std::iter::once(test));
             }
         }
-        for Values { test, like, calls, .. } in &mut self.values {
+        for Values { test, like, calls, steps, unusual, .. } in &mut self.values {
             all(None, &mut std::iter::once(test).chain(like));
             all(Some(LayerKind::Functions), &mut calls.iter_mut().map(|call| &mut call.function));
+            all(Some(LayerKind::Statements), &mut steps.iter_mut().map(|step| &mut step.statement));
+            all(Some(LayerKind::Statements), &mut unusual.iter_mut().map(|it| &mut it.statement));
         }
     }
 

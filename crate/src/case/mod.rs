@@ -29,7 +29,8 @@ pub use circumstances::{
 pub use coverage::{Coverage, Covering, Weights};
 pub use error::SelectError;
 pub use experiments::{
-    AlsoRan, AlteredVariable, Call, Effect, EffectKind, Experiments, Obstacle, Rerun, Span, Trial, Values,
+    AlsoRan, AlteredVariable, Call, Effect, EffectKind, Experiments, Obstacle, Rerun, Span, Step, Trial,
+    Unusual, Values,
 };
 pub use faults::Faults;
 pub use hits::Hits;

@@ -119,7 +119,8 @@ fn reasons(model: &Model<'_>, line: &Line<'_>) -> Vec<Reason> {
     let all = of_cause.into_iter().chain(model.reasons(best, subject).into_iter().filter(is_new));
     let values = candidate.function.and_then(|function| values::quoted(model.facts, function));
     let strongest = all.unique_by(|reason| reason.text.clone()).take(MOST_REASONS);
-    strongest.chain(values).collect()
+    let unusual = candidate.statement.and_then(|statement| values::unusual(model.facts, statement));
+    strongest.chain(unusual).chain(values).collect()
 }
 
 /// The part of a span that lies on its first line, if that is among the lines shown.

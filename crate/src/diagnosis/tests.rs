@@ -85,7 +85,7 @@ fn the_call_that_differs_is_quoted_beside_a_passing_one() {
                 test: 1,
                 like: Some(0),
                 calls: vec![call("11", "0.1"), call("1", "0")],
-                truncated: false,
+                ..Values::default()
             },
         ];
     }));
@@ -93,6 +93,29 @@ fn the_call_that_differs_is_quoted_beside_a_passing_one() {
         reason(&first, "values"),
         "The failing test called rate(10) and got 0. A passing one called rate(11) and got 0.1."
     );
+}
+
+#[test]
+fn calls_that_nothing_tells_apart_are_all_quoted_or_counted() {
+    let quoted = |results: &[&str]| {
+        let call = |(at, &result): (usize, &&str)| Call {
+            arguments: vec![at.to_string()],
+            result: Some(result.into()),
+            ..Call::default()
+        };
+        let first = first_suspect(&analysis(|case| {
+            case.experiments = experiments(Vec::new());
+            let calls = results.iter().enumerate().map(call).collect();
+            case.experiments.as_mut().unwrap().values = vec![Values { calls, ..Values::default() }];
+        }));
+        reason(&first, "values").to_owned()
+    };
+    assert_eq!(quoted(&["31", "27"]), "The failing test called rate(0) and got 31, and rate(1) and got 27.");
+    assert_eq!(
+        quoted(&["31", "NaN", "31"]),
+        "The failing test called rate(1) and got NaN. It made 2 other calls of rate."
+    );
+    assert!(quoted(&["1"; 9]).ends_with("rate(8) and got 1. It made 3 other calls of rate."));
 }
 
 #[test]

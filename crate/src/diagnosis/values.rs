@@ -1,28 +1,39 @@
-//! Quotes the calls of a suspect's function that set a failing test apart.
+//! Quotes the values at a suspect that set a failing test apart.
+
+use itertools::Itertools;
 
 use crate::case::{Call, Values};
 use crate::evidence::{Facts, Reason};
 use crate::run::ElementId;
 use crate::run::LayerKind::Functions;
+use crate::wording::counted;
 
-/// The failing test's last call that the most alike passing test did not also make, beside that test's own.
+const MOST_QUOTED: usize = 6;
+/// No further call is quoted once those so far have this many characters.
+const LONGEST_QUOTES: usize = 120;
+
+/// What a statement met in a failing test and in no passing one. It is an observation, and has no weight.
+pub fn unusual(facts: &Facts<'_>, statement: ElementId) -> Option<Reason> {
+    let found =
+        failing_values(facts).flat_map(|values| &values.unusual).find(|it| it.statement == statement)?;
+    let (value, passing) = (&found.value, counted(found.passing as usize, "passing test"));
+    let met = found.name.as_ref().map_or_else(|| "This line gives".into(), |name| format!("{name} is"));
+    let text = format!("{met} {value} in a failing test, and never in the {passing} watched here.");
+    Some(Reason {
+        quotes: found.name.iter().chain([value]).cloned().collect(),
+        ..Reason::new("unusual", text)
+    })
+}
+
+/// The failing test's calls that stand out, beside a call that only the most alike passing test made.
 pub fn quoted(facts: &Facts<'_>, function: ElementId) -> Option<Reason> {
+    let failing = failing_values(facts).find(|values| !calls_in(values, function).is_empty())?;
     let all = &facts.analysis.case().experiments.as_ref()?.values;
-    let calls_of = |values| calls_in(values, function);
-    let failing = all
-        .iter()
-        .find(|values| facts.count_among(&[values.test]) > 0 && calls_of(values).next().is_some())?;
     let passing = all.iter().find(|values| values.like == Some(failing.test));
-    let is_shared = |call: &Call, other: Option<&Values>| {
-        other.is_some_and(|other| {
-            calls_in(other, function).any(|it| (&it.arguments, &it.result) == (&call.arguments, &call.result))
-        })
-    };
-    let own =
-        calls_of(failing).find(|call| !is_shared(call, passing)).or_else(|| calls_of(failing).next())?;
-    let other = passing.and_then(|passing| calls_of(passing).find(|call| !is_shared(call, Some(failing))));
-
+    let own = calls_in(failing, function);
+    let others = passing.map(|passing| calls_in(passing, function)).unwrap_or_default();
     let name = facts.code.element(Functions, function).name.rsplit(" > ").next()?;
+
     let mut quotes = Vec::new();
     let mut told = |call: &Call| {
         let made = format!("{name}({})", call.arguments.join(", "));
@@ -30,17 +41,60 @@ pub fn quoted(facts: &Facts<'_>, function: ElementId) -> Option<Reason> {
         let outcome =
             outcome.or_else(|| Some(format!(" and got {}", call.result.as_ref()?))).unwrap_or_default();
         quotes.extend([Some(made.clone()), call.threw.clone().or(call.result.clone())].into_iter().flatten());
-        format!("called {made}{outcome}")
+        format!("{made}{outcome}")
     };
+    let shown = standing_out(&own, &others);
     let subject = if facts.failing.len() == 1 { "The" } else { "A" };
-    let own = told(own);
-    let contrast = other.map(|call| format!(" A passing one {}.", told(call))).unwrap_or_default();
-    Some(Reason { quotes, ..Reason::new("values", format!("{subject} failing test {own}.{contrast}")) })
+    let mut text =
+        format!("{subject} failing test called {}.", shown.iter().map(|call| told(call)).join(", and "));
+    if own.iter().any(|call| !is_among(call, &shown) && !is_among(call, &others)) {
+        let made = failing.calls.iter().filter(|call| call.function == function).count();
+        let at_least = if failing.truncated { "at least " } else { "" };
+        text += &format!(" It made {at_least}{} of {name}.", counted(made - shown.len(), "other call"));
+    }
+    if let Some(other) = others.iter().rev().find(|call| !is_among(call, &own)) {
+        text += &format!(" A passing one called {}.", told(other));
+    }
+    Some(Reason { quotes, ..Reason::new("values", text) })
 }
 
-/// Latest first, since a test stops at its failure.
-fn calls_in(values: &Values, function: ElementId) -> impl Iterator<Item = &Call> {
-    values.calls.iter().rev().filter(move |call| call.function == function && tells_something(call))
+fn failing_values<'a>(facts: &'a Facts<'_>) -> impl Iterator<Item = &'a Values> {
+    let all = facts.analysis.case().experiments.iter().flat_map(|experiments| &experiments.values);
+    all.filter(|values| facts.count_among(&[values.test]) > 0)
+}
+
+/// Which result is wrong can't be known, so all that stand out equally are given, as far as there is room.
+fn standing_out<'a>(own: &[&'a Call], passing: &[&Call]) -> Vec<&'a Call> {
+    let oddness = |call: &&Call| {
+        let is_new = !is_among(call, passing);
+        let is_broken = call.threw.is_some() || call.result.as_ref().is_some_and(|it| it.contains("NaN"));
+        (is_new, is_broken, is_new && passing.iter().any(|other| other.arguments == call.arguments))
+    };
+    let oddest = own.iter().copied().max_set_by_key(oddness);
+    let mut length = 0;
+    let has_room = |call: &&Call| {
+        let before = length;
+        length +=
+            call.arguments.iter().chain(&call.result).chain(&call.threw).map(String::len).sum::<usize>();
+        before < LONGEST_QUOTES
+    };
+    // The latest are the nearest to the failure.
+    let latest = oddest.into_iter().rev().unique_by(|call| values_of(call));
+    let mut shown = latest.take(MOST_QUOTED).take_while(has_room).collect_vec();
+    shown.reverse();
+    shown
+}
+
+fn values_of(call: &Call) -> (&[String], Option<&str>, Option<&str>) {
+    (&call.arguments, call.result.as_deref(), call.threw.as_deref())
+}
+
+fn is_among(call: &Call, others: &[&Call]) -> bool {
+    others.iter().any(|other| values_of(other) == values_of(call))
+}
+
+fn calls_in(values: &Values, function: ElementId) -> Vec<&Call> {
+    values.calls.iter().filter(|call| call.function == function && tells_something(call)).collect()
 }
 
 /// A call that takes and gives only functions, promises or nothing does not.

@@ -16,6 +16,7 @@ mod schedule;
 mod spoilers;
 mod trial;
 mod undo;
+mod unusual;
 mod values;
 mod variables;
 mod verdicts;

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
-use crate::case::{AlsoRan, AlteredVariable, Call, Effect, Span};
+use crate::case::{AlsoRan, AlteredVariable, Call, Effect, Span, Step};
 
 /// What the planner needs to know beyond the case.
 #[derive(Debug, Clone, Default, Deserialize, Tsify)]
@@ -107,8 +107,8 @@ pub enum Alteration {
     Edit { edit: u32 },
     /// All the edits that were found together with this one, each behind a switch.
     Switches { edit: u32, on: Option<Switch> },
-    /// These files report their calls, and do nothing else differently.
-    Watch { files: Vec<String> },
+    /// These files report their calls, and the functions of these suspects their steps. Nothing else differs.
+    Watch { files: Vec<String>, suspects: Vec<Span> },
     /// The files that read a variable see another value.
     Variable { variable: AlteredVariable, files: Vec<String> },
 }
@@ -150,6 +150,7 @@ pub struct Report {
     pub usage: Usage,
     pub calls: Vec<Call>,
     pub calls_truncated: bool,
+    pub steps: Vec<Step>,
     /// What the first test ran, by the ids of the recorded run.
     pub coverage: AlsoRan,
 }

@@ -3,8 +3,9 @@
 use itertools::Itertools;
 
 use super::lab::{Lab, Until};
-use super::protocol::{Alteration, Attempt, Way};
+use super::protocol::{Alteration, Attempt, Report, Way};
 use super::scene::Scene;
+use super::unusual::unusual;
 use crate::case::{AlsoRan, Span, Values};
 use crate::evidence::nearest_passing;
 use crate::run::{LayerKind, TestId};
@@ -12,9 +13,14 @@ use crate::run::{LayerKind, TestId};
 /// Calls are watched in the files of the likeliest suspects, since each file has to be compiled again.
 const MOST_FILES: usize = 12;
 const MOST_FILES_IN_HASTE: usize = 3;
+/// Steps are watched in the functions of so many suspects.
+const MOST_STEPPED: usize = 8;
+const MOST_COMPARED: usize = 40;
+/// The share of the time left that goes to the passing tests which show what is usual.
+const COMPARING_SHARE: f64 = 0.1;
 const MOST_FLAKY_ATTEMPTS: usize = 8;
 
-/// Keeps the calls of the samples, and of the passing test most like each.
+/// Keeps the calls and steps of the samples, and of the passing test most like each.
 pub async fn watch(lab: &Lab, scene: &Scene, suspects: &[Span], until: Until) {
     if !scene.is_live {
         return;
@@ -23,17 +29,25 @@ pub async fn watch(lab: &Lab, scene: &Scene, suspects: &[Span], until: Until) {
     let suite = &lab.suite;
     let most = if lab.left_ms() > 2.0 * lab.start_ms() { MOST_FILES } else { MOST_FILES_IN_HASTE };
     let files = suspects.iter().map(|suspect| suspect.file.clone()).unique().take(most).collect_vec();
-    let attempt =
-        |way, tests| Attempt::new(scene.runner, way, tests).with(Alteration::Watch { files: files.clone() });
+    let suspects = suspects.iter().take(MOST_STEPPED).cloned().collect();
+    let watching = Alteration::Watch { files, suspects };
+    let attempt = |way, tests| Attempt::new(scene.runner, way, tests).with(watching.clone());
     // Values mean something only from a run that went as the recorded one did.
     let watch = async |way, test: TestId, like: Option<TestId>| {
         let verdicts = lab.run(attempt(way, suite.chosen(&[test]))).await;
         let is_as_recorded =
             if like.is_some() { verdicts.passed(test) } else { verdicts.fails_as_recorded(suite, test) };
         if is_as_recorded && !verdicts.report.calls.is_empty() {
-            let (calls, truncated) = (verdicts.report.calls, verdicts.report.calls_truncated);
+            let Report { calls, calls_truncated: truncated, steps, .. } = verdicts.report;
             lab.count();
-            lab.findings.borrow_mut().values.push(Values { test, like, truncated, calls });
+            lab.findings.borrow_mut().values.push(Values {
+                test,
+                like,
+                truncated,
+                calls,
+                steps,
+                unusual: Vec::new(),
+            });
         }
         is_as_recorded
     };
@@ -56,6 +70,9 @@ pub async fn watch(lab: &Lab, scene: &Scene, suspects: &[Span], until: Until) {
     for &test in &samples[1..] {
         watch(Way::Repeat, test, None).await;
     }
+    if !scene.is_spoiled {
+        compare(lab, &samples, |test| attempt(Way::Repeat, suite.chosen(&[test])), until).await;
+    }
     for &test in &samples {
         let Some(nearest) = nearest_passing(&lab.analysis(), test) else { continue };
         let is_new = lab.findings.borrow().values.iter().all(|values| values.test != nearest);
@@ -63,6 +80,36 @@ pub async fn watch(lab: &Lab, scene: &Scene, suspects: &[Span], until: Until) {
         if is_new && is_near && lab.has_time(until) {
             watch(if scene.is_spoiled { Way::Reload } else { Way::Repeat }, nearest, Some(test)).await;
         }
+    }
+}
+
+/// Notes what is unusual in the samples' steps, against the passing tests of their file, which is loaded already.
+async fn compare(lab: &Lab, samples: &[TestId], attempt: impl Fn(TestId) -> Attempt, until: Until) {
+    let is_sample = |values: &&Values| samples.contains(&values.test);
+    let stepped = {
+        let findings = lab.findings.borrow();
+        let steps = findings.values.iter().filter(is_sample).flat_map(|values| &values.steps);
+        steps.map(|step| step.statement).sorted().dedup().collect_vec()
+    };
+    let is_alike = |&test: &TestId| {
+        let analysis = lab.analysis();
+        let statements = analysis.layer(LayerKind::Statements);
+        statements.passing().contains(&test)
+            && statements.row(test).elements().any(|id| stepped.binary_search(&id).is_ok())
+    };
+    let alike = lab.suite.tests_in(lab.suite.file_of(samples[0])).filter(is_alike);
+    let (soon, mut passing) = (lab.share(COMPARING_SHARE, 0.0), Vec::new());
+    for test in alike.take(MOST_COMPARED).collect_vec() {
+        if !lab.has_time(soon) || !lab.has_time(until) {
+            break;
+        }
+        let verdicts = lab.run(attempt(test)).await;
+        if verdicts.passed(test) {
+            passing.push(verdicts.report.steps);
+        }
+    }
+    for values in lab.findings.borrow_mut().values.iter_mut().filter(|it| samples.contains(&it.test)) {
+        values.unusual = unusual(&values.steps, &passing);
     }
 }
 

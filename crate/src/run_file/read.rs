@@ -121,7 +121,8 @@ fn check_evidence(Case { run, change, experiments, .. }: &Case) -> Result<(), Li
     let frames = run.tests.iter().flat_map(|test| &test.error).map(|error| error.stack.lines().count());
     let stretches = run.tests.iter().flat_map(|test| &test.order).flat_map(|order| &order.stretches);
     let steps = stretches.map(|stretch| 1 + stretch.statements.len() + stretch.branches.len());
-    let calls = experiments.iter().flat_map(|it| &it.values).map(|values| values.calls.len());
+    let calls =
+        experiments.iter().flat_map(|it| &it.values).map(|values| values.calls.len() + values.steps.len());
     Limit::TraceSteps.check(frames.chain(steps).chain(calls).map(|count| count as u64).sum())
 }
 

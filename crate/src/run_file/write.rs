@@ -98,6 +98,10 @@ fn write(case: &Case, contents: &Contents, output: &mut dyn Write) {
     }
     if !contents.sources {
         remove_sources(&mut file);
+        // Steps quote the code that they read.
+        for values in file.experiments.iter_mut().flat_map(|it| &mut it.values) {
+            (values.steps, values.unusual) = Default::default();
+        }
     }
     // Dropping the buffer writes its rest, as dropping a gzip encoder writes its end.
     let buffer = BufWriter::with_capacity(1 << 16, output);

@@ -31,7 +31,7 @@ function listTests(label: string, tests: TestName[]): string[] {
   return [...names, ...(more > 0 ? [count(more, "more test")] : [])].map((name) => `  ${label}: ${name}`);
 }
 
-function describeRound({ ran, carried, nowPassing, newlyFailing }: Round): string[] {
+export function describeRound({ ran, carried, nowPassing, newlyFailing }: Round): string[] {
   return [
     `Ran ${count(ran, "test")}${carried > 0 ? `, and kept the results of ${count(carried, "other")}` : ""}.`,
     ...listTests("Now passes", nowPassing),

@@ -3,6 +3,7 @@ import { setFlagsFromString } from "node:v8";
 import { Command, CommanderError } from "commander";
 import { version } from "../../../package.json";
 import { FaultlensError } from "../api/error.ts";
+import { addMcpCommand, addPrintCommand } from "./ask.ts";
 import { addBugsjsCommand } from "./bugsjs.ts";
 import { addDiagnosabilityCommand } from "./diagnosability.ts";
 import { addEvaluateCommand } from "./evaluate.ts";
@@ -19,6 +20,8 @@ const REFUSED = 1;
 const WRONG_USAGE = 2;
 const COMMANDS = [
   addWhyCommand,
+  addPrintCommand,
+  addMcpCommand,
   addRecordCommand,
   addRankCommand,
   addReportCommand,

@@ -5,10 +5,10 @@ import { type Command, InvalidArgumentError, Option } from "commander";
 import { FaultlensError, invalidArgument } from "../api/error.ts";
 import type { RankOptions, Run, Selection } from "../api/index.ts";
 import { readText } from "../node/disk.ts";
+import { DEFAULT_RUN_FILE } from "../node/save-run.ts";
 import { load } from "../node/load.ts";
 import { printInventory, withProgress } from "./output.ts";
 
-export const DEFAULT_RUN_FILE = "faultlens-run.json.gz";
 export const INPUTS = "files, folders or archives of coverage and results";
 
 export interface InputFlags {

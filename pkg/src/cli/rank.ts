@@ -1,8 +1,8 @@
 import { type Command, Option } from "commander";
 import type { RankOptions, RankingFormat } from "../api/index.ts";
 import { findProject, stalenessWarnings } from "../why/on-disk.ts";
+import { DEFAULT_RUN_FILE } from "../node/save-run.ts";
 import {
-  DEFAULT_RUN_FILE,
   INPUTS,
   type InputFlags,
   addInputOptions,

@@ -3,8 +3,8 @@ import type { Command } from "commander";
 import type { Run } from "../api/index.ts";
 import { runName } from "../report-page.ts";
 import { findProject, stalenessWarnings } from "../why/on-disk.ts";
+import { DEFAULT_RUN_FILE } from "../node/save-run.ts";
 import {
-  DEFAULT_RUN_FILE,
   INPUTS,
   type InputFlags,
   addInputOptions,

@@ -22,7 +22,7 @@ import type { WhyFlags } from "./why-flags.ts";
 
 const CONTROLS = { onProgress: showProgress, onNote: say };
 
-async function requestOf(command: string[], flags: WhyFlags): Promise<Request> {
+export async function requestOf(command: string[], flags: WhyFlags): Promise<Request> {
   // `--again` by itself means: as last time.
   const memory = flags.again && command.length === 0 ? recall(flags.out) : undefined;
   if (memory?.method.command.some((word) => word.includes(MASK))) {

@@ -4,6 +4,7 @@ import type { Alteration, EditInfo, Span } from "../../generated/engine.js";
 import type { Run } from "../api/run.ts";
 import type { Overlay, Task } from "../harness/harness.ts";
 import { isScript } from "../node/rules.ts";
+import { place, startPlace } from "../syntax/places.ts";
 import { applied, type Edit, findEdits } from "./edits/find-edits.ts";
 import { EDIT_KINDS } from "./edits/kinds/index.ts";
 import { withSwitches } from "./edits/switches.ts";
@@ -86,8 +87,9 @@ export class Alterations {
         return { overlay: batch.overlay, switch: alteration.on ?? undefined };
       }
       case "watch": {
-        const key = alteration.files.join("\n");
-        if (!this.#watching.has(key)) this.#watching.set(key, this.#withCallsWatched(alteration.files));
+        const key = JSON.stringify(alteration);
+        if (!this.#watching.has(key))
+          this.#watching.set(key, this.#withCallsWatched(alteration.files, alteration.suspects));
         return { overlay: this.#watching.get(key) as Overlay };
       }
       case "variable": {
@@ -131,11 +133,18 @@ export class Alterations {
     return new Map([...this.#scripts(files)].map(([file, source]) => [file, rewrite(file, source)]));
   }
 
-  #withCallsWatched(files: string[]): Overlay {
-    const functions = [...this.run.layer("functions").entries()].filter(([, { kind }]) => !kind);
-    const ids = new Map(functions.map(([id, { file, line, column }]) => [`${file}:${line}:${column}`, id]));
+  #withCallsWatched(files: string[], suspects: Span[]): Overlay {
+    const layers = [this.run.layer("functions"), this.run.layer("statements")];
     return this.#rewritten(files, (file, source) => {
-      const text = withCallsWatched(file, source, (line, column) => ids.get(`${file}:${line}:${column}`));
+      const [functions, statements] = layers.map((elements) => {
+        const own = [...elements.entries()].filter(([, it]) => it.file === file && !it.kind);
+        return new Map(own.map(([id, { line, column }]) => [place(line ?? 0, column ?? 0), id]));
+      });
+      const text = withCallsWatched(file, source, {
+        functionAt: (node) => functions?.get(startPlace(node)),
+        statementAt: (node) => statements?.get(startPlace(node)),
+        lines: suspects.filter((suspect) => suspect.file === file).map(({ line }) => line),
+      });
       return parses(file, text) ? text : source;
     });
   }

@@ -8,7 +8,11 @@ import { withCallsWatched } from "./watch-calls.ts";
 /** A function's id is its line. */
 async function watched(source: string): Promise<{ result: unknown; calls: string[]; isTruncated: boolean }> {
   const log = new CallLog();
-  const code = withCallsWatched("a.js", source, (line) => line);
+  const code = withCallsWatched("a.js", source, {
+    functionAt: ({ loc }) => loc!.start.line,
+    statementAt: () => undefined,
+    lines: [],
+  });
   const result: unknown = await runInNewContext(code, { [AGENT_GLOBAL]: { calls: log } });
   const { calls, callsTruncated } = log.take();
   return {
@@ -31,7 +35,7 @@ test("keeps calls in order, with arguments, results and throws", async () => {
     "3(4) 2",
     "  2(4) threw RangeError: big",
     "  2(1) undefined",
-    "  1({n: 4}, undefined) {half: 2}",
+    "  1({n: 4}) {half: 2}",
   ]);
 });
 
@@ -39,7 +43,18 @@ test("what runs while a function waits is not within it", async () => {
   const { calls } = await watched(`const id = (x) => x;
     async function later(x) { await null; return id(x) }
     const waiting = later("a"); id("b"); waiting`);
-  assert.deepEqual(calls, ['2("a") "a"', '1("b") "b"', '  1("a") "a"']);
+  assert.deepEqual(calls, ['2("a") "a"', '  1("a") "a"', '1("b") "b"']);
+});
+
+test("a generator shows what it yielded, and a default is no argument", async () => {
+  const { result, calls } = await watched(`function* range(n) { for (let i = 0; i < n; i++) yield i }
+    const scale = (x, { by: factor } = { by: 2 }) => x * factor;
+    [[...range(2)].map((x) => 0), [...range(0)], scale(3), scale(3, { by: 3 }), scale.length].slice(2).join()`);
+  assert.equal(result, "6,9,1");
+  assert.deepEqual(
+    calls.filter((call) => !call.startsWith("3")),
+    ["1(2) yields 0, 1", "1(0) yields nothing", "2(3) 6", "2(3, {by: 3}) 9"],
+  );
 });
 
 test("past the cap, a busy function does not crowd out a rare one, and the latest calls stay", async () => {

@@ -2,7 +2,7 @@
 import { availableParallelism } from "node:os";
 import { resolve, sep } from "node:path";
 import { stripVTControlCharacters } from "node:util";
-import type { Attempt, Report, Switch, TestResult } from "../../generated/engine.js";
+import type { Attempt, Report, Step, Switch, TestResult } from "../../generated/engine.js";
 import { type RunOptions, runTests, type TestRun } from "../record/run-tests.ts";
 import { projectPath } from "../record/settings.ts";
 import { recorderBundle } from "../recorder-bundle.ts";
@@ -12,6 +12,7 @@ import { RERUNNERS } from "../runners/rerunners.ts";
 import { LiveRunner } from "./live-runner.ts";
 import { IS_DEBUGGING, type Job, type Launch, type Note } from "./protocol.ts";
 import { Scratch } from "./scratch.ts";
+import { joinedSteps, MOST_STEPS, thinnedSteps } from "./thinning.ts";
 import { TimeLimit } from "./time-limit.ts";
 
 /** Texts to be read in place of the project's files, by path within the project. */
@@ -33,6 +34,13 @@ export interface Project {
   testFiles: string[];
   /** What `--allow` names. */
   allowed: string[];
+  /** Set if overlays only look at values, so that the tests need no guards. */
+  isOwnCode?: boolean;
+}
+
+export interface Outcome extends Report {
+  /** The steps that were taken as the test file loaded. */
+  loadingSteps?: Step[];
 }
 
 /** How many processes run side by side. */
@@ -70,8 +78,8 @@ export class Harness {
     private readonly project: Project,
     private readonly signal: AbortSignal,
   ) {
-    this.#scratch = new Scratch(project.root, project.allowed);
-    this.#sharesState = project.allowed.length > 0;
+    this.#scratch = new Scratch(project.root, project.allowed, project.isOwnCode);
+    this.#sharesState = project.allowed.length > 0 || !!project.isOwnCode;
   }
 
   /** At most one of the tasks may be for the live process. */
@@ -86,7 +94,7 @@ export class Harness {
     return lanes > 1 && this.#sharesState ? this.runAll(tasks) : reports;
   }
 
-  async run(task: Task): Promise<Report> {
+  async run(task: Task): Promise<Outcome> {
     const launch = this.project.launches[task.runner];
     if (!launch || this.signal.aborted) return { wasStopped: true };
     const started = performance.now();
@@ -206,11 +214,16 @@ export class Harness {
     return usual ? GRACE_MS + 4 * usual.ms + (loads ? GRACE_MS + 3 * this.#slowestLoadMs : 0) : undefined;
   }
 
-  #read(notes: readonly Note[], firstNote: number, { overlay }: Job): Pick<Report, "served" | "refused"> {
+  #read(notes: readonly Note[], firstNote: number, { overlay }: Job): Outcome {
     this.#sharesState ||= notes.some(({ type }) => type === "fixed-port");
     const texts = new Set(notes.flatMap((note) => (note.type === "served" ? note.text : [])));
     const served = Object.keys(overlay).filter((path) => texts.has(overlay[path] ?? ""));
+    const batches = notes.slice(firstNote).filter((note) => note.type === "steps");
+    const stepsWhile = (isLoading: boolean): Step[] =>
+      thinnedSteps(joinedSteps(batches.filter((batch) => batch.isLoading === isLoading)), MOST_STEPS);
     return {
+      steps: stepsWhile(false),
+      loadingSteps: stepsWhile(true),
       served: served.map((path) => projectPath(this.project.root, path)),
       refused: notes.slice(firstNote).flatMap((note) => (note.type === "refused" ? note.effect : [])),
     };

@@ -8,6 +8,8 @@ import type { Scratch } from "./scratch.ts";
 
 /** How long the hooks that tear a suite down may take. */
 const TEARDOWN_MS = 1000;
+/** Unguarded tests may have real things to clean up. */
+const OWN_TEARDOWN_MS = 10_000;
 
 /** All that is known of the process. Whether it can be trusted is for the planner's controls to say. */
 interface State {
@@ -73,6 +75,7 @@ export class LiveRunner {
   async end(): Promise<void> {
     const ending = this.#state?.process;
     this.#state = undefined;
-    await ending?.end(ending.folder.settings.allowed.length > 0 ? TEARDOWN_MS : 0);
+    const { allowed = [], isOwnCode } = ending?.folder.settings ?? {};
+    await ending?.end(isOwnCode ? OWN_TEARDOWN_MS : allowed.length > 0 ? TEARDOWN_MS : 0);
   }
 }

@@ -1,6 +1,7 @@
 // What the harness and the agents in its processes tell each other.
 import { join } from "node:path";
 import type { Call, Effect, Switch, TestResult } from "../../generated/engine.js";
+import type { StepBatch } from "./thinning.ts";
 
 /** Holds the `AgentSettings` as JSON. */
 export const SETTINGS_VARIABLE = "FAULTLENS_EXPERIMENTS";
@@ -50,6 +51,8 @@ export interface AgentSettings {
   realTemp: string;
   /** What `--allow` names, both as it was typed and as an absolute path. */
   allowed: string[];
+  /** Set if the overlay only looks at values. The tests may then do all that they usually do. */
+  isOwnCode?: boolean;
   harnessPid: number;
   socket?: string;
 }
@@ -111,6 +114,7 @@ export interface JobResult {
 export type Note =
   | { type: "refused"; effect: Effect }
   | { type: "served"; text: string }
+  | ({ type: "steps"; isLoading: boolean } & StepBatch)
   /** The leader of a process group, to be killed at the end. */
   | { type: "process"; pid: number }
   | { type: "server"; protocol: "tcp" | "udp"; address: string; port: number; isOpen: boolean }

@@ -27,14 +27,14 @@ export class Scratch {
   readonly #watchdog: ChildProcess;
   #folders = 0;
 
-  constructor(root: string, allowed: string[]) {
+  constructor(root: string, allowed: string[], isOwnCode?: boolean) {
     const realTemp = realpathSync(tmpdir());
     const isTooLong = Buffer.byteLength(realTemp) > LONGEST_TEMP && process.platform !== "win32";
     this.#folder = realpathSync(mkdtempSync(join(isTooLong ? "/tmp" : realTemp, "faultlens-")));
     const texts = join(this.#folder, "texts");
     mkdirSync(texts);
     allowed = allowed.flatMap((target) => [target, resolve(target)]);
-    this.#settings = { root, texts, realTemp: tmpdir(), allowed, harnessPid: process.pid };
+    this.#settings = { root, texts, realTemp: tmpdir(), allowed, isOwnCode, harnessPid: process.pid };
     this.#watchdog = spawn(process.execPath, [recorderBundle("watchdog.cjs"), this.#folder], {
       detached: true,
       windowsHide: true,

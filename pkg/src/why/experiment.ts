@@ -37,10 +37,12 @@ export async function prepareExperiments(
 ): Promise<PreparedExperiments | undefined> {
   if (request.budget === 0) return undefined;
   const { LaunchFinder, runExperiments } = await import("../experiments/index.ts");
+  const { rememberLaunches } = await import("../ask/launches.ts");
   const finder = new LaunchFinder(request.command);
   const started = performance.now();
 
   async function perform(run: Run, { signal, onProgress, onNote }: Controls): Promise<void> {
+    rememberLaunches(projectRoot(request.command), request.command, finder.launches);
     if (run.summary().tests.failed === 0 || signal?.aborted) return;
     const suiteSeconds = (performance.now() - started) / 1000;
     const { command, values, allow, include, exclude } = request;

@@ -98,20 +98,28 @@ export class SuspectCard extends StoreElement {
   }
 
   private renderReason({ kind, text, quotes = [] }: Reason, suspect: Suspect): unknown {
+    if (kind === "unusual") return withQuotes(` ${text}`, quotes);
     if (kind !== "values") return prose(text);
     return html`${withQuotes(text, quotes)}
-      <button class="link" @click=${() => this.store.track(this.showCall(suspect))}>
+      <button class="link" @click=${() => this.store.track(this.showCall(suspect, quotes))}>
         Show in the trace
       </button>`;
   }
 
-  /** The suspect's last call, which is the nearest to the failure. */
-  private async showCall({ functionId }: Suspect): Promise<void> {
+  /** The first call that the reason quotes, with what came of it. */
+  private async showCall({ functionId }: Suspect, [made = "", outcome]: string[]): Promise<void> {
     const { store } = this;
     if (!store.snapshot) return;
     const { byTest } = await tracesOf(store.snapshot.session);
     for (const { id: test } of this.diagnosis.tests) {
-      const call = byTest.get(test)?.failing.calls.findLast((call) => call.function === functionId);
+      const call = byTest
+        .get(test)
+        ?.failing.calls.findLast(
+          (call) =>
+            call.function === functionId &&
+            made.endsWith(`(${call.arguments.join(", ")})`) &&
+            (call.threw ?? call.result ?? outcome) === outcome,
+        );
       if (call) return store.showTrace(test, call);
     }
   }

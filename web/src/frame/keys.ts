@@ -65,6 +65,7 @@ const SHORTCUTS: Record<string, Shortcut[]> = {
     { keys: ["p"], does: "Flip between passed and failed" },
     { keys: ["f"], does: "Focus on this failure" },
   ],
+  "In the Code view": [{ keys: ["[", "]"], does: "Step back or forward in the test" }],
   "In the Trace view": [{ keys: ["n", "N"], does: "Next or previous parting, or match" }],
   "In the Graph view": [
     { keys: ["+", "-", "0"], does: "Zoom in, out, or to fit" },

@@ -18,7 +18,7 @@ import { Session } from "./session.ts";
 
 /** Makes the agent reachable from this realm and from those that runners create. It is not enumerable, so it is no leak. */
 function expose(session: Session): void {
-  const { switchboard, calls } = session;
+  const { switchboard, calls, steps } = session;
   const value = {
     isOn: (id: number) => switchboard.isOn(id),
     step: () => switchboard.step(),
@@ -27,6 +27,7 @@ function expose(session: Session): void {
     withVariable: (env: object, name: string, value?: string) =>
       new Proxy(env, { get: (_, key) => (key === name ? value : Reflect.get(env, key)) }),
     calls,
+    steps,
   };
   const exposeTo = <Realm extends object>(realm: Realm): Realm =>
     Object.defineProperty(realm, AGENT_GLOBAL, { value, configurable: true, writable: true });
@@ -40,7 +41,9 @@ function install(settings: AgentSettings): void {
     session.notes.add({ type: "process", pid: process.pid });
   const guard = new Guard(session);
   const writes = new Writes(guard);
-  for (const install of [guardFiles, guardProcesses, guardNetwork, guardNativeCode]) install(guard, writes);
+  // Even with the user's own code, what compilers write must not outlive the overlay.
+  const others = settings.isOwnCode ? [] : [guardProcesses, guardNetwork, guardNativeCode];
+  for (const install of [guardFiles, ...others]) install(guard, writes);
   expose(session);
   serveOverlay(session);
   const isLoaderThread = !isMainThread && !parentPort;

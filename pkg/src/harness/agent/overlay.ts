@@ -5,6 +5,7 @@ import { join, sep } from "node:path";
 import { hasDependableInThreadHooks, type InThreadHooks } from "../../record/hooks/es-modules.ts";
 import { intercept } from "../../record/runtime/intercept.ts";
 import { announcesItself } from "../protocol.ts";
+import { callers } from "./guards/callers.ts";
 import { absolutePath } from "./paths.ts";
 import type { Session } from "./session.ts";
 
@@ -12,6 +13,13 @@ const { existsSync, readFileSync, statSync } = fs;
 
 export function serveOverlay(session: Session): void {
   const { root, folder, texts } = session.settings;
+
+  // Unguarded code may write what it reads, as a build script does, so it gets the file's own text.
+  const mayBeCopied = (): boolean => {
+    if (!session.settings.isOwnCode) return false;
+    const { isOwnCode, isTool, isAtLoad } = callers(root, session.isTesting);
+    return isOwnCode && !isTool && !isAtLoad;
+  };
 
   // Vitest's workers read what its main process has written.
   const diverted = (path: string): string | undefined => {
@@ -23,7 +31,7 @@ export function serveOverlay(session: Session): void {
     if (!path || path.startsWith(folder)) return undefined;
     const job = path.replace(root, "").includes(`${sep}node_modules${sep}`) ? undefined : session.job;
     const text = job?.overlay[path];
-    if (!job || !text) return diverted(path);
+    if (!job || !text || mayBeCopied()) return diverted(path);
     if (isRead && !announcesItself(path, job.isExact)) session.noteServed(text);
     return join(texts, text);
   };

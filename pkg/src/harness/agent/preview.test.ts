@@ -1,4 +1,6 @@
 import assert from "node:assert/strict";
+import { IncomingMessage } from "node:http";
+import { Socket } from "node:net";
 import { test } from "node:test";
 import fc from "fast-check";
 import { LONGEST_PREVIEW, preview } from "./preview.ts";
@@ -7,21 +9,36 @@ test("describes values as a person would write them", () => {
   class Cart {
     items = [{ price: 1 }];
   }
+  class Element {
+    localName = "a";
+    getAttributeNames = (): string[] => ["href"];
+    getAttribute = (): string => "/top";
+  }
   const examples: [unknown, string][] = [
     ['a"b', '"a\\"b"'],
     [-0, "-0"],
     [10n, "10n"],
     [Symbol("s"), "Symbol(s)"],
-    [[1, 2, 3, 4, 5, 6, 7], "[1, 2, 3, 4, 5, 6, ...]"],
+    [Array(99).fill(1e15), `[${"1000000000000000, ".repeat(4)}...95 more]`],
+    ["a ".repeat(100), `"${"a ".repeat(36)}..." (200 long)`],
+    [{ $$typeof: Symbol.for("react.element"), type: Cart, props: { id: 7 } }, "<Cart id=7>"],
+    [{ type: "Identifier", start: 0, loc: {}, parent: {}, name: "x" }, 'Identifier {name: "x"}'],
+    [Object.assign(new IncomingMessage(new Socket()), { method: "GET", url: "/a?b=1" }), "GET /a?b=1"],
+    [new Request("http://shop.test/a", { method: "PUT" }), "PUT http://shop.test/a"],
+    [new Element(), '<a href="/top">'],
     [{ "a b": null }, '{"a b": null}'],
-    [new Cart(), "Cart {items: [{...}]}"],
-    [new Map([[1, 2]]), "Map(1)"],
+    [new Cart(), "Cart {items: [{price: 1}]}"],
+    [new Map([[1, 2]]), "Map {1 => 2}"],
     [new TypeError("bad\nat x"), "TypeError: bad"],
     [new Date(0), "1970-01-01T00:00:00.000Z"],
     [new Date(NaN), "Invalid Date"],
     [Math.max, "function max"],
   ];
   for (const [value, expected] of examples) assert.equal(preview(value), expected);
+});
+
+test("shows first the properties that the code reads", () => {
+  assert.equal(preview({ a: 1, b: 2, c: 3 }, { first: ["c", "d"] }), "{c: 3, a: 1, b: 2}");
 });
 
 test("runs no getter, proxy trap or toString", () => {
@@ -58,7 +75,7 @@ test("runs no getter, proxy trap or toString", () => {
 test("is short and well formed for any value, a cycle too", () => {
   const cycle: unknown[] = [];
   cycle.push(cycle);
-  assert.equal(preview(cycle), "[[[...]]]");
+  assert.equal(preview(cycle), "[[[[...1 more]]]]");
   const anything = fc.anything({
     withMap: true,
     withDate: true,

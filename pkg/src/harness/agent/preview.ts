@@ -1,40 +1,39 @@
 // Short descriptions of values. They run no getter, proxy trap or `toString` of the user's.
 import { types } from "node:util";
 import { addSecret, isSecretProperty, MASK, mask } from "../../secrets/index.ts";
+import { classesOf, dataOf, descriptorOf, textOf } from "./properties.ts";
 
 export const LONGEST_PREVIEW = 100;
-const MOST_ITEMS = 6;
-const DEEPEST = 2;
-const LONGEST_STRING = 60;
+/** For a value that the user has asked for. */
+export const LONGEST_ANSWER = 400;
+/** Kept free for saying how much is left out. */
+const ROOM_FOR_COUNT = 25;
+const DEEPEST = 3;
+/** Where a node of a syntax tree stands says little about it. */
+const NODE_INTERNALS = /^(type|start|end|range|loc|parent|extra|raw|tokens|\w*[cC]omments)$/;
 
 // Taken before any test can replace them.
 const { getOwnPropertyDescriptor, getPrototypeOf, keys, is } = Object;
 const { stringify } = JSON;
-const builtIn = (owner: object, name: string): ((self: object) => unknown) => {
+const builtIn = <Result>(owner: object, name: string): ((self: object) => Result) => {
   const { get, value } = getOwnPropertyDescriptor(owner, name) ?? {};
-  return (self) => Reflect.apply(get ?? value, self, []);
+  return (self) => Reflect.apply(get ?? value, self, []) as Result;
 };
-const timeOf = builtIn(Date.prototype, "getTime");
-const patternOf = builtIn(RegExp.prototype, "source");
-const [mapSize, setSize] = [builtIn(Map.prototype, "size"), builtIn(Set.prototype, "size")];
-const typedLength = builtIn(getPrototypeOf(Uint8Array.prototype) as object, "length");
+const timeOf = builtIn<number>(Date.prototype, "getTime");
+const patternOf = builtIn<string>(RegExp.prototype, "source");
+const [mapSize, setSize] = [builtIn<number>(Map.prototype, "size"), builtIn<number>(Set.prototype, "size")];
+const mapEntries = builtIn<Iterator<unknown[], undefined>>(Map.prototype, "entries");
+const setValues = builtIn<Iterator<unknown>>(Set.prototype, "values");
+const typedLength = builtIn<number>(getPrototypeOf(Uint8Array.prototype) as object, "length");
 const NativeDate = Date;
 
-/** An own or inherited property, if it is plain data. */
-function dataOf(owner: unknown, name: string): unknown {
-  if (owner === null || (typeof owner !== "object" && typeof owner !== "function") || types.isProxy(owner))
-    return undefined;
-  const own = getOwnPropertyDescriptor(owner, name);
-  return own ? own.value : dataOf(getPrototypeOf(owner), name);
+interface Style {
+  /** About how many characters the description may have. */
+  room: number;
+  depth: number;
+  /** The names of the properties to show first. */
+  first: string[];
 }
-
-function textOf(owner: unknown, name: string): string {
-  const text = dataOf(owner, name);
-  return typeof text === "string" ? text : "";
-}
-
-/** Enough is masked for a secret that starts in the part that is kept to be recognised. */
-const maskedStart = (text: string): string => mask(text.slice(0, 2000));
 
 /** Never ends in half of a surrogate pair. */
 const cut = (text: string, length: number): string =>
@@ -47,52 +46,150 @@ function isSecretUnder(name: unknown, value: unknown): boolean {
   return isSecret;
 }
 
-function property(owner: object, key: string, depth: number): string {
-  const found = getOwnPropertyDescriptor(owner, key);
-  if (found?.get || found?.set) return "(getter)";
-  if (!isSecretUnder(key, found?.value)) return describe(found?.value, depth + 1);
-  return stringify(MASK.repeat(3));
+const named = (name: unknown, value: unknown, style: Style): string =>
+  isSecretUnder(name, value) ? stringify(MASK.repeat(3)) : describe(value, style);
+
+function property(owner: object, key: string, style: Style, name: unknown = key): string {
+  const found = descriptorOf(owner, key);
+  return found?.get || found?.set ? "(getter)" : named(name, found?.value, style);
 }
 
-function listed(count: number, depth: number, item: (index: number) => string): string {
-  const items = Array.from({ length: depth < DEEPEST ? Math.min(count, MOST_ITEMS) : 0 }, (_, index) =>
-    item(index),
-  );
-  return [...items, ...(items.length < count ? ["..."] : [])].join(", ");
+/** As many items as there is room for, and how many are left out. */
+function listed(
+  count: number,
+  style: Style,
+  item: (index: number, style: Style) => string,
+  gap = ", ",
+): string {
+  const items: string[] = [];
+  for (let { room } = style; style.depth < DEEPEST && items.length < count;) {
+    // No item may take all the room from those after it.
+    const share = items.length + 1 < count ? room / 2 : room;
+    const text = item(items.length, { ...style, depth: style.depth + 1, room: share });
+    room -= text.length + gap.length;
+    if (room < 0 && (items.length > 0 || style.depth > 0)) break;
+    items.push(text);
+  }
+  return [...items, ...(items.length < count ? [`...${count - items.length} more`] : [])].join(gap);
 }
 
-function describeObject(value: object, depth: number): string {
+function properties(owner: object, names: string[], style: Style, [sign, gap] = [": ", ", "]): string {
+  const sorted = [...new Set([...style.first.filter((name) => names.includes(name)), ...names])];
+  const entry = (index: number, inner: Style): string => {
+    const key = sorted[index] ?? "";
+    return `${/^[\w$-]+$/.test(key) ? key : stringify(key)}${sign}${property(owner, key, inner)}`;
+  };
+  return listed(sorted.length, style, entry, gap);
+}
+
+function tag(name: string, attributes: object, style: Style): string {
+  const names = types.isProxy(attributes) ? [] : keys(attributes).filter((key) => key !== "children");
+  return `<${`${name} ${properties(attributes, names, style, ["=", " "])}`.trim()}>`;
+}
+
+const componentName = (type: unknown): string =>
+  typeof type === "string"
+    ? type
+    : textOf(type, "displayName") ||
+      textOf(type, "name") ||
+      (type ? componentName(dataOf(type, "render") ?? dataOf(type, "type")) : "");
+
+interface DomElement {
+  localName: string;
+  getAttributeNames(): string[];
+  getAttribute(name: string): string;
+}
+
+/** Objects that are mostly internals. The getters that this runs are the platform's. */
+function describeFamiliar(value: object, classes: string[], style: Style): string | undefined {
+  const [marker, props] = [dataOf(value, "$$typeof"), dataOf(value, "props")];
+  if (typeof marker === "symbol" && props) return tag(componentName(dataOf(value, "type")), props, style);
+  if (classes.includes("Element") && dataOf(value, "getAttributeNames")) {
+    const element = value as DomElement;
+    const attributes = element.getAttributeNames().map((name) => [name, element.getAttribute(name)]);
+    return tag(element.localName, Object.fromEntries(attributes) as object, style);
+  }
+  if (classes.includes("Request") && dataOf(value, "arrayBuffer")) {
+    const { method, url } = value as Request;
+    return `${method} ${url}`;
+  }
+  if (classes.includes("IncomingMessage") || classes.includes("OutgoingMessage")) {
+    const path = textOf(value, "originalUrl") || textOf(value, "url") || textOf(value, "path");
+    if (path) return `${textOf(value, "method")} ${path}`;
+    return `${classes[0]} ${property(value, "statusCode", style)}`;
+  }
+  const type = textOf(value, "type");
+  if (!/^[A-Z]\w+$/.test(type) || !(dataOf(value, "loc") ?? dataOf(value, "range"))) return undefined;
+  const isShown = (key: string): boolean => !NODE_INTERNALS.test(key);
+  const room = style.room - type.length;
+  return style.depth > 1
+    ? type
+    : `${type} {${properties(value, keys(value).filter(isShown), { ...style, room })}}`;
+}
+
+function describeObject(value: object, style: Style): string {
   if (types.isProxy(value)) return "Proxy";
   if (typeof value === "function") return `function ${textOf(value, "name")}`.trim();
-  if (Array.isArray(value)) {
-    // Headers also come as a list of names and values.
-    const item = (index: number): string =>
-      isSecretUnder(dataOf(value, `${index - 1}`), dataOf(value, `${index}`))
-        ? stringify(MASK.repeat(3))
-        : property(value, `${index}`, depth);
-    return `[${listed(value.length, depth, item)}]`;
-  }
-  if (types.isDate(value)) return new NativeDate(timeOf(value) as number).toJSON() ?? "Invalid Date";
-  if (types.isRegExp(value)) return `/${patternOf(value) as string}/`;
+  // Headers also come as a list of names and values.
+  if (Array.isArray(value))
+    return `[${listed(value.length, style, (at, inner) => property(value, `${at}`, inner, dataOf(value, `${at - 1}`)))}]`;
+  if (types.isDate(value)) return new NativeDate(timeOf(value)).toJSON() ?? "Invalid Date";
+  if (types.isRegExp(value)) return `/${patternOf(value)}/`;
   if (types.isModuleNamespaceObject(value)) return "Module";
-  const name = textOf(dataOf(getPrototypeOf(value), "constructor"), "name");
+  const classes = classesOf(value);
+  const [name = ""] = classes;
   if (types.isNativeError(value)) return `${name}: ${textOf(value, "message").split("\n")[0]}`;
-  if (types.isMap(value)) return `${name}(${mapSize(value) as number})`;
-  if (types.isSet(value)) return `${name}(${setSize(value) as number})`;
-  if (types.isTypedArray(value)) return `${name}(${typedLength(value) as number})`;
+  if (types.isMap(value)) {
+    const entries = mapEntries(value);
+    const entry = (_: number, inner: Style): string => {
+      const [key, item] = entries.next().value ?? [];
+      return `${describe(key, inner)} => ${named(key, item, inner)}`;
+    };
+    return `${name} {${listed(mapSize(value), style, entry)}}`;
+  }
+  if (types.isSet(value)) {
+    const items = setValues(value);
+    return `${name} {${listed(setSize(value), style, (_, inner) => describe(items.next().value, inner))}}`;
+  }
+  if (types.isTypedArray(value)) return `${name}(${typedLength(value)})`;
   if (types.isPromise(value) || types.isBoxedPrimitive(value)) return name;
-  const names = keys(value);
-  const entry = (key = ""): string =>
-    `${/^[\w$]+$/.test(key) ? key : stringify(key)}: ${property(value, key, depth)}`;
-  return `${name === "Object" || !name ? "" : `${name} `}{${listed(names.length, depth, (index) => entry(names[index]))}}`;
+  const prefix = name === "Object" || !name ? "" : `${name} `;
+  const room = style.room - prefix.length;
+  return (
+    describeFamiliar(value, classes, style) ??
+    `${prefix}{${properties(value, keys(value), { ...style, room })}}`
+  );
 }
 
-function describe(value: unknown, depth: number): string {
-  if (typeof value === "string") return stringify(cut(maskedStart(value), LONGEST_STRING));
+function describe(value: unknown, style: Style): string {
+  if (typeof value === "string") {
+    // Enough is masked for a secret that starts in the part that is kept to be recognised.
+    const whole = mask(value.slice(0, 2000));
+    const shown = cut(whole, Math.max(Math.floor(style.room), ROOM_FOR_COUNT));
+    return stringify(shown) + (shown === whole ? "" : ` (${value.length} long)`);
+  }
   if (typeof value === "bigint") return `${value}n`;
   if (value === null || (typeof value !== "object" && typeof value !== "function"))
     return is(value, -0) ? "-0" : String(value);
-  return describeObject(value, depth);
+  try {
+    return describeObject(value, style);
+  } catch {
+    // It only looked like one of the platform's objects.
+    return "Object";
+  }
 }
 
-export const preview = (value: unknown): string => cut(mask(describe(value, 0)), LONGEST_PREVIEW);
+export interface PreviewOptions {
+  /** What the code calls the value, which may show that it is a secret. */
+  name?: string;
+  /** The names of the properties to show first. */
+  first?: string[];
+  longest?: number;
+}
+
+export function preview(
+  value: unknown,
+  { name, first = [], longest = LONGEST_PREVIEW }: PreviewOptions = {},
+): string {
+  return cut(mask(named(name, value, { room: longest - ROOM_FOR_COUNT, depth: 0, first })), longest);
+}

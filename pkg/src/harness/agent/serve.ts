@@ -22,6 +22,7 @@ async function runJob(job: Job, driver: Driver, session: Session): Promise<JobRe
   session.hasJob = true;
   try {
     if (job.reload) await driver.load(job);
+    session.noteSteps(true);
     session.calls.take();
     deadline = new Deadline(job.limits?.idleMs ?? Infinity, () => switchboard.stopped);
     results = await driver.run(new Choice(job), deadline);
@@ -32,6 +33,7 @@ async function runJob(job: Job, driver: Driver, session: Session): Promise<JobRe
   }
   deadline?.close();
   session.hasJob = false;
+  session.noteSteps(false);
   const { steps, reached, stopped } = switchboard;
   switchboard.reset(undefined, job.limits?.steps);
   return {
@@ -64,6 +66,8 @@ export async function serve(session: Session, driver: Driver, isUnderWay: boolea
       continue;
     }
     session.job = message;
+    // What an earlier test left running is not this one's.
+    if (!isUnderWay) session.steps.take();
     if (!isUnderWay) session.switchboard.reset(message.switch, message.limits?.steps);
     isUnderWay = false;
     if (driver.endsStuckTests) socket.unref();

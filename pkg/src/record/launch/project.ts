@@ -15,7 +15,7 @@ const foldersFrom = (folder: string): string[] =>
   folder === dirname(folder) ? [folder] : [folder, ...foldersFrom(dirname(folder))];
 
 /** A missing or broken manifest is for the package manager to report. */
-function manifestIn(folder: string): Manifest {
+export function manifestIn(folder: string): Manifest {
   try {
     return { ...JSON.parse(stripBom(readFileSync(join(folder, "package.json"), "utf8"))) };
   } catch {

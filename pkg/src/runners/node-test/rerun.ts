@@ -7,8 +7,10 @@ import timers from "node:timers/promises";
 import { intercept, whenAssigned } from "../../record/runtime/intercept.ts";
 import type { TestResult } from "../../../generated/engine.js";
 import type { Job } from "../../harness/protocol.ts";
+import type { Session } from "../../harness/agent/session.ts";
 import type { Deadline } from "../../harness/agent/deadline.ts";
 import { type Choice, type Driver, type Live, type Rerunner, messageOf } from "../rerunner.ts";
+import { mask } from "../../secrets/index.ts";
 import { RequiredModules } from "../required-modules.ts";
 import { type Definition, RERUN_MARK, type Test } from "./internals.ts";
 
@@ -62,13 +64,18 @@ class NodeTestDriver implements Driver {
   #definitions: Definition[] = [];
   /** Tests that run because they are wanted, with all that is within them. */
   readonly #wanted = new WeakSet<Test>();
+  /** Tests that a wanted one is within. */
+  readonly #needed = new WeakSet<Test>();
   #replaying = false;
-  #job?: { choice: Choice; deadline: Deadline; results: TestResult[] };
+  #job?: { choice: Choice; deadline: Deadline; results: TestResult[]; missing: Set<string | undefined> };
 
   /** Known once the first file has loaded. */
   modules?: RequiredModules;
 
-  constructor(private readonly root: Test) {
+  constructor(
+    private readonly root: Test,
+    private readonly session: Session,
+  ) {
     // The root runs the file's `after` hooks as soon as no test is left.
     intercept(root, "run", async () => undefined);
     intercept(root, "createSubtest", (proceed, definition) => {
@@ -99,20 +106,29 @@ class NodeTestDriver implements Driver {
   watch(test: Test): void {
     const job = this.#job;
     if (!job) return;
-    const { choice, deadline, results } = job;
+    const { choice, deadline, results, missing } = job;
     const name = titleOf(test);
     if (choice.has(name) || this.#wanted.has(test.parent ?? test)) this.#wanted.add(test);
+    if (missing.delete(mask(name)))
+      for (let outer: Test | null = test; outer; outer = outer.parent) this.#needed.add(outer);
+    // Its title starts a wanted one, and yet that one is not within it.
+    const isStray = (): boolean => !this.#wanted.has(test) && !this.#needed.has(test);
     intercept(test, "createSubtest", (proceed, definition) => {
       const isWanted = this.#wanted.has(test) || choice.reaches(`${name} ${nameIn(definition)}`);
       return isWanted && !deadline.isPast ? proceed() : standIn(test);
     });
     deadline.whenPast((error) => cancel(test, error));
-    intercept(test, "run", (proceed) => (this.#unfinished.add(test), proceed()));
+    intercept(test, "run", (proceed) => {
+      if (missing.size === 0 && isStray()) Object.assign(test, { skipped: true, fn: () => undefined });
+      this.#unfinished.add(test);
+      return proceed();
+    });
     intercept(test, "postRun", (proceed) => {
       proceed();
       this.#unfinished.delete(test);
       deadline.nextTest();
       if (test.skipped || test.isTodo) return;
+      if (isStray()) for (const log of [this.session.calls, this.session.steps]) log.take();
       const { error } = test;
       // Subtests have results of their own.
       const passed = test.passed || error?.failureType === "subtestsFailed";
@@ -122,11 +138,15 @@ class NodeTestDriver implements Driver {
   }
 
   async run(choice: Choice, deadline: Deadline): Promise<TestResult[]> {
-    const wanted = (): Definition[] =>
-      this.#definitions.filter((definition) => choice.reaches(nameIn(definition)));
+    const missing = new Set(this.session.job.tests.map(({ name }) => name));
+    const wanted = (): Definition[] => {
+      const exact = this.#definitions.filter((definition) => choice.has(nameIn(definition)));
+      const isAll = new Set(exact.map(nameIn)).size === missing.size;
+      return isAll ? exact : this.#definitions.filter((definition) => choice.reaches(nameIn(definition)));
+    };
     for (let waited = 0; wanted().length === 0 && waited < DEFINITION_WAIT_MS; waited += 10) await sleep(10);
     const results: TestResult[] = [];
-    this.#job = { choice, deadline, results };
+    this.#job = { choice, deadline, results, missing };
     // node:test's own listener would end the whole file.
     process.removeAllListeners("beforeExit").on("beforeExit", () => this.#cancelInnermost());
     for (const definition of wanted()) {
@@ -170,7 +190,7 @@ const live: Live = {
     let driver: NodeTestDriver | undefined;
     whenTestIsMade(async (test) => {
       if (driver) return driver.watch(test);
-      driver = new NodeTestDriver(test);
+      driver = new NodeTestDriver(test, session);
       await nextTurn();
       // Tests that are made from now on report to no one.
       test.reporter = new Proxy({}, { get: () => () => undefined });

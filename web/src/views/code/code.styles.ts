@@ -62,6 +62,31 @@ export const codeStyles = css`
     margin-right: 8px;
   }
 
+  .stepper {
+    display: flex;
+    align-items: center;
+    gap: 2px;
+    min-width: 0;
+    white-space: nowrap;
+  }
+
+  .stepper select {
+    max-width: 220px;
+  }
+
+  .text code.values {
+    padding: 0 6px;
+    border-radius: 4px;
+    color: var(--text-muted);
+    font-size: 11.5px;
+  }
+
+  .text code.values.current {
+    background: var(--surface-sunken);
+    color: var(--text);
+    outline: 1px solid var(--accent);
+  }
+
   .text .badge {
     user-select: none;
   }

@@ -7,6 +7,7 @@ import type { Ranked, Suspect } from "../../state/snapshot.ts";
 import "../../ui/editor-link.ts";
 import { counted, givesProbability, grouped, scoreText } from "../../ui/format.ts";
 import { type Line, renderLine, syntaxStyles } from "../../ui/highlight.ts";
+import { keyOf } from "../../ui/key.ts";
 import { icon } from "../../ui/icons.ts";
 import { memo } from "../../ui/memo.ts";
 import { heatLegend, placeholder, prose, rankText } from "../../ui/parts.ts";
@@ -17,6 +18,7 @@ import { RankedView } from "../view.ts";
 import { codeStyles } from "./code.styles.ts";
 import "./line-details.ts";
 import { hottestLine, lineShade, type Listing, listingOf } from "./listing.ts";
+import { Stepper, walksOf } from "./stepper.ts";
 import { armText, type LineNotes, onlyFailingTook, passesAll, stretchOf, trialsInBrief } from "./notes.ts";
 
 /** Code that ranks this well is labelled in the margin. */
@@ -29,6 +31,8 @@ export class CodeView extends RankedView {
 
   private readonly rows = new VirtualRows(this, 21);
   private readonly listing = new Query(this, () => [this.path], listingOf);
+  private readonly walks = new Query(this, () => [], walksOf);
+  private readonly stepper = new Stepper(this, (place) => this.store.selectLine(place));
 
   /** Each file's best suspect, best first. */
   private readonly files = memo((suspects: Suspect[]) => {
@@ -86,6 +90,7 @@ export class CodeView extends RankedView {
   private keydown(event: KeyboardEvent): void {
     const index = this.rows.navigate(event, this.cursor - 1);
     if (index !== undefined) this.goTo(index + 1);
+    else if (["[", "]"].includes(keyOf(event))) this.stepper.move(keyOf(event) === "]" ? 1 : -1);
     else if (event.key === "Enter") this.goTo(this.cursor);
     else if (event.key === "Escape" && this.line) {
       event.preventDefault();
@@ -102,6 +107,7 @@ export class CodeView extends RankedView {
         <select aria-label="File, most suspicious first" @change=${choose}>
           ${[...files.keys()].map((file) => html`<option .value=${file} .selected=${file === path}>${file}</option>`)}
         </select>
+        ${this.stepper.renderControls(this.walks.value)}
         <span class="spacer"></span>
         ${listing ? html`<span class="muted hint">Click a line for details</span>${heatLegend()}` : nothing}
         ${path ? html`<fl-editor-link .store=${this.store} .place=${{ file: path, line: this.cursor }}></fl-editor-link>` : nothing}
@@ -170,7 +176,8 @@ export class CodeView extends RankedView {
       <div role="gridcell" class="number fail">${own?.ef ? grouped(own.ef) : nothing}</div>
       <div role="gridcell" class="number pass">${own?.ep ? grouped(own.ep) : nothing}</div>
       <div role="gridcell" class="text" .style=${lineShade(listing, line)}>
-        <code>${renderLine(tokens, marks)}</code>${notes ? renderNotes(notes, line) : nothing}${labelled
+        <code>${renderLine(tokens, marks)}</code
+        >${this.stepper.renderValues(listing.path, line)}${notes ? renderNotes(notes, line) : nothing}${labelled
           .filter((suspect) => suspect.line === line)
           .slice(0, 1)
           .map(label)}

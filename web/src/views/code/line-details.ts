@@ -18,7 +18,7 @@ import { armText, onlyFailingTook, passesAll, stretchOf, trialText } from "./not
 const MOST_STATEMENTS = 4;
 const MOST_TESTS = 100;
 /** Of one function in one test. The Trace view has the rest. */
-const MOST_CALLS = 3;
+const MOST_CALLS = 8;
 
 /** All that the run knows about one line: values, what was tried, its arms, the change, and the tests that ran it. */
 @customElement("fl-line-details")
@@ -118,8 +118,14 @@ export class LineDetails extends StoreElement {
         return !seen.has(key) && Boolean(seen.add(key));
       };
       // The last calls are the nearest to the failure.
-      const calls = values.calls.filter((call) => call.function === id && isNew(call)).slice(-MOST_CALLS);
-      return calls.map((call) => entry(values, call));
+      const calls = values.calls.filter((call) => call.function === id && isNew(call));
+      const left = calls.length - MOST_CALLS;
+      const note = (text: string): TemplateResult => html`<li class="muted">${text}</li>`;
+      return [
+        ...(left > 0 ? [note(`${counted(left, "earlier call")} in the trace`)] : []),
+        ...calls.slice(-MOST_CALLS).map((call) => entry(values, call)),
+        ...(values.truncated && calls.length > 0 ? [note("The test made more calls than were kept")] : []),
+      ];
     });
     return section("values", "Values", entries);
   }

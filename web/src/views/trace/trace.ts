@@ -272,9 +272,13 @@ export class TraceView extends View {
   /** The selected call's values in full, beside its function's code. */
   private renderDetails({ functions }: Traces, step: Step): TemplateResult {
     const called = functions[callOf(step).function];
+    const absence = (side: "failing" | "passing"): string =>
+      this.trace?.[side]?.truncated
+        ? `No such call of the ${side} test was kept.`
+        : `The ${side} test made no such call.`;
     const side = (failing: boolean, call?: Call, other?: Call): TemplateResult =>
       html`<li>
-        ${outcomeMark(failing)}${call ? renderCall(call, functions, other) : html`<span class="muted">The ${failing ? "failing" : "passing"} test made no such call.</span>`}
+        ${outcomeMark(failing)}${call ? renderCall(call, functions, other) : html`<span class="muted">${absence(failing ? "failing" : "passing")}</span>`}
       </li>`;
     return html`<section class="details" aria-label="Selected call" tabindex="0">
       <div>

@@ -21,6 +21,8 @@ export interface Callers {
   isTool: boolean;
   /** Whether a loader makes the call itself, rather than a package that it is loading. */
   isLoader: boolean;
+  /** Whether Node.js or a runner is loading a module for the caller. */
+  isAtLoad: boolean;
 }
 
 export function callers(root: string, isTesting: boolean): Callers {
@@ -42,5 +44,11 @@ export function callers(root: string, isTesting: boolean): Callers {
   const isLoaders = loader >= 0 && (COMPILERS.test(first) || !packages.slice(0, loader).includes(""));
   // A runner's packages look the machine over as they load, which no edit can have a part in.
   const isRunners = !isOwnCode && !isTesting && packages.some((name) => !name || COMPILERS.test(name));
-  return { isOwnCode, isTool: isLoaders || isRunners, isLoader: loader === 0 };
+  const isAtLoad = packages.some((name) => /^(|jest-runtime|vitest|vite-node)$/.test(name));
+  return {
+    isOwnCode,
+    isTool: isLoaders || isRunners,
+    isLoader: loader === 0,
+    isAtLoad,
+  };
 }

@@ -69,10 +69,12 @@ export class Writes {
 
     const { isTesting } = session;
     const { isOwnCode, isTool } = callers(root, isTesting);
-    if (isTool && CACHE.test(relative(this.#realTemp, place)) && !isWithin(root, place)) return undefined;
+    const isCache = isTool && CACHE.test(relative(this.#realTemp, place)) && !isWithin(root, place);
+    if (isCache && !session.settings.isOwnCode) return undefined;
     if (isTool && VITE_CONFIGURATION.test(place)) return undefined;
     const isRunners = isTool || SNAPSHOT.test(place) || !(isOwnCode || isTesting);
     if (isRunners && mayDivert) return this.#divert(resolve(path), place);
+    if (session.settings.isOwnCode) return undefined;
     return this.guard.refuse("write", isWithin(root, place) ? projectPath(root, place) || "." : place);
   }
 
@@ -88,6 +90,7 @@ export class Writes {
 
   /** Only a path that has passed `check` can be open to write. */
   checkDescriptor(descriptor: number): void {
+    if (this.guard.session.settings.isOwnCode) return;
     try {
       writeSync(descriptor, Buffer.alloc(0));
     } catch {

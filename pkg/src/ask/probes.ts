@@ -1,0 +1,141 @@
+// Rewrites a file so that one line reports values, and the conditions before it report which way they went.
+import { parseExpression } from "@babel/parser";
+import type { Node } from "@babel/types";
+import { FaultlensError } from "../api/error.ts";
+import { textOf } from "../experiments/edits/edit-kind.ts";
+import { chainsIn, literal, propertiesIn } from "../experiments/reads.ts";
+import { parses, wrapped } from "../experiments/source-text.ts";
+import { around, functionAround, type Site, siteAt, STEP_LOG } from "../experiments/watch-steps.ts";
+import { endOf, isFunction, startOf, statementsOf } from "../syntax/nodes.ts";
+import { parseSource } from "../syntax/parse.ts";
+import { boundNames, Scopes } from "../syntax/scopes.ts";
+import { type Path, pathsIn } from "../syntax/walk.ts";
+import { inside } from "../syntax/wrap.ts";
+
+/** The id of the steps at the line. Those of the conditions follow. */
+export const AT_LINE = 0;
+
+export interface Condition {
+  line: number;
+  code: string;
+  /** The value with which it keeps a test from the line. Any value of a `switch` or of a loop's list may. */
+  turnsAway?: boolean;
+}
+
+export const refusal = (message: string): FaultlensError =>
+  new FaultlensError(message, { code: "invalid-argument", usage: true });
+
+const lineOf = (node: Node): number => node.loc?.start.line ?? 0;
+
+/** The start of a function, where its parameters have their values. */
+function entryOf(path: Path, source: string): Site | undefined {
+  const { node } = path;
+  if (!isFunction(node)) return undefined;
+  const body = { node: node.body, parent: path };
+  if (node.body.type !== "BlockStatement") return siteAt(body, source);
+  const names = node.params.flatMap(boundNames);
+  const reads = node.params
+    .flatMap((parameter) => pathsIn({ node: parameter }).map(({ node }) => node))
+    .filter((part) => part.type === "Identifier" && names.includes(part.name));
+  const wrapper: Site["wrapper"] = (probe) => {
+    const { from, to, before } = inside(node.body, `${probe};`);
+    return { start: from, end: to + 1, before, after: "" };
+  };
+  return { path: body, reads, wrapper };
+}
+
+/** The first place on the line from which the most of these names can be seen. */
+function siteOn(line: number, paths: Path[], source: string, names: string[]): Site | undefined {
+  const sitesOf = (path: Path): Site | [] => siteAt(path, source) ?? entryOf(path, source) ?? [];
+  const here = paths
+    .filter(({ node }) => lineOf(node) === line)
+    .sort((a, b) => startOf(a.node) - startOf(b.node));
+  // `exports.f = function (a) {` and `it("...", () => {` are asked about for what happens within.
+  const defines = ({ path: { node } }: Site): boolean =>
+    node.type === "ExpressionStatement" &&
+    node.expression.type === "AssignmentExpression" &&
+    isFunction(node.expression.right) &&
+    !functionAround(paths.find((path) => path.node === node));
+  const scopes = new Scopes();
+  const seen = ({ path }: Site): number => names.filter((name) => scopes.isLocal(path, name)).length;
+  const sites = here.flatMap(sitesOf);
+  const [best] = sites.toSorted((a, b) => seen(b) - seen(a) || Number(defines(a)) - Number(defines(b)));
+  if (best || !paths.some(({ node }) => node.type === "Identifier" && lineOf(node) === line)) return best;
+  // A line within a statement, such as a link of a chain.
+  const spans = ({ node: { loc } }: Path): boolean => !!loc && loc.start.line < line && line <= loc.end.line;
+  const outer = paths.findLast((path) => spans(path) && (siteAt(path, source) || statementsOf(path.node)));
+  return outer && (siteAt(outer, source) ?? (outer.parent && entryOf(outer.parent, source)));
+}
+
+const exits = (node?: Node | null): boolean =>
+  !!node && (/^(Return|Throw|Break|Continue)Statement$/.test(node.type) || exits(statementsOf(node)?.at(-1)));
+
+/** What decides whether the code at a path runs: the conditions around it, and the early exits before it. */
+function conditionsOf({ node, parent }: Path): { node: Node; turnsAway?: boolean }[] {
+  if (!parent) return [];
+  const holder = parent.node;
+  const earlier = (statementsOf(holder) ?? []).filter((other) => endOf(other) <= startOf(node));
+  const found: ReturnType<typeof conditionsOf> = earlier.flatMap((other) =>
+    other.type === "IfStatement" && (exits(other.consequent) || exits(other.alternate))
+      ? { node: other.test, turnsAway: exits(other.consequent) }
+      : [],
+  );
+  const isDecided = /^(IfStatement|ConditionalExpression|WhileStatement|ForStatement)$/.test(holder.type);
+  if (isDecided && "test" in holder && holder.test && endOf(holder.test) <= startOf(node))
+    found.push({ node: holder.test, turnsAway: "alternate" in holder && holder.alternate === node });
+  if (holder.type === "LogicalExpression" && holder.right === node && holder.operator !== "??")
+    found.push({ node: holder.left, turnsAway: holder.operator === "||" });
+  if (holder.type === "SwitchStatement" && node !== holder.discriminant)
+    found.push({ node: holder.discriminant });
+  if (holder.type === "ForOfStatement" && node === holder.body) found.push({ node: holder.right });
+  return [...conditionsOf(parent), ...found];
+}
+
+function namesIn(code: string): string[] {
+  try {
+    const node = parseExpression(code, { plugins: ["typescript"], errorRecovery: true }) as Node;
+    const nodes = pathsIn({ node }).map((path) => path.node);
+    if (/^await\b/.test(code) || nodes.some(({ type }) => type === "AwaitExpression"))
+      throw new Error("to wait would change the order in which the code runs");
+    return nodes.flatMap((part) => (part.type === "Identifier" ? part.name : []));
+  } catch (error) {
+    throw refusal(`Can't print ${code}: ${(error as Error).message.replace(/\.?( \(\d+:\d+\))?$/, ".")}`);
+  }
+}
+
+export function withProbes(
+  { file, line }: { file: string; line: number },
+  source: string,
+  expressions: string[],
+): { text: string; conditions: Condition[]; isTopLevel: boolean } {
+  if (!parses(file, source)) throw refusal(`${file} does not parse.`);
+  const site = siteOn(
+    line,
+    pathsIn({ node: parseSource(file, source) }),
+    source,
+    expressions.flatMap(namesIn),
+  );
+  if (!site) throw refusal(`No code runs on line ${line} of ${file}.`);
+  const owner = functionAround(site.path.parent);
+  const chains = chainsIn(expressions.length > 0 ? [] : site.reads, source);
+  const asked = expressions.map((code) => `[${literal(code)},()=>(${code.replace(/[\r\n]/g, " ")})]`);
+  const probe = `${STEP_LOG}.print(${AT_LINE},${propertiesIn((owner ?? site.path).node)},${chains},[${asked.join()}])`;
+
+  const conditions = conditionsOf(site.path);
+  const wrappers = conditions.map(({ node, turnsAway }, at) => {
+    const step = `${STEP_LOG}.print(${AT_LINE + 1 + at},[],[],[])`;
+    const call = turnsAway === undefined ? `gave(${step},""` : `decided(${step}`;
+    return around(node, ` ${STEP_LOG}.${call},(`, "))");
+  });
+  const text = wrapped(source, [site.wrapper(probe), ...wrappers]);
+  if (!parses(file, text)) throw refusal(`That is no expression that can stand on line ${line} of ${file}.`);
+  return {
+    text,
+    isTopLevel: !owner,
+    conditions: conditions.map(({ node, turnsAway }) => ({
+      line: lineOf(node),
+      code: textOf(node, source).replace(/\s+/g, " "),
+      turnsAway,
+    })),
+  };
+}
