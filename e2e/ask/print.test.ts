@@ -1,9 +1,10 @@
 /** `faultlens print` gives true values under every runner, and leaves nothing behind. */
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { readdirSync, readFileSync, statSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { describe, test } from "node:test";
+import { setTimeout } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
 import type { Printed } from "../../pkg/src/node.ts";
 import {
@@ -139,6 +140,29 @@ passed: total gives gifts
     assert.equal(readFileSync(join(folder, "runs.txt"), "utf8"), "xx");
     assert.equal(readFileSync(join(folder, "copy.txt"), "utf8"), lib);
   });
+
+  test(
+    "uses the runner of a watch, whose socket is private and ends with it",
+    { skip: process.platform === "win32" },
+    async () => {
+      const [folder, cache] = [await shop("mocha"), scratchFolder()];
+      const start = (...words: string[]) => startFaultlens(folder, words, { FAULTLENS_CACHE: cache });
+      const { child, finished } = start("why", "--watch", "--budget=0", "--", ...RUNNERS.mocha);
+      const watches = join(cache, "watches");
+      try {
+        // A question waits for the round that is under way.
+        while (!existsSync(watches) || readdirSync(watches).length === 0) await setTimeout(50);
+        const { stdout, stderr } = await start("print", "src/lib.js:4", "process.ppid").finished;
+        assert.match(stdout, new RegExp(`process.ppid = ${child.pid}\n`), stderr);
+        assert.equal((await start("print", "src/lib.js:5").finished).status, 2);
+        assert.equal(statSync(watches).mode & 0o777, 0o700);
+      } finally {
+        child.kill("SIGINT");
+        await finished;
+      }
+      assert.deepEqual(readdirSync(watches), []);
+    },
+  );
 
   test("uses the names of a TypeScript source, within JSX too", async () => {
     const files = {

@@ -135,6 +135,31 @@ inBothBrowsers((show) => {
     await viewer.lists("fl-suspect .code", []);
   });
 
+  test("Code shows a test's values beside the lines, and steps back and forward", async () => {
+    const story = JSON.parse(RUN);
+    const statement = STORY.statements.findIndex(
+      ({ file, line }) => file === "src/discount.js" && line === 3,
+    );
+    const step = (nth: number, quantity: string) => ({
+      statement,
+      nth,
+      of: 3,
+      read: [["quantity", quantity]],
+      gave: "false",
+    });
+    story.experiments.values[0].steps = [step(1, "1"), step(3, "10")];
+    const viewer = await show(JSON.stringify(story));
+    await enter(viewer, "fl-suspect .place");
+    await viewer.shows("fl-code .stepper [role=status]", "Step 2 of 2, 1 more not kept");
+    await viewer.lists("fl-code code.values", ["quantity = 10 → false (3 of 3)"]);
+    await enter(viewer, "fl-code .stepper button");
+    await viewer.lists("fl-code code.values", ["quantity = 1 → false (1 of 3)"]);
+    await viewer.click("fl-code code.values");
+    await viewer.press("]");
+    await viewer.shows("fl-code .stepper [role=status]", "Step 2 of 2");
+    await isAccessible(viewer);
+  });
+
   test("Code shows the change, what was tried, the values and the arms, and links to an editor", async () => {
     const viewer = await show(RUN, { theme: "dark" });
     await enter(viewer, "fl-suspect .place");

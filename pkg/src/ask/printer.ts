@@ -33,14 +33,26 @@ interface Open {
 /** Answers one question at a time, and keeps the runner alive until it is closed. */
 export class Printer {
   #open?: Open;
+  #stop = new AbortController();
 
-  /** The signal ends whatever is running. */
-  constructor(
-    private readonly runFile: string,
-    private readonly signal: AbortSignal,
-  ) {}
+  constructor(private readonly runFile: string) {}
 
-  async print({ place, expressions = [], test: pattern, hits = DEFAULT_HITS }: Question): Promise<Printed> {
+  async print(question: Question, signal: AbortSignal): Promise<Printed> {
+    const stop = (): void => this.#stop.abort();
+    signal.throwIfAborted();
+    signal.addEventListener("abort", stop);
+    try {
+      return await this.#print(question);
+    } finally {
+      signal.removeEventListener("abort", stop);
+      if (this.#stop.signal.aborted) {
+        await this.close();
+        this.#stop = new AbortController();
+      }
+    }
+  }
+
+  async #print({ place, expressions = [], test: pattern, hits = DEFAULT_HITS }: Question): Promise<Printed> {
     const [, path, digits] = /^(.+?):(\d+)(?::\d+)?$/.exec(place) ?? [];
     if (!path) throw refusal(`Give the place as FILE:LINE, such as src/cart.js:12, and not as ${place}.`);
     if (!Number.isInteger(hits) || hits < 1 || hits > MOST_STEPS)
@@ -60,7 +72,7 @@ export class Printer {
     for (const test of chosen) {
       // A new question starts from fresh modules, and top-level code runs only as it loads.
       const outcome = await this.#runTest(open, test, overlay, isTopLevel || tests.length === 0);
-      if (this.signal.aborted) throw new FaultlensError("Interrupted.", { code: "interrupted" });
+      if (this.#stop.signal.aborted) throw new FaultlensError("Interrupted.", { code: "interrupted" });
       for (const each of outcome.served ?? []) served.add(each);
       tests.push(described(test, outcome, conditions, hits));
     }
@@ -105,12 +117,15 @@ export class Printer {
     const needsManager = sources.some((path) => run.source(path)?.includes("npm_"));
     const launches = needsManager ? [] : recallLaunches(root, command);
     if (launches.length === 0)
-      launches.push(...(await findLaunches(root, command, testFiles[0] ?? "", this.signal)));
+      launches.push(...(await findLaunches(root, command, testFiles[0] ?? "", this.#stop.signal)));
     if (launches.length === 0)
       throw new FaultlensError(`${command.join(" ")} started no runner that can be asked.`, {
         code: "no-runner",
       });
-    const harness = new Harness({ root, launches, testFiles, allowed: [], isOwnCode: true }, this.signal);
+    const harness = new Harness(
+      { root, launches, testFiles, allowed: [], isOwnCode: true },
+      this.#stop.signal,
+    );
     const saves = new Saves(root, [...sources, ...testFiles, ...memory.files.map(([path]) => path)]);
     return (this.#open = { run, runFileHash, root, launches, harness, saves });
   }

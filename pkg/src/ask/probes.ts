@@ -124,7 +124,8 @@ export function withProbes(
   const conditions = conditionsOf(site.path);
   const wrappers = conditions.map(({ node, turnsAway }, at) => {
     const step = `${STEP_LOG}.print(${AT_LINE + 1 + at},[],[],[])`;
-    const call = turnsAway === undefined ? `gave(${step},""` : `decided(${step}`;
+    const call =
+      turnsAway === undefined ? `gave(${step},${literal(textOf(node, source))}` : `decided(${step}`;
     return around(node, ` ${STEP_LOG}.${call},(`, "))");
   });
   const text = wrapped(source, [site.wrapper(probe), ...wrappers]);

@@ -5,8 +5,8 @@ import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import * as z from "zod";
 import { version } from "../../../package.json";
 import type { Run, Warning } from "../api/index.ts";
+import { Desk } from "../ask/desk.ts";
 import { printedLines } from "../ask/print-text.ts";
-import { Printer } from "../ask/printer.ts";
 import { stepLines } from "../ask/steps-text.ts";
 import { load } from "../node/load.ts";
 import { DEFAULT_RUN_FILE } from "../node/save-run.ts";
@@ -24,8 +24,6 @@ export interface AgentOptions {
   values: boolean;
 }
 
-/** A live runner may hold a port or a database that the agent's own commands need. */
-const IDLE_MS = 120_000;
 const top = z.number().int().min(1).max(50).optional().describe("Suspects for each cause (default: 3)");
 
 function answerLines(run: Run, warnings: Warning[], top?: number): string[] {
@@ -42,6 +40,11 @@ async function fromStored(read: (run: Run) => string[]): Promise<string[]> {
   }
 }
 
+/** The SDK reports what is thrown as the tool's error. */
+async function reply(lines: Promise<string[]>): Promise<{ content: { type: "text"; text: string }[] }> {
+  return { content: [{ type: "text", text: (await lines).join("\n") }] };
+}
+
 /** Resolves once the agent has gone or the signal has come, and all that was started has ended. */
 export async function serveAgent(
   { command, allow, values }: AgentOptions,
@@ -49,26 +52,13 @@ export async function serveAgent(
 ): Promise<void> {
   const gone = new AbortController();
   const signal = AbortSignal.any([interrupt, gone.signal]);
-  const printer = new Printer(DEFAULT_RUN_FILE, signal);
-  let [queue, idle]: [Promise<unknown>, NodeJS.Timeout?] = [Promise.resolve()];
-
-  /** Questions take turns, since tests may share state. The SDK reports what is thrown as the tool's error. */
-  async function reply(
-    work: () => Promise<string[]>,
-  ): Promise<{ content: { type: "text"; text: string }[] }> {
-    const lines = queue.then(() => clearTimeout(idle)).then(work);
-    queue = lines
-      .catch(() => undefined)
-      .then(() => (idle = setTimeout(() => (queue = queue.then(() => printer.close())), IDLE_MS).unref()));
-    return { content: [{ type: "text", text: (await lines).join("\n") }] };
-  }
+  const desk = new Desk(DEFAULT_RUN_FILE);
 
   async function round(
     budget: number | undefined,
     top: number | undefined,
     cancel: AbortSignal,
   ): Promise<string[]> {
-    await printer.close();
     const request = await requestOf(command, {
       out: DEFAULT_RUN_FILE,
       again: true,
@@ -109,7 +99,7 @@ export async function serveAgent(
           "and a repair if one was confirmed. Use it first, and after each edit.",
         inputSchema: z.object({ budget, top }),
       },
-      ({ budget, top }, { mcpReq }) => reply(() => round(budget, top, mcpReq.signal)),
+      ({ budget, top }, { mcpReq }) => reply(desk.alone(() => round(budget, top, mcpReq.signal))),
     );
     server.registerTool(
       "answer",
@@ -119,7 +109,7 @@ export async function serveAgent(
         annotations: { readOnlyHint: true },
       },
       ({ top }) =>
-        reply(() => fromStored((run) => answerLines(run, stalenessWarnings(run, findProject(run, [])), top))),
+        reply(fromStored((run) => answerLines(run, stalenessWarnings(run, findProject(run, [])), top))),
     );
     if (!values || recall(DEFAULT_RUN_FILE)?.values === false) return server;
     server.registerTool(
@@ -135,7 +125,8 @@ export async function serveAgent(
           hits: z.number().int().default(10).describe("The most hits to show of each test"),
         }),
       },
-      (question) => reply(async () => printedLines(await printer.print(question))),
+      (question, { mcpReq }) =>
+        reply(desk.print(question, AbortSignal.any([signal, mcpReq.signal])).then(printedLines)),
     );
     server.registerTool(
       "steps",
@@ -148,7 +139,7 @@ export async function serveAgent(
         }),
         annotations: { readOnlyHint: true },
       },
-      ({ test, from }) => reply(() => fromStored((run) => stepLines(run, test, from))),
+      ({ test, from }) => reply(fromStored((run) => stepLines(run, test, from))),
     );
     return server;
   }
@@ -156,7 +147,6 @@ export async function serveAgent(
   const served = serveStdio(newServer);
   process.stdin.once("close", () => gone.abort());
   await once(signal, "abort");
-  await queue;
-  await printer.close();
+  await desk.close();
   await served.close();
 }

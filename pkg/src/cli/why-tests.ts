@@ -1,6 +1,7 @@
 /** The forms of `faultlens why` that run tests. Only these load the recorder. */
 import { basename } from "node:path";
 import { FaultlensError } from "../api/error.ts";
+import { takeQuestions } from "../ask/socket.ts";
 import { projectRoot } from "../record/launch/project.ts";
 import { MASK } from "../secrets/index.ts";
 import { pathIn, recordedFiles } from "../why/change.ts";
@@ -93,6 +94,7 @@ async function followingPage(root: string): Promise<PageServer> {
 async function answerAfterEachEdit(request: Request, flags: WhyFlags): Promise<void> {
   const root = projectRoot(request.command);
   const page = flags.open ? await followingPage(root) : undefined;
+  const desk = new (await import("../ask/desk.ts")).Desk(request.out);
   let hasAnswered = false;
 
   async function answerFrom(runTests: RunTests | undefined, signal: AbortSignal): Promise<Reached> {
@@ -129,14 +131,23 @@ async function answerAfterEachEdit(request: Request, flags: WhyFlags): Promise<v
   function round(signal: AbortSignal): Promise<Reached> {
     say("Running the tests.");
     page?.tell({ state: "running" });
-    return answerFrom(hasAnswered || flags.again ? runRound : undefined, signal);
+    return desk.alone(() => answerFrom(hasAnswered || flags.again ? runRound : undefined, signal));
   }
 
   const onIdle = (): void => say("Watching for edits. Ctrl-C ends.");
   const runFile = pathIn(root, request.out);
-  await untilInterrupted((signal) => watchProject({ root, runFile, signal, round, onIdle })).finally(() =>
-    page?.close(),
-  );
+  await untilInterrupted(async (signal) => {
+    const stopTaking = takeQuestions(request.out, (question, gone) =>
+      desk.print(question, AbortSignal.any([signal, gone])),
+    );
+    try {
+      await watchProject({ root, runFile, signal, round, onIdle });
+    } finally {
+      stopTaking();
+      page?.close();
+      await desk.close();
+    }
+  });
 }
 
 export async function answerFromTests(command: string[], flags: WhyFlags): Promise<void> {

@@ -1,4 +1,5 @@
 import type { Printed, Question } from "../ask/question.ts";
+import { askWatch } from "../ask/socket.ts";
 import { DEFAULT_RUN_FILE } from "./save-run.ts";
 
 export interface PrintOptions extends Omit<Question, "place" | "expressions"> {
@@ -14,7 +15,10 @@ export async function print(
   options: PrintOptions = {},
 ): Promise<Printed> {
   const { run = DEFAULT_RUN_FILE, signal = new AbortController().signal, test, hits } = options;
+  const question = { place, expressions, test, hits };
+  const fromWatch = await askWatch(run, question, signal);
+  if (fromWatch) return fromWatch;
   const { Printer } = await import("../ask/printer.ts");
-  const printer = new Printer(run, signal);
-  return printer.print({ place, expressions, test, hits }).finally(() => printer.close());
+  const printer = new Printer(run);
+  return printer.print(question, signal).finally(() => printer.close());
 }
