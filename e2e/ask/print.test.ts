@@ -1,7 +1,10 @@
 /** `faultlens print` gives true values under every runner, and leaves nothing behind. */
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
+import { once } from "node:events";
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import { describe, test } from "node:test";
 import { setTimeout } from "node:timers/promises";
@@ -139,6 +142,27 @@ passed: total gives gifts
     assert.doesNotMatch(JSON.stringify(hits), /horse/);
     assert.equal(readFileSync(join(folder, "runs.txt"), "utf8"), "xx");
     assert.equal(readFileSync(join(folder, "copy.txt"), "utf8"), lib);
+  });
+
+  test("reaches a server outside the runner once, with the script's variables and without its build", async (t) => {
+    let requests = 0;
+    const server = createServer((_, response) => response.end(`${++requests}`)).listen(0, "127.0.0.1");
+    t.after(() => server.close());
+    await once(server, "listening");
+    const files = {
+      "build.cjs": `require("node:fs").appendFileSync("builds.txt", "x");`,
+      "src/lib.js": `export async function count(port) {
+        const text = await (await fetch("http://127.0.0.1:" + port)).text();
+        return Number(text);
+      }`,
+      "test/a.js": `import { test } from "node:test"; import { count } from "../src/lib.js";
+        test("counts", async () => { throw new Error("got " + await count(process.env.PORT)); });`,
+    };
+    const script = `node build.cjs && PORT=${(server.address() as AddressInfo).port} node --test test/a.js`;
+    const folder = project(files, { type: "module", scripts: { test: script } });
+    await runFaultlens(folder, "why", "--budget=0.001");
+    assert.deepEqual(valuesIn(await print(folder, "src/lib.js:3")), [["failed", { text: '"2"' }]]);
+    assert.deepEqual([requests, readFileSync(join(folder, "builds.txt"), "utf8")], [2, "x"]);
   });
 
   test(

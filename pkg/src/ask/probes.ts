@@ -27,14 +27,15 @@ export const refusal = (message: string): FaultlensError =>
 
 const lineOf = (node: Node): number => node.loc?.start.line ?? 0;
 
-/** The start of a function, where its parameters have their values. */
+/** The start of a function or of a `catch`, where its parameters have their values. */
 function entryOf(path: Path, source: string): Site | undefined {
   const { node } = path;
-  if (!isFunction(node)) return undefined;
+  if (!isFunction(node) && node.type !== "CatchClause") return undefined;
   const body = { node: node.body, parent: path };
   if (node.body.type !== "BlockStatement") return siteAt(body, source);
-  const names = node.params.flatMap(boundNames);
-  const reads = node.params
+  const parameters: Node[] = isFunction(node) ? node.params : node.param ? [node.param] : [];
+  const names = parameters.flatMap(boundNames);
+  const reads = parameters
     .flatMap((parameter) => pathsIn({ node: parameter }).map(({ node }) => node))
     .filter((part) => part.type === "Identifier" && names.includes(part.name));
   const wrapper: Site["wrapper"] = (probe) => {
@@ -50,7 +51,7 @@ function siteOn(line: number, paths: Path[], source: string, names: string[]): S
   const here = paths
     .filter(({ node }) => lineOf(node) === line)
     .sort((a, b) => startOf(a.node) - startOf(b.node));
-  // `exports.f = function (a) {` and `it("...", () => {` are asked about for what happens within.
+  // `exports.f = function (a) {` is asked about for what happens within.
   const defines = ({ path: { node } }: Site): boolean =>
     node.type === "ExpressionStatement" &&
     node.expression.type === "AssignmentExpression" &&
@@ -60,11 +61,18 @@ function siteOn(line: number, paths: Path[], source: string, names: string[]): S
   const seen = ({ path }: Site): number => names.filter((name) => scopes.isLocal(path, name)).length;
   const sites = here.flatMap(sitesOf);
   const [best] = sites.toSorted((a, b) => seen(b) - seen(a) || Number(defines(a)) - Number(defines(b)));
-  if (best || !paths.some(({ node }) => node.type === "Identifier" && lineOf(node) === line)) return best;
-  // A line within a statement, such as a link of a chain.
+  if (
+    best ||
+    !paths.some(({ node }) => /^(Identifier|BlockStatement)$/.test(node.type) && lineOf(node) === line)
+  )
+    return best;
+  // A line within a statement, such as a link of a chain, or among a function's parameters.
   const spans = ({ node: { loc } }: Path): boolean => !!loc && loc.start.line < line && line <= loc.end.line;
-  const outer = paths.findLast((path) => spans(path) && (siteAt(path, source) || statementsOf(path.node)));
-  return outer && (siteAt(outer, source) ?? (outer.parent && entryOf(outer.parent, source)));
+  const isHead = ({ node }: Path): boolean => isFunction(node) && line <= lineOf(node.body);
+  const outer = paths.findLast(
+    (path) => spans(path) && (isHead(path) || siteAt(path, source) || statementsOf(path.node)),
+  );
+  return outer && (siteAt(outer, source) ?? entryOf(outer, source));
 }
 
 const exits = (node?: Node | null): boolean =>

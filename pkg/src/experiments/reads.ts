@@ -6,7 +6,7 @@ import { textOf } from "./edits/edit-kind.ts";
 
 const MOST_READS = 8;
 const MOST_PROPERTIES = 12;
-const SAYS_NOTHING = /^(undefined|NaN|Infinity|console|Math|JSON|Reflect|module|exports|arguments)$/;
+const SAYS_NOTHING = /^(this|undefined|NaN|Infinity|console|Math|JSON|Reflect|module|exports|arguments)$/;
 
 /** A text as a literal that takes no further line. */
 export const literal = (value: unknown): string =>
@@ -23,7 +23,8 @@ const isPlainKey = (node: Node): boolean =>
 /** The links of a chain such as `a.b[i]`: what each is called, and the code for its root or key. */
 function linksOf(wrapped: Node, source: string): { name: string; code: string }[] | undefined {
   const node = unwrapped(wrapped);
-  const name = textOf(node, source).replace(/\s*\n\s*/g, "");
+  // A parameter's text includes its type.
+  const name = node.type === "Identifier" ? node.name : textOf(node, source).replace(/\s*\n\s*/g, "");
   const isField = isMember(node) && /^this\.#[\w$]+$/.test(name) && !source.includes(`get ${name.slice(5)}`);
   if (node.type === "Identifier" || node.type === "ThisExpression" || isField) return [{ name, code: name }];
   if (!isMember(node) || !isPlainKey(node.property)) return undefined;

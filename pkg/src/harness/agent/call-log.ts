@@ -64,7 +64,7 @@ export class CallLog {
   ): Frame {
     const given = Array.from(values, (value, at) => preview(value, { name: names[at], first }));
     // An arrow function can't tell these from arguments that were left out.
-    while (given.at(-1) === "undefined") given.pop();
+    while (Array.isArray(values) && given.at(-1) === "undefined") given.pop();
     const frame: Frame = {
       ...{ order: this.#count++, caller: this.#iterating ?? this.#running.at(-1), first },
       call: { function: id, depth: 0, arguments: given },

@@ -137,8 +137,9 @@ function describeObject(value: object, style: Style): string {
   if (types.isRegExp(value)) return `/${patternOf(value)}/`;
   if (types.isModuleNamespaceObject(value)) return "Module";
   const classes = classesOf(value);
-  const [name = ""] = classes;
-  if (types.isNativeError(value)) return `${name}: ${textOf(value, "message").split("\n")[0]}`;
+  const name = classes.find(Boolean) ?? "";
+  if (types.isNativeError(value) || classes.includes("Error"))
+    return `${name}: ${textOf(value, "message").split("\n")[0]}`;
   if (types.isMap(value)) {
     const entries = mapEntries(value);
     const entry = (_: number, inner: Style): string => {

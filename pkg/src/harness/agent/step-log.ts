@@ -26,7 +26,8 @@ function followed([names, parts]: Chain, first: string[], longest?: number): Rea
       if (found?.get) break;
       [value, name] = [found?.value, names[at + 1] ?? ""];
     }
-    return typeof value === "function"
+    // The `Object` of `Object.keys(a)` says nothing.
+    return typeof value === "function" && /^[A-Z]\w*$/.test(name)
       ? []
       : [[name, preview(value, { name: lastWord(name), first, longest })]];
   } catch {

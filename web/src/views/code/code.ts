@@ -176,11 +176,10 @@ export class CodeView extends RankedView {
       <div role="gridcell" class="number fail">${own?.ef ? grouped(own.ef) : nothing}</div>
       <div role="gridcell" class="number pass">${own?.ep ? grouped(own.ep) : nothing}</div>
       <div role="gridcell" class="text" .style=${lineShade(listing, line)}>
-        <code>${renderLine(tokens, marks)}</code
-        >${this.stepper.renderValues(listing.path, line)}${notes ? renderNotes(notes, line) : nothing}${labelled
+        <code>${renderLine(tokens, marks)}</code>${notes ? renderNotes(notes, line) : nothing}${labelled
           .filter((suspect) => suspect.line === line)
           .slice(0, 1)
-          .map(label)}
+          .map(label)}${this.stepper.renderValues(listing.path, line)}
       </div>
     </div>`;
   }

@@ -87,12 +87,12 @@ export class Stepper {
     const read = step.read.map(([name, value]) => `${name} = ${value}`).join(", ");
     const parts = [
       read,
-      step.gave == null ? "" : `→ ${step.gave}`,
+      step.gave == null || read === `${step.read[0]?.[0]} = ${step.gave}` ? "" : `→ ${step.gave}`,
       step.of > 1 ? `(${step.nth} of ${step.of})` : "",
     ];
     const text = parts.filter(Boolean).join(" ");
     return text
-      ? html`<code class="values ${step === walk?.steps[at] ? "current" : ""}">${text}</code>`
+      ? html`<code class="values ${step === walk?.steps[at] ? "current" : ""}" title=${text}>${text}</code>`
       : nothing;
   }
 }
