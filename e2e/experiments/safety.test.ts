@@ -100,10 +100,7 @@ describe("safety", { concurrency: 2, timeout: 1_200_000 }, () => {
       experiments.trials.filter(({ unconfirmed }) => !unconfirmed),
       [],
     );
-    assert.deepEqual(
-      experiments.obstacles.map(({ kind }) => kind),
-      ["not-reproduced"],
-    );
+    assert.deepEqual(experiments.obstacles, [{ "not-reproduced": { test: 0 } }]);
   });
 
   test("add-ons and SQLite files are refused, and a database in memory is not", async () => {
@@ -117,7 +114,7 @@ describe("safety", { concurrency: 2, timeout: 1_200_000 }, () => {
       const folder = project(files, { scripts: { test: "node --test" } }, modules);
       const { experiments } = await why(folder, ["npm", "test"], "--no-since", "--no-values");
       return experiments.obstacles.flatMap((obstacle) =>
-        obstacle.kind === "refused" ? obstacle.effects[0] : obstacle,
+        typeof obstacle === "object" && "refused" in obstacle ? obstacle.refused.effects[0] : obstacle,
       );
     };
     const open = (file: string): string => `new (require("node:sqlite").DatabaseSync)("${file}")`;
@@ -209,7 +206,7 @@ describe("safety", { concurrency: 2, timeout: 1_200_000 }, () => {
     const { folder, pids, finished } = stuck("--budget=8");
     const { experiments } = found(folder, await finished);
     assert.equal(pids().length, 2);
-    assert.deepEqual(experiments.obstacles, [{ kind: "no-time" }]);
+    assert.deepEqual(experiments.obstacles, ["no-time"]);
     await until(() => !pids().some(isRunning));
   });
 

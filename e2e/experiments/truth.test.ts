@@ -146,7 +146,7 @@ test("a source that the tests reach only in its built form is not cleared", asyn
     "src/lib.js": files["src/lib.js"].replaceAll("sum", "net"),
   });
   const { experiments, suspects, answer } = await why(folder, ["npm", "test"]);
-  assert.deepEqual(experiments.obstacles, [{ kind: "built", files: ["src/rate.ts"] }]);
+  assert.deepEqual(experiments.obstacles, [{ built: { files: ["src/rate.ts"] } }]);
   assert.doesNotMatch(answer.notes.join(), /not to blame/);
   assert.equal(suspects[0]!.file, "src/rate.ts");
 });

@@ -51,22 +51,24 @@ describe("chosen tests", { concurrency: 2 }, () => {
     });
   }
 
-  it("take in the parents of a subtest, and the tests behind a failed hook", async () => {
+  it("take in the parents of a subtest, and the whole file of a failed hook", async () => {
     const body = `it("parent", async (t) => {
         await t.test("first", () => {});
         await t.test("second", (t) => t.test("inner", () => {}));
       });
       describe("suite", () => { after(() => assert.fail()); it("within", () => {}); });`;
     const file = "test/a.test.js";
-    const only = ["parent second", 'suite "after" hook'].map((name) => ({ file, name }));
+    const only = [{ file, name: "parent second" }];
     const folder = project({ ...LIB, [file]: testFile("node:test", body) });
     assert.deepEqual(await runTests(folder, RUNNERS["node:test"], { only }), [
       `${file}:2 parent: passed`,
       `${file}:4 parent second: passed`,
       `${file}:4 parent second inner: passed`,
-      `${file}:6 suite within: passed`,
-      `${file}:6 suite "after" hook: failed`,
     ]);
+    const all = await runTests(folder, RUNNERS["node:test"], {
+      only: [{ file, name: 'suite "after" hook', hook: true }],
+    });
+    assert.deepEqual([all.length, all.at(-1)], [6, `${file}:6 suite "after" hook: failed`]);
   });
 
   it("keep Mocha's root hooks, and leave alone the tests of a process that they start", async () => {

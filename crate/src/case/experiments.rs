@@ -112,7 +112,7 @@ pub struct AlteredVariable {
 
 /// Why something could not be tried.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Tsify)]
-#[serde(tag = "kind", rename_all = "kebab-case")]
+#[serde(rename_all = "kebab-case")]
 pub enum Obstacle {
     /// Without any edit, the test does what altered code may not.
     Refused { test: TestId, effects: Vec<Effect> },

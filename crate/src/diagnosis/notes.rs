@@ -7,7 +7,9 @@ use crate::case::{Analysis, Change};
 use crate::run::{Element, Level};
 use crate::source::file_kinds::lists_packages;
 use crate::source::paths::tails;
-use crate::wording::{counted, examples};
+use crate::wording::{clipped, counted, examples};
+
+const LONGEST_TITLE: usize = 80;
 
 pub fn about(analysis: &Analysis) -> Vec<String> {
     let (case, failing) = (analysis.case(), analysis.roles().failing());
@@ -15,21 +17,29 @@ pub fn about(analysis: &Analysis) -> Vec<String> {
     let mut notes = Vec::from_iter(misplaced(change, analysis));
     let experiments = case.experiments.iter().filter(|experiments| experiments.change_is_ruled_out(failing));
     let undos = experiments.flat_map(|it| &it.trials).filter(|trial| trial.undoes_all()).collect_vec();
-    let tried =
-        undos.iter().flat_map(|trial| &trial.tests).unique().filter(|test| failing.contains(test)).count();
-    let tests = match (tried, failing.len()) {
+    let tried = undos
+        .iter()
+        .flat_map(|trial| &trial.tests)
+        .unique()
+        .filter(|test| failing.contains(test))
+        .collect_vec();
+    let tests = match (tried.len(), failing.len()) {
         (0, _) => return notes,
         (1, 1) => "The test still fails".into(),
         (tried, all) if tried == all => "The tests still fail".into(),
-        (tried, _) => {
-            format!("{} still {}", counted(tried, "test"), if tried == 1 { "fails" } else { "fail" })
+        (count, _) => {
+            let title = clipped(&case.run.tests[*tried[0] as usize].name, LONGEST_TITLE);
+            match count {
+                1 => format!("\"{title}\" still fails"),
+                _ => format!("\"{title}\" and {} still fail", counted(count - 1, "other test")),
+            }
         }
     };
     let lists = change.files.iter().map(|file| &file.path).filter(|path| lists_packages(path));
     let left = lists.chain(undos.iter().flat_map(|trial| &trial.not_undone)).unique().collect_vec();
-    notes.push(match (left.is_empty(), tried == failing.len()) {
+    notes.push(match (left.is_empty(), tried.len() == failing.len()) {
         (true, true) => format!("{tests} with the whole change undone, so it is probably not to blame."),
-        (true, false) => format!("{tests} with the whole change undone. The others were not tried."),
+        (true, false) => format!("{tests} with the whole change undone."),
         (false, _) => format!("{tests} with the change undone, but for that to {}.", examples(left)),
     });
     notes

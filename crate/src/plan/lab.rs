@@ -23,6 +23,8 @@ pub struct Lab {
     request: RefCell<Option<Request>>,
     reply: RefCell<Option<Reply>>,
     spent_ms: Cell<f64>,
+    /// When the time of the current diagnosis ends.
+    end_ms: Cell<f64>,
     /// What the quickest fresh process took, or else the live one to start.
     start_ms: Cell<Option<f64>>,
     pub activity: Cell<&'static str>,
@@ -51,6 +53,7 @@ impl Lab {
             request: RefCell::default(),
             reply: RefCell::default(),
             spent_ms: Cell::default(),
+            end_ms: Cell::default(),
             start_ms: Cell::default(),
             activity: Cell::default(),
             findings: RefCell::default(),
@@ -157,8 +160,13 @@ impl Lab {
         self.groups().into_iter().find(|group| group.tests.contains(&test)).unwrap_or_default().suspects
     }
 
+    /// Gives the next diagnosis a share of what is left of the budget.
+    pub fn allot(&self, fraction: f64) {
+        self.end_ms.set(self.spent_ms.get() + fraction * (self.setup.budget_ms - self.spent_ms.get()));
+    }
+
     pub fn left_ms(&self) -> f64 {
-        self.setup.budget_ms - self.spent_ms.get()
+        self.end_ms.get() - self.spent_ms.get()
     }
 
     pub fn start_ms(&self) -> f64 {

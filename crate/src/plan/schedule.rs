@@ -30,13 +30,13 @@ pub async fn run(lab: &Lab) {
     let groups = lab.groups().into_iter().take(MOST_GROUPS).collect_vec();
     for (index, group) in groups.iter().enumerate() {
         // The largest diagnosis comes first, and gets the most.
-        let step =
-            Step { lab, failing: &group.tests, portion: if index + 1 == groups.len() { 1.0 } else { 0.75 } };
+        lab.allot(if index + 1 == groups.len() { 1.0 } else { 0.7 });
+        let step = Step { lab, failing: &group.tests };
         if step.is_repaired() {
             continue;
         }
-        match reproduce(lab, &group.tests, lab.share(0.9 * step.portion, 0.0)).await {
-            Some(scene) => Step { failing: &scene.failing, ..step }.investigate(&scene).await,
+        match reproduce(lab, &group.tests, lab.share(0.9, 0.0)).await {
+            Some(scene) => Step { lab, failing: &scene.failing }.investigate(&scene).await,
             None => step.study_flakiness().await,
         }
     }
@@ -46,8 +46,6 @@ pub async fn run(lab: &Lab) {
 struct Step<'a> {
     lab: &'a Lab,
     failing: &'a [TestId],
-    /// Its share of the time that is left.
-    portion: f64,
 }
 
 impl Step<'_> {
@@ -55,7 +53,7 @@ impl Step<'_> {
     fn share(&self, fraction: f64) -> Until {
         let (lab, suite_ms) = (self.lab, self.lab.setup.suite_ms);
         let confirmation_ms = if 2.0 * suite_ms < lab.setup.budget_ms { 1.4 * suite_ms } else { 0.0 };
-        lab.share(fraction * self.portion, confirmation_ms.max(2.0 * lab.start_ms()))
+        lab.share(fraction, confirmation_ms.max(2.0 * lab.start_ms()))
     }
 
     fn is_repaired(&self) -> bool {
@@ -136,7 +134,7 @@ impl Step<'_> {
         // It may bring new suspects, whose work the test otherwise finds done.
         let is_alone = scene.company == lab.suite.chosen(&scene.samples) && !lab.suite.test(test).hook;
         let has_other_state = is_alone
-            && lab.left_ms() * self.portion > STARTS_PER_RECORDING * lab.start_ms()
+            && lab.left_ms() > STARTS_PER_RECORDING * lab.start_ms()
             && values::record_alone(lab, scene.runner, test, self.share(0.7)).await;
         let is_new = |suspect: &Span| {
             !suspects.iter().any(|tried| (&tried.file, tried.line) == (&suspect.file, suspect.line))
@@ -183,12 +181,12 @@ impl Step<'_> {
     /// Confirms alterations that may be repairs, and if there is none, the best that helps the first suspect.
     /// Returns whether a fresh process showed that one of them does not help after all.
     async fn confirm_best(&self, scene: &Scene) -> bool {
-        let (lab, until) = (self.lab, self.lab.share(self.portion, self.lab.start_ms()));
+        let (lab, until) = (self.lab, self.lab.share(1.0, self.lab.start_ms()));
         let helps = |it: &Tried| self.failing.iter().any(|test| it.outcomes.get(test) == Some(&true));
         let mut is_refuted = false;
-        for _ in 0..MOST_CONFIRMATIONS {
+        for count in 0..MOST_CONFIRMATIONS {
             let open = lab.trials_where(|it| !it.is_judged && it.alteration.is_some() && helps(it));
-            if open.is_empty() || self.is_repaired() || !lab.has_time(until) {
+            if open.is_empty() || self.is_repaired() || (count > 0 && !lab.has_time(until)) {
                 break;
             }
             let suspects = if open.len() > 1 { lab.suspects_of(scene.samples[0]) } else { Vec::new() };

@@ -108,11 +108,7 @@ export async function runExperiments(run: Run, options: ExperimentOptions): Prom
     }
     const found = plan.results();
     const isOutOfTime = timeUp.signal.aborted && found.tried === 0;
-    const obstacles: Obstacle[] = saved
-      ? [{ kind: "saved", file: saved }]
-      : isOutOfTime
-        ? [{ kind: "no-time" }]
-        : [];
+    const obstacles: Obstacle[] = saved ? [{ saved: { file: saved } }] : isOutOfTime ? ["no-time"] : [];
     const seconds = Math.round((clock() - started) / 10) / 100;
     const experiments = { ...found, seconds, obstacles: [...(found.obstacles ?? []), ...obstacles] };
     run.setExperiments(experiments);

@@ -14,10 +14,11 @@ export const ONLY_VARIABLE = "FAULTLENS_ONLY";
 /** Under this key, `process` has a function that says whether a test, a hook or the load of a test file is under way. */
 export const IS_TESTING = Symbol.for("faultlens.isTesting");
 
-/** A test as a run file names it. A failed hook stands for its suite's tests, and no name for the whole file. */
+/** A test as a run file names it. A failed hook stands for its whole file, and so does no name. */
 export interface ChosenTest {
   file?: string;
   name?: string;
+  hook?: boolean;
 }
 
 /** Matches any project path that doesn't leave the project. */

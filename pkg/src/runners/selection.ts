@@ -4,16 +4,10 @@ import { resolve } from "node:path";
 import type { ChosenTest } from "../record/settings.ts";
 import { isMaskOf, MASK, mask } from "../secrets/index.ts";
 
-/** A failed hook is recorded under the titles of its suites, followed by this. */
-const HOOK_TITLE = /"(before|after)[^"]*" hook.*/s;
-/** Any test of its file may be behind an error that nothing handled. */
-const UNHANDLED_TITLE = /^(Uncaught exception|Unhandled rejection) after "/;
-
 interface Choice {
   /** Full titles. */
   names: Set<string>;
-  /** Every test whose title starts with one of these is chosen. */
-  prefixes: string[];
+  isWhole: boolean;
 }
 
 /** A file that defines no test is there to set something up, and hooks outside any suite apply to every file. */
@@ -33,11 +27,9 @@ export class Selection {
     this.#maskedTitles = chosen.flatMap(({ name }) => (name?.includes(MASK) ? name : []));
     for (const { file, name } of chosen) {
       const path = file ? resolve(root, file) : "";
-      const choice = this.#choices.get(path) ?? { names: new Set(), prefixes: [] };
+      const choice = this.#choices.get(path) ?? { names: new Set(), isWhole: false };
       this.#choices.set(path, choice);
-      // A file that fails to load is recorded under its own path.
-      if (name === undefined || name === file || UNHANDLED_TITLE.test(name)) choice.prefixes.push("");
-      else if (HOOK_TITLE.test(name)) choice.prefixes.push(name.replace(HOOK_TITLE, ""));
+      if (name === undefined) choice.isWhole = true;
       else choice.names.add(name);
     }
   }
@@ -48,7 +40,7 @@ export class Selection {
       (choice) =>
         !!choice &&
         (choice.names.has(masked) ||
-          choice.prefixes.some((prefix) => masked.startsWith(prefix)) ||
+          choice.isWhole ||
           // The recording may have known of a secret that this process does not.
           this.#maskedTitles.some((title) => choice.names.has(title) && isMaskOf(title, name))),
     );
@@ -60,7 +52,7 @@ export class Selection {
    */
   mayBeWithin(name: string, siblings: () => string[]): boolean {
     return [...this.#choices.values()]
-      .flatMap(({ names, prefixes }) => [...names, ...prefixes])
+      .flatMap(({ names }) => [...names])
       .some((title) => title.startsWith(`${mask(name)} `) && !siblings().map(mask).includes(title));
   }
 

@@ -187,8 +187,10 @@ impl<'a> Search<'a> {
         };
         let not_undone = self.change.files.iter().filter(may_matter).map(|file| file.path.clone());
         let not_undone = not_undone.sorted_by_key(|path| is_for_tests(lab, path)).collect_vec();
-        self.keep_whole(&hunks, &verdicts, |trial| {
-            (trial.unconfirmed, trial.not_undone) = (false, not_undone)
+        self.keep_whole(&hunks, &verdicts, |tried| {
+            let alike = scene.failing.iter().filter(|&&test| verdicts.fails_as_recorded(&lab.suite, test));
+            tried.outcomes.extend(alike.map(|&test| (test, false)));
+            (tried.trial.unconfirmed, tried.trial.not_undone) = (false, not_undone);
         });
         Trust::Sound
     }
@@ -309,11 +311,11 @@ impl<'a> Search<'a> {
         Some(self.lab.trial_count() - 1)
     }
 
-    fn keep_whole(&self, hunks: &[Hunk<'a>], verdicts: &Verdicts, finish: impl FnOnce(&mut Trial)) {
+    fn keep_whole(&self, hunks: &[Hunk<'a>], verdicts: &Verdicts, finish: impl FnOnce(&mut Tried)) {
         let Some(index) = self.keep(hunks, verdicts) else { return };
         let tried = &mut self.lab.trials.borrow_mut()[index];
         (tried.trial.kind, tried.trial.text) = ("undo-all".into(), "With the whole change undone".into());
         (tried.alteration, tried.may_repair) = (None, false);
-        finish(&mut tried.trial);
+        finish(tried);
     }
 }

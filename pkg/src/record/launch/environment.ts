@@ -61,7 +61,11 @@ export function recordingEnvironment(
 
   // The list can be longer than a variable may be.
   const onlyFile = join(settings.journalFolder, "only.json");
-  if (only) writeFileSync(onlyFile, JSON.stringify(only.map(({ file, name }) => ({ file, name }))));
+  if (only)
+    writeFileSync(
+      onlyFile,
+      JSON.stringify(only.map(({ file, name, hook }) => ({ file, name: hook ? undefined : name }))),
+    );
   variables.set(ONLY_VARIABLE, only && onlyFile);
 
   // The project's own tools come last, so that `faultlens record -- mocha` works as it would in a script.

@@ -81,8 +81,8 @@ async function runChosen(
   const only = [
     ...files.filter((file) => existsSync(join(setting.root, file))).map((file) => ({ file })),
     // A parent would bring all its subtests, and runs anyway with those that are chosen.
-    ...tests.flatMap(({ file, name, role }) =>
-      role === "secondary" ? [] : { file: file ?? undefined, name },
+    ...tests.flatMap(({ file, name, hook, role }) =>
+      role === "secondary" ? [] : { file: file ?? undefined, name, hook },
     ),
   ];
   const recorded = await recordAside(request, setting, only);
