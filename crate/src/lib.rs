@@ -10,8 +10,10 @@ pub mod diagnosability;
 pub mod diagnosis;
 pub mod evidence;
 pub mod import;
+#[cfg(feature = "running")]
 pub mod journal;
 pub mod limits;
+#[cfg(feature = "running")]
 pub mod plan;
 pub mod ranking;
 pub mod refusal;

@@ -20,20 +20,41 @@ const LESS_COPYING = [
   "-unroll-threshold-aggressive=50",
 ];
 
-/** Compiles the crate to WebAssembly, and writes it with its bindings and types to pkg/generated. */
-export async function buildEngine({ quick }: { quick: boolean }): Promise<void> {
-  ensureWasmTarget();
-  const profile = quick ? "quick" : "release";
-  // The bindings program compiles meanwhile, on whatever cores a release build leaves idle.
-  const compiling = quick ? undefined : runInBackground("cargo", ["build", ...BINDINGS_PROGRAM]);
-  const engine = ["--locked", "--package=faultlens", "--lib", "--target", WASM_TARGET, "--profile", profile];
-  run("cargo", ["rustc", ...engine, "--", ...LESS_COPYING.map((flag) => `-Cllvm-args=${flag}`)]);
-  await compiling;
+const target = resolve(root, process.env.CARGO_TARGET_DIR ?? "target");
 
-  const target = resolve(root, process.env.CARGO_TARGET_DIR ?? "target");
-  const compiled = join(target, WASM_TARGET, profile, "faultlens.wasm");
-  const generated = join(root, "pkg/generated");
-  run("cargo", ["run", ...BINDINGS_PROGRAM, "--", compiled, generated, ...(quick ? [] : ["--strip"])]);
+/** The arguments for cargo. */
+function compile(profile: string, ...flags: string[]): string[] {
+  const engine = ["--locked", "--package=faultlens", "--lib", "--target", WASM_TARGET, "--profile", profile];
+  return ["rustc", ...engine, ...flags, "--", ...LESS_COPYING.map((flag) => `-Cllvm-args=${flag}`)];
+}
+
+function writeBindings(targetFolder: string, profile: string, folder: string): void {
+  const compiled = join(targetFolder, WASM_TARGET, profile, "faultlens.wasm");
+  const generated = join(root, folder);
+  run("cargo", [
+    "run",
+    ...BINDINGS_PROGRAM,
+    "--",
+    compiled,
+    generated,
+    ...(profile === "quick" ? [] : ["--strip"]),
+  ]);
   // It types the module's exports, whereas the bundles import the file as bytes.
   rmSync(join(generated, "engine_bg.wasm.d.ts"));
+}
+
+/**
+ * Compiles the crate to WebAssembly, and writes it with its bindings and types to pkg/generated. The page gets an
+ * engine without what only running tests needs.
+ */
+export async function buildEngine({ quick }: { quick: boolean }): Promise<void> {
+  ensureWasmTarget();
+  const [profile, pageTarget] = [quick ? "quick" : "release", join(target, "for-page")];
+  const forPage = compile("page", "--no-default-features", `--target-dir=${pageTarget}`);
+  const others = quick ? [] : [["build", ...BINDINGS_PROGRAM], forPage];
+  const compiling = Promise.all(others.map((values) => runInBackground("cargo", values)));
+  run("cargo", compile(profile));
+  await compiling;
+  writeBindings(target, profile, "pkg/generated");
+  writeBindings(quick ? target : pageTarget, quick ? profile : "page", "pkg/generated/page");
 }

@@ -3,10 +3,18 @@ import { createHash } from "node:crypto";
 import { mkdir, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { Zstd } from "@hpcc-js/wasm-zstd";
-import { build } from "esbuild";
+import { build, type Plugin } from "esbuild";
 import { root } from "./shell.ts";
 
 const fromRoot = (path: string): string => join(root, path);
+
+const pageEngine: Plugin = {
+  name: "page-engine",
+  setup: ({ onResolve }) =>
+    onResolve({ filter: /generated\/engine\.js$/ }, () => ({
+      path: fromRoot("pkg/generated/page/engine.js"),
+    })),
+};
 
 export async function buildWeb({ quick }: { quick: boolean }): Promise<void> {
   const bundle = async (entry: string, define: Record<string, string> = {}): Promise<string> => {
@@ -17,13 +25,14 @@ export async function buildWeb({ quick }: { quick: boolean }): Promise<void> {
       target: "es2023",
       minify: !quick,
       write: false,
+      plugins: [pageEngine],
       define: { ...define, "import.meta.url": '""' },
     });
     return outputFiles.map((file) => file.text).join("");
   };
 
   // Zstandard makes the engine a quarter smaller than gzip does.
-  const module = await readFile(fromRoot("pkg/generated/engine_bg.wasm"));
+  const module = await readFile(fromRoot("pkg/generated/page/engine_bg.wasm"));
   const engine = Buffer.from((await Zstd.load()).compress(module, quick ? 1 : 19));
   const example = await readFile(fromRoot("pkg/generated/example.json.gz"));
   const assets = {

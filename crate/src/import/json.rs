@@ -26,6 +26,13 @@ pub fn objects_in(log: &str) -> impl Iterator<Item = &str> {
     memchr::memchr_iter(b'{', log.as_bytes()).map(|at| &log[at..])
 }
 
+/// Parses what `JSON.stringify` wrote, which may hold half of an emoji.
+#[cfg(feature = "running")]
+pub fn parse_stringified<T: serde::de::DeserializeOwned>(json: &str) -> serde_json::Result<T> {
+    let mended = |error| serde_json::from_str(&without_lone_surrogates(json).ok_or(error)?);
+    serde_json::from_str(json).or_else(mended)
+}
+
 /// The JSON with U+FFFD for each half of a surrogate pair that stands alone, or nothing if there is none.
 /// JavaScript leaves one when it cuts a long message within an emoji, and no Rust string can hold it.
 pub fn without_lone_surrogates(json: &str) -> Option<String> {

@@ -30,5 +30,6 @@ pub use assemble::carry_over;
 pub use error::ImportError;
 pub(crate) use formats::label;
 pub use inventory::{Conflict, FileKind, Finding, Inventory, RefusedFile};
-pub(crate) use json::without_lone_surrogates;
+#[cfg(feature = "running")]
+pub(crate) use json::parse_stringified;
 pub use loader::{Loaded, Loader, load};

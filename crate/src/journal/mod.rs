@@ -37,7 +37,7 @@ use tsify::Tsify;
 
 pub use recording::{RecordedTest, Recording};
 
-use crate::import::without_lone_surrogates;
+use crate::import::parse_stringified;
 use crate::limits::Limit;
 use crate::refusal::Refusal;
 
@@ -84,10 +84,8 @@ fn damaged(cause: impl ToString) -> JournalError {
     JournalError::Damaged(cause.to_string())
 }
 
-/// Parses what `JSON.stringify` wrote, which may hold half of an emoji.
 fn parse_json<T: DeserializeOwned>(json: &str) -> Result<T, JournalError> {
-    let mended = |error| serde_json::from_str(&without_lone_surrogates(json).ok_or(error)?);
-    serde_json::from_str(json).or_else(mended).map_err(damaged)
+    parse_stringified(json).map_err(damaged)
 }
 
 #[cfg(test)]

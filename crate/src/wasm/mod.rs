@@ -4,8 +4,10 @@ mod allocator;
 mod case;
 mod diagnosability;
 mod diagnosis;
+#[cfg(feature = "running")]
 mod journal;
 mod loader;
+#[cfg(feature = "running")]
 mod plan;
 mod rules;
 mod run;

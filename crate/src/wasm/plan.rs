@@ -3,6 +3,7 @@
 use wasm_bindgen::prelude::*;
 
 use super::{RunHandle, error, from_js, to_js};
+use crate::import::parse_stringified;
 use crate::plan::{Plan, coverage_in};
 
 /// Every call must be given the run that the plan was made for.
@@ -22,8 +23,8 @@ impl PlanHandle {
     /// Takes a `Reply` as JSON, which leaves out what is undefined. Gives nothing when there is no more to try.
     #[wasm_bindgen(js_name = next, unchecked_return_type = "Request | null")]
     pub fn next_request(&mut self, run: &mut RunHandle, reply: &str) -> Result<JsValue, JsValue> {
-        let reply = serde_json::from_str(reply)
-            .map_err(|cause| error(&cause.to_string(), "invalid-argument", true))?;
+        let reply =
+            parse_stringified(reply).map_err(|cause| error(&cause.to_string(), "invalid-argument", true))?;
         to_js(&self.0.next(&mut run.analysis, reply))
     }
 
