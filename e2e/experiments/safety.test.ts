@@ -84,6 +84,28 @@ describe("safety", { concurrency: 2, timeout: 1_200_000 }, () => {
     assert.equal(readFileSync(join(folder, "log.txt"), "utf8"), "x");
   });
 
+  test("a package that a global set-up hands its work to is not taken for the runner", async () => {
+    const folder = project({
+      "src/lib.js": "exports.isMany = (count) => count > 1;",
+      "test/a.test.js": testFile("jest", `it("is many", () => assert.equal(lib.isMany(1), true));`),
+      "test/node_modules/database/index.js": `exports.reset = async () => { await 0; require("node:child_process").execSync("echo reset >> log.txt"); };`,
+      "test/set-up.js": `module.exports = () => require("database").reset();`,
+    });
+    const { answer } = await why(folder, [...RUNNERS.jest, "--globalSetup=./test/set-up.js"], "--no-since");
+    assert.equal(readFileSync(join(folder, "log.txt"), "utf8"), "reset\n");
+    assert.match(answer.notes.join(), /starts sh/);
+  });
+
+  test("allowing a program does not open the folder of its name", async () => {
+    const folder = withLib(
+      "exports.isMany = (count) => count > 1;",
+      `it("is many", () => { require("node:fs").appendFileSync("git/log.txt", "x"); assert.equal(lib.isMany(1), true); });`,
+      { "git/log.txt": "" },
+    );
+    await why(folder, NODE_TEST, "--no-since", "--allow=git");
+    assert.equal(readFileSync(join(folder, "git/log.txt"), "utf8"), "x");
+  });
+
   test("with --allow, state that one edit leaves behind does not make a repair of the next", async () => {
     const folder = withLib(
       `exports.grant = (put, user) => {\n  if (user.verfied && user.paid) put(user.name);\n};`,

@@ -150,3 +150,10 @@ test("a source that the tests reach only in its built form is not cleared", asyn
   assert.doesNotMatch(answer.notes.join(), /not to blame/);
   assert.equal(suspects[0]!.file, "src/rate.ts");
 });
+
+test("half of an emoji in an error does not stop the experiments", async () => {
+  const check = `it("is bulk", () => { if (!lib.isBulk(10)) throw new Error("cut: " + "🙂"[0]); });`;
+  const folder = repository(project({ "src/lib.js": BULK, "test/a.js": testFile("mocha", check) }));
+  write(folder, { "src/lib.js": BULK.replace(">=", ">") });
+  assert.equal(repaired(folder, await why(folder, RUNNERS.mocha)), BULK);
+});

@@ -6,6 +6,7 @@ use super::lab::{Lab, Until};
 use super::minimise::minimise;
 use super::protocol::{Attempt, Chosen, Way};
 use super::verdicts::Verdicts;
+use crate::case::Obstacle;
 use crate::run::TestId;
 
 /// More tests than this that are needed together are no lead.
@@ -42,6 +43,11 @@ pub async fn find(lab: &Lab, runner: usize, victim: TestId, until: Until) -> Opt
         if let Some(spoilers) = search.cut_down(&candidates, Way::Fresh, until).await {
             return search.confirm(&spoilers).await;
         }
+    }
+    // It passes in any company, so what made it fail lies outside the tests, such as an old temporary file.
+    if lab.has_time(until) {
+        lab.findings.borrow_mut().reruns.retain(|rerun| rerun.test != victim);
+        lab.note(Obstacle::NotReproduced { test: victim });
     }
     None
 }

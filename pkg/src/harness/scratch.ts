@@ -1,9 +1,20 @@
 // The private folder, outside the project, that holds the altered texts and all that experiments write.
 import { type ChildProcess, spawn } from "node:child_process";
 import { createHash } from "node:crypto";
-import { cpSync, mkdirSync, mkdtempSync, realpathSync, renameSync, utimesSync, writeFileSync } from "node:fs";
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  realpathSync,
+  renameSync,
+  utimesSync,
+  writeFileSync,
+} from "node:fs";
+import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
+import { Variables } from "../record/node/variables.ts";
 import { recorderBundle } from "../recorder-bundle.ts";
 import { clearAway } from "./clean-up.ts";
 import { JsonLines } from "./json-lines.ts";
@@ -20,6 +31,16 @@ import {
 /** The path of a socket has at most 103 bytes on macOS, and tests make theirs in this folder too. */
 const LONGEST_TEMP = 60;
 
+/** `--allow prisma` must not open the folder of that name too, which takes `./prisma`. */
+function namesProgramOrPackage(target: string, root: string): boolean {
+  const packages = createRequire(join(root, "package.json")).resolve.paths("any-package") ?? [];
+  const folders = [
+    ...packages.flatMap((folder) => [folder, join(folder, ".bin")]),
+    ...new Variables(process.env).path,
+  ];
+  return /^[\w-]+$/.test(target) && folders.some((folder) => existsSync(join(folder, target)));
+}
+
 export class Scratch {
   readonly #folder: string;
   readonly #settings: Omit<AgentSettings, "folder">;
@@ -33,7 +54,9 @@ export class Scratch {
     this.#folder = realpathSync(mkdtempSync(join(isTooLong ? "/tmp" : realTemp, "faultlens-")));
     const texts = join(this.#folder, "texts");
     mkdirSync(texts);
-    allowed = allowed.flatMap((target) => [target, resolve(target)]);
+    allowed = allowed.flatMap((target) =>
+      namesProgramOrPackage(target, root) ? [target] : [target, resolve(target)],
+    );
     this.#settings = { root, texts, realTemp: tmpdir(), allowed, isOwnCode, harnessPid: process.pid };
     this.#watchdog = spawn(process.execPath, [recorderBundle("watchdog.cjs"), this.#folder], {
       detached: true,

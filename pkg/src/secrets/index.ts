@@ -1,4 +1,5 @@
 // Masks secrets in what a Node.js process is about to print or store.
+import { unescape } from "node:querystring";
 import { parseEnv } from "node:util";
 import {
   covered,
@@ -16,6 +17,8 @@ export { isMaskOf, isSecretProperty, isSecretVariable, MASK } from "./find.ts";
 
 /** As in `GOOGLE_APPLICATION_CREDENTIALS=/home/ada/key.json`. */
 const PATH = /^(\.{0,2}\/|\w:\\).*\.\w{1,5}$/;
+/** People do not always escape it, so in a variable it may hold a slash. Digits alone before one are a port. */
+const URL_PASSWORD = /^[\w+]+:\/\/[^\s/:@]*:(?!\d+\/)(\S+)@/;
 /** Listing the environment is slow, so after this many texts it is listed only once in as many. */
 const TEXTS_PER_LOOK = 200;
 /** Tests can make up any number of passwords, and each one slows masking down. */
@@ -43,8 +46,14 @@ function addVariables(variables: [string, unknown][]): void {
     seenVariables.add(`${name}=${value}`);
     if (isSecretVariable(name)) addSecret(value);
     // Such as the password within DATABASE_URL.
-    if (value.includes("://"))
-      for (const stretch of recognisedSecrets(value, "data")) addSecret(value.slice(...stretch));
+    if (!value.includes("://")) continue;
+    const password = URL_PASSWORD.exec(value)?.[1] ?? "";
+    for (const secret of [
+      password,
+      unescape(password),
+      ...recognisedSecrets(value, "data").map((stretch) => value.slice(...stretch)),
+    ])
+      addSecret(secret);
   }
 }
 

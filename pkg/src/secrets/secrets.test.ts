@@ -7,6 +7,7 @@ const KEY = "q7Lw0pZr4Tn8Vb2Xc6Hj1Mk5";
 addEnvironment({
   PAYMENTS_KEY: KEY,
   DATABASE_URL: "postgres://app:p%40ss-w0rd@db.invalid/app",
+  CACHE_URL: "redis://app:left/right-9@cache.invalid:6379/0",
   PGPASSWORD: "postgres",
   JWT_SECRET: "secret",
   TOKEN_FILE: "some-long-file-name",
@@ -16,7 +17,8 @@ addEnvironment({
 test("the value of a secret variable is masked, also in part or encoded", () => {
   assert.equal(mask(`Bearer${KEY}!`), "Bearer•••!");
   assert.equal(mask(`expected '${KEY.slice(0, 13)}…'`), "expected '•••…'");
-  assert.equal(mask("wrong: p%40ss-w0rd"), "wrong: •••");
+  for (const password of ["p%40ss-w0rd", "p@ss-w0rd", "left/right-9"])
+    assert.equal(mask(`wrong: ${password}`), "wrong: •••");
   assert.equal(mask("got 'postgres' in src/postgres/a.js"), "got '•••' in src/postgres/a.js");
   for (const user of ["a:", "ab:", "abc:"]) assert.match(mask(btoa(user + KEY)), /^.{0,8}•••.{0,4}$/);
 });

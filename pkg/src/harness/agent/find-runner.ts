@@ -7,7 +7,7 @@ import { withRealFs } from "../../record/node/real-fs.ts";
 import { RERUNNERS } from "../../runners/rerunners.ts";
 import { type Launch, type LaunchSearch, SEARCH_VARIABLE } from "../protocol.ts";
 import { sealed } from "../sealed.ts";
-import { endsScript } from "./script-end.ts";
+import { endsScript, hasPostScript } from "./script-end.ts";
 
 function search({ folder, key, ...outer }: LaunchSearch): void {
   const { execPath, execArgv, argv, env } = process;
@@ -21,7 +21,10 @@ function search({ folder, key, ...outer }: LaunchSearch): void {
   const script = env.npm_lifecycle_script ?? outer.script;
   const isFirstOfScript = script !== outer.script || !outer.hasBegun;
   const isLast =
-    outer.isLast && (!isFirstOfScript || endsScript(script, [execPath, ...execArgv, ...start.argv]));
+    outer.isLast &&
+    (!isFirstOfScript ||
+      (endsScript(script, [execPath, ...execArgv, ...start.argv]) &&
+        !(env.npm_lifecycle_script && hasPostScript(env))));
   env[SEARCH_VARIABLE] = JSON.stringify({
     folder,
     key,

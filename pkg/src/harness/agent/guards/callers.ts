@@ -31,12 +31,14 @@ export function callers(root: string, isTesting: boolean): Callers {
   let isOwnCode = false;
   for (const site of callSites(DEEPEST)) {
     const script = site.getFileName() ?? "";
-    if (script.startsWith("node:internal/modules/")) packages.push("");
+    // A tool that only awaits the work, as Jest awaits a global set-up, is not the one that does it.
+    const isCalling = !site.isAsync();
+    if (isCalling && script.startsWith("node:internal/modules/")) packages.push("");
     const path = scriptPath(script) ?? script;
     if (script.startsWith("node:") || dirname(path) === __dirname || !(script || site.isEval())) continue;
     const name = packageOf(path.startsWith(root) ? path.slice(root.length) : path);
     if ((isOwnCode = !name)) break;
-    packages.push(name);
+    if (isCalling) packages.push(name);
   }
   const [first = ""] = packages;
   const loader = packages.findIndex((name) => LOADERS.test(name));

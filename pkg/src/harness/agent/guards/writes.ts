@@ -75,7 +75,10 @@ export class Writes {
     const isRunners = isTool || SNAPSHOT.test(place) || !(isOwnCode || isTesting);
     if (isRunners && mayDivert) return this.#divert(resolve(path), place);
     if (session.settings.isOwnCode) return undefined;
-    return this.guard.refuse("write", isWithin(root, place) ? projectPath(root, place) || "." : place);
+    return this.guard.refuse(
+      "write",
+      isWithin(root, place) ? projectPath(root, place).replace(/^[\w-]*$/, "./$&") : place,
+    );
   }
 
   /** The stand-in starts as a copy, since a file that is opened to write may be read too. */
