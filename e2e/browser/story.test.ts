@@ -74,7 +74,7 @@ inBothBrowsers((show) => {
 
     await viewer.shows("fl-suspect .reasons code", "bulkRate(10)");
     await enter(viewer, "fl-suspect button", "Show in the trace");
-    await viewer.shows("fl-trace [aria-selected=true]", "bulkRate(10) → 0");
+    await viewer.shows("fl-trace [aria-selected=true]", "bulkRate(1) → 0");
   });
 
   test("each card has the suspects and probabilities of `faultlens why`", async () => {

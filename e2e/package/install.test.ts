@@ -61,7 +61,7 @@ function assertFindsBug(project) {
   write(cwd, { ...SHOP, "package.json": JSON.stringify({ scripts: { test } }) });
   const { status, stdout, stderr } = spawnSync(
     join(project, "node_modules/.bin/faultlens"),
-    ["why", "--no-since", "--budget=300", "--format=json"],
+    ["why", "--no-since", "--budget=300", "--allow=ran.txt", "--format=json"],
     { cwd: withBug(cwd), encoding: "utf8" },
   );
   assert.deepEqual([status, stdout !== ""], [1, true], stderr);

@@ -9,7 +9,7 @@ use crate::wording::counted;
 
 pub struct Finding<'a> {
     pub diagnosis: &'a Diagnosis,
-    /// The first suspect or the cause's own place, or else the first failing test that has a file.
+    /// The first suspect or the cause's own place, or else the first failing test or further suspect with a file.
     pub place: Option<Place>,
     /// Survives moved lines and other failing tests, and is unique in its answer.
     pub fingerprint: String,
@@ -52,7 +52,9 @@ fn place(diagnosis: &Diagnosis) -> Option<Place> {
     let suspect = diagnosis.leading_suspect().into_iter().map(|it| (it.file.as_ref(), it.line, it.end_line));
     let of_cause = diagnosis.cause.places.iter().map(|it| (Some(&it.file), Some(it.line), Some(it.line)));
     let tests = diagnosis.tests.iter().map(|test| (test.file.as_ref(), test.line, test.line));
-    suspect.chain(of_cause).chain(tests).find_map(|(file, line, end_line)| {
+    let others =
+        phrases::further_suspects(diagnosis).iter().map(|it| (it.file.as_ref(), it.line, it.end_line));
+    suspect.chain(of_cause).chain(tests).chain(others).find_map(|(file, line, end_line)| {
         let line = line.filter(|&line| line > 0);
         Some(Place { file: file?.clone(), line, end_line: line.and(end_line) })
     })
