@@ -111,7 +111,10 @@ inBothBrowsers((show) => {
 
   it("Why does not speak of other changed lines in a function that has one", async () => {
     const viewer = await show(JSON.stringify({ ...STORY, experiments: undefined }));
-    await viewer.shows("fl-why .working li", /Function changed.*Your change touches line 3 or its function\./);
+    await viewer.shows(
+      "fl-why .working li",
+      /Function changed.*Your change touches line 3 or its function\./,
+    );
   });
 
   it("two statements on one line have different labels", async () => {

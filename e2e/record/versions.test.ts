@@ -52,7 +52,10 @@ describe("a recording, and a round of only the affected tests", { concurrency: 2
 
       edit(folder, "src/lib.js", "n + 2", "n + 1");
       const { status, answer } = await why(folder, "--again");
-      assert.deepEqual([status, answer.round], [first.status, { ran: 1, carried: 2, nowPassing: [], newlyFailing: [] }]);
+      assert.deepEqual(
+        [status, answer.round],
+        [first.status, { ran: 1, carried: 2, nowPassing: [], newlyFailing: [] }],
+      );
     });
   }
 });
