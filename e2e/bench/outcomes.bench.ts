@@ -40,7 +40,8 @@ function falsehoods(bug: Bug, cwd: string, trial: Trial, tests: TestInfo[]): str
   const failed = take().flatMap(
     (outcome) => /^(?:fail\w+|not ok): (.*)/s.exec(outcome)?.[1]?.replaceAll("\\#", "#").trim() ?? [],
   );
-  const fails = (id: number): boolean => failed.some((title) => ` ${tests[id]!.name}`.endsWith(` ${title}`));
+  const fails = (id: number): boolean =>
+    failed.some((title) => ` ${tests[id]!.name.trim()}`.endsWith(` ${title}`));
   const stillFailing = trial.tests.filter((id) => !trial.passing.includes(id));
   const isTest = (id: number): boolean => !tests[id]!.hook;
   return [

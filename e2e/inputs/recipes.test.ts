@@ -89,7 +89,7 @@ test("the manual lists every warning code", () => {
     ...manual
       .split("\n## Warnings\n")[1]
       .split("\n## ")[0]
-      .matchAll(/^\| `(.+?)`/gm),
+      .matchAll(/(?<=^\|[^|\n]* )`(.+?)`/gm),
   ];
   assert.deepEqual(listed.map(([, code]) => code).sort(), codes.sort());
 });
