@@ -36,20 +36,25 @@ function save({ patch, kind, text, places }: Trial, cwd: string): boolean {
 function falsehoods(bug: Bug, cwd: string, trial: Trial, tests: TestInfo[]): string[] {
   const [[program = "", ...values], take] = reporting(bug.suite, corpusFolder("report"));
   const { status } = spawnSync(program, values, { cwd, stdio: "ignore" });
-  // node:test reports a test without the titles around it.
-  const failed = take().flatMap(
-    (outcome) => /^(?:fail\w+|not ok): (.*)/s.exec(outcome)?.[1]?.replaceAll("\\#", "#").trim() ?? [],
-  );
-  const fails = (id: number): boolean =>
-    failed.some((title) => ` ${tests[id]!.name.trim()}`.endsWith(` ${title}`));
+  const outcomes = take();
+  const reported = (outcome: RegExp) => {
+    const titles = outcomes.flatMap((line) => outcome.exec(line)?.[1]?.replaceAll("\\#", "#").trim() ?? []);
+    // node:test reports a test without the titles around it.
+    return (id: number): boolean =>
+      titles.some((title) => ` ${tests[id]!.name.trim()}`.endsWith(` ${title}`));
+  };
+  // A test whose file does not load is neither.
+  const [fails, passes] = [reported(/^(?:fail\w+|not ok): (.*)/s), reported(/^(?:pass\w+|ok): (.*)/s)];
   const stillFailing = trial.tests.filter((id) => !trial.passing.includes(id));
   const isTest = (id: number): boolean => !tests[id]!.hook;
   return [
     ...(trial.passesSuite && status !== 0 ? ["the suite fails"] : []),
-    ...trial.passing.filter(fails).map((id) => `${tests[id]!.name} fails`),
+    ...trial.passing
+      .filter((id) => fails(id) || (isTest(id) && !passes(id)))
+      .map((id) => `${tests[id]!.name} does not pass`),
     ...[...stillFailing, ...(trial.brokenTests ?? [])]
-      .filter((id) => isTest(id) && !fails(id))
-      .map((id) => `${tests[id]!.name} does not fail`),
+      .filter((id) => isTest(id) && passes(id) && !fails(id))
+      .map((id) => `${tests[id]!.name} passes`),
   ];
 }
 
